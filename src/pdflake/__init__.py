@@ -1,0 +1,47 @@
+"""pdflake turns PDFs into tables that can be trusted.
+
+The names in `__all__`, and the flows in `pdflake.flows`, are the public interface. Other modules may change.
+"""
+
+import os
+from typing import Any
+
+from pdflake.errors import DocumentError, PdflakeError, UsageError
+from pdflake.model import Block, Box, Cell, Document, Finding, Page, Table, Word
+
+__version__ = "0.1.0"
+__all__ = [
+    "Block",
+    "Box",
+    "Cell",
+    "Document",
+    "DocumentError",
+    "Finding",
+    "Page",
+    "PdflakeError",
+    "Table",
+    "UsageError",
+    "Word",
+    "extract",
+]
+
+# Each library reads its phone-home switch when it is imported, so they are all set before any of them can be.
+for _name, _value in {
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+    "GX_ANALYTICS_ENABLED": "false",
+    "ORT_DISABLE_TELEMETRY": "1",
+}.items():
+    os.environ.setdefault(_name, _value)
+
+
+def extract(path: str | os.PathLike[str], **settings: Any) -> Document:
+    """Read one PDF in this process, with no lake and no quality gate.
+
+    `settings` are those of `pdflake.toml`, such as `effort="fast"`. Raises `DocumentError` if the file cannot be read.
+    """
+    from pdflake.pipeline import extract_document
+    from pdflake.settings import parse_settings
+
+    return extract_document(path, parse_settings(settings))

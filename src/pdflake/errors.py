@@ -1,0 +1,26 @@
+"""Errors whose message is meant for the user, each with the exit status that it causes."""
+
+
+class PdflakeError(Exception):
+    """The run itself broke."""
+
+    exit_status = 1
+
+
+class UsageError(PdflakeError):
+    """A setting, source or recipe is wrong. Nothing was done."""
+
+    exit_status = 2
+
+
+class DocumentError(PdflakeError):
+    """One file cannot be read. In a run, it costs only that file.
+
+    `needs` names what would let a later run succeed: "password", "permission", or "retry" for a passing fault.
+    """
+
+    exit_status = 3
+
+    def __init__(self, message: str, needs: str | None = None) -> None:
+        super().__init__(message)
+        self.needs = needs

@@ -1,0 +1,281 @@
+"""The page model: one vocabulary and one coordinate system for every stage.
+
+Boxes are in points from the top left of the page as displayed. Angles are degrees, anticlockwise, from 0 to 359.
+Pages count from 1; blocks, rows and columns from 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas
+
+PageKind = Literal["text", "scanned", "mixed", "garbled", "blank"]
+Route = Literal["text", "repair", "ocr", "none"]
+BlockKind = Literal[
+    "heading", "paragraph", "list_item", "table", "caption", "footnote", "figure", "header", "footer", "watermark"
+]
+Role = Literal["header", "repeated_header", "body"]
+Severity = Literal["info", "warning", "critical"]
+
+FURNITURE = frozenset({"header", "footer", "watermark"})
+
+
+class Box(NamedTuple):
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @classmethod
+    def around(cls, boxes: Iterable[tuple[float, float, float, float]]) -> Box:
+        x0, y0, x1, y1 = zip(*boxes, strict=True)
+        return cls(min(x0), min(y0), max(x1), max(y1))
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    @property
+    def height(self) -> float:
+        return self.y1 - self.y0
+
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    def overlap(self, other: Box) -> float:
+        """The area that the two boxes share."""
+        across = min(self.x1, other.x1) - max(self.x0, other.x0)
+        down = min(self.y1, other.y1) - max(self.y0, other.y0)
+        return max(across, 0) * max(down, 0)
+
+    def holds(self, other: Box) -> bool:
+        """Whether the middle of `other` lies in this box."""
+        return self.x0 <= (other.x0 + other.x1) / 2 <= self.x1 and self.y0 <= (other.y0 + other.y1) / 2 <= self.y1
+
+
+@dataclass(slots=True)
+class Run:
+    """Glyphs drawn in one style along one baseline. `boxes` and `origins` have an entry for each character."""
+
+    text: str
+    boxes: list[tuple[float, float, float, float]]
+    origins: list[tuple[float, float]]
+    font: str
+    size: float
+    angle: int = 0
+    bold: bool = False
+    italic: bool = False
+    color: int = 0  # 0xRRGGBB
+    opacity: float = 1.0  # 0 for text that is not painted, such as a scan's OCR layer
+    vertical: bool = False
+
+    @property
+    def box(self) -> Box:
+        return Box.around(self.boxes)
+
+
+@dataclass(slots=True)
+class Word:
+    """Characters with no gap between them. The box is about one font size tall."""
+
+    text: str
+    box: Box
+    font: str = ""
+    size: float = 10.0
+    angle: int = 0
+    bold: bool = False
+    italic: bool = False
+    color: int = 0
+    confidence: float = 1.0
+
+
+@dataclass(slots=True)
+class Fill:
+    """A filled rectangle too thick to be a rule."""
+
+    box: Box
+    color: int
+
+
+class Rule(NamedTuple):
+    """A level or upright line: `at` is its y or its x, and it runs from `start` to `end` on the other axis."""
+
+    level: bool
+    at: float
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Finding:
+    """Something that a person should know about a document. It becomes a row of `checks`."""
+
+    check: str
+    severity: Severity
+    message: str
+    page: int | None = None
+    table_id: str | None = None
+
+
+@dataclass(slots=True)
+class Cell:
+    """A merged cell is one Cell, at its top left position."""
+
+    page: int
+    row: int
+    col: int
+    text: str
+    box: Box
+    row_span: int = 1
+    col_span: int = 1
+    role: Role = "body"
+    value: Decimal | None = None
+
+
+@dataclass(slots=True)
+class Table:
+    """Cells that tile a grid, in row order. Until the document is cleaned, a Table is the part on one page."""
+
+    cells: list[Cell]
+    method: str
+    confidence: float
+    table_id: str = ""
+    caption: str | None = None
+    unit: str | None = None
+    notes: str | None = None
+    stray_chars: int = 0  # characters inside the table's box that are in no cell
+
+    @property
+    def n_rows(self) -> int:
+        return max(cell.row + cell.row_span for cell in self.cells)
+
+    @property
+    def n_cols(self) -> int:
+        return max(cell.col + cell.col_span for cell in self.cells)
+
+    @property
+    def page_start(self) -> int:
+        return min(cell.page for cell in self.cells)
+
+    @property
+    def page_end(self) -> int:
+        return max(cell.page for cell in self.cells)
+
+    def to_pandas(self, *, fill_merged: bool = False) -> pandas.DataFrame:
+        """The body rows under their header names. With `fill_merged`, a merged cell fills its whole span."""
+        from pdflake.tables.frame import to_frame
+
+        return to_frame(self, fill_merged=fill_merged)
+
+
+@dataclass(slots=True)
+class Block:
+    """A piece of a page. Until the document is cleaned, `text` keeps its printed line breaks."""
+
+    kind: BlockKind
+    text: str
+    box: Box
+    font: str = ""
+    size: float = 0.0
+    bold: bool = False
+    level: int | None = None  # of a heading, from 1
+    section: str = ""  # the headings above this block, joined by " > "
+    continues: bool = False  # this block goes on from the last paragraph of the page before
+    table: Table | None = field(default=None, repr=False)
+
+
+@dataclass(slots=True)
+class Drawing:
+    """What is drawn on a page, read once. Layout turns it into blocks, and then it is dropped."""
+
+    runs: list[Run] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)  # from OCR, beside those that the runs will give
+    rules: list[Rule] = field(default_factory=list)
+    fills: list[Fill] = field(default_factory=list)
+    curves: list[Box] = field(default_factory=list)  # the bounds of every other path
+    images: list[Box] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Page:
+    number: int
+    width: float
+    height: float
+    kind: PageKind = "text"
+    evidence: str = ""  # why triage chose the kind
+    route: Route = "text"
+    method: str = "text"
+    confidence: float = 1.0
+    used_model: bool = False
+    ink: float | None = None  # the share of the page that is dark; measured only where there is little text
+    needs: str | None = None  # the OCR that this page had to go without: "ocr", or "ocr:" and a language
+    blocks: list[Block] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    drawing: Drawing = field(default_factory=Drawing, repr=False)
+
+    @property
+    def text(self) -> str:
+        """The body in reading order, tables included, with no header, footer or watermark."""
+        return "\n\n".join(block.text for block in self.blocks if block.text and block.kind not in FURNITURE)
+
+
+@dataclass(slots=True)
+class Font:
+    name: str
+    type: str
+    encoding: str
+    embedded: bool
+    has_to_unicode: bool
+    health: str = "ok"
+    repair: str | None = None  # how its text was recovered
+
+
+@dataclass(slots=True)
+class Bookmark:
+    level: int
+    title: str
+    page: int | None
+
+
+@dataclass(slots=True)
+class Field:
+    page: int | None
+    name: str
+    value: str
+    kind: str
+
+
+@dataclass(slots=True)
+class Annotation:
+    page: int
+    kind: str
+    text: str
+    box: Box
+
+
+@dataclass(slots=True)
+class Document:
+    doc_id: str
+    page_count: int
+    pdf_version: str = ""
+    metadata: dict[str, str] = field(default_factory=dict)
+    encrypted: bool = False
+    permissions: list[str] = field(default_factory=list)
+    revisions: int = 1
+    outline: list[Bookmark] = field(default_factory=list)
+    fonts: list[Font] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
+    annotations: list[Annotation] = field(default_factory=list)
+    pages: list[Page] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for page in self.pages for block in page.blocks]

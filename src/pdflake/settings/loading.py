@@ -1,0 +1,89 @@
+"""Reading settings from the file, the environment and the caller, and naming what is wrong with them."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from pdflake.errors import UsageError
+from pdflake.settings.schema import Settings
+
+PREFIX = "PDFLAKE_"
+DEFAULT_FILE = Path("pdflake.toml")
+PATH_KEYS = ("lake", "password_file", "work_dir")
+
+
+def load_settings(config: str | Path | None = None, **overrides: Any) -> Settings:
+    """Settings from `config` (or ./pdflake.toml), then the environment, then the overrides that are not None."""
+    named = config or os.environ.get(PREFIX + "CONFIG")
+    path = Path(named) if named else DEFAULT_FILE
+    layers = {
+        str(path): _from_file(path) if named or path.is_file() else {},
+        f"the {PREFIX}* variables": _from_environment(),
+        "": {key: value for key, value in overrides.items() if value is not None},
+    }
+    merged: dict[str, Any] = {}
+    for origin, values in layers.items():
+        merged = _merge(merged, values)
+        settings = parse_settings(merged, origin)
+    return settings
+
+
+def parse_settings(values: Mapping[str, Any], origin: str = "") -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise UsageError((f"{origin}: " if origin else "") + explain(error, list(Settings.model_fields))) from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path}: the file is not UTF-8; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: not valid TOML: {error}") from None
+
+
+def explain(error: ValidationError, known: list[str]) -> str:
+    """Each wrong key with its cause. The value is left out, since it may be a secret."""
+    causes = []
+    for problem in error.errors():
+        key = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            near = difflib.get_close_matches(key.lower(), known, 1)
+            causes.append(f"unknown key {key}" + (f" (did you mean {near[0]}?)" if near else ""))
+        else:
+            causes.append(f"{key}: {problem['msg'].removeprefix('Value error, ')}")
+    return "; ".join(causes)
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    values = {key.lower().replace("-", "_"): value for key, value in read_toml(path).items()}
+    for key in PATH_KEYS:
+        if isinstance(values.get(key), str) and "://" not in values[key]:
+            values[key] = str(path.parent / Path(values[key]).expanduser())
+    return values
+
+
+def _from_environment() -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, value in os.environ.items():
+        if name.startswith(PREFIX) and name != PREFIX + "CONFIG" and value:
+            section, _, key = name.removeprefix(PREFIX).lower().partition("__")
+            values = _merge(values, {section: {key: value} if key else value})
+    return values
+
+
+def _merge(base: dict[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in over.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merge(base[key], value) if both_tables else value
+    return merged

@@ -1,0 +1,87 @@
+"""Every setting, with its type and default."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+
+from pdflake.errors import UsageError
+from pdflake.settings.base import Section
+from pdflake.settings.checks import CheckSettings
+from pdflake.settings.download import DownloadSettings
+from pdflake.settings.layout import LayoutSettings
+from pdflake.settings.limits import LimitSettings
+from pdflake.settings.serve import ServeSettings
+from pdflake.settings.tables import TableSettings
+from pdflake.settings.watermarks import WatermarkSettings
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+# Workers and scheduled runs start in other folders.
+Absolute = AfterValidator(lambda path: path.expanduser().absolute())
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Settings(Section):
+    lake: str | None = None
+    workers: int = Field(default_factory=usable_cores, ge=1)
+    effort: Annotated[Literal["fast", "balanced", "thorough"], AnyCase] = "balanced"
+    ocr: Annotated[Literal["auto", "off", "force"], AnyCase] = "auto"
+    ocr_engine: Annotated[Literal["auto", "tesseract", "rapidocr"], AnyCase] = "auto"
+    lang: str = "auto"
+    dpi: int = Field(default=300, ge=72, le=1200)
+    password_file: Annotated[Path, Absolute] | None = None
+    respect_permissions: bool = False
+    timeout: float | None = Field(default=None, gt=0)
+    batch_size: int = Field(default=100, ge=1)
+    settle: float = Field(default=0, ge=0)  # seconds; a file changed more recently is left for the next run
+    direct: bool = False
+    dask: str | None = None
+    prune: bool = False
+    retry_failed: bool = False
+    reprocess: bool = False
+    work_dir: Annotated[Path, Absolute] | None = None
+
+    layout: LayoutSettings = Field(default_factory=LayoutSettings)
+    tables: TableSettings = Field(default_factory=TableSettings)
+    watermarks: WatermarkSettings = Field(default_factory=WatermarkSettings)
+    checks: CheckSettings = Field(default_factory=CheckSettings)
+    limits: LimitSettings = Field(default_factory=LimitSettings)
+    download: DownloadSettings = Field(default_factory=DownloadSettings)
+    serve: ServeSettings = Field(default_factory=ServeSettings)
+
+    @field_validator("lake", mode="before")
+    @classmethod
+    def _absolute_lake(cls, value: Any) -> Any:
+        if isinstance(value, str | Path) and "://" not in str(value):
+            return str(Path(value).expanduser().absolute())
+        return value
+
+    @field_validator("lang", mode="before")
+    @classmethod
+    def _tesseract_codes(cls, value: Any) -> str:
+        codes = re.split(r"[\s+,;]+", ("+".join(map(str, value)) if isinstance(value, list) else str(value)).strip())
+        if not all(re.fullmatch(r"[A-Za-z_]{3,}", code) for code in codes):
+            raise ValueError("should be auto, or Tesseract's names for languages, such as eng+rus or chi_sim")
+        return "+".join(codes).lower()
+
+    def lake_url(self) -> str:
+        if not self.lake:
+            raise UsageError("no lake was named: give --lake DIR, or set lake in pdflake.toml")
+        return self.lake
+
+    def passwords(self) -> list[str]:
+        """The passwords to try. They are read when needed, so that the settings never hold one."""
+        if self.password_file is None:
+            return []
+        try:
+            lines = self.password_file.read_text(encoding="utf-8-sig").splitlines()
+        except OSError as error:
+            raise UsageError(f"{self.password_file}: {error.strerror}") from None
+        except UnicodeDecodeError:
+            raise UsageError(f"{self.password_file}: the password file is not UTF-8; save it as UTF-8") from None
+        return list(dict.fromkeys(filter(None, [*lines, *map(str.strip, lines)])))

@@ -1,0 +1,53 @@
+"""Putting words together into lines, and lines into text. Shared by layout and tables."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from pdflake.model import Word
+
+# Words whose middles are closer than this, in font sizes, share a line.
+SAME_LINE = 0.5
+# A gap between Chinese characters wider than this, in font sizes, is a space that the author meant.
+CJK_SPACE = 0.8
+
+
+def is_cjk(char: str) -> bool:
+    """Whether `char` belongs to a script that is written without spaces."""
+    return "\u2e80" <= char <= "\u9fff" or "\uf900" <= char <= "\ufaff" or "\uff00" <= char <= "\uffef"
+
+
+def group_lines(words: Iterable[Word]) -> list[list[Word]]:
+    """Upright words as lines from the top down, each from left to right."""
+    lines: list[list[Word]] = []
+    middle = size = 0.0
+    for word in sorted(words, key=lambda word: word.box[1] + word.box[3]):
+        here = (word.box[1] + word.box[3]) / 2
+        if lines and here - middle < SAME_LINE * max(size, word.size):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+            size = 0.0
+        if word.size > size:
+            middle, size = here, word.size
+    for line in lines:
+        line.sort(key=lambda word: word.box[0])
+    return lines
+
+
+def line_text(line: list[Word]) -> str:
+    """The text of one line's words, which are in order from left to right."""
+    parts = [line[0].text]
+    for before, word in pairwise(line):
+        close = word.box[0] - before.box[2] < CJK_SPACE * word.size
+        if not (close and is_cjk(before.text[-1]) and is_cjk(word.text[0])):
+            parts.append(" ")
+        parts.append(word.text)
+    return "".join(parts)
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """Wrapped lines as one line, with no space put beside a Chinese character."""
+    text = ""
+    for line in filter(None, lines):
+        text += line if not text or is_cjk(text[-1]) or is_cjk(line[0]) else " " + line
+    return text
