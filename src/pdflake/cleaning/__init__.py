@@ -1,0 +1,1 @@
+"""Work that needs the whole document: furniture, broken lines, headings."""

@@ -1,0 +1,1 @@
+"""Finding fonts whose text does not decode, and repairing them."""

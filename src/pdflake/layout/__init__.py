@@ -1,0 +1,1 @@
+"""From glyphs to words, and from words to blocks in reading order."""

@@ -1,0 +1,1 @@
+"""Reading pictures of text into the page model."""

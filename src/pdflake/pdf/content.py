@@ -1,0 +1,61 @@
+"""Reading what is drawn on a page into the page model."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import pymupdf
+from pymupdf import mupdf
+
+from pdflake.model import Box, Drawing, Page, Run
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.graphics import read_graphics
+
+TEXT_BLOCK, IMAGE_BLOCK, VECTOR_BLOCK = 0, 1, 3
+# Spaces come from gaps in layout, so MuPDF is told not to add its own.
+FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_INHIBIT_SPACES
+
+
+def read_page(pdf: Pdf, number: int) -> Page:
+    """The page's own content, without the appearances of its annotations and form fields."""
+    page = pdf.page(number)
+    text_page = _text_page(page, FLAGS | pymupdf.TEXT_PRESERVE_IMAGES)
+    images = [Box(*block[:4]) for block in text_page.extractBLOCKS() if block[6] == IMAGE_BLOCK]
+    if images:
+        # The dictionary would decode every image, which costs far more than a second pass without them.
+        text_page = _text_page(page, FLAGS)
+    blocks = text_page.extractRAWDICT()["blocks"]
+    drawing = Drawing(runs=list(_runs(blocks)), images=images)
+    read_graphics(page, [block for block in blocks if block["type"] == VECTOR_BLOCK], drawing)
+    bounds = page.rect
+    return Page(number, bounds.width, bounds.height, drawing=drawing)
+
+
+def _text_page(page: Any, flags: int) -> Any:
+    raw = mupdf.FzStextPage(mupdf.fz_bound_page(page.this))
+    device = mupdf.fz_new_stext_device(raw, mupdf.FzStextOptions(flags))
+    mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return pymupdf.TextPage(raw)
+
+
+def _runs(blocks: list[dict[str, Any]]) -> Iterator[Run]:
+    for block in blocks:
+        for line in block.get("lines", ()):
+            across, down = line["dir"]
+            angle = round(math.degrees(math.atan2(-down, across))) % 360
+            for span in line["spans"]:
+                if chars := span["chars"]:
+                    yield Run(
+                        "".join([char["c"] for char in chars]),
+                        [char["bbox"] for char in chars],
+                        [char["origin"] for char in chars],
+                        span["font"],
+                        span["size"],
+                        angle,
+                        bool(span["flags"] & pymupdf.TEXT_FONT_BOLD),
+                        bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC),
+                        span["color"] & 0xFFFFFF,
+                        span["alpha"] / 255,
+                        bool(line["wmode"]),
+                    )

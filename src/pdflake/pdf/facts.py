@@ -1,0 +1,80 @@
+"""What a file says about itself: version, metadata, encryption, outline, form fields and annotations."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pymupdf
+
+from pdflake.model import Annotation, Bookmark, Box, Document, Field, Finding
+from pdflake.pdf.document import Pdf
+
+METADATA = {
+    "title": "title",
+    "author": "author",
+    "subject": "subject",
+    "keywords": "keywords",
+    "creator": "creator",
+    "producer": "producer",
+    "created": "creationDate",
+    "modified": "modDate",
+}
+PERMISSIONS = {
+    "print": pymupdf.PDF_PERM_PRINT,
+    "modify": pymupdf.PDF_PERM_MODIFY,
+    "copy": pymupdf.PDF_PERM_COPY,
+    "annotate": pymupdf.PDF_PERM_ANNOTATE,
+    "fill_forms": pymupdf.PDF_PERM_FORM,
+    "accessibility": pymupdf.PDF_PERM_ACCESSIBILITY,
+    "assemble": pymupdf.PDF_PERM_ASSEMBLE,
+    "print_high_quality": pymupdf.PDF_PERM_PRINT_HQ,
+}
+
+
+def read_facts(pdf: Pdf, doc_id: str) -> Document:
+    """A document with everything that can be known without reading a page."""
+    raw = pdf.raw
+    metadata = raw.metadata or {}
+    document = Document(
+        doc_id,
+        pdf.page_count,
+        pdf_version=metadata.get("format", "").removeprefix("PDF "),
+        metadata={name: metadata[key] for name, key in METADATA.items() if metadata.get(key)},
+        encrypted=bool(metadata.get("encryption")),
+        permissions=[name for name, bit in PERMISSIONS.items() if raw.permissions & bit],
+        revisions=max(1, raw.version_count),
+        outline=read_outline(pdf),
+    )
+    if raw.is_repaired:
+        message = "the file's structure is damaged and had to be repaired, so content may be missing"
+        document.findings.append(Finding("file_repaired", "warning", message))
+    return document
+
+
+def read_outline(pdf: Pdf) -> list[Bookmark]:
+    return [Bookmark(level, title.strip(), page if page > 0 else None) for level, title, page in pdf.raw.get_toc()]
+
+
+def read_markup(pdf: Pdf) -> tuple[list[Field], list[Annotation]]:
+    """Every form field and annotation. Links and the pop-ups of notes are not annotations to a reader."""
+    fields: list[Field] = []
+    annotations: list[Annotation] = []
+    for index in range(pdf.page_count):
+        if pdf.raw.xref_get_key(pdf.raw.page_xref(index), "Annots")[0] == "null":
+            continue
+        page = pdf.raw[index]
+        fields += _fields(page)
+        for annot in page.annots():
+            box = Box(*(annot.rect * page.rotation_matrix))
+            annotations.append(Annotation(index + 1, annot.type[1].lower(), annot.info["content"], box))
+    return fields, annotations
+
+
+def _fields(page: Any) -> Iterator[Field]:
+    """One Field for each name, though a radio group has a widget for each choice."""
+    found: dict[str, Field] = {}
+    for widget in page.widgets():
+        value, name = widget.field_value, widget.field_name or ""
+        text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value or "")
+        if name not in found or found[name].value in ("", "Off"):
+            found[name] = Field(page.number + 1, name, text, widget.field_type_string.lower())
+    yield from found.values()

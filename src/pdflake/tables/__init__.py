@@ -1,0 +1,1 @@
+"""Finding tables on a page, joining them across pages and reading their numbers."""

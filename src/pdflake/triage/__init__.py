@@ -1,0 +1,1 @@
+"""What kind of page this is, and which route it takes."""

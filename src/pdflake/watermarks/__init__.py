@@ -1,0 +1,1 @@
+"""Finding watermarks and taking them off."""
