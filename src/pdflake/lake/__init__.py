@@ -1,0 +1,1 @@
+"""The Parquet lake: schemas, the commit journal, reading and export."""

@@ -1,0 +1,77 @@
+"""The `documents` table in memory, and the changes that keep the content tables in step with it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pdflake.lake.rows import from_records
+from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
+from pdflake.lake.store import Lake
+from pdflake.lake.writing import Change
+
+Record = dict[str, Any]
+
+# The columns that belong to a name. The others belong to the bytes, and are equal in every row with that doc_id.
+OF_SOURCE = ("source", "file_name", "stamp", "parent_id")
+# The tables whose rows go when their document goes.
+OWNED = (*CONTENT, *map(quarantined, CONTENT), "checks")
+
+
+class Catalog:
+    """Each method gives a Change, and assumes that the caller commits it."""
+
+    def __init__(self, lake: Lake) -> None:
+        self.records: dict[str, Record] = {row["source"]: row for row in lake.read("documents").to_pylist()}
+        self._sources: defaultdict[str | None, set[str]] = defaultdict(set)
+        for source, record in self.records.items():
+            self._sources[record["doc_id"]].add(source)
+
+    def has(self, source: str | None, doc_id: str | None) -> bool:
+        return source in self._sources.get(doc_id, ())
+
+    def by_id(self, doc_id: str) -> Record:
+        return self.records[min(self._sources[doc_id])]
+
+    def put(self, records: Iterable[Record], tables: Mapping[str, pa.Table], copies: Iterable[Record] = ()) -> Change:
+        """Replace these documents whole: `tables` holds all their rows, and `status` decides where those go.
+
+        A copy is another name for bytes that are here already; it needs only `doc_id` and the columns of a name.
+        """
+        changed = {record["source"]: record for record in records}
+        fresh = {record["doc_id"]: record for record in changed.values() if record["doc_id"]}
+        replaced = {doc_id for doc_id in fresh if self._sources.get(doc_id)}
+        others = [self.records[source] for doc_id in replaced for source in self._sources[doc_id]]
+        copies = list(copies)
+        renamed = {copy["source"] for copy in copies}
+        for copy in [*(row for row in others if row["source"] not in changed.keys() | renamed), *copies]:
+            original = fresh.get(copy["doc_id"]) or self.by_id(copy["doc_id"])
+            changed[copy["source"]] = original | {column: copy.get(column) for column in OF_SOURCE}
+
+        change = self._apply(changed, replaced)
+        held = pa.array([key for key, record in fresh.items() if record["status"] == "quarantined"], pa.string())
+        for name, table in tables.items():
+            if name in CONTENT and len(held):
+                is_held = pc.is_in(table["doc_id"], held)
+                change.add[quarantined(name)], table = table.filter(is_held), table.filter(pc.invert(is_held))
+            change.add[name] = table
+        return change
+
+    def forget(self, sources: Iterable[str]) -> Change:
+        """Remove these names, and the content that no other name has."""
+        return self._apply(dict.fromkeys(sources), set())
+
+    def _apply(self, changed: Mapping[str, Record | None], replaced: set[str]) -> Change:
+        old = {source: self.records.pop(source)["doc_id"] for source in changed if source in self.records}
+        for source, doc_id in old.items():
+            self._sources[doc_id].discard(source)
+        kept = [record for record in changed.values() if record]
+        for record in kept:
+            self.records[record["source"]] = record
+            self._sources[record["doc_id"]].add(record["source"])
+        stale = replaced | {doc_id for doc_id in old.values() if doc_id and not self._sources[doc_id]}
+        change = Change({"documents": from_records(SCHEMAS["documents"], kept)}, {"documents": ("source", set(old))})
+        change.remove |= dict.fromkeys(OWNED, ("doc_id", stale)) if stale else {}
+        return change

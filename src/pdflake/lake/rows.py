@@ -1,0 +1,85 @@
+"""A document as rows of the lake's tables."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pdflake.lake.schemas import BOX, SCHEMAS, TEXT
+from pdflake.model import Document
+
+# Parquet cannot hold a lone surrogate, nor PostgreSQL a NUL.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+def from_records(schema: pa.Schema, records: Iterable[Mapping[str, Any]]) -> pa.Table:
+    """A table from one mapping for each row. A missing key is null."""
+    return from_tuples(schema, [[record.get(name) for name in schema.names] for record in records])
+
+
+def from_tuples(schema: pa.Schema, rows: Sequence[Sequence[Any]]) -> pa.Table:
+    """A table from rows whose values are in the schema's order."""
+    if not rows:
+        return schema.empty_table()
+    columns = zip(schema, zip(*rows, strict=True), strict=True)
+    return pa.table([_array(field, values) for field, values in columns], schema=schema)
+
+
+def document_record(document: Document) -> dict[str, Any]:
+    """The columns of `documents` that depend on the bytes alone."""
+    return document.metadata | {
+        "page_count": document.page_count,
+        "revisions": document.revisions,
+        "encrypted": document.encrypted,
+        "pdf_version": document.pdf_version,
+        "permissions": ",".join(document.permissions),
+        "needs": ",".join(sorted({page.needs for page in document.pages if page.needs})) or None,
+    }
+
+
+def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
+    """The document's rows in each content table, and its findings as `checks`."""
+    key, pages = document.doc_id, document.pages
+    findings = document.findings + [finding for page in pages for finding in page.findings]
+    rows: dict[str, Sequence[Sequence[Any]]] = {
+        "pages": [
+            (key, p.number, p.kind, p.method, text, len(text), p.confidence, p.route, p.evidence, p.used_model, p.ink,
+             p.width, p.height)
+            for p in pages for text in [p.text]
+        ],
+        "blocks": [
+            (key, p.number, index, b.kind, b.text, b.table.table_id if b.table else None, *b.box, b.font or None,
+             round(b.size, 2) or None, b.level, b.section or None, b.continues)
+            for p in pages for index, b in enumerate(p.blocks)
+        ],
+        "tables": [
+            (key, t.table_id, t.page_start, t.page_end, t.n_rows, t.n_cols, t.caption, t.method, t.confidence, t.unit,
+             t.notes, t.stray_chars)
+            for t in document.tables
+        ],
+        "cells": [
+            (key, t.table_id, c.page, c.row, c.col, c.row_span, c.col_span, c.role, c.text, c.value, *c.box)
+            for t in document.tables for c in t.cells
+        ],
+        "fields": [(key, f.page, f.name, f.value, f.kind) for f in document.fields],
+        "annotations": [(key, a.page, a.kind, a.text, *a.box) for a in document.annotations],
+        "outline": [(key, b.level, b.title, b.page, index) for index, b in enumerate(document.outline)],
+        "fonts": [
+            (key, f.name, f.has_to_unicode, f.health, f.repair, f.type, f.encoding, f.embedded) for f in document.fonts
+        ],
+        "checks": [(run_id, key, f.page, f.table_id, f.check, f.severity, f.message, "engine") for f in findings],
+    }  # fmt: skip
+    return {name: from_tuples(SCHEMAS[name], table) for name, table in rows.items() if table}
+
+
+def _array(field: pa.Field, values: Sequence[Any]) -> pa.Array:
+    if field.type == TEXT and UNSTORABLE.search("".join(filter(None, values))):
+        values = [value and storable(value) for value in values]
+    array = pa.array(values, field.type)
+    return pc.round(array, 2) if field.name in BOX and pa.types.is_floating(field.type) else array
