@@ -1,0 +1,1 @@
+"""The Great Expectations suites that a batch must pass before it is published."""

@@ -1,0 +1,7 @@
+"""`python -m pdflake` is the `pdflake` command."""
+
+import sys
+
+from pdflake.cli.main import main
+
+sys.exit(main())

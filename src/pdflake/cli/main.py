@@ -1,0 +1,48 @@
+"""The entry point: find the command, run it, and turn errors into messages and exit statuses."""
+
+import argparse
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import pdflake
+from pdflake.cli import commands
+from pdflake.errors import PdflakeError
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        return int(args.run(args))
+    except PdflakeError as error:
+        return _fail(str(error), error.exit_status)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    except KeyboardInterrupt:
+        return _fail("interrupted; the same command resumes from here", INTERRUPTED)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "pdflake",
+        description="Turn piles of PDFs into Parquet tables that can be trusted.",
+        epilog="Exit status: 0 done; 3 done, but some files failed, were quarantined or were missed; "
+        "2 wrong usage; 1 the run itself broke.",
+    )
+    parser.add_argument("--version", action="version", version=f"pdflake {pdflake.__version__}")
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = import_module(f"{commands.__name__}.{found.name}")
+        about = module.__doc__ or ""
+        command = choices.add_parser(found.name, help=about.splitlines()[0], description=about)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"pdflake: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,60 @@
+"""The half of each stage that runs in a worker. Pages pass between stages in files that start with `scratch`."""
+
+from pathlib import Path
+from typing import Any
+
+from pdflake import pipeline
+from pdflake.model import Document, Font, Page
+from pdflake.settings import Settings
+from pdflake.tasks.scratch import load, save
+
+
+def triage(path: Path, doc_id: str, settings: Settings) -> Document:
+    with pipeline.open_pdf(path, settings) as pdf:
+        return pipeline.triage(pdf, doc_id, settings)
+
+
+def extract(path: Path, scratch: Path, numbers: range, settings: Settings) -> tuple[dict[int, str], dict[str, str]]:
+    """Gives the routes of the pages that wait for more work, and the health of the broken fonts."""
+    with pipeline.open_pdf(path, settings) as pdf:
+        pages, broken = pipeline.extract_pages(pdf, numbers, settings)
+    waiting = {page.number: _put_page(scratch, page).route for page in pages if page.route in ("repair", "ocr")}
+    save(scratch.with_suffix(f".from-{numbers[0]}"), [page for page in pages if page.number not in waiting])
+    return dict(waiting), broken
+
+
+def repair(
+    path: Path, scratch: Path, numbers: list[int], fonts: list[Font], settings: Settings
+) -> tuple[list[int], list[Font]]:
+    """Gives the pages that still need OCR, and the fonts with their repairs."""
+    with pipeline.open_pdf(path, settings) as pdf:
+        pages, fonts = pipeline.repair_pages(pdf, [_get_page(scratch, n) for n in numbers], fonts, settings)
+    return [page.number for page in pages if _put_page(scratch, page).route == "ocr"], fonts
+
+
+def ocr(path: Path, scratch: Path, number: int, fonts: list[Font], settings: Settings) -> None:
+    with pipeline.open_pdf(path, settings) as pdf:
+        _put_page(scratch, pipeline.ocr_page(pdf, _get_page(scratch, number), fonts, settings))
+
+
+def clean(
+    scratch: Path, document: Document, waited: list[int], run_id: str, settings: Settings
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Gives the document's record, and its Arrow tables by name."""
+    from pdflake.lake.rows import content_tables, document_record
+
+    pages = [_get_page(scratch, number) for number in waited]
+    for numbers in pipeline.slices(document.page_count):
+        pages += load(scratch.with_suffix(f".from-{numbers[0]}"))
+    document.pages = sorted(pages, key=lambda page: page.number)
+    pipeline.clean(document, settings)
+    return document_record(document), content_tables(document, run_id)
+
+
+def _put_page(scratch: Path, page: Page) -> Page:
+    save(scratch.with_suffix(f".page-{page.number}"), page)
+    return page
+
+
+def _get_page(scratch: Path, number: int) -> Page:
+    return load(scratch.with_suffix(f".page-{number}"))
