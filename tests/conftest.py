@@ -1,0 +1,32 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+import pdflake  # noqa: F401  (turns the libraries' phone-home switches off)
+
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+for name in [name for name in os.environ if name.startswith(("PDFLAKE_", "PREFECT_API_"))]:
+    del os.environ[name]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+pytest_plugins = ["support.prefect_server"]
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    """So that no test sees a pdflake.toml that it did not write."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def lake(tmp_path):
+    return tmp_path / "lake"
+
+
+@pytest.fixture
+def inbox(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"

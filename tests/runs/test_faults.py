@@ -1,0 +1,69 @@
+import subprocess
+import sys
+
+import pandas as pd
+from support import faults, killed
+from support.lakes import by_name, cli, ingest, rows
+from support.pdfs import text_pdf
+
+from pdflake.lake.schemas import CONTENT
+from pdflake.lake.store import Lake
+from pdflake.lake.writing import writing
+from pdflake.tasks import in_worker
+
+
+def test_each_bad_file_gets_a_row_with_its_cause(inbox, lake):
+    whole = text_pdf(inbox / "good.pdf", "Alpha").read_bytes()
+    (inbox / "empty.pdf").touch()
+    (inbox / "page.pdf").write_text("<!DOCTYPE html><html>404</html>")
+    (inbox / "cut.pdf").write_bytes(whole[:60])
+    (inbox / "mended.pdf").write_bytes(whole.replace(b"startxref", b"startxxxx"))
+    assert ingest(inbox, lake)["exit"] == 3
+    documents = by_name(lake)
+    for name, cause in {"empty.pdf": "empty", "page.pdf": "HTML", "cut.pdf": "truncated"}.items():
+        assert documents[name]["status"] == "failed"
+        assert cause in documents[name]["error"]
+    assert (documents["good.pdf"]["status"], documents["mended.pdf"]["status"]) == ("ok", "review")
+
+
+def test_a_hang_an_abort_and_a_memory_blow_up_each_cost_one_document(inbox, lake, monkeypatch):
+    monkeypatch.setattr(in_worker, "extract", faults.extract)
+    for name in ("abort", "before", "hang", "memory", "next"):
+        text_pdf(inbox / f"{name}.pdf", name)
+    ingest(inbox, lake, "--timeout", "12")
+    errors = {name: row["error"] for name, row in by_name(lake).items()}
+    assert "crashed" in errors.pop("abort.pdf")
+    assert "timed out" in errors.pop("hang.pdf")
+    assert "out of memory" in errors.pop("memory.pdf")
+    assert errors == {"before.pdf": None, "next.pdf": None}
+
+
+def test_a_second_writer_is_refused(inbox, lake):
+    text_pdf(inbox / "a.pdf", "Alpha")
+    with writing(str(lake)):
+        status, _, err = cli("ingest", inbox, "--lake", lake, "--direct")
+    assert status == 1
+    assert "another pdflake run" in err
+
+
+def test_a_kill_at_each_step_of_the_commit_loses_and_doubles_nothing(inbox, lake, tmp_path):
+    def content(folder):
+        return [rows(folder, table) for table in CONTENT], rows(folder, "documents", "source, doc_id, status")
+
+    text_pdf(inbox / "kept.pdf", "Kept"), text_pdf(inbox / "changed.pdf", "Old")
+    ingest(inbox, lake)
+    before = content(lake)
+    text_pdf(inbox / "changed.pdf", "New", "Longer"), text_pdf(inbox / "added.pdf", "Added")
+    ingest(inbox, tmp_path / "unbroken")
+    after = content(tmp_path / "unbroken")
+
+    steps = int(subprocess.check_output([sys.executable, killed.__file__, lake, inbox]))
+    assert steps >= 8
+    for step in range(1, steps + 1):
+        folder = tmp_path / f"lake-{step}"
+        assert not pd.read_parquet(folder / "pages").duplicated(["doc_id", "page"]).any()
+        if step % 2:
+            Lake.open(str(folder))
+            assert content(folder) in (before, after)
+        ingest(inbox, folder)
+        assert content(folder) == after

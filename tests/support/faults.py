@@ -1,0 +1,19 @@
+"""Making a worker hang, abort or exhaust its memory on a chosen file, as a bad PDF would."""
+
+import os
+import time
+
+from pdflake.tasks import in_worker
+
+real_extract = in_worker.extract
+
+
+def extract(path, *args):
+    if "hang" in path.name:
+        path.with_suffix(".pid").write_text(str(os.getpid()))
+        time.sleep(600)
+    if "abort" in path.name:
+        os.abort()
+    if "memory" in path.name:
+        bytearray(64 << 30)
+    return real_extract(path, *args)

@@ -1,0 +1,45 @@
+"""Running the product, and reading a lake as a user with no pdflake would."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+
+import duckdb
+import pytest
+
+from pdflake.cli.main import main
+
+
+def cli(*args):
+    """The command in this process: its exit status, standard output and standard error."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = main([str(arg) for arg in args])
+    return status, out.getvalue(), err.getvalue()
+
+
+def ingest(source, lake, *flags):
+    """`ingest --direct` with no layout model: its summary, with the exit status under "exit"."""
+    status, out, err = cli("ingest", source, "--lake", lake, "--direct", "--json", "--effort", "fast", *flags)
+    assert out, err
+    return json.loads(out) | {"exit": status}
+
+
+def rows(lake, table, columns="*"):
+    """The table's rows as dicts, in a fixed order."""
+    with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
+        query = f"SELECT {columns} FROM read_parquet(?) ORDER BY ALL"
+        return db.sql(query, params=[f"{lake}/{table}/*.parquet"]).to_arrow_table().to_pylist()
+
+
+def by_name(lake):
+    return {row["file_name"]: row for row in rows(lake, "documents")}
+
+
+def require(program):
+    """The path of a real program. Without it a test is skipped, except in CI, where it fails."""
+    if path := shutil.which(program):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
