@@ -1,0 +1,54 @@
+"""Tesseract, as a reader of single lines."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pdflake.errors import DocumentError
+from pdflake.ocr.tokens import Token
+
+if TYPE_CHECKING:
+    from pdflake.pdf.render import Pixels
+
+# Each picture is one line, dark on light; a second try in reverse would only cost time.
+OPTIONS = "--psm 7 --dpi 300 -c tessedit_do_invert=0"
+
+
+@functools.cache
+def languages() -> frozenset[str]:
+    """The installed languages; none on a machine with no Tesseract."""
+    if not shutil.which("tesseract"):
+        return frozenset()
+    import pytesseract
+
+    return frozenset(pytesseract.get_languages()) - {"osd", "equ", "snum"}
+
+
+def read_words(lines: Sequence[Pixels], lang: str) -> list[list[Token]]:
+    """The words in each grey picture of one upright line. Starting Tesseract is slow, so give it many at once."""
+    if not lines:
+        return []
+    import pytesseract
+    from PIL import Image
+
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+    first, *rest = map(Image.fromarray, lines)
+    with tempfile.TemporaryDirectory(prefix="pdflake-ocr-") as folder:
+        path = Path(folder) / "lines.tif"
+        first.save(path, save_all=True, append_images=rest)
+        try:
+            table = pytesseract.image_to_data(str(path), lang=lang, config=OPTIONS)
+        except pytesseract.TesseractError as error:
+            raise DocumentError(f"Tesseract failed with status {error.status}: {error.message}", "retry") from None
+    words: list[list[Token]] = [[] for _ in lines]
+    for row in table.split("\n")[1:]:
+        if len(fields := row.split("\t")) == 12 and (text := fields[11].strip()):
+            left = int(fields[6])
+            words[int(fields[1]) - 1].append(Token(text, left, left + int(fields[8]), float(fields[10]) / 100))
+    return words
