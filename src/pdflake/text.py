@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
+from pdflake.bidi import RIGHT_TO_LEFT, logical, with_brackets_facing
 from pdflake.model import Word
 
 # Words whose middles are closer than this, in font sizes, share a line.
@@ -35,7 +36,12 @@ def group_lines(words: Iterable[Word]) -> list[list[Word]]:
 
 
 def line_text(line: list[Word]) -> str:
-    """The text of one line's words, which are in order from left to right."""
+    """The text of one line's words, which are in order from left to right. Right-to-left text is in reading order."""
+    text = " ".join([word.text for word in line])
+    if len(line) == 1 or text.isascii():
+        return text
+    if RIGHT_TO_LEFT.search(text):
+        return with_brackets_facing(logical([word.text for word in line], " "))
     parts = [line[0].text]
     for before, word in pairwise(line):
         close = word.box[0] - before.box[2] < CJK_SPACE * word.size
@@ -47,7 +53,9 @@ def line_text(line: list[Word]) -> str:
 
 def join_lines(lines: Iterable[str]) -> str:
     """Wrapped lines as one line, with no space put beside a Chinese character."""
-    text = ""
+    parts: list[str] = []
     for line in filter(None, lines):
-        text += line if not text or is_cjk(text[-1]) or is_cjk(line[0]) else " " + line
-    return text
+        if parts and not is_cjk(parts[-1][-1]) and not is_cjk(line[0]):
+            parts.append(" ")
+        parts.append(line)
+    return "".join(parts)

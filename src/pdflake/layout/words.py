@@ -1,50 +1,179 @@
-"""From glyphs to words."""
+"""From glyphs to words. Only their places count, never the order in which they were drawn."""
 
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
+
+from pdflake.bidi import logical
+from pdflake.layout.glyphs import without_overprints
+from pdflake.layout.pieces import ASCENT, CJK_GAP, WORD_GAP, Piece, direction, pieces_of
 from pdflake.model import Box, Run, Word
+from pdflake.text import is_cjk
 
-# A gap wider than this, in font sizes, parts two words.
-WORD_GAP = 0.15
-# The share of the font size that a word's box reaches above its baseline.
-ASCENT = 0.8
+# The rest are in font sizes. Baselines this close are the same one.
+SAME_BASE = 0.12
+# How far a superscript or subscript may be from the baseline, and how large it may be.
+SCRIPT_SHIFT = 0.6
+SCRIPT_SIZE = 0.9
+# A space character that leaves a gap smaller than this is hidden under a glyph, as after many ligatures.
+HIDDEN_SPACE = 0.02
+# Pieces of one word overlap by no more than this.
+KERNING = 0.45
+# Letters spaced more widely than this are not one word. It takes this many letters to tell spacing from short words.
+LETTER_SPACING = 0.75
+SPACED_LETTERS = 4
+
+_RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_ENDS_IN_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹][.,⁻]?$")
+_SCRIPT_NUMBER = re.compile(r"[-−–+(]?\d[\d,)–-]*|[-−–]")
+# Ligatures, Arabic letters in their joined shapes, and the radicals that fonts confuse with Chinese characters.
+_SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
+_UNUSUAL = re.compile("[\xad\u0300-\u036f\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
+_BY_PLACE = attrgetter("start", "base", "end", "text", "size")
 
 
 def build_words(runs: list[Run]) -> list[Word]:
-    words: list[Word] = []
-    open_ended = False
+    turned: dict[int, list[Run]] = defaultdict(list)
     for run in runs:
-        for start, end in _pieces(run):
-            word = _word(run, start, end)
-            if start == 0 and open_ended and _touches(words[-1], word):
-                words[-1].text += word.text
-                words[-1].box = Box.around((words[-1].box, word.box))
-            else:
-                words.append(word)
-        open_ended = not run.text[-1].isspace()
+        if run.text and not run.text.isspace():
+            turned[direction(run) if run.angle else 0].append(run)
+    words = []
+    for angle, group in sorted(turned.items()):
+        rows = _rows(group, angle)
+        if any(map(_overprinted, rows)):
+            rows = _rows(without_overprints(group), angle)
+        pieces = [piece for row in rows for piece in _joined(row)]
+        words += [_word(piece, angle) for piece in _with_scripts(pieces)]
     return words
 
 
-def _pieces(run: Run) -> list[tuple[int, int]]:
-    pieces, start, edge = [], None, 0.0
-    limit = WORD_GAP * run.size if run.angle == 0 else float("inf")
-    for index, (char, box) in enumerate(zip(run.text, run.boxes, strict=True)):
-        if start is not None and (char.isspace() or box[0] - edge > limit):
-            pieces.append((start, index))
-            start = None
-        if start is None and not char.isspace():
-            start = index
-        edge = box[2]
-    return pieces if start is None else [*pieces, (start, len(run.text))]
+def _rows(runs: list[Run], angle: int) -> list[list[Piece]]:
+    """Pieces that share a baseline, from left to right."""
+    rows: list[list[Piece]] = []
+    base = -math.inf
+    for piece in sorted([piece for run in runs for piece in pieces_of(run, angle)], key=attrgetter("base", "size")):
+        if piece.base - base > SAME_BASE * piece.size:
+            rows.append([])
+            base = piece.base
+        rows[-1].append(piece)
+    for row in rows:
+        row.sort(key=_BY_PLACE)
+    return rows
 
 
-def _word(run: Run, start: int, end: int) -> Word:
-    box = Box.around((run.boxes[start], run.boxes[end - 1]))
-    if run.angle == 0:
-        top = run.origins[start][1] - ASCENT * run.size
-        box = Box(box.x0, top, box.x1, top + run.size)
-    return Word(run.text[start:end], box, run.font, run.size, run.angle, run.bold, run.italic, run.color)
+def _overprinted(row: list[Piece]) -> bool:
+    return any(
+        b.start < a.end and 2 * (a.end - b.start) > min(a.end - a.start, b.end - b.start) for a, b in pairwise(row)
+    )
 
 
-def _touches(before: Word, word: Word) -> bool:
-    limit = WORD_GAP * word.size
-    level = before.angle == word.angle == 0 and abs(before.box.y1 - word.box.y1) < limit
-    return level and abs(word.box.x0 - before.box.x1) < limit
+def _joined(row: list[Piece]) -> list[Piece]:
+    if len(row) == 1:
+        return row
+    spacing = _letter_spacing(row) if len(row) >= SPACED_LETTERS else {}
+    joined = [row[0]]
+    for index in range(1, len(row)):
+        last, piece = joined[-1], row[index]
+        gap = (piece.start - last.end) / max(piece.size, last.size)
+        if index in spacing:
+            touches = gap < spacing[index]
+        elif gap > CJK_GAP:
+            touches = False
+        elif last.before_space or piece.after_space:
+            touches = abs(gap) < HIDDEN_SPACE and piece.text[0].islower()
+        else:
+            touches = -KERNING < gap <= WORD_GAP or (gap > 0 and is_cjk(piece.text[0]) and is_cjk(last.text[-1]))
+        if touches:
+            _extend(last, piece, piece.text)
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _letter_spacing(row: list[Piece]) -> dict[int, float]:
+    """For the pieces of letter-spaced text, by index: the widest gap before each that is not a space."""
+    limits: dict[int, float] = {}
+    first = 0
+    for stop in range(len(row) + 1):
+        piece = row[stop] if stop < len(row) else None
+        short = piece is not None and len(piece.text) <= 2 and piece.text < "\u0590"
+        if piece and short and (stop == first or piece.start - row[stop - 1].end < 2 * LETTER_SPACING * piece.size):
+            continue
+        if stop - first >= SPACED_LETTERS:
+            chain = row[first:stop]
+            letters = sum(len(link.text) == 1 and link.text.isalpha() for link in chain)
+            usual = median((b.start - a.end) / b.size for a, b in pairwise(chain))
+            typed = [a.before_space or b.after_space for a, b in pairwise(chain)]
+            # Where every letter is followed by a typed space, only capitals are taken for a spaced title.
+            title = all(typed) and len(chain) > SPACED_LETTERS and "".join(link.text for link in chain).isupper()
+            one_font = len({link.run.font for link in chain}) == 1
+            if letters >= 0.7 * len(chain) and 0 < usual < LETTER_SPACING and one_font:
+                limits |= {first + at: usual + WORD_GAP for at, space in enumerate(typed, 1) if title or not space}
+        first = stop if short else stop + 1
+    return limits
+
+
+def _extend(last: Piece, piece: Piece, text: str) -> None:
+    if last.glyphs or piece.glyphs:
+        last.glyphs = last.glyphs or list(last.text)
+        last.glyphs += piece.glyphs or text
+    if len(text) > len(last.text) and piece.size >= last.size:
+        last.run, last.size, last.base = piece.run, piece.size, piece.base
+    last.text += text
+    last.end, last.before_space = max(last.end, piece.end), piece.before_space
+
+
+def _with_scripts(pieces: list[Piece]) -> list[Piece]:
+    """Join superscripts and subscripts to their words. Next to a number they become digits of their own kind."""
+    if not pieces:
+        return pieces
+    band = median([piece.size for piece in pieces])
+    latest: dict[int, Piece] = {}  # the piece furthest right so far, in each band of baselines
+    kept = []
+    for piece in sorted(pieces, key=_BY_PLACE):
+        at = int(piece.base // band)
+        for last in () if piece.after_space else (latest.get(at), latest.get(at + 1), latest.get(at - 1)):
+            if last and piece.start - last.end < last.size and (text := _attached(last, piece)):
+                _extend(last, piece, text)
+                break
+        else:
+            latest[at] = piece
+            kept.append(piece)
+    return kept
+
+
+def _attached(last: Piece, piece: Piece) -> str | None:
+    """What `piece` adds to the word `last`, if it is part of it."""
+    size = max(last.size, piece.size)
+    rise = (last.base - piece.base) / size
+    if last.before_space or abs(rise) > SCRIPT_SHIFT or not -KERNING < (piece.start - last.end) / size <= WORD_GAP:
+        return None
+    if abs(rise) <= SAME_BASE:
+        return piece.text
+    if last.size < SCRIPT_SIZE * piece.size:
+        return None  # a footnote's mark stands apart from its first word
+    if piece.size >= SCRIPT_SIZE * last.size:
+        return piece.text if abs(rise) < SCRIPT_SHIFT / 2 else None
+    if _ENDS_IN_NUMBER.search(last.text) and _SCRIPT_NUMBER.fullmatch(piece.text):
+        return piece.text.translate(_RAISED if rise > 0 else _LOWERED)
+    return piece.text
+
+
+def _word(piece: Piece, angle: int) -> Word:
+    run, top = piece.run, piece.base - ASCENT * piece.size
+    box = Box(piece.start, top, piece.end, top + piece.size)
+    if angle:
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        box = Box.around([(x * cos + y * sin, y * cos - x * sin) * 2 for x in box[::2] for y in box[1::2]])
+    text = logical(piece.glyphs, "") if piece.glyphs else piece.text
+    if not text.isascii() and _UNUSUAL.search(text):
+        text = _SHAPED.sub(lambda match: unicodedata.normalize("NFKC", match[0]).replace(" ", ""), text) or text
+        # A soft hyphen that is drawn at the end of a word is a printed hyphen.
+        bare = text.replace("\xad", "")
+        text = unicodedata.normalize("NFC", bare + "-" if text[-1] == "\xad" and bare[-1:] != "-" else bare)
+    return Word(text, box, run.font, piece.size, angle, run.bold, run.italic, run.color)

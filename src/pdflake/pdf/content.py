@@ -13,20 +13,22 @@ from pdflake.pdf.graphics import read_graphics
 
 TEXT_BLOCK, IMAGE_BLOCK, VECTOR_BLOCK = 0, 1, 3
 # Spaces come from gaps in layout, so MuPDF is told not to add its own.
-FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_INHIBIT_SPACES
+FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_INHIBIT_SPACES
 
 
-def read_page(pdf: Pdf, number: int) -> Page:
+def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
     """The page's own content, without the appearances of its annotations and form fields."""
     page = pdf.page(number)
-    text_page = _text_page(page, FLAGS | pymupdf.TEXT_PRESERVE_IMAGES)
+    flags = FLAGS | pymupdf.TEXT_COLLECT_VECTORS if graphics else FLAGS
+    text_page = _text_page(page, flags | pymupdf.TEXT_PRESERVE_IMAGES)
     images = [Box(*block[:4]) for block in text_page.extractBLOCKS() if block[6] == IMAGE_BLOCK]
     if images:
         # The dictionary would decode every image, which costs far more than a second pass without them.
-        text_page = _text_page(page, FLAGS)
+        text_page = _text_page(page, flags)
     blocks = text_page.extractRAWDICT()["blocks"]
     drawing = Drawing(runs=list(_runs(blocks)), images=images)
-    read_graphics(page, [block for block in blocks if block["type"] == VECTOR_BLOCK], drawing)
+    if graphics:
+        read_graphics(page, [block for block in blocks if block["type"] == VECTOR_BLOCK], drawing)
     bounds = page.rect
     return Page(number, bounds.width, bounds.height, drawing=drawing)
 
