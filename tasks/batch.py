@@ -14,6 +14,18 @@ from pdflake.sources.source import Source
 from pdflake.tasks.scratch import load, save
 
 
+@dataclass(slots=True)
+class Attached(Source):
+    """A PDF unpacked from another. Its `uri` is a scratch file, and its `stamp` is the parent's doc_id."""
+
+    place: str = ""
+    error: str | None = None
+
+    @property
+    def key(self) -> str:
+        return self.place
+
+
 @dataclass
 class Item:
     """One file on its way through the stages."""
@@ -36,7 +48,13 @@ class Item:
     def names(self) -> dict[str, str | None]:
         """The columns of `documents` that say which file this is."""
         source = self.source
-        return {"doc_id": self.doc_id, "source": source.key, "file_name": storable(source.name), "stamp": source.stamp}
+        return {
+            "doc_id": self.doc_id,
+            "source": source.key,
+            "file_name": storable(source.name),
+            "stamp": source.stamp,
+            "parent_id": source.stamp if isinstance(source, Attached) else None,
+        }
 
 
 @dataclass

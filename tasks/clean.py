@@ -10,7 +10,7 @@ from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS
 from pdflake.sources.source import Source
 from pdflake.tasks import in_worker
-from pdflake.tasks.batch import Batch, Item
+from pdflake.tasks.batch import Attached, Batch, Item
 from pdflake.tasks.jobs import Job, run_jobs
 
 SECONDS_A_PAGE = 0.5
@@ -45,11 +45,8 @@ def clean(batch: Batch) -> Batch:
 
 def _check_unchanged(item: Item) -> None:
     """The doc_id is of the bytes as they were planned, so what was read from other bytes must not be stored."""
-    if (
-        item.live
-        and str(item.path) == item.source.uri
-        and Source.local(Path(item.source.uri)).stamp != item.source.stamp
-    ):
+    in_place = item.live and str(item.path) == item.source.uri and not isinstance(item.source, Attached)
+    if in_place and Source.local(Path(item.source.uri)).stamp != item.source.stamp:
         item.error, item.needs = "the file changed while it was being read", "retry"
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pdflake import pipeline
 from pdflake.model import Document, Font, Page
+from pdflake.pdf.attachments import read_attached
 from pdflake.settings import Settings
 from pdflake.tasks.scratch import load, save
 
@@ -49,6 +50,21 @@ def clean(
     document.pages = sorted(pages, key=lambda page: page.number)
     pipeline.clean(document, settings)
     return document_record(document), content_tables(document, run_id)
+
+
+def unpack(path: Path, folder: Path, settings: Settings) -> list[tuple[str, Path | None, str | None]]:
+    """Write the attached PDFs into `folder`. Gives each one's name, and its path or why it has none."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files: list[tuple[str, Path | None, str | None]] = []
+    with pipeline.open_pdf(path, settings) as pdf:
+        for name, content in read_attached(pdf, settings.limits.file_mb):
+            if isinstance(content, bytes):
+                target = folder / f"{len(files)}.pdf"
+                target.write_bytes(content)
+                files.append((name, target, None))
+            else:
+                files.append((name, None, str(content)))
+    return files
 
 
 def _put_page(scratch: Path, page: Page) -> Page:

@@ -2,19 +2,21 @@
 
 import hashlib
 import time
+import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
+from pdflake import pipeline
 from pdflake.errors import DocumentError
 from pdflake.lake.catalog import Record
 from pdflake.ocr.engines import can_meet
 from pdflake.settings import Settings
 from pdflake.sources.discover import fetch, is_gone
 from pdflake.sources.source import Source
-from pdflake.tasks.batch import Batch, Item, State
+from pdflake.tasks.batch import Attached, Batch, Item, State
 from pdflake.tasks.run import Run
 
 # A batch is held in memory while it is checked, and PDF bytes are the best guide to its size before it is read.
@@ -24,13 +26,13 @@ FETCHES_AT_ONCE = 16
 
 def plan(run: Run, sources: list[Source]) -> Iterator[Batch]:
     """Batches, made as they are asked for. They must be published in this order."""
-    run.summary.files = len(sources)
+    run.summary.files += len(sources)
     return batches(run, _needing_parse(run, identify(_maybe_changed(run, sources), run.work_dir, run.settings)))
 
 
 def batches(run: Run, items: Iterable[Item]) -> Iterator[Batch]:
     stream = iter(items)
-    for number in count(1):
+    while True:
         chosen, size = [], 0
         for item in stream:
             chosen.append(item)
@@ -39,7 +41,9 @@ def batches(run: Run, items: Iterable[Item]) -> Iterator[Batch]:
                 break
         if not chosen:
             return
-        yield Batch.create(run.scratch / f"batch-{number}", State(run.run_id, run.settings, run.work_dir, chosen))
+        yield Batch.create(
+            run.scratch / f"batch-{uuid.uuid4().hex[:8]}", State(run.run_id, run.settings, run.work_dir, chosen)
+        )
 
 
 def identify(sources: Iterable[Source], work_dir: Path, settings: Settings) -> Iterator[Item]:
@@ -48,7 +52,10 @@ def identify(sources: Iterable[Source], work_dir: Path, settings: Settings) -> I
     def one(source: Source) -> Item:
         item = Item(source)
         try:
+            if isinstance(source, Attached) and source.error:
+                raise DocumentError(source.error)
             item.path = fetch(source, work_dir / "downloads", settings)
+            pipeline.check_size(item.path, settings)
             with item.path.open("rb") as file:
                 item.doc_id, item.size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
         except DocumentError as error:
@@ -65,7 +72,9 @@ def identify(sources: Iterable[Source], work_dir: Path, settings: Settings) -> I
 
 def prune(run: Run, sources: list[Source]) -> None:
     present = {source.key for source in sources if source.stamp}
-    gone = [source for source in run.catalog.records if source not in present and is_gone(source)]
+    gone = [
+        key for key, row in run.catalog.records.items() if not (row["parent_id"] or key in present) and is_gone(key)
+    ]
     run.summary.pruned = len(gone)
     run.commit(run.catalog.forget(gone))
 
@@ -73,7 +82,7 @@ def prune(run: Run, sources: list[Source]) -> None:
 def _maybe_changed(run: Run, sources: list[Source]) -> Iterator[Source]:
     for source in sources:
         record = run.catalog.records.get(source.key)
-        if record and source.stamp and record["stamp"] == source.stamp and not _is_due(record, run.settings):
+        if record and source.stamp and record["stamp"] == source.stamp and not is_due(record, run.settings):
             run.summary.unchanged += 1
             run.summary.earlier_failures += record["status"] == "failed"
         elif source.modified and 0 <= time.time() - source.modified < run.settings.settle:
@@ -89,7 +98,7 @@ def _needing_parse(run: Run, items: Iterable[Item]) -> Iterator[Item]:
     parsed: set[str] = set()
     for item in items:
         if item.doc_id and names[item.doc_id] > 0:
-            item.is_copy = item.doc_id in parsed or not _is_due(run.catalog.by_id(item.doc_id), run.settings)
+            item.is_copy = item.doc_id in parsed or not is_due(run.catalog.by_id(item.doc_id), run.settings)
         if item.doc_id and not item.is_copy:
             parsed.add(item.doc_id)
         if item.source.key in ids:
@@ -98,7 +107,7 @@ def _needing_parse(run: Run, items: Iterable[Item]) -> Iterator[Item]:
         yield item
 
 
-def _is_due(record: Record, settings: Settings) -> bool:
+def is_due(record: Record, settings: Settings) -> bool:
     """Whether a document in the lake should be read again, though its bytes are the same."""
     if settings.reprocess or (settings.retry_failed and record["status"] in ("failed", "quarantined")):
         return True

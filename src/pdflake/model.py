@@ -268,6 +268,7 @@ class Document:
     encrypted: bool = False
     permissions: list[str] = field(default_factory=list)
     revisions: int = 1
+    attachments: list[str] = field(default_factory=list)  # the names of the attached PDFs
     outline: list[Bookmark] = field(default_factory=list)
     fonts: list[Font] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)

@@ -11,12 +11,13 @@ from pdflake.compose import compose
 from pdflake.errors import DocumentError
 from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts
-from pdflake.model import Document, Font, Page
+from pdflake.model import Document, Finding, Font, Page
 from pdflake.ocr.reading import read_by_ocr
 from pdflake.pdf.content import read_page
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.facts import read_facts, read_markup
 from pdflake.pdf.fonts import read_fonts
+from pdflake.pdf.weight import Scales
 from pdflake.settings import Settings
 from pdflake.tables.joining import finish_tables
 from pdflake.triage.pages import classify
@@ -24,10 +25,21 @@ from pdflake.watermarks.aside import set_aside
 
 # Pages held at once: enough to see what repeats, and few enough to bound memory and share a long file among workers.
 SLICE_PAGES = 64
+# A page with more bytes of drawing operations than this is a map or a plot: some 200,000 segments.
+HEAVY_BYTES = 4 << 20
 
 
 def open_pdf(path: str | os.PathLike[str], settings: Settings) -> Pdf:
-    return Pdf(path, settings.passwords())
+    pdf = Pdf(path, settings.passwords())
+    if pdf.page_count > settings.limits.pages:
+        with pdf:
+            raise DocumentError(f"the file has {pdf.page_count:,} pages, past limits.pages ({settings.limits.pages:,})")
+    return pdf
+
+
+def check_size(path: Path, settings: Settings) -> None:
+    if path.stat().st_size > settings.limits.file_mb << 20:
+        raise DocumentError(f"the file is larger than {settings.limits.file_mb} MB (limits.file_mb)")
 
 
 def triage(pdf: Pdf, doc_id: str, settings: Settings) -> Document:
@@ -51,13 +63,18 @@ def extract_pages(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> tuple
 
     Also gives the health of each broken font, by name.
     """
+    scales = Scales(pdf, settings.limits)
+    heavy = {number for number in numbers if scales.weigh(number) > HEAVY_BYTES}
     pages = [read_page(pdf, number) for number in numbers]
     set_aside(pdf, pages, settings)
     broken = judge_fonts(pdf, pages, settings)
     for page in pages:
         classify(pdf, page, broken.keys(), settings)
+        if page.number in heavy:
+            message = "the page has too much line art to search for rules, so only its text was read"
+            page.findings.append(Finding("heavy_drawing", "info", message, page.number))
         if page.route in ("text", "none"):
-            compose(pdf, page, settings)
+            compose(None if page.number in heavy else pdf, page, settings)
     return pages, broken
 
 
@@ -102,6 +119,7 @@ def read_pages(pdf: Pdf, document: Document, numbers: Sequence[int], settings: S
 def extract_document(path: str | os.PathLike[str], settings: Settings) -> Document:
     try:
         with open_pdf(path, settings) as pdf, Path(path).open("rb") as file:
+            check_size(pdf.path, settings)
             document = triage(pdf, hashlib.file_digest(file, "sha256").hexdigest(), settings)
             document.pages = read_pages(pdf, document, range(1, pdf.page_count + 1), settings)
     except DocumentError as error:

@@ -36,6 +36,7 @@ def document_record(document: Document) -> dict[str, Any]:
     return document.metadata | {
         "page_count": document.page_count,
         "revisions": document.revisions,
+        "attachments": len(document.attachments),
         "encrypted": document.encrypted,
         "pdf_version": document.pdf_version,
         "permissions": ",".join(document.permissions),

@@ -19,7 +19,7 @@ SCHEMAS: dict[str, pa.Schema] = {
         doc_id=TEXT, source=TEXT, file_name=TEXT, status=TEXT, error=TEXT, page_count=INT, revisions=INT,
         encrypted=FLAG, run_id=TEXT, size=LONG, stamp=TEXT, needs=TEXT, parent_id=TEXT, pdf_version=TEXT,
         permissions=TEXT, title=TEXT, author=TEXT, subject=TEXT, keywords=TEXT, creator=TEXT, producer=TEXT,
-        created=TEXT, modified=TEXT, seconds=REAL, ingested_at=TIME,
+        created=TEXT, modified=TEXT, seconds=REAL, ingested_at=TIME, attachments=INT,
     ),
     "pages": schema(
         doc_id=TEXT, page=INT, kind=TEXT, method=TEXT, text=TEXT, char_count=INT, confidence=REAL, route=TEXT,

@@ -6,6 +6,7 @@ from typing import Any
 import pymupdf
 
 from pdflake.model import Annotation, Bookmark, Box, Document, Field, Finding
+from pdflake.pdf.attachments import attached_pdfs
 from pdflake.pdf.document import Pdf
 
 METADATA = {
@@ -43,6 +44,7 @@ def read_facts(pdf: Pdf, doc_id: str) -> Document:
         permissions=[name for name, bit in PERMISSIONS.items() if raw.permissions & bit],
         revisions=max(1, raw.version_count),
         outline=read_outline(pdf),
+        attachments=attached_pdfs(pdf),
     )
     if raw.is_repaired:
         message = "the file's structure is damaged and had to be repaired, so content may be missing"
