@@ -4,7 +4,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-__all__ = ["ingest"]
+__all__ = ["harvest", "ingest", "load", "unwatermark"]
 
 
 def __getattr__(name: str) -> Any:

@@ -13,6 +13,10 @@ class UsageError(PdflakeError):
     exit_status = 2
 
 
+class TransientError(PdflakeError):
+    """The run broke for a cause that may pass, such as a busy lake or a server that does not answer."""
+
+
 class DocumentError(PdflakeError):
     """One file cannot be read. In a run, it costs only that file.
 

@@ -65,7 +65,7 @@ def extract_pages(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> tuple
     """
     scales = Scales(pdf, settings.limits)
     heavy = {number for number in numbers if scales.weigh(number) > HEAVY_BYTES}
-    pages = [read_page(pdf, number) for number in numbers]
+    pages = [read_page(pdf, number, graphics=number not in heavy) for number in numbers]
     set_aside(pdf, pages, settings)
     broken = judge_fonts(pdf, pages, settings)
     for page in pages:

@@ -13,7 +13,7 @@ from pdflake.settings.checks import CheckSettings
 from pdflake.settings.download import DownloadSettings
 from pdflake.settings.layout import LayoutSettings
 from pdflake.settings.limits import LimitSettings
-from pdflake.settings.serve import ServeSettings
+from pdflake.settings.serve import LoadSettings, ServeSettings
 from pdflake.settings.tables import TableSettings
 from pdflake.settings.watermarks import WatermarkSettings
 
@@ -35,6 +35,7 @@ class Settings(Section):
     lang: str = "auto"
     dpi: int = Field(default=300, ge=72, le=1200)
     password_file: Annotated[Path, Absolute] | None = None
+    manifest_encoding: str | None = None  # of a CSV manifest; detected if not given
     respect_permissions: bool = False
     timeout: float | None = Field(default=None, gt=0)
     batch_size: int = Field(default=100, ge=1)
@@ -52,6 +53,7 @@ class Settings(Section):
     checks: CheckSettings = Field(default_factory=CheckSettings)
     limits: LimitSettings = Field(default_factory=LimitSettings)
     download: DownloadSettings = Field(default_factory=DownloadSettings)
+    load: LoadSettings = Field(default_factory=LoadSettings)
     serve: ServeSettings = Field(default_factory=ServeSettings)
 
     @field_validator("lake", mode="before")
