@@ -214,6 +214,7 @@ class Page:
     confidence: float = 1.0
     used_model: bool = False
     ink: float | None = None  # the share of the page that is dark; measured only where there is little text
+    skew: float = 0.0  # degrees by which a scan is tilted; its boxes are level until the document is cleaned
     needs: str | None = None  # the OCR that this page had to go without: "ocr", or "ocr:" and a language
     blocks: list[Block] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
