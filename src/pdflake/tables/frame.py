@@ -1,21 +1,59 @@
 """A table as a pandas DataFrame."""
 
+from collections import Counter
+
 import pandas as pd
 
-from pdflake.model import Table
+from pdflake.model import Cell, Table
+from pdflake.tables.numbers import DASHES
+
+# What tables print where there is no number. In a column of numbers these are missing values.
+BLANKS = frozenset({"", "--", "——", "/", ".", "..", "...", "…", "n/a", "n.a.", "na", "不适用", *DASHES})
+INT64 = 2**63
 
 
 def to_frame(table: Table, *, fill_merged: bool) -> pd.DataFrame:
-    names: list[list[str]] = [[] for _ in range(table.n_cols)]
-    rows: dict[int, dict[int, object]] = {}
+    """Whole numbers come as Int64, other numbers as exact `Decimal`s, and a column with any words in it as strings."""
+    rows = sorted({cell.row for cell in table.cells if cell.role == "body"})
+    place = {row: index for index, row in enumerate(rows)}
+    columns: list[list[Cell | None]] = [[None] * len(rows) for _ in range(table.n_cols)]
     for cell in table.cells:
-        if cell.role == "header":
-            for col in range(cell.col, cell.col + cell.col_span):
-                names[col].append(cell.text)
-        elif cell.role == "body":
-            for row in range(cell.row, cell.row + (cell.row_span if fill_merged else 1)):
-                for col in range(cell.col, cell.col + (cell.col_span if fill_merged else 1)):
-                    rows.setdefault(row, {})[col] = (cell.text or None) if cell.value is None else cell.value
-    frame = pd.DataFrame([rows[row] for row in sorted(rows)], columns=range(table.n_cols))
-    frame.columns = [" ".join(filter(None, parts)) or f"column_{col}" for col, parts in enumerate(names)]
-    return frame
+        if cell.role != "body":
+            continue
+        height, width = (cell.row_span, cell.col_span) if fill_merged else (1, 1)
+        for row in place.keys() & range(cell.row, cell.row + height):
+            for col in range(cell.col, cell.col + width):
+                # A heading across the whole table fills no column of numbers with its words.
+                if col == cell.col or cell.col_span < len(columns) or len(columns) == 1:
+                    columns[col][place[row]] = cell
+    return pd.DataFrame({name: _series(cells) for name, cells in zip(_names(table), columns, strict=True)})
+
+
+def _names(table: Table) -> list[str]:
+    header = [cell for cell in table.cells if cell.role == "header" and cell.text]
+    n_cols = table.n_cols
+    parts: list[list[str]] = [[] for _ in range(n_cols)]
+    # A title across the whole header tells no column from another.
+    for cell in [cell for cell in header if cell.col_span < n_cols] or header:
+        for col in range(cell.col, cell.col + cell.col_span):
+            parts[col].append(cell.text)
+    names: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for col, words in enumerate(parts):
+        name = base = " ".join(words) or f"column_{col}"
+        while name in names:
+            seen[base] += 1
+            name = f"{base}_{seen[base] + 1}"
+        names[name] = None
+    return list(names)
+
+
+def _series(cells: list[Cell | None]) -> pd.Series:
+    values = [cell.value if cell else None for cell in cells]
+    numbers = [value for value in values if value is not None]
+    unread = [cell.text for cell in cells if cell and cell.value is None]
+    if not numbers or any(text.casefold() not in BLANKS for text in unread):
+        return pd.Series([cell.text or None if cell else None for cell in cells], dtype="string")
+    if all(number.as_tuple().exponent == 0 and abs(number) < INT64 for number in numbers):
+        return pd.Series([None if value is None else int(value) for value in values], dtype="Int64")
+    return pd.Series(values, dtype=object)

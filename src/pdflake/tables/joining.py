@@ -1,23 +1,202 @@
 """Making a document's tables out of the parts on its pages."""
 
-import re
-from decimal import Decimal
+from dataclasses import dataclass, field
 from itertools import groupby
 
-from pdflake.model import Document
+from pdflake.model import FURNITURE, Block, Cell, Document, Page, Table
+from pdflake.tables import seams
+from pdflake.tables.captions import BLOCKS_ABOVE, describe
+from pdflake.tables.grid import Part
+from pdflake.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
+from pdflake.tables.values import read_values
+from pdflake.tables.wording import CAPTION, CONTINUED, NOTE, UNIT
+from pdflake.text import join_lines
 
-NUMBER = re.compile(r"-?(0|[1-9]\d{0,2}(,\d{3}){1,6}|[1-9]\d{0,20})(\.\d{1,12})?")
+# Shares of the page's height: a line this near the top or bottom is furniture, even where too few pages show it.
+MARGIN = 0.08
+# A table that ends above this share of the page's height had room to go on, unless its header is repeated.
+LOW_ON_PAGE = 0.5
+# How many blocks under a table may be its notes.
+BLOCKS_BELOW = 12
+
+
+@dataclass(slots=True)
+class Piece:
+    """A part, and where it stands among the body blocks of its page."""
+
+    page: Page
+    body: list[Block]
+    index: int
+    part: Part
+    repeated: int = 0  # rows of header that are printed again
+    cut: bool = False  # its first row after those is the rest of the row before
+
+    @property
+    def block(self) -> Block:
+        return self.body[self.index]
+
+    @property
+    def above(self) -> list[Block]:
+        return self.body[max(self.index - BLOCKS_ABOVE, 0) : self.index + 1]
+
+
+@dataclass(slots=True)
+class Chain:
+    pieces: list[Piece] = field(default_factory=list)
+
+    def extend(self, piece: Piece) -> bool:
+        """Add `piece` if it goes on from the last one."""
+        first, last = self.pieces[0], self.pieces[-1]
+        if piece.page.number != last.page.number + 1 or not self._nothing_between(piece):
+            return False
+        before, after = last.part, piece.part
+        header_rows = _header_rows(first.part)
+        repeated = seams.repeated_rows(first.part, after, header_rows)
+        if not seams.same_columns(before, after, repeated > 0):
+            return False
+        if not (repeated or seams.is_sideways(before.cells)) and last.block.box.y1 < LOW_ON_PAGE * last.page.height:
+            return False
+        in_header = last is first and before.n_rows <= header_rows
+        cut = seams.is_cut(before, after, repeated, in_header and not repeated)
+        if not (cut or in_header or repeated == header_rows > 0) and seams.starts_afresh(before, after):
+            return False
+        piece.repeated, piece.cut = repeated, cut
+        self.pieces.append(piece)
+        return True
+
+    def _nothing_between(self, piece: Piece) -> bool:
+        first, last = self.pieces[0], self.pieces[-1]
+        for block in last.body[last.index + 1 :]:
+            aside = block.kind == "footnote" or CONTINUED.search(block.text[:80]) or NOTE.match(block.text)
+            if block.table or not (aside or block.box.y0 > (1 - MARGIN) * last.page.height):
+                return False
+        titles = {block.text for block in first.above}
+        for block in piece.body[: piece.index]:
+            text = block.text
+            if block.table:
+                return False
+            if CONTINUED.search(text[-80:]) or CONTINUED.match(text) or text in titles or UNIT.fullmatch(text):
+                continue
+            if block.box.y1 > MARGIN * piece.page.height or block.kind == "heading" or CAPTION.match(text):
+                return False
+        return True
 
 
 def finish_tables(document: Document) -> None:
     """Fill `document.tables`, with ids, roles and values, and give each table block its text and its whole table."""
-    for block in document.blocks:
-        if table := block.table:
-            table.table_id = f"{document.doc_id[:16]}-{len(document.tables):04}"
-            header_rows = max(cell.row_span for cell in table.cells if cell.row == 0)
-            for cell in table.cells:
-                cell.role = "header" if cell.row < header_rows else "body"
-                cell.value = Decimal(cell.text.replace(",", "")) if NUMBER.fullmatch(cell.text) else None
-            rows = groupby(table.cells, lambda cell: cell.row)
-            block.text = "\n".join("\t".join(cell.text for cell in row) for _, row in rows)
-            document.tables.append(table)
+    chains: list[Chain] = []
+    for page in document.pages:
+        body = [block for block in page.blocks if block.kind not in FURNITURE]
+        for index, block in enumerate(body):
+            if table := block.table:
+                piece = Piece(page, body, index, _as_part(table))
+                if not (chains and chains[-1].extend(piece)):
+                    chains.append(Chain([piece]))
+    for chain in chains:
+        first, last = chain.pieces[0], chain.pieces[-1]
+        texts = [_rows_text(piece.part.cells) for piece in chain.pieces]
+        table = _join(chain.pieces)
+        table.table_id = f"{document.doc_id[:16]}-{len(document.tables):04}"
+        describe(table, first.above, last.body[last.index : last.index + BLOCKS_BELOW])
+        for piece, text in zip(chain.pieces, texts, strict=True):
+            piece.block.table, piece.block.text = table, text
+        document.tables.append(table)
+    read_values(document)
+    for table in document.tables:
+        for cell in table.cells:
+            # Until now the breaks kept two numbers, one above the other, from being read as one.
+            if "\n" in cell.text:
+                cell.text = _one_line(cell.text)
+
+
+def _as_part(table: Table) -> Part:
+    if isinstance(table, Part):
+        return table
+    return Part(table.cells, table.method, table.confidence, stray_chars=table.stray_chars)
+
+
+def _header_rows(part: Part) -> int:
+    return count_header_rows(part.cells, part.header_rows, part.styled)
+
+
+def _one_line(text: str) -> str:
+    return join_lines(text.split("\n"))
+
+
+def _rows_text(cells: list[Cell]) -> str:
+    rows = groupby(cells, lambda cell: cell.row)
+    return "\n".join("\t".join([_one_line(c.text) if "\n" in c.text else c.text for c in row]) for _, row in rows)
+
+
+def _join(pieces: list[Piece]) -> Table:
+    first = pieces[0].part
+    if len(pieces) > 1:
+        _share_columns([piece.part for piece in pieces])
+    cells: list[Cell] = []
+    last_row: list[Cell] = []
+    n_rows = 0
+    for piece in pieces:
+        own = piece.part.cells
+        height = piece.part.n_rows
+        if piece.cut:
+            own, height = _mend(last_row, own, piece.repeated), height - 1
+        if n_rows:
+            for cell in own:
+                if cell.row < piece.repeated:
+                    cell.role = "repeated_header"
+                cell.row += n_rows
+        cells += own
+        n_rows += height
+        if len(pieces) > 1:
+            ending = [cell for cell in last_row + own if cell.row + cell.row_span == n_rows]
+            last_row = last_row if piece.cut and height == piece.repeated else ending
+    opening = [cell for cell in cells if cell.row <= MAX_HEADER_ROWS + 1]
+    header_rows = count_header_rows(opening, first.header_rows, first.styled)
+    if n_rows == 1 and (has_amounts(cells) or not first.styled) and len(cells) < 3:
+        header_rows = 0
+    for cell in opening:
+        if cell.row < header_rows and cell.role == "body":
+            cell.role = "header"
+    weakest = min((piece.part for piece in pieces), key=lambda part: part.confidence)
+    return Table(cells, weakest.method, weakest.confidence, stray_chars=sum(p.part.stray_chars for p in pieces))
+
+
+def _mend(tops: list[Cell], cells: list[Cell], row: int) -> list[Cell]:
+    """Give the text of `row` to the cells `tops` on the page before, and return the other cells, closed up."""
+    kept = [cell for cell in cells if cell.row != row]
+    rests = [cell for cell in cells if cell.row == row]
+    for top, rest in zip(sorted(tops, key=lambda cell: cell.col), rests, strict=False):
+        if seams.is_cut_number(top.text, rest.text):
+            top.text += rest.text.replace("\n", "")
+        else:
+            top.text = "\n".join(filter(None, (top.text, rest.text)))
+        if rest.row_span > 1 and not row:
+            top.row_span += rest.row_span - 1
+        elif rest.row_span > 1:  # a span cannot pass through the repeated header
+            rest.text, rest.row, rest.row_span = "", row + 1, rest.row_span - 1
+            kept.append(rest)
+    for cell in kept:
+        cell.row -= cell.row > row
+    return sorted(kept, key=lambda cell: (cell.row, cell.col))
+
+
+def _share_columns(parts: list[Part]) -> None:
+    """Renumber the columns so that all parts use one grid, with every border that any of them has."""
+    own = [seams.edges_of(part.cells) for part in parts]
+    shared = list(own[0])
+    places = [own[0]]
+    for index, edges in enumerate(own[1:]):
+        same = len(edges) == len(own[index])
+        mapped = places[-1] if same else []
+        for at in () if same else edges:
+            near = shared[seams.nearest(shared, at)]
+            if (abs(near - at) > seams.DRIFT and at != edges[-1]) or near in mapped:
+                shared, near = sorted([*shared, at]), at
+            mapped.append(near)
+        places.append(mapped)
+    rank = {at: index for index, at in enumerate(shared)}
+    for part, mapped in zip(parts, places, strict=True):
+        cols = [*(rank[at] for at in mapped[:-1]), len(shared) - 1]
+        if cols != list(range(len(cols))):
+            for cell in part.cells:
+                cell.col, cell.col_span = cols[cell.col], cols[cell.col + cell.col_span] - cols[cell.col]

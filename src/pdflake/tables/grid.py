@@ -1,0 +1,157 @@
+"""A grid of words: what every way of finding a table gives, and how it becomes the table's part on one page."""
+
+import re
+from bisect import bisect
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from pdflake.model import Box, Cell, Table, Word
+from pdflake.tables.numbers import DASHES, is_number
+from pdflake.text import group_lines, line_text
+
+# In points: a word processor's usual margins inside a cell, left and right together.
+PADDING = 11.0
+
+NUMERIC = re.compile(r"[-−–(]?[\d.,]*[%)]?")
+LEADERS = re.compile(r"(?<=[^.\s…])(?:\s*\.){4,}\s*$|\s*…{2,}\.*$")
+
+
+@dataclass(slots=True)
+class Slot:
+    """Rows `row` up to `bottom` and columns `col` up to `right`, the ends not included."""
+
+    row: int
+    col: int
+    bottom: int
+    right: int
+    words: list[Word] = field(default_factory=list)
+    _lines: list[list[Word]] | None = None
+
+    @property
+    def lines(self) -> list[list[Word]]:
+        """To be asked for only once the slot has all its words."""
+        if self._lines is None:
+            self._lines = [self.words] if len(self.words) == 1 else group_lines(self.words) if self.words else []
+        return self._lines
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(line_text, self.lines))
+
+
+@dataclass(slots=True)
+class Grid:
+    """Slots in row order that tile the space between the lines `xs` and `ys`."""
+
+    xs: list[float]
+    ys: list[float]
+    slots: list[Slot]
+    method: str
+    confidence: float = 1.0
+    header_rows: int | None = None  # where the drawing shows it
+    words: list[Word] = field(default_factory=list)  # the page's words that the table takes
+
+    @property
+    def box(self) -> Box:
+        return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.ys) - 1
+
+    @property
+    def n_cols(self) -> int:
+        return len(self.xs) - 1
+
+    def keep(self, cols: list[bool], rows: list[bool]) -> None:
+        """Drop the other columns and rows. Their space goes to a neighbour, and slots wholly in them go."""
+        col_at, row_at = _ranks(cols), _ranks(rows)
+        for slot in self.slots:
+            slot.col, slot.right = col_at[slot.col], col_at[slot.right]
+            slot.row, slot.bottom = row_at[slot.row], row_at[slot.bottom]
+        self.slots = [slot for slot in self.slots if slot.col < slot.right and slot.row < slot.bottom]
+        self.slots.sort(key=lambda slot: (slot.row, slot.col))
+        self.xs = [self.xs[0], *[x for x, kept in zip(self.xs, cols, strict=False) if kept][1:], self.xs[-1]]
+        self.ys = [self.ys[0], *[y for y, kept in zip(self.ys, rows, strict=False) if kept][1:], self.ys[-1]]
+
+
+@dataclass(slots=True)
+class Part(Table):
+    """A table's part on one page, with what joining needs to know of its looks. Its texts keep their line breaks."""
+
+    header_rows: int | None = None
+    styled: bool = False  # its first row is bold or shaded, and its last rows are not
+    room: dict[int, float] = field(default_factory=dict)  # by column: font sizes left on the last row's last line
+
+
+def _ranks(kept: list[bool]) -> list[int]:
+    ranks = [0]
+    for flag in kept:
+        ranks.append(ranks[-1] + flag)
+    return ranks
+
+
+def tile(xs: list[float], ys: list[float], slots: list[Slot], method: str) -> Grid:
+    """The grid that holds `slots`, with empty ones in the gaps. A slot that runs into an earlier one gives way."""
+    owners: dict[tuple[int, int], Slot] = {}
+    kept = []
+    for slot in slots:
+        if owner := owners.get((slot.row, slot.col)):
+            owner.words += slot.words
+            owner._lines = None
+            continue
+        slot.right = next((c for c in range(slot.col, slot.right) if (slot.row, c) in owners), slot.right)
+        cols = range(slot.col, slot.right)
+        slot.bottom = next((r for r in range(slot.row, slot.bottom) if any((r, c) in owners for c in cols)), slot.bottom)
+        owners |= {(r, c): slot for r in range(slot.row, slot.bottom) for c in cols}
+        kept.append(slot)
+    kept += [Slot(r, c, r + 1, c + 1) for r in range(len(ys) - 1) for c in range(len(xs) - 1) if (r, c) not in owners]
+    return Grid(xs, ys, sorted(kept, key=lambda slot: (slot.row, slot.col)), method)
+
+
+def index_of(edges: list[float], at: float) -> int:
+    """The row or column in which `at` lies, or the nearest."""
+    return bisect(edges, at, 1, len(edges) - 1) - 1
+
+
+def to_part(grid: Grid, page: int) -> Part:
+    xs, ys, last = grid.xs, grid.ys, grid.n_rows
+    part = Part([], grid.method, round(grid.confidence, 2), header_rows=grid.header_rows)
+    margins = [slot.words[0].box[0] - xs[slot.col] for slot in grid.slots if slot.words]
+    padding = min(PADDING, 2 * max(min(margins, default=0), 0))
+    for slot in grid.slots:
+        box = Box(xs[slot.col], ys[slot.row], xs[slot.right], ys[slot.bottom])
+        text = ""
+        if words := slot.words:
+            text = words[0].text if len(words) == 1 else _text(slot.lines, box.width - padding)
+            if text[-1] in ".…":
+                text = LEADERS.sub("", text)
+            if slot.bottom == last:
+                part.room[slot.col] = room(slot.lines[-1], box.width - padding)
+        part.cells.append(Cell(page, slot.row, slot.col, text, box, slot.bottom - slot.row, slot.right - slot.col))
+    return part
+
+
+def room(line: list[Word], width: float) -> float:
+    """How much more would fit on a line of a cell, in font sizes."""
+    return (width - line[-1].box[2] + line[0].box[0]) / max(line[-1].size, 1)
+
+
+def is_wrapped_number(lines: list[list[Word]], width: float) -> bool:
+    """Whether the lines are one number that was too long for its cell."""
+    if not 1 < len(lines) < 5 or any(len(line) > 1 or not NUMERIC.fullmatch(line[0].text) for line in lines):
+        return False
+    texts = [line[0].text for line in lines]
+    if not is_number(whole := "".join(texts)):
+        return False
+    if texts[0] in DASHES:
+        return room(lines[1], width) < 1 or len(lines) > 2
+    return all(room(line, width) < 1 for line in lines[:-1]) or (
+        "," in whole and not all(is_number(a) and is_number(b) for a, b in pairwise(texts))
+    )
+
+
+def _text(lines: list[list[Word]], width: float) -> str:
+    if len(lines) == 1:
+        return line_text(lines[0])
+    return ("" if is_wrapped_number(lines, width) else "\n").join(map(line_text, lines))

@@ -1,0 +1,101 @@
+"""Reading one printed number exactly."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Mark = Literal[".", ","]
+
+# What the lake's decimal(38, 12) can hold.
+MAX_WHOLE_DIGITS = 26
+MAX_DECIMALS = 12
+# No number with its signs and separators is longer, in characters.
+MAX_LENGTH = 64
+
+DASHES = frozenset("-‐‑‒–—―−－")
+CURRENCY = r"(?:(?:US|HK|NZ|NT|[ACRS])?\$|[€£¥₽₹₩]|RMB|USD|EUR|GBP|CNY|Rs\.?|руб\.?)"
+# Raised digits are footnote marks or powers, and normalising would turn them into plain digits.
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+PLAIN = str.maketrans(dict.fromkeys([*DASHES, "△", "▲"], "-") | {"’": "'"} | dict.fromkeys(RAISED, "^"))
+NUMBER = re.compile(
+    rf"(?P<before>(?:[-+(] ?|{CURRENCY} ?){{0,3}})"
+    r"(?P<digits>[.,]?[0-9](?:[0-9., ']*[0-9])?)(?:[eE](?P<power>[-+][0-9]{1,2}))?"
+    rf"(?P<after>(?: ?[%‰)]| ?{CURRENCY}){{0,3}}-?) ?[*†‡]{{0,3}}"
+)
+# Digits are grouped in threes or, in India, in twos before a last group of three.
+WITH_POINT = re.compile(
+    r"(?P<whole>0|[1-9]\d*|[1-9]\d{0,2}([, '])(?:\d{3}\2)*\d{3}|[1-9]\d{0,2}(?:,\d\d)+,\d{3}|)(?:\.(?P<part>\d+))?"
+)
+WITH_COMMA = re.compile(r"(?P<whole>0|[1-9]\d*|[1-9]\d{0,2}([. '])(?:\d{3}\2)*\d{3})(?:,(?P<part>\d+))?")
+SEPARATORS = str.maketrans("", "", "., '")
+
+
+class Readings(NamedTuple):
+    """What a text means if the decimal mark is a point, and if it is a comma."""
+
+    point: Decimal | None = None
+    comma: Decimal | None = None
+
+    @property
+    def mark(self) -> Mark | None:
+        """The decimal mark that this text proves, if it can be read in one way only."""
+        if (self.point is None) == (self.comma is None):
+            return None
+        return "." if self.comma is None else ","
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.point is not None and self.comma is not None and self.point != self.comma
+
+    def value(self, mark: Mark | None) -> Decimal | None:
+        if self.ambiguous:
+            return {".": self.point, ",": self.comma, None: None}[mark]
+        return self.comma if self.point is None else self.point
+
+
+NOT_A_NUMBER = Readings()
+
+
+def parse_number(text: str, mark: Mark | None = None) -> Decimal | None:
+    """The number that `text` prints, or None. `mark` is the decimal mark, needed only for the likes of 1,234.
+
+    A percentage gives the number before its sign. Digits with a leading zero are a code, and a dash is no number.
+    """
+    return readings(text).value(mark)
+
+
+def is_number(text: str) -> bool:
+    return readings(text) is not NOT_A_NUMBER
+
+
+@lru_cache(maxsize=4096)
+def readings(text: str) -> Readings:
+    if len(text) > MAX_LENGTH:
+        return NOT_A_NUMBER
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(PLAIN))
+    if not (match := NUMBER.fullmatch(text.strip())):
+        return NOT_A_NUMBER
+    before, digits, power, after = match.groups()
+    sign = ""
+    if before or after:
+        minuses, brackets = (before + after).count("-"), before.count("(")
+        if brackets != after.count(")") or minuses > 1 or brackets > 1:
+            return NOT_A_NUMBER
+        sign = "-" if minuses or (brackets and "+" not in before) else ""
+    point = _decimal(WITH_POINT.fullmatch(digits), sign, power)
+    comma = _decimal(WITH_COMMA.fullmatch(digits), sign, power)
+    return NOT_A_NUMBER if point is None and comma is None else Readings(point, comma)
+
+
+def _decimal(match: re.Match[str] | None, sign: str, power: str | None) -> Decimal | None:
+    if not match:
+        return None
+    whole, part = match["whole"].translate(SEPARATORS), match["part"] or ""
+    shift = int(power or 0)
+    if len(whole) + shift > MAX_WHOLE_DIGITS or len(part) - shift > MAX_DECIMALS:
+        return None
+    value = Decimal(f"{sign}{whole}.{part}E{shift}")
+    return value if value else value.copy_abs()
