@@ -42,7 +42,9 @@ def describe(table: Table, above: list[Block], below: list[Block]) -> None:
         text = " ".join(block.text.split())
         if not table.caption and not notes and _is_caption(block, text) and not _leads_a_table(block, below):
             block.kind, table.caption = "caption", text
-        elif NOTE.match(text) or ((notes or block.kind == "footnote") and MARKED.match(text) and block.kind != "heading"):
+        elif NOTE.match(text) or (
+            (notes or block.kind == "footnote") and MARKED.match(text) and block.kind != "heading"
+        ):
             notes.append(text)
         else:
             break

@@ -102,7 +102,9 @@ def tile(xs: list[float], ys: list[float], slots: list[Slot], method: str) -> Gr
             continue
         slot.right = next((c for c in range(slot.col, slot.right) if (slot.row, c) in owners), slot.right)
         cols = range(slot.col, slot.right)
-        slot.bottom = next((r for r in range(slot.row, slot.bottom) if any((r, c) in owners for c in cols)), slot.bottom)
+        slot.bottom = next(
+            (r for r in range(slot.row, slot.bottom) if any((r, c) in owners for c in cols)), slot.bottom
+        )
         owners |= {(r, c): slot for r in range(slot.row, slot.bottom) for c in cols}
         kept.append(slot)
     kept += [Slot(r, c, r + 1, c + 1) for r in range(len(ys) - 1) for c in range(len(xs) - 1) if (r, c) not in owners]

@@ -16,13 +16,13 @@ MAX_LENGTH = 64
 
 DASHES = frozenset("-‐‑‒–—―−－")
 CURRENCY = r"(?:(?:US|HK|NZ|NT|[ACRS])?\$|[€£¥₽₹₩]|RMB|USD|EUR|GBP|CNY|Rs\.?|руб\.?)"
-# Raised digits are footnote marks or powers, and normalising would turn them into plain digits.
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+# Raised digits after a number are a footnote mark, and normalising would turn them into plain digits.
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
 PLAIN = str.maketrans(dict.fromkeys([*DASHES, "△", "▲"], "-") | {"’": "'"} | dict.fromkeys(RAISED, "^"))
 NUMBER = re.compile(
     rf"(?P<before>(?:[-+(] ?|{CURRENCY} ?){{0,3}})"
     r"(?P<digits>[.,]?[0-9](?:[0-9., ']*[0-9])?)(?:[eE](?P<power>[-+][0-9]{1,2}))?"
-    rf"(?P<after>(?: ?[%‰)]| ?{CURRENCY}){{0,3}}-?) ?[*†‡]{{0,3}}"
+    rf"(?P<after>(?: ?[%‰)]| ?{CURRENCY}){{0,3}}-?) ?[*†‡^]{{0,5}}"
 )
 # Digits are grouped in threes or, in India, in twos before a last group of three.
 WITH_POINT = re.compile(
@@ -79,6 +79,8 @@ def readings(text: str) -> Readings:
     if not (match := NUMBER.fullmatch(text.strip())):
         return NOT_A_NUMBER
     before, digits, power, after = match.groups()
+    if digits == "10" and "^" in text:  # as likely a power as a mark
+        return NOT_A_NUMBER
     sign = ""
     if before or after:
         minuses, brackets = (before + after).count("-"), before.count("(")

@@ -48,7 +48,9 @@ def same_columns(before: Part, after: Part, repeated: bool) -> bool:
             return True
         if not before.method == after.method == "rules":
             # Unruled columns have no fixed borders, but each one's middle stays within it.
-            return all(low < (a + b) / 2 < high for (low, high), (a, b) in zip(*map(pairwise, (ours, theirs)), strict=True))
+            return all(
+                low < (a + b) / 2 < high for (low, high), (a, b) in zip(*map(pairwise, (ours, theirs)), strict=True)
+            )
     if abs(ours[-1] - theirs[-1]) > DRIFT or not before.method == after.method == "rules":
         return False
     # Merged cells hide some borders, so the rows at the break may show all that the two parts share.
@@ -136,7 +138,9 @@ def is_cut_number(top: str, rest: str) -> bool:
         return False
     whole = top + rest.replace("\n", "")
     ends_in_cents = len(rest) == 1 and whole[-3:-2] == "."
-    return "," in whole and is_number(whole) and (ends_in_cents or not (is_number(top) and is_number(rest))) and top != "-"
+    return (
+        "," in whole and is_number(whole) and (ends_in_cents or not (is_number(top) and is_number(rest))) and top != "-"
+    )
 
 
 def _first_word(text: str) -> float:

@@ -19,13 +19,17 @@ UNIT = re.compile(
     r"|\(?(?:в )?(?:тыс|млн|млрд)\.? ?(?:руб|долл).{0,20}",
     re.IGNORECASE,
 )
-CONTINUED = re.compile(r"\bcontinued\b|\bcont(?:'d|d|\.)|продолжение|окончание|续表|[续接]上[表页]|[(（]续[)）]", re.IGNORECASE)
+CONTINUED = re.compile(
+    r"\bcontinued\b|\bcont(?:'d|d|\.)|продолжение|окончание|续表|[续接]上[表页]|[(（]续[)）]", re.IGNORECASE
+)
 BULLET = re.compile(r"[•◦▪▫■□●○◆◇►▶➢✓✔√·∙*§\ue000-\uf8ff]|o")
-ENUMERATOR = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\]|（\d+）")
+ENUMERATOR = re.compile(
+    r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\]|（\d+）"
+)
 YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W{0,2}")
 # Looser than a number: anything that stands where a figure would, such as "<0.01", "12.5a", "3-5" or "n/a".
 _FIGURE = re.compile(
-    r"[-–—−+±<>≤≥~(\[$€£¥△▲*\s]*[.,]?\d[-–−\d.,\s/:±%$()\[\]]*(?:[eE][-+]?\d+)?[%*†‡§¶)\]]*[a-z]?[*†‡§¶]*"
+    r"[-–—−+±<>≤≥~(\[$€£¥△▲*\s]*[.,]?\d[-–−\d.,\s/:±%$()\[\]]*(?:[eE][-+]?\d+)?[%*†‡§¶)\]]*[a-z]?[*†‡§¶⁰¹²³⁴-⁹⁽⁾]*"
     r"|[$€£(]?\s*[-–—−‡†#…]{1,3}\s*[%)]?|\.{1,3}|\(?[nN][./]?[aA]\.?\)?|\(X\)|[Nn]il|NIL"
 )
 
@@ -37,4 +41,6 @@ def is_figure(text: str) -> bool:
 
 def is_amount(text: str) -> bool:
     """Whether `text` is a figure of the kind found in a table's body, and not in its header."""
-    return is_figure(text) and not YEAR.fullmatch(text) and any(map(str.isdigit, text)) and text.strip("$€£'’() ") != "000"
+    return (
+        is_figure(text) and not YEAR.fullmatch(text) and any(map(str.isdigit, text)) and text.strip("$€£'’() ") != "000"
+    )
