@@ -14,7 +14,7 @@ from pdflake.settings.schema import Settings
 
 PREFIX = "PDFLAKE_"
 DEFAULT_FILE = Path("pdflake.toml")
-PATH_KEYS = ("lake", "password_file", "work_dir")
+PATH_KEYS = ("lake", "password_file", "work_dir", "checks.suites")
 
 
 def load_settings(config: str | Path | None = None, **overrides: Any) -> Settings:
@@ -67,9 +67,18 @@ def explain(error: ValidationError, known: list[str]) -> str:
 def _from_file(path: Path) -> dict[str, Any]:
     values = {key.lower().replace("-", "_"): value for key, value in read_toml(path).items()}
     for key in PATH_KEYS:
-        if isinstance(values.get(key), str) and "://" not in values[key]:
-            values[key] = str(path.parent / Path(values[key]).expanduser())
+        section, _, name = key.rpartition(".")
+        table = values.get(section) if section else values
+        if isinstance(table, dict) and name in table:
+            table[name] = _anchored(table[name], path.parent)
     return values
+
+
+def _anchored(value: Any, folder: Path) -> Any:
+    """A path in a settings file, or each in a list, starts at the file's folder."""
+    if isinstance(value, list):
+        return [_anchored(each, folder) for each in value]
+    return str(folder / Path(value).expanduser()) if isinstance(value, str) and "://" not in value else value
 
 
 def _from_environment() -> dict[str, Any]:
