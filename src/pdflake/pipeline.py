@@ -47,8 +47,10 @@ def triage(pdf: Pdf, doc_id: str, settings: Settings) -> Document:
     document = read_facts(pdf, doc_id)
     if settings.respect_permissions and "copy" not in document.permissions:
         raise DocumentError("skipped: the file's permissions forbid copying its text", needs="permission")
-    document.fonts = read_fonts(pdf)
-    document.fields, document.annotations = read_markup(pdf)
+    with pdf.salvaging("the list of fonts", document.findings):
+        document.fonts = read_fonts(pdf)
+    with pdf.salvaging("a form field or annotation", document.findings):
+        document.fields, document.annotations = read_markup(pdf)
     return document
 
 
@@ -65,17 +67,28 @@ def extract_pages(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> tuple
     """
     scales = Scales(pdf, settings.limits)
     heavy = {number for number in numbers if scales.weigh(number) > HEAVY_BYTES}
-    pages = [read_page(pdf, number, graphics=number not in heavy) for number in numbers]
+    pages = [_read_page(pdf, number, heavy=number in heavy) for number in numbers]
     set_aside(pdf, pages, settings)
     broken = judge_fonts(pdf, pages, settings)
     for page in pages:
         classify(pdf, page, broken.keys(), settings)
-        if page.number in heavy:
-            message = "the page has too much line art to search for rules, so only its text was read"
-            page.findings.append(Finding("heavy_drawing", "info", message, page.number))
         if page.route in ("text", "none"):
             compose(None if page.number in heavy else pdf, page, settings)
     return pages, broken
+
+
+def _read_page(pdf: Pdf, number: int, *, heavy: bool) -> Page:
+    findings: list[Finding] = []
+    page = None
+    with pdf.salvaging("the page", findings, number):
+        page = read_page(pdf, number, graphics=not heavy)
+    if page is None:
+        raise DocumentError(f"page {number} cannot be read: {findings[0].message}")
+    if heavy:
+        message = "the page has too much line art to search for rules, so only its text was read"
+        findings.append(Finding("heavy_drawing", "info", message, number))
+    page.findings += findings
+    return page
 
 
 def note_health(fonts: list[Font], broken: dict[str, str]) -> None:

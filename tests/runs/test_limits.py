@@ -49,3 +49,16 @@ def test_every_damaged_file_ends_in_a_stated_outcome(inbox, lake):
     published = {row["doc_id"] for row in documents if row["status"] in ("ok", "review")}
     assert published
     assert published == {row["doc_id"] for row in rows(lake, "pages")}
+
+
+def test_a_page_whose_stream_breaks_off_is_flagged(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(hostile.broken_stream())
+    page = pdflake.extract(tmp_path / "a.pdf").pages[0]
+    assert SENTENCE in page.text
+    assert [(finding.check, finding.severity) for finding in page.findings] == [("damaged_part", "warning")]
+
+
+def test_a_cycle_in_the_page_tree_is_called_damage(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(hostile.mutated((EXAMPLES / "columns.pdf").read_bytes(), 3))
+    with pytest.raises(pdflake.DocumentError, match=r"damaged.*cycle in page tree"):
+        pdflake.extract(tmp_path / "a.pdf")

@@ -88,3 +88,7 @@ def mutated(data, seed):
     document.xref_set_key(root, "Kids", f"[{' '.join(kids)}]")
     document.xref_set_key(root, "Count", str(rng.randint(1, len(kids) + 2)))
     return document.tobytes()
+
+
+def broken_stream():
+    return _drawing(zlib.compress(b"0 0 m 9 9 l S " * 99)[:2] + b"\xff" * 20)

@@ -1,16 +1,22 @@
 """Opening a PDF, and saying plainly why one cannot be opened."""
 
+import contextlib
 import os
-from collections.abc import Sequence
+import re
+import traceback
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import pymupdf
 
 from pdflake.errors import DocumentError
+from pdflake.model import Finding
 
 # Readers accept a header anywhere in the first kilobyte; some real files put a little more before it.
 HEADER_WINDOW = 4096
+CODE = re.compile(r"code=\d+: ")
+LOST_CONTENT = re.compile(r"zlib error: (?!incorrect data check).*|read error.*|content stream is not a stream")
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 pymupdf.TOOLS.mupdf_display_warnings(False)
@@ -40,9 +46,30 @@ class Pdf:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self.raw.close()
         pymupdf.TOOLS.reset_mupdf_warnings()
+        if error and (detail := _damage_in(error)):
+            raise DocumentError(self._damage(detail)) from error
+
+    @contextlib.contextmanager
+    def salvaging(self, part: str, findings: list[Finding], page: int | None = None) -> Iterator[None]:
+        """Damage met in this block costs only `part`, and is added to `findings`.
+
+        MuPDF reads on past a broken stream or a broken index of objects, and only mutters, so that is caught too.
+        """
+        was_repaired = self.raw.is_repaired
+        pymupdf.TOOLS.reset_mupdf_warnings()
+        try:
+            yield
+            lost = LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())
+            detail = lost[0] if lost else "it had to be repaired" if self.raw.is_repaired > was_repaired else None
+        except Exception as error:
+            if not (detail := _damage_in(error)):
+                raise
+        if detail:
+            message = f"{part} is damaged, so content may be missing: {detail}"
+            findings.append(Finding("damaged_part", "warning", message, page))
 
     def page(self, number: int) -> Any:
         return self.raw[number - 1]
@@ -70,7 +97,20 @@ class Pdf:
         return count
 
     def _damage(self, detail: str) -> str:
-        return "the file is truncated: its end is missing" if self.truncated else f"the file is damaged: {detail}"
+        return (
+            "the file is truncated: its end is missing"
+            if self.truncated
+            else f"the file is damaged: {CODE.sub('', detail)}"
+        )
+
+
+def _damage_in(error: BaseException) -> str | None:
+    """What is wrong with the file, if `error` is PyMuPDF's complaint about it and not a fault of the machine."""
+    if not isinstance(error, pymupdf.mupdf.FzErrorBase | ValueError | IndexError | RuntimeError):
+        return None
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    is_theirs = frame.f_globals.get("__name__", "").partition(".")[0] == "pymupdf"
+    return CODE.sub("", str(error)) if is_theirs and "alloc (" not in str(error) else None
 
 
 def _check_header(path: Path) -> None:

@@ -43,9 +43,11 @@ def read_facts(pdf: Pdf, doc_id: str) -> Document:
         encrypted=bool(metadata.get("encryption")),
         permissions=[name for name, bit in PERMISSIONS.items() if raw.permissions & bit],
         revisions=max(1, raw.version_count),
-        outline=read_outline(pdf),
-        attachments=attached_pdfs(pdf),
     )
+    with pdf.salvaging("the outline", document.findings):
+        document.outline = read_outline(pdf)
+    with pdf.salvaging("the list of attachments", document.findings):
+        document.attachments = attached_pdfs(pdf)
     if raw.is_repaired:
         message = "the file's structure is damaged and had to be repaired, so content may be missing"
         document.findings.append(Finding("file_repaired", "warning", message))
