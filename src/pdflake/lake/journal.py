@@ -9,8 +9,9 @@ import os
 import shutil
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.parquet as pq
+
+from pdflake.lake.storage import Step
 
 
 class Journal:
@@ -23,8 +24,9 @@ class Journal:
     def pending(self) -> bool:
         return self._record.exists()
 
-    def commit(self, steps: list[tuple[str, pa.Table | None]]) -> None:
+    def commit(self, steps: list[Step]) -> None:
         """Put each table at its path under the lake, or delete the path for None: in order, and all or nothing."""
+        self.replay()  # a commit that an error or Ctrl-C cut short must not lose its record to this one
         self._staging.mkdir(exist_ok=True)
         record = []
         for index, (target, table) in enumerate(steps):
@@ -35,7 +37,7 @@ class Journal:
                     os.fsync(file.fileno())
             record.append({"target": target, "staged": None if table is None else str(index)})
         _sync(self._staging)
-        write_durably(self._record, json.dumps(record))
+        write_durably(self._record, json.dumps(record).encode())
         self.replay()
 
     def replay(self) -> None:
@@ -56,10 +58,10 @@ class Journal:
         shutil.rmtree(self._staging, ignore_errors=True)
 
 
-def write_durably(path: Path, text: str) -> None:
-    draft = path.with_suffix(".draft")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
+def write_durably(path: Path, data: bytes) -> None:
+    draft = path.with_name(f"{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(data)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -8,15 +8,11 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from filelock import Timeout
 
-from pdflake.errors import PdflakeError
-from pdflake.lake.journal import write_durably
 from pdflake.lake.schemas import FORMAT_VERSION, SCHEMAS
-from pdflake.lake.store import Lake
+from pdflake.lake.storage import Step
+from pdflake.lake.store import FORMAT_FILE, SCHEMA_PART, Lake
 
-# A part with no rows, so that a table always has its schema.
-SCHEMA_PART = "part-0-schema.parquet"
 # Long enough for a reader to finish a replay.
 LOCK_WAIT_SECONDS = 2
 
@@ -37,8 +33,8 @@ class Writer:
         self._keys: dict[str, dict[str, frozenset[str]]] = {}
 
     def commit(self, change: Change) -> None:
-        steps: list[tuple[str, pa.Table | None]] = []
-        name = f"part-{uuid.uuid4().hex}.parquet"
+        steps: list[Step] = []
+        name = new_part_name()
         # A plain reader that sees a row of `documents` must find its content, so that table goes last.
         for table in sorted({*change.add, *change.remove, *change.clear}, key=lambda t: (t == "documents", t)):
             parts, schema_part = self.lake.parts(table), f"{table}/{SCHEMA_PART}"
@@ -51,14 +47,17 @@ class Writer:
                     steps.append((schema_part, rows.schema.empty_table()))
                 if rows.num_rows:
                     steps.append((f"{table}/{name}", rows))
+        self.commit_parts(steps)
+
+    def commit_parts(self, steps: list[Step]) -> None:
         for part, _ in steps:
             self._keys.pop(part, None)
         if steps:
-            self.lake.journal.commit(steps)
+            self.lake.storage.commit(steps)
 
     def _removals(
         self, table: str, parts: list[str], column: str, values: Collection[str]
-    ) -> Iterator[tuple[str, pa.Table | None]]:
+    ) -> Iterator[Step]:
         """A part keeps its name when it is rewritten, so that no reader ever sees a row twice."""
         for part in parts if values else ():
             keys = self._keys.setdefault(part, {})
@@ -69,29 +68,34 @@ class Writer:
                 if doomed == keys[column]:
                     yield part, None
                 else:
-                    rows = self.lake.dataset(table, [part]).to_table()
+                    rows = self.lake.read_part(part)
                     yield part, rows.filter(pc.invert(pc.is_in(rows[column], pa.array(doomed, pa.string()))))
+
+
+def new_part_name() -> str:
+    return f"part-{uuid.uuid4().hex}.parquet"
 
 
 @contextlib.contextmanager
 def writing(url: str) -> Iterator[Writer]:
-    """The lake's one writer. The lake is created, or recovered, as needed."""
+    """The lake's one writer. The lake is created, recovered or given this release's new columns, as needed."""
     lake = Lake(url)
-    lock = lake.lock()
-    try:
-        lake.private.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=LOCK_WAIT_SECONDS)
-    except Timeout:
-        raise PdflakeError(f"{url}: another pdflake run is writing to this lake; try again when it ends") from None
-    except OSError as error:
-        raise PdflakeError(f"{url}: the lake cannot be written: {error.strerror}") from None
-    try:
-        if not lake.format_file.exists():
-            write_durably(lake.format_file, json.dumps({"format_version": FORMAT_VERSION}))
-        lake.check_format()
-        lake.journal.replay()
+    lake.format()  # a newer release's journal must not be replayed
+    with lake.storage.locked(LOCK_WAIT_SECONDS):
+        if not lake.format():
+            lake.put_file(FORMAT_FILE, json.dumps({"format_version": FORMAT_VERSION, "id": uuid.uuid4().hex}).encode())
         writer = Writer(lake)
-        writer.commit(Change({table: SCHEMAS[table].empty_table() for table in SCHEMAS if not lake.parts(table)}))
+        parts = {table: lake.parts(table) for table in SCHEMAS}
+        writer.commit(Change({table: SCHEMAS[table].empty_table() for table in SCHEMAS if not parts[table]}))
+        for table in SCHEMAS:
+            _add_new_columns(writer, table, parts[table])
         yield writer
-    finally:
-        lock.release()
+
+
+def _add_new_columns(writer: Writer, table: str, parts: list[str]) -> None:
+    """Plain readers take the first part's columns for the table's, so that part is widened after all the others."""
+    lake, schema = writer.lake, SCHEMAS[table]
+    if parts and not set(schema.names) <= set(lake.stored_schema(parts[0]).names):
+        for part in reversed(parts):
+            widened = pa.concat_tables([schema.empty_table(), lake.read_part(part)], promote_options="default")
+            writer.commit_parts([(part, widened)])

@@ -1,0 +1,80 @@
+"""A lake in a local folder."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from pdflake.errors import PdflakeError, TransientError
+from pdflake.lake.journal import Journal, write_durably
+from pdflake.lake.storage import PRIVATE, Entry, Step
+
+
+class Folder:
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self._root = Path(url)
+        self._private = self._root / PRIVATE
+        self._journal = Journal(self._root, self._private)
+        self.work_dir = self._private / "work"
+
+    def listing(self, folder: str) -> dict[str, Entry]:
+        files = {}
+        for entry in self._entries(folder):
+            with contextlib.suppress(FileNotFoundError):  # a writer has just removed it
+                if entry.is_file():
+                    stat = entry.stat()
+                    files[f"{folder}/{entry.name}"] = Entry(stat.st_size, f"{stat.st_size}:{stat.st_mtime_ns}")
+        return files
+
+    def folders(self, folder: str = "") -> list[str]:
+        return [f"{folder}/{entry.name}".lstrip("/") for entry in self._entries(folder) if entry.is_dir()]
+
+    def get(self, path: str) -> bytes | None:
+        try:
+            return (self._root / path).read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def put(self, path: str, data: bytes) -> None:
+        (self._root / path).parent.mkdir(parents=True, exist_ok=True)
+        write_durably(self._root / path, data)
+
+    def remove_folder(self, folder: str) -> None:
+        shutil.rmtree(self._root / folder, ignore_errors=True)
+
+    def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
+        return [f"{self._root}/{path}" for path in paths], None
+
+    @contextlib.contextmanager
+    def locked(self, wait: float) -> Iterator[None]:
+        lock = FileLock(self._private / "lock", thread_local=False)
+        try:
+            self._private.mkdir(parents=True, exist_ok=True)
+            lock.acquire(timeout=wait)
+        except Timeout:
+            message = f"{self.url}: another pdflake run is writing to this lake; try again when it ends"
+            raise TransientError(message) from None
+        except OSError as error:
+            raise PdflakeError(f"{self.url}: the lake cannot be written: {error.strerror}") from None
+        try:
+            self._journal.replay()
+            yield
+        finally:
+            lock.release()
+
+    def pending(self) -> bool:
+        return self._journal.pending
+
+    def commit(self, steps: list[Step]) -> None:
+        self._journal.commit(steps)
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            return list(os.scandir(self._root / folder))
+        except (FileNotFoundError, NotADirectoryError):
+            return []

@@ -1,0 +1,124 @@
+"""The right to write to a lake in S3, and its commit record, in one object.
+
+The object is only ever replaced on the condition that it has not changed since it was last seen. So a writer whose
+lease was taken over cannot commit, whatever its clock says and however long it slept.
+"""
+
+import contextlib
+import json
+import os
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from pdflake import s3
+from pdflake.errors import PdflakeError, TransientError
+
+LEASE_SECONDS = 60  # by the server's clock; six renewals must go missing before a live writer is taken for dead
+RENEW_SECONDS = 10
+POLL_SECONDS = 0.5
+# The condition failed; the object has gone; another conditional write was in progress.
+REFUSED = (412, 404, 409)
+
+
+class Lease:
+    def __init__(self, url: str, bucket: str, key: str) -> None:
+        self._url = url
+        self._place = {"Bucket": bucket, "Key": key}
+        self._mutex = threading.Lock()
+        self._holder: dict[str, Any] | None = None
+        self._etag: str | None = None
+        self.steps: list[Any] = []  # of the commit that is made but not yet carried out
+
+    def read(self) -> tuple[dict[str, Any], str | None, float]:
+        """The object, its ETag, and the seconds since it was written."""
+        try:
+            answer = s3.client().get_object(**self._place)
+        except s3.client().exceptions.NoSuchKey:
+            return {"holder": None, "steps": []}, None, 0
+        now = parsedate_to_datetime(answer["ResponseMetadata"]["HTTPHeaders"]["date"].split("GMT")[0] + "GMT")
+        return json.load(answer["Body"]), answer["ETag"], (now - answer["LastModified"]).total_seconds()
+
+    @contextlib.contextmanager
+    def held(self, wait: float) -> Iterator[None]:
+        with s3.explained(self._url):
+            self._acquire(time.monotonic() + wait)
+        done = threading.Event()
+        renewer = threading.Thread(target=self._renew_until, args=(done,), daemon=True)
+        renewer.start()
+        try:
+            with s3.explained(self._url):
+                self._check_server()
+            yield
+        finally:
+            done.set()
+            renewer.join()
+            self._holder = None
+            with contextlib.suppress(PdflakeError):  # a lease that cannot be given back runs out
+                self.record()
+
+    def record(self, steps: list[Any] | None = None) -> None:
+        """Renew the lease, with these steps as the commit record. Raises if the lease has been lost."""
+        with self._mutex, s3.explained(self._url):
+            if not self._swap(self.steps if steps is None else steps):
+                raise TransientError(f"{self._url}: another pdflake run took this lake over; nothing more was written")
+
+    def _acquire(self, deadline: float) -> None:
+        self._holder = {"host": socket.gethostname(), "pid": os.getpid()}
+        while True:
+            state, self._etag, age = self.read()
+            holder = state["holder"]
+            if (not holder or age > LEASE_SECONDS or _died_here(holder)) and self._swap(state["steps"]):
+                return
+            if time.monotonic() > deadline:
+                raise TransientError(
+                    f"{self._url}: another pdflake run is writing to this lake; try again when it ends "
+                    f"(one that was killed lets go after {LEASE_SECONDS} s)"
+                )
+            time.sleep(POLL_SECONDS)
+
+    def _swap(self, steps: list[Any]) -> bool:
+        # An ETag is a hash of the content, so no two versions may be alike.
+        state = {"holder": self._holder, "steps": steps, "version": uuid.uuid4().hex}
+        etag = self._put(state, {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"})
+        if not etag:
+            # When an answer is lost, botocore sends the request again, and that one is refused because of the first.
+            found, etag, _ = self.read()
+            if found != state:
+                return False
+        self._etag, self.steps = etag, steps
+        return True
+
+    def _put(self, state: dict[str, Any], condition: dict[str, Any]) -> str | None:
+        try:
+            return s3.client().put_object(**self._place, Body=json.dumps(state).encode(), **condition)["ETag"]
+        except s3.client().exceptions.ClientError as error:
+            if s3.status(error) in REFUSED:
+                return None
+            raise
+
+    def _check_server(self) -> None:
+        """Some servers that speak S3 ignore conditions, and two writers would then both go ahead."""
+        with self._mutex:
+            state = {"holder": None, "steps": self.steps}
+            if self._put(state, {"IfNoneMatch": "*"}) or self._put(state, {"IfMatch": f'"{"0" * 32}"'}):
+                raise PdflakeError(f"{self._url}: this server ignores conditional writes, which a lake needs")
+
+    def _renew_until(self, done: threading.Event) -> None:
+        while not done.wait(RENEW_SECONDS):
+            with contextlib.suppress(PdflakeError):  # the next commit finds out whether the lease was lost
+                self.record()
+
+
+def _died_here(holder: dict[str, Any]) -> bool:
+    if holder["host"] != socket.gethostname() or os.name != "posix":
+        return False
+    try:
+        os.kill(holder["pid"], 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False

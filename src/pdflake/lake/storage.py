@@ -1,0 +1,48 @@
+"""What a lake needs from the place that holds it. Paths are relative to the lake, with `/` between their parts."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import pyarrow as pa
+
+PRIVATE = "_pdflake"
+
+# A path with the rows that go there, or None to delete it.
+Step = tuple[str, pa.Table | None]
+
+
+class Entry(NamedTuple):
+    size: int
+    stamp: str  # changes when the file does
+
+
+class Storage(Protocol):
+    url: str
+    work_dir: Path
+
+    def listing(self, folder: str) -> dict[str, Entry]:
+        """The files directly in a folder, by path."""
+
+    def folders(self, folder: str = "") -> list[str]:
+        """The paths of the folders directly in a folder."""
+
+    def get(self, path: str) -> bytes | None: ...
+
+    def put(self, path: str, data: bytes) -> None:
+        """A reader sees the old file or the new one, never a piece."""
+
+    def remove_folder(self, folder: str) -> None: ...
+
+    def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
+        """The paths as Arrow names them, and the filesystem to read them with."""
+
+    def locked(self, wait: float) -> AbstractContextManager[None]:
+        """Be the one writer, with the last commit finished. Raises `TransientError` after `wait` seconds."""
+
+    def pending(self) -> bool:
+        """Whether a commit has been made but not yet carried out to its end."""
+
+    def commit(self, steps: list[Step]) -> None:
+        """Do the steps in order, and all or none. The lock must be held."""
