@@ -8,7 +8,9 @@ from contextvars import ContextVar
 from functools import reduce
 from typing import Any, Protocol
 
+from pdflake.flows.cluster import cluster_driver
 from pdflake.settings import Settings
+from pdflake.sources.objects import discard
 from pdflake.tasks.batch import Batch
 from pdflake.workers.pool import shared_pool
 
@@ -28,7 +30,9 @@ class Pending(Protocol):
 class Driver(Protocol):
     """Where stages run."""
 
-    width: int  # batches in progress at once
+    @property
+    def width(self) -> int:
+        """Batches in progress at once."""
 
     def start(self, stages: Sequence[Stage], batch: Batch) -> Pending:
         """Begin the stages, one after another."""
@@ -54,7 +58,9 @@ class DirectDriver:
 def direct_driver(settings: Settings) -> Iterator[Driver]:
     # The pool closes first, so that after Ctrl-C the threads are not left waiting for their workers.
     with ThreadPoolExecutor(BATCHES_AT_ONCE) as threads, shared_pool(settings, owner=True):
-        yield DirectDriver(threads)
+        local = DirectDriver(threads)
+        with cluster_driver(settings.dask, local) if settings.dask else contextlib.nullcontext(local) as driver:
+            yield driver
 
 
 def drive(
@@ -64,9 +70,16 @@ def drive(
     pending: deque[Pending] = deque()
     for batch in batches:
         pending.append(driver.start(stages, batch))
-        if len(pending) >= driver.width:
-            driver.call(last, pending.popleft().result())
+        while len(pending) >= driver.width:
+            _finish(driver, last, pending.popleft().result())
             yield
     while pending:
-        driver.call(last, pending.popleft().result())
+        _finish(driver, last, pending.popleft().result())
         yield
+
+
+def _finish(driver: Driver, last: Callable[[Batch], None], batch: Batch) -> None:
+    state = batch.state()
+    driver.call(last, batch)
+    for item in state.items:
+        discard(item.source, state.work_dir / "downloads")

@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from prefect import flow
-
+from pdflake.flows.discreet import discreet_flow
 from pdflake.flows.ingest_steps import run_ingest
 from pdflake.flows.prefect_driver import conclude, prefect_driver
 from pdflake.settings import load_settings
@@ -12,7 +11,7 @@ from pdflake.sources.discover import discover
 from pdflake.tasks.summary import RunSummary
 
 
-@flow(name="pdflake-ingest", persist_result=False)
+@discreet_flow("pdflake-ingest")
 def ingest(
     sources: str | Path | list[str | Path],
     lake: str | Path | None = None,

@@ -5,14 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from prefect.artifacts import create_markdown_artifact
+from prefect.events import emit_event
+from prefect.settings import get_current_settings
 
 from pdflake.errors import PdflakeError
+from pdflake.flows.cluster import cluster_driver
 from pdflake.flows.driving import BATCHES_AT_ONCE, Driver, Pending, Stage
 from pdflake.settings import Settings
 from pdflake.tasks.batch import Batch
 from pdflake.tasks.orchestrated import as_task
 from pdflake.tasks.summary import RunSummary
 from pdflake.workers.pool import shared_pool
+
+GATE_FAILED = "pdflake.gate.failed"
 
 
 class GateError(PdflakeError):
@@ -51,11 +56,21 @@ class PrefectDriver:
 def prefect_driver(settings: Settings) -> Iterator[Driver]:
     """For use inside a flow."""
     with shared_pool(settings, owner=True):
-        yield PrefectDriver()
+        if settings.dask:
+            api_url = get_current_settings().api.url or "localhost"  # Prefect's own temporary server has no setting
+            with cluster_driver(settings.dask, PrefectDriver(), api_url) as driver:
+                yield driver
+        else:
+            yield PrefectDriver()
 
 
 def conclude(summary: RunSummary, report: str) -> None:
-    """Leave the report in Prefect's UI, and fail the flow run if the gate did."""
+    """Leave the report in Prefect's UI, and if the gate failed, say so in an event and fail the flow run."""
     create_markdown_artifact(report, key="pdflake-quality")
     if summary.gate_failure:
+        emit_event(
+            GATE_FAILED,
+            {"prefect.resource.id": f"pdflake.lake.{summary.lake}", "prefect.resource.name": summary.lake},
+            payload={"run_id": summary.run_id, "cause": summary.gate_failure, "documents": summary.documents},
+        )
         raise GateError(summary)

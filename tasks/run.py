@@ -1,7 +1,7 @@
 """One run's hold on a lake: its writer, its scratch folder and its row in `runs`."""
 
 import contextlib
-import re
+import json
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -11,20 +11,23 @@ from typing import ClassVar
 
 import pdflake
 from pdflake.lake.catalog import Catalog
+from pdflake.lake.compaction import compact
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.writing import Change, Writer, writing
+from pdflake.redaction import redact
 from pdflake.settings import Settings
+from pdflake.settings.serve import LoadSettings, ServeSettings
 from pdflake.tasks.summary import RunSummary
-
-URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s\"]*@")
 
 
 class Run:
     _active: ClassVar[dict[str, "Run"]] = {}
 
     def __init__(self, command: str, settings: Settings, writer: Writer) -> None:
-        self.command, self.settings, self.writer, self.lake = command, settings, writer, writer.lake
+        self.command, self.writer, self.lake = command, writer, writer.lake
+        # Batches carry the settings to disk and to other machines, so the sections that may hold secrets stay behind.
+        self.settings = settings.model_copy(update={"serve": ServeSettings(), "load": LoadSettings()})
         self.started = datetime.now(UTC)
         self.run_id = f"{self.started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
         self.summary = RunSummary(self.run_id, self.lake.url)
@@ -42,6 +45,7 @@ class Run:
             try:
                 yield run
                 run.commit(Change(), "gate_failed" if run.summary.gate_failure else "finished")
+                compact(writer)
             finally:
                 del cls._active[run.run_id]
                 shutil.rmtree(run.scratch, ignore_errors=True)
@@ -73,7 +77,7 @@ class Run:
             "ocr_pages": summary.pages.get("ocr", 0),
             "characters": summary.characters,
             "tables": summary.tables,
-            "settings": URL_CREDENTIALS.sub("", self.settings.model_dump_json(exclude={"serve"})),
+            "settings": json.dumps(redact(self.settings.model_dump(mode="json", exclude={"serve", "load"}))),
             "version": pdflake.__version__,
         }
         change.add["runs"] = from_records(SCHEMAS["runs"], [record])
