@@ -1,5 +1,6 @@
 """The process of a local Prefect server. It is given a listening socket, and ends when its standard input does."""
 
+import asyncio
 import contextlib
 import gc
 import os
@@ -29,6 +30,7 @@ def main(descriptor: int) -> None:
     from prefect.server.api.server import create_app
 
     with prefect.settings.temporary_settings({prefect.settings.PREFECT_API_DATABASE_MIGRATE_ON_START: False}):
+        gc.freeze()  # Prefect ends its set-up with a full collection
         app = create_app(final=True)
         gc.freeze()
         gc.enable()
@@ -50,9 +52,9 @@ def _migrate(home: Path) -> None:
     note = home / "pdflake-migrated.txt"
     if (revision := _revision()) and note.exists() and note.read_text() == f"{prefect.__version__} {revision}":
         return
-    from prefect.server.database.alembic_commands import alembic_upgrade
+    from prefect.server.database import provide_database_interface
 
-    alembic_upgrade()
+    asyncio.run(provide_database_interface().create_db())
     note.write_text(f"{prefect.__version__} {_revision()}")
 
 

@@ -55,9 +55,7 @@ class Writer:
         if steps:
             self.lake.storage.commit(steps)
 
-    def _removals(
-        self, table: str, parts: list[str], column: str, values: Collection[str]
-    ) -> Iterator[Step]:
+    def _removals(self, table: str, parts: list[str], column: str, values: Collection[str]) -> Iterator[Step]:
         """A part keeps its name when it is rewritten, so that no reader ever sees a row twice."""
         for part in parts if values else ():
             keys = self._keys.setdefault(part, {})
