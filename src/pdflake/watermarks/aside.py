@@ -1,27 +1,73 @@
-"""Taking watermark glyphs out of the way before layout."""
+"""Taking watermarks out of the way before layout."""
 
-from pdflake.model import Block, Page, Run
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby, product
+
+from pdflake.model import Block, Box, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.settings import Settings
+from pdflake.watermarks.baselines import Baselines
+from pdflake.watermarks.finding import Search
+from pdflake.watermarks.sightings import Sighting
 
-# Text further than this from a quarter turn, in degrees, is slanted on purpose.
-SLANT = 10
+# Two readings of one image or shape agree to this many points.
+SAME_BOX = 2.0
 
 
-def set_aside(pdf: Pdf, pages: list[Page], settings: Settings) -> None:
-    """Move each page's watermarks from its drawing to `watermark` blocks."""
+def set_aside(pdf: Pdf, pages: list[Page], settings: Settings) -> list[Sighting]:
+    """Move each page's watermarks from its drawing to `watermark` blocks. Gives everything that was weighed."""
+    if not pages:
+        return []
+    sightings = Search(pdf, pages, settings.watermarks).sightings
+    marks = defaultdict(list)
+    for sighting in sightings:
+        if sighting.is_mark:
+            marks[sighting.scene.number].append(sighting)
     for page in pages:
-        body = []
-        for run in page.drawing.runs:
-            if _is_mark(run, settings):
-                page.blocks.append(Block("watermark", run.text.strip(), run.box, run.font, run.size))
-            else:
-                body.append(run)
-        page.drawing.runs = body
+        if page.number in marks:
+            _move(page, marks[page.number])
+    return sightings
 
 
-def _is_mark(run: Run, settings: Settings) -> bool:
-    if any(text in run.text for text in settings.watermarks.keep):
-        return False
-    slanted = SLANT < run.angle % 90 < 90 - SLANT
-    return (slanted and 0 < run.opacity < 1) or any(text in run.text for text in settings.watermarks.text)
+def _move(page: Page, marks: list[Sighting]) -> None:
+    drawing, sheet = page.drawing, Box(0, 0, page.width, page.height)
+    for mark in marks:
+        whole = mark.whole
+        if whole.box.overlap(sheet) and (mark.label or not mark.is_text):
+            text = mark.label if mark.is_text else ""
+            page.blocks.append(Block("watermark", text, _within(whole.box, sheet), whole.font, whole.size))
+
+    known = {id(run) for mark in marks for run in mark.runs}
+    drawing.runs = [run for run in drawing.runs if id(run) not in known]
+    paints = [paint for mark in marks if not mark.runs for paint in mark.paints if paint.annotation is None]
+    if paints:
+        baselines = Baselines(paints, sheet)
+        drawing.runs = [part for run in drawing.runs for part in _without(run, baselines.painted(run))]
+    if shapes := {_rounded(_within(paint.box, sheet)) for paint in paints if paint.kind != "text"}:
+        drawing.images = [box for box in drawing.images if not _is_among(_within(box, sheet), shapes)]
+        drawing.curves = [box for box in drawing.curves if not _is_among(_within(box, sheet), shapes)]
+        drawing.fills = [fill for fill in drawing.fills if not _is_among(_within(fill.box, sheet), shapes)]
+
+
+def _without(run: Run, painted: list[bool]) -> list[Run]:
+    if not any(painted):
+        return [run]
+    parts, start = [], 0
+    for is_mark, group in groupby(painted):
+        part = slice(start, start := start + len(list(group)))
+        if not is_mark:
+            parts.append(replace(run, text=run.text[part], boxes=run.boxes[part], origins=run.origins[part]))
+    return parts
+
+
+def _within(box: Box, sheet: Box) -> Box:
+    return Box(max(box.x0, 0), max(box.y0, 0), min(box.x1, sheet.x1), min(box.y1, sheet.y1))
+
+
+def _rounded(box: Box) -> tuple[int, ...]:
+    return tuple(round(side / SAME_BOX) for side in box)
+
+
+def _is_among(box: Box, shapes: set[tuple[int, ...]]) -> bool:
+    return any(near in shapes for near in product(*((side - 1, side, side + 1) for side in _rounded(box))))

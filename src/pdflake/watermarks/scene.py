@@ -1,0 +1,145 @@
+"""What a possible watermark is seen against: the body's style, its lines, and the ground behind them."""
+
+import math
+from collections import Counter
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pdflake.model import Box, Page, Run
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.paint import Paint
+from pdflake.pdf.render import render
+
+# Text further than this from a quarter turn, in degrees, is slanted on purpose.
+SLANT = 10
+# Lightness runs from 0 (black) to 1 (paper). Nobody sets text to be read as light as GHOSTLY.
+GREY, PALE, GHOSTLY, WHITE = 0.42, 0.58, 0.74, 0.98
+# A ground darker than this makes light text the readable kind.
+DARK_GROUND = 0.72
+# Headers, footers and side tabs lie within this share of the page from its edge.
+MARGIN = 0.12
+# An image that covers this share of the page is a scan or a background.
+WHOLE_PAGE = 0.7
+# With fewer characters than this there is no body to measure, and its size is taken to be USUAL_SIZE points.
+LITTLE_TEXT, USUAL_SIZE = 40, 11.0
+SAMPLED_PAGES = 6
+# A line is tested for lying on other text at this many places along it, and these heights in font sizes.
+STEPS, HEIGHTS = 24, (0.15, 0.35, 0.55)
+# Lower-case letters and Chinese characters fill about this much above the baseline, in font sizes.
+CORE = 0.7
+GROUND_DPI, GROUND_PIXELS = 18, 40_000
+
+
+def is_slanted(angle: int) -> bool:
+    return SLANT < angle % 90 < 90 - SLANT
+
+
+def lightness(color: int, opacity: float = 1.0) -> float:
+    """On white paper. The darkest channel counts as much as the luma, since a strong yellow is bright but not pale."""
+    red, green, blue = color >> 16, color >> 8 & 255, color & 255
+    solid = (0.299 * red + 0.587 * green + 0.114 * blue + min(red, green, blue)) / 510
+    return 1 - opacity * (1 - solid)
+
+
+class Body(NamedTuple):
+    """The style of most of the text."""
+
+    size: float = USUAL_SIZE
+    color: int = 0
+    angle: int = 0
+
+    @classmethod
+    def of(cls, pages: list[Page]) -> "Body":
+        weights: Counter[tuple[float, int, int]] = Counter()
+        for page in pages[:: math.ceil(len(pages) / SAMPLED_PAGES)]:
+            # A set, so that a hundred tiles weigh as one.
+            for text, size, color, angle in {(r.text, r.size, r.color, r.angle) for r in page.drawing.runs if r.opacity}:
+                weights[round(size, 1), color, angle] += len(text)
+        sound = [(style, n) for style, n in weights.items() if not is_slanted(style[2]) and lightness(style[1]) < PALE]
+        style, count = max(sound, key=lambda entry: (entry[1], entry[0]), default=(None, 0))
+        return cls(*style) if style and count >= LITTLE_TEXT else cls()
+
+
+class Scene:
+    """One page. Each measure is taken only when the verdict depends on it."""
+
+    def __init__(self, pdf: Pdf, page: Page, body: Body) -> None:
+        self.pdf, self.page, self.body = pdf, page, body
+        self.number, self.area = page.number, max(page.width * page.height, 1)
+
+    def in_margin(self, box: Box) -> bool:
+        across, down = MARGIN * self.page.width, MARGIN * self.page.height
+        return box.x1 < across or box.y1 < down or box.x0 > self.page.width - across or box.y0 > self.page.height - down
+
+    def off_centre(self, box: Box) -> float:
+        """How far the box's middle is from the page's, as a share of the page. Up and down counts half."""
+        across, down = (box.x0 + box.x1) / self.page.width - 1, (box.y0 + box.y1) / self.page.height - 1
+        return max(abs(across) / 2, abs(down) / 4)
+
+    @cached_property
+    def is_scan(self) -> bool:
+        return any(image.area > WHOLE_PAGE * self.area for image in self.page.drawing.images)
+
+    def crossing(self, line: Paint, *, same_baseline: bool) -> float:
+        """The share of the line that lies on text of another style.
+
+        Without `same_baseline`, text on its own baseline is passed over: that is a value typed over a form's blanks.
+        """
+        runs, table = self._lines
+        x0, y0, x1, y1, baseline, size, angle = table[:7]
+        near = (x0 < line.box.x1) & (x1 > line.box.x0) & (y0 < line.box.y1) & (y1 > line.box.y0)
+        if not same_baseline:
+            near &= (angle != line.angle) | (np.abs(baseline - line.origin[1]) > size / 3)
+        others = [index for index in np.flatnonzero(near) if not _is_twin(runs[index], line)]
+        if not others:
+            return 0.0
+        turn = math.radians(line.angle)
+        along, up = np.meshgrid((np.arange(STEPS) + 0.5) / STEPS, np.array(HEIGHTS) * line.size)
+        x = (line.origin[0] + along * (line.end[0] - line.origin[0]) - up * math.sin(turn)).reshape(-1, 1)
+        y = (line.origin[1] + along * (line.end[1] - line.origin[1]) - up * math.cos(turn)).reshape(-1, 1)
+        return float(((x > x0[others]) & (x < x1[others]) & (y > y0[others]) & (y < y1[others])).any(axis=1).mean())
+
+    def characters_in(self, box: Box) -> float:
+        x0, y0, x1, y1, *_, count = self._lines[1]
+        across = (np.minimum(x1, box.x1) - np.maximum(x0, box.x0)).clip(0) / (x1 - x0).clip(1)
+        return float((across * count)[(y0 < box.y1) & (y1 > box.y0)].sum())
+
+    def on_dark(self, box: Box) -> bool:
+        drawing = self.page.drawing
+        grounds = [*drawing.images, *drawing.curves, *(fill.box for fill in drawing.fills if fill.color != 0xFFFFFF)]
+        if not any(ground.overlap(box) > box.area / 3 for ground in grounds):
+            return False
+        pixels, scale = self._picture
+        x0, y0, x1, y1 = (max(0, int(side * scale)) for side in box)
+        part = pixels[y0 : y1 + 1, x0 : x1 + 1]
+        # The lighter end of the pixels, since the darker end is the text that lies there.
+        return bool(part.size and np.percentile(part, 65) < 255 * DARK_GROUND)
+
+    @cached_property
+    def _picture(self) -> tuple[Any, float]:
+        return render(self.pdf, self.number, GROUND_DPI, GROUND_PIXELS)
+
+    @cached_property
+    def _lines(self) -> tuple[list[Run], Any]:
+        """The level runs, and a table with a column for each: its core box, baseline, size, angle and length."""
+        runs, rows = [], []
+        for run in self.page.drawing.runs:
+            ink = run.text.strip(" \xa0\u3000_.")
+            if ink and run.opacity and not is_slanted(run.angle):
+                start = run.text.index(ink)
+                a, b, base = run.boxes[start], run.boxes[start + len(ink) - 1], run.origins[start][1]
+                level = not (run.angle or run.vertical)
+                top, bottom = (base - CORE * run.size, base) if level else (min(a[1], b[1]), max(a[3], b[3]))
+                runs.append(run)
+                rows.append((min(a[0], b[0]), top, max(a[2], b[2]), bottom, base, run.size, run.angle, len(ink)))
+        return runs, np.array(rows, float).reshape(-1, 8).T
+
+
+def _is_twin(run: Run, line: Paint) -> bool:
+    """Whether the run is the line itself, another of its kind, or the text that it is the shadow or outline of."""
+    if run.angle != line.angle or abs(run.size - line.size) > line.size / 10:
+        return False
+    text, own = "".join(run.text.split()), "".join(line.text.split())
+    return run.color == line.color or text in own or own in text
