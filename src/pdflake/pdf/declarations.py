@@ -35,7 +35,9 @@ def may_declare(pdf: Pdf, number: int) -> bool:
     """Whether the page mentions a watermark, a layer or a pattern that holds text."""
     page = _page(pdf, number)
     try:
-        source = mupdf.pdf_open_contents_stream(pymupdf._as_pdf_document(pdf.raw), mupdf.pdf_dict_gets(page, "Contents"))
+        source = mupdf.pdf_open_contents_stream(
+            pymupdf._as_pdf_document(pdf.raw), mupdf.pdf_dict_gets(page, "Contents")
+        )
         content = mupdf.fz_buffer_extract_copy(mupdf.fz_read_all(source, 0))
         resources = mupdf.pdf_dict_gets_inheritable(page, "Resources")
         return b"/Watermark" in content or _resources_declare(resources, content, FORM_DEPTH, set())

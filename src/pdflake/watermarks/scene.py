@@ -55,7 +55,9 @@ class Body(NamedTuple):
         weights: Counter[tuple[float, int, int]] = Counter()
         for page in pages[:: math.ceil(len(pages) / SAMPLED_PAGES)]:
             # A set, so that a hundred tiles weigh as one.
-            for text, size, color, angle in {(r.text, r.size, r.color, r.angle) for r in page.drawing.runs if r.opacity}:
+            for text, size, color, angle in {
+                (r.text, r.size, r.color, r.angle) for r in page.drawing.runs if r.opacity
+            }:
                 weights[round(size, 1), color, angle] += len(text)
         sound = [(style, n) for style, n in weights.items() if not is_slanted(style[2]) and lightness(style[1]) < PALE]
         style, count = max(sound, key=lambda entry: (entry[1], entry[0]), default=(None, 0))

@@ -180,9 +180,10 @@ def _text(paints: list[Paint]) -> str:
 def _as_paint(run: Run) -> Paint:
     first, last, (x, y) = run.boxes[0], run.boxes[-1], run.origins[-1]
     box = Box(min(first[0], last[0]), min(first[1], last[1]), max(first[2], last[2]), max(first[3], last[3]))
-    # A slanted glyph's box does not give its width, so the last glyph is taken to be as wide as the average.
-    count = len(run.origins)
-    step = math.dist(run.origins[0], (x, y)) / (count - 1) if count > 1 else run.size * 0.7
-    turn = math.radians(run.angle - 90 * run.vertical)
-    end = (last[2], y) if not turn else (x + step * math.cos(turn), y - step * math.sin(turn))
+    heading = (run.angle - 90 * run.vertical) % 360
+    end = {0: (last[2], y), 90: (x, last[1]), 180: (last[0], y), 270: (x, last[3])}.get(heading)
+    if end is None:
+        # A slanted glyph's box does not give its width, so the last glyph is taken to be as wide as the average.
+        step = math.dist(run.origins[0], (x, y)) / (len(run.origins) - 1) if run.origins[1:] else run.size * 0.7
+        end = x + step * math.cos(math.radians(heading)), y - step * math.sin(math.radians(heading))
     return Paint("text", box, run.color, run.opacity, run.angle, run.text, run.font, run.size, run.origins[0], end)
