@@ -22,7 +22,7 @@ def compose(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     advisor = Advisor(None if read_by_ocr else pdf, page.number, frame, settings)
 
     tables, drawing.words = find_tables(drawing, advisor)
-    blocks = find_blocks(drawing, tables, advisor)
+    blocks, confidence = find_blocks(drawing, tables, advisor)
 
     if frame.angle:
         back = frame.inverse
@@ -31,6 +31,7 @@ def compose(pdf: Pdf | None, page: Page, settings: Settings) -> None:
             for cell in block.table.cells if block.table else ():
                 cell.box = back.box(cell.box)
     page.blocks[:0] = blocks
+    page.confidence = min(page.confidence, confidence)
     page.used_model = advisor.used_model
 
 

@@ -1,27 +1,50 @@
-"""Labelling running headers and footers, and joining broken lines."""
+"""What takes the whole document to decide: furniture, broken words, paragraphs across pages, and sections."""
 
-import re
-from collections import defaultdict
+from collections import Counter
+from itertools import pairwise
 
-from pdflake.model import Document
+from pdflake.cleaning.furniture import label_furniture
+from pdflake.cleaning.hyphens import Joiner
+from pdflake.cleaning.sections import set_sections
+from pdflake.layout.patterns import ends_sentence
+from pdflake.model import Block, Document, Page
 from pdflake.settings import Settings
-from pdflake.text import join_lines
+from pdflake.text import is_cjk
 
-# Furniture lies within this share of the page's height from its top or bottom edge.
-MARGIN = 0.1
-BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[a-zа-яё])")
+FLOWING = frozenset({"paragraph", "list_item", "heading"})
+# A line that runs on to the next page is at least this many font sizes long.
+FULL_LINE = 15
 
 
 def clean_pages(document: Document, settings: Settings) -> None:
     """Give every block but the tables its final kind and text."""
-    repeats = defaultdict(list)
-    for page in document.pages:
-        for block in page.blocks:
-            block.text = join_lines(BROKEN_WORD.sub("", block.text).split("\n"))
-            on_top = block.box.y1 < MARGIN * page.height
-            if block.kind in ("heading", "paragraph") and (on_top or block.box.y0 > (1 - MARGIN) * page.height):
-                repeats[on_top, re.sub(r"\d+", "#", block.text)].append(block)
-    for (on_top, pattern), blocks in repeats.items():
-        if len(blocks) > 1 or pattern == "#":
-            for block in blocks:
-                block.kind = "header" if on_top else "footer"
+    blocks = [block for block in document.blocks if not block.table]
+    label_furniture(document.pages, _body_size(blocks))
+    for before, page in pairwise(document.pages):
+        if page.number == before.number + 1:
+            _link(before, page)
+    joiner = Joiner([block.text for block in blocks])
+    for block in blocks:
+        block.text = joiner.join(block.text)
+    set_sections(document)
+
+
+def _body_size(blocks: list[Block]) -> float:
+    sizes: Counter[float] = Counter({0.0: 0})
+    for block in blocks:
+        sizes[block.size] += len(block.text)
+    return sizes.most_common(1)[0][0]
+
+
+def _link(before: Page, page: Page) -> None:
+    """Mark the page's first paragraph if it finishes the last one of the page before."""
+    last = next((block for block in reversed(before.blocks) if block.kind in FLOWING and block.text), None)
+    first = next((block for block in page.blocks if block.kind in FLOWING and block.text), None)
+    if not last or not first or last.kind == "heading" or first.kind != "paragraph" or ends_sentence(last.text):
+        return
+    if abs(last.size - first.size) > (0.07 if last.font else 0.28) * last.size:
+        return
+    lines = last.text.split("\n")
+    width = [len(line) + sum(map(is_cjk, line)) for line in lines[-2:]]
+    full = width[-1] >= max(0.85 * width[0], 2 * FULL_LINE * (2 if len(lines) == 1 else 1))
+    first.continues = first.text[0].islower() or (full and last.bold == first.bold)

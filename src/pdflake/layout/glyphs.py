@@ -11,7 +11,8 @@ from pdflake.model import Run
 # Copies of a glyph closer than this, in font sizes, are one glyph: fake bold, an outline or a shadow.
 OVERPRINT = 0.14
 
-COMBINING = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))  # fmt: skip
+COMBINING = {accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"}
+COMBINING |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"}
 ACCENT = re.compile(f"[{''.join(COMBINING)}]")
 
 

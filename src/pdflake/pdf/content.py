@@ -1,6 +1,8 @@
 """Reading what is drawn on a page into the page model."""
 
+import functools
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +16,11 @@ from pdflake.pdf.graphics import read_graphics
 TEXT_BLOCK, IMAGE_BLOCK, VECTOR_BLOCK = 0, 1, 3
 # Spaces come from gaps in layout, so MuPDF is told not to add its own.
 FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_INHIBIT_SPACES
+# Glyphs that are both filled and outlined are how word processors embolden a font that has no bold.
+OUTLINED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+BOLD_NAME = re.compile(
+    r"(?i:bold|black|heavy|demi(?!light))|-Medi(?:Ital)?$|[-.](?:Bd|B|BI|Blk|Hv|Sb)(?:It|Cn)?$|(?:CM|SF)BX"
+)
 
 
 def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
@@ -41,6 +48,16 @@ def _text_page(page: Any, flags: int) -> Any:
     return pymupdf.TextPage(raw)
 
 
+def _is_bold(span: dict[str, Any]) -> bool:
+    flagged = span["flags"] & pymupdf.TEXT_FONT_BOLD or span["char_flags"] & OUTLINED == OUTLINED
+    return bool(flagged) or _is_named_bold(span["font"])
+
+
+@functools.lru_cache(maxsize=1024)
+def _is_named_bold(font: str) -> bool:
+    return bool(BOLD_NAME.search(font))
+
+
 def _runs(blocks: list[dict[str, Any]]) -> Iterator[Run]:
     for block in blocks:
         for line in block.get("lines", ()):
@@ -55,7 +72,7 @@ def _runs(blocks: list[dict[str, Any]]) -> Iterator[Run]:
                         span["font"],
                         span["size"],
                         angle,
-                        bool(span["flags"] & pymupdf.TEXT_FONT_BOLD),
+                        _is_bold(span),
                         bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC),
                         span["color"] & 0xFFFFFF,
                         span["alpha"] / 255,

@@ -1,0 +1,44 @@
+"""Paragraphs that run on into the next column, past any figure, table or footnote in between."""
+
+from pdflake.layout.kinds import Item
+from pdflake.layout.lines import same_size
+from pdflake.layout.paragraphs import Paragraph
+from pdflake.layout.patterns import ends_sentence
+from pdflake.text import is_cjk
+
+FLOATS = frozenset({"table", "figure", "caption", "footnote"})
+# The most short lines of other text, such as a figure's labels, that may lie between the two halves.
+MOST_SKIPPED = 3
+
+
+def rejoin(items: list[Item]) -> list[Item]:
+    """The items with broken paragraphs whole again, and with the footnotes last."""
+    result: list[Item] = []
+    open_at, tail, skipped = 0, None, 0
+    for item in items:
+        if isinstance(item, Paragraph) and item.kind not in FLOATS:
+            head = result[open_at] if tail else None
+            if tail and isinstance(head, Paragraph) and _runs_on(tail, item, open_at + 1 < len(result)):
+                result[open_at] = Paragraph(head.lines + item.lines, item.full, head.kind)
+                tail, skipped = item, 0
+                continue
+            if tail and item.kind != "heading" and not same_size(tail.style, item.style) and skipped < MOST_SKIPPED:
+                skipped += 1
+            else:
+                open_at, tail, skipped = len(result), item if item.kind != "heading" else None, 0
+        result.append(item)
+    return sorted(result, key=lambda item: item.kind == "footnote")
+
+
+def _runs_on(before: Paragraph, after: Paragraph, interrupted: bool) -> bool:
+    last, first = before.lines[-1], after.lines[0]
+    if after.kind != "paragraph" or last.tabbed or first.tabbed or not same_size(last.style, first.style):
+        return False
+    next_column = first.middle < last.middle - last.size
+    if not (next_column or interrupted) or ends_sentence(last.text) or last.box.width < 8 * last.size:
+        return False
+    if first.text[0].islower():
+        return True
+    indented = len(after.lines) > 1 and first.box.x0 > after.lines[1].box.x0 + first.size / 2
+    prose = len(before.lines) > 1 and (len(after.lines) > 1 or ends_sentence(first.text) or is_cjk(first.text[0]))
+    return next_column and before.full and prose and not indented and last.style[2:] == first.style[2:]

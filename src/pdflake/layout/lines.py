@@ -1,0 +1,202 @@
+"""From words to lines that stop at the gutters between columns."""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pdflake.layout.patterns import MARKER
+from pdflake.model import Box, Word
+from pdflake.text import SAME_LINE, line_text
+
+# All in font sizes. No gutter is narrower than a typewriter's space.
+SPACE = 0.65
+# A gap is a space up to the first width; up to the second, only if the next line above or below runs across it.
+WIDE_SPACE = 1.4
+STRETCHED_SPACE = 5.0
+# The furthest that a bullet or a number stands from its text.
+TAB = 4.5
+# A gutter has this many lines flush with one side of it, within this distance above and below.
+FLUSH_LINES = 3
+FLUSH = 0.15
+REACH = 7.0
+# A letter this many times the size of the text beside it is a drop capital.
+DROP_CAPITAL = 1.9
+
+
+class Style(NamedTuple):
+    font: str
+    size: float
+    bold: bool
+    italic: bool
+    color: int
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    words: list[Word]
+    box: Box
+    text: str
+    style: Style  # that of most of its characters
+    uniform: bool  # nearly all of it has that style
+    tabbed: bool = False  # it is a row of separate entries
+
+    @property
+    def size(self) -> float:
+        return self.style.size
+
+    @property
+    def middle(self) -> float:
+        return (self.box.y0 + self.box.y1) / 2
+
+
+def make_line(words: list[Word], *, tabbed: bool = False) -> Line:
+    """`words` are in order from left to right."""
+    styles: dict[tuple[str, float, bool, bool, int], int] = {}
+    for word in words:
+        key = word.font, word.size, word.bold, word.italic, word.color
+        styles[key] = styles.get(key, 0) + len(word.text)
+    key = max(styles, key=styles.__getitem__)
+    alike = sum(count for other, count in styles.items() if other[2:] == key[2:])
+    style = Style(key[0], round(key[1], 1), *key[2:])
+    main = next(word.box for word in words if word.size == key[1])
+    box = Box(words[0].box.x0, main.y0, max([word.box[2] for word in words]), main.y1)
+    return Line(words, box, line_text(words), style, alike >= 0.85 * sum(styles.values()), tabbed)
+
+
+def main_style(lines: Iterable[Line]) -> Style:
+    """The style of most of the text: its size is chosen first, since one size may come in many fonts."""
+    styles: Counter[Style] = Counter()
+    sizes: Counter[int] = Counter()
+    for line in lines:
+        styles[line.style] += len(line.text)
+        sizes[round(2 * line.size)] += len(line.text)
+    size = max(sizes, key=lambda size: (sizes[size], size))
+    return max((style for style in styles if round(2 * style.size) == size), key=styles.__getitem__)
+
+
+def same_size(a: Style, b: Style) -> bool:
+    """Sizes from OCR, which names no font, are only estimates."""
+    return abs(a.size - b.size) <= (0.07 if a.font else 0.28) * max(a.size, b.size)
+
+
+@dataclass(slots=True, eq=False)
+class _Phrase:
+    """Words with only ordinary spaces between them."""
+
+    words: list[Word]
+    x0: float
+    x1: float
+    middle: float
+    size: float
+    left: "_Phrase | None"
+    next: "_Phrase | None" = None
+    follows: bool = False
+
+
+def find_lines(words: Sequence[Word]) -> list[Line]:
+    """The lines of upright words, from the top down."""
+    if not words:
+        return []
+    phrases = _phrases(words)
+    by_height = sorted(phrases, key=lambda phrase: phrase.middle)
+    heights = [phrase.middle for phrase in by_height]
+    for phrase in phrases:
+        left = phrase.left
+        if left and not left.next and _is_space(left, phrase, by_height, heights):
+            left.next, phrase.follows = phrase, True
+    lines = []
+    for first in by_height:
+        if not first.follows:
+            row, link = first.words, first.next
+            while link:
+                row += link.words
+                link = link.next
+            lines.append(make_line(row))
+    return _with_drop_capitals(lines)
+
+
+def _phrases(words: Sequence[Word]) -> list[_Phrase]:
+    band = max(sorted([word.size for word in words])[len(words) // 2], 1.0)
+    bands: dict[int, list[_Phrase]] = defaultdict(list)
+    phrases = []
+    for word in sorted(words, key=lambda word: (word.box, word.text)):
+        x0, y0, x1, y1 = word.box
+        middle, size = (y0 + y1) / 2, word.size
+        at = int(middle // band)
+        left, best = None, float("inf")
+        for near in (at, at - 1, at + 1):
+            for phrase in bands[near][-2:]:
+                shift = abs(phrase.middle - middle)
+                if shift < SAME_LINE * max(size, phrase.size):
+                    cost = abs(x0 - phrase.x1) + 2 * shift
+                    if cost < best and not _drops(phrase, size):
+                        left, best = phrase, cost
+        if left and x0 - left.x1 < SPACE * min(size, left.size):
+            left.words.append(word)
+            left.x1 = max(left.x1, x1)
+            if size > 0.85 * left.size and abs(middle - left.middle) < band / 2:
+                left.middle, left.size = middle, size
+            if at != int(left.middle // band) or left not in bands[at][-2:]:
+                bands[at].append(left)
+        else:
+            phrases.append(_Phrase([word], x0, x1, middle, size, left))
+            bands[at].append(phrases[-1])
+    return phrases
+
+
+def _drops(phrase: _Phrase, size: float) -> bool:
+    return phrase.size > DROP_CAPITAL * size and len(phrase.words) == 1 and len(phrase.words[0].text) <= 2
+
+
+def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase], heights: list[float]) -> bool:
+    size = max(left.size, right.size)
+    gap = (right.x0 - left.x1) / size
+    if gap > STRETCHED_SPACE:
+        return False
+    if gap < TAB and len(left.words) == 1 and not left.follows and MARKER.fullmatch(left.words[0].text):
+        return True
+    start, stop = left.x1, right.x0
+    beside: list[_Phrase] = [left, right]
+    bridged = False
+    at = bisect(heights, right.middle)
+    for indexes in (range(at - 1, -1, -1), range(at, len(phrases))):
+        for index in indexes:
+            other = phrases[index]
+            distance = abs(other.middle - right.middle) / size
+            if distance > REACH:
+                break
+            if distance < SAME_LINE:
+                continue
+            if other.x1 > start and other.x0 < stop:
+                low, high = (start, other.x0) if other.x0 - start > stop - other.x1 else (other.x1, stop)
+                if high - low < SPACE * size:
+                    bridged |= distance < 1.7
+                    break
+                start, stop = low, high
+            beside.append(other)
+    slack = FLUSH * size * (1 if right.words[0].font else 3)
+    flush = max(sum(abs(p.x0 - stop) < slack for p in beside), sum(abs(p.x1 - start) < slack for p in beside))
+    if flush >= FLUSH_LINES:
+        return False
+    return bridged or (gap < WIDE_SPACE and abs(left.middle - right.middle) < size / 3)
+
+
+def _with_drop_capitals(lines: list[Line]) -> list[Line]:
+    capitals = [line for line in lines if len(line.text) <= 2 and line.text[-1].isupper() and line.size > 16]
+    for capital in capitals[:20]:
+        x0, y0, x1, y1 = capital.box
+        beside = [
+            line
+            for line in lines
+            if y0 < line.box.y1 and line.middle < y1 and -line.size < line.box.x0 - x1 < 1.5 * line.size
+            and capital.size > DROP_CAPITAL * line.size
+        ]  # fmt: skip
+        if beside:
+            lines.remove(capital)
+            beside[0].text = capital.text + beside[0].text
+            beside[0].words.insert(0, capital.words[0])
+            for line in beside:
+                line.box = line.box._replace(x0=x0)
+    return lines

@@ -1,0 +1,165 @@
+"""From lines in reading order to paragraphs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from pdflake.layout.lines import Line, Style, main_style, same_size
+from pdflake.layout.patterns import BULLET, CAPTION, ENUMERATOR, LEADER, SECTION_NUMBER, SOURCE, ends_sentence
+from pdflake.model import Block, BlockKind, Box
+from pdflake.text import is_cjk
+
+# In font sizes. From baseline to baseline: the widest line spacing, and what is assumed when nothing shows it.
+WIDEST_PITCH = 2.9
+USUAL_PITCH = 1.45
+# Spacing this much wider than usual parts paragraphs.
+EXTRA_PITCH = 0.28
+INDENT = 0.7
+# A line ends a paragraph if it leaves this much room beyond what the next word needs.
+SPARE_ROOM = 1.5
+# The right margin is judged from this many lines on each side.
+NEIGHBOURS = 4
+
+
+@dataclass(slots=True, eq=False)
+class Paragraph:
+    lines: list[Line]
+    full: bool = False  # its last line reaches the right margin
+    kind: BlockKind = "paragraph"
+    level: int | None = None
+    box: Box = field(init=False)
+    style: Style = field(init=False)
+    text: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.box = Box.around([line.box for line in self.lines])
+        self.style = main_style(self.lines) if len(self.lines) > 1 else self.lines[0].style
+        self.text = "\n".join([line.text for line in self.lines])
+
+    def block(self) -> Block:
+        return Block(self.kind, self.text, self.box, self.style.font, self.style.size, self.style.bold, self.level)
+
+
+def find_paragraphs(items: Iterable[Line | Block]) -> list[Paragraph | Block]:
+    flows = list(_flows(items))
+    pitches = _pitches([flow for flow in flows if isinstance(flow, list)])
+    return [part for flow in flows for part in (_parted(flow, pitches) if isinstance(flow, list) else [flow])]
+
+
+def _flows(items: Iterable[Line | Block]) -> Iterator[list[Line] | Block]:
+    """Runs of lines in which each is under the one before."""
+    flow: list[Line] = []
+    for item in items:
+        if flow and not (isinstance(item, Line) and _is_under(flow[-1], item)):
+            yield flow
+            flow = []
+        if isinstance(item, Line):
+            flow.append(item)
+        else:
+            yield item
+    if flow:
+        yield flow
+
+
+def _is_under(over: Line, line: Line) -> bool:
+    return (
+        line.middle > over.middle
+        and line.box.x0 < over.box.x1 + 2 * line.size
+        and line.box.x1 > over.box.x0 - 3 * line.size
+    )
+
+
+def _pitches(flows: list[list[Line]]) -> dict[int, float]:
+    """The usual line spacing, in font sizes, of each size of text, judged where a long line runs on."""
+    seen = defaultdict(list)
+    for flow in flows:
+        for over, line in pairwise(flow):
+            pitch = (line.middle - over.middle) / line.size
+            runs_on = over.box.width > max(0.9 * line.box.width, 12 * line.size) and not ends_sentence(over.text)
+            if runs_on and pitch < WIDEST_PITCH and same_size(over.style, line.style):
+                seen[round(line.size)].append(pitch)
+    return {size: sorted(values)[(len(values) - 1) // 2] for size, values in seen.items() if len(values) > 1}
+
+
+def _parted(flow: list[Line], pitches: dict[int, float]) -> Iterator[Paragraph]:
+    ends = [line.box.x1 for line in flow]
+    first = 0
+    for index, line in enumerate(flow):
+        margin = max(ends[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1])
+        room = (margin - line.box.x1) / line.size
+        if index + 1 == len(flow) or _breaks(flow[first], line, flow[index + 1], room, pitches):
+            yield Paragraph(flow[first : index + 1], room < SPARE_ROOM and line.box.width > 8 * line.size)
+            first = index + 1
+
+
+def _breaks(first: Line, over: Line, line: Line, room: float, pitches: dict[int, float]) -> bool:
+    """Whether `line` starts a new paragraph. `first` and `over` are the first and last lines of the one so far."""
+    size, text = line.size, line.text
+    if not same_size(over.style, line.style) or over.tabbed or BULLET.match(text) or LEADER.search(over.text):
+        return not (
+            text[0] in "-–—"
+            and room < SPARE_ROOM
+            and same_size(over.style, line.style)
+            and first.text[0] not in "-–—"
+            and not ends_sentence(over.text)
+        )
+    pitch = (line.middle - over.middle) / size
+    ended = ends_sentence(over.text)
+    goes_on = text[0].islower() and not ENUMERATOR.match(text)
+    usual = pitches.get(round(size), USUAL_PITCH)
+    if pitch > usual + EXTRA_PITCH * (1 if line.style.font else 2):
+        return not (
+            pitch < WIDEST_PITCH
+            and not ended
+            and room < 4
+            and (
+                goes_on
+                or (
+                    is_cjk(text[0])
+                    and room < 1
+                    and over.box.width > 20 * size
+                    and line.box.x0 <= over.box.x0
+                    and not ENUMERATOR.match(text)
+                )
+            )
+        )
+    cjk = is_cjk(text[0])
+    short = room > SPARE_ROOM + (1 if cjk else line.words[0].box.width / size)
+    if _restyled(over, line) and (short or ended or not goes_on):
+        return True
+    if goes_on:
+        return short and ended
+    if (ENUMERATOR.match(text) or CAPTION.match(text) or SOURCE.match(text) or SECTION_NUMBER.match(text)) and (
+        ended
+        or short
+        or line.box.x0 < over.box.x0 - INDENT * size
+        or (over is first and ENUMERATOR.match(first.text) and ENUMERATOR.match(text))
+    ):
+        return True
+    shift = (line.box.x0 - over.box.x0) / size
+    if abs(shift) > INDENT and abs(shift + (line.box.x1 - over.box.x1) / size) < 1:
+        return ended  # centred lines
+    if short:
+        # A heading is often broken by hand, well short of the margin.
+        return ended or cjk or not (line.style.bold and over.uniform and room < over.box.width / size)
+    if over is first:
+        return ended and shift > INDENT and not (ENUMERATOR.match(over.text) or BULLET.match(over.text)) and room > 0.5
+    return abs(shift) > INDENT and (ended or shift < 0)
+
+
+def _restyled(over: Line, line: Line) -> bool:
+    """Whether the two lines differ in weight, colour or typeface as a whole, as a heading and its text do."""
+    a, b = over.words[-1], line.words[0]
+    if (a.bold, a.italic, a.color, a.font) == (b.bold, b.italic, b.color, b.font) and over.style[2:] == line.style[2:]:
+        return False
+    if over.uniform and over.style.bold and not line.style.bold:
+        return not (b.bold and len(line.words) > 1 and not line.uniform and over.box.width > 0.9 * line.box.width)
+    return (
+        over.uniform
+        and line.uniform
+        and (
+            over.style.bold != line.style.bold
+            or (over.style.color != line.style.color and "/" not in over.text + line.text)
+        )
+    )
