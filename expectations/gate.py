@@ -1,51 +1,66 @@
-"""Running the suites, and turning their failures into checks and statuses."""
+"""Running the suites on a batch, and turning their failures into checks."""
 
-import logging
-import threading
-from collections.abc import Iterator, Mapping
-from typing import Any
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
+import pandas as pd
 import pyarrow as pa
 
-from pdflake.errors import PdflakeError
+from pdflake.expectations.frames import Frames
+from pdflake.expectations.results import result_rows
+from pdflake.expectations.running import Outcome, run_suite
+from pdflake.expectations.suites import CHECKS, Suite, built_in_suites, user_suites
+from pdflake.lake.quality_schemas import RESULTS
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
-from pdflake.settings import Settings
+from pdflake.settings.checks import CheckSettings
 
-# Great Expectations keeps global state, and hands one thread's result to another.
-_lock = threading.Lock()
-
-
-def judge(tables: Mapping[str, pa.Table], run_id: str, settings: Settings) -> dict[str, pa.Table]:
-    """The tables that validation changes or adds: `documents` with their statuses, and `checks`."""
-    with _lock:
-        failures = [failure | {"run_id": run_id, "origin": "expectation"} for failure in _failures(tables)]
-    checks = pa.concat_tables([tables["checks"], from_records(SCHEMAS["checks"], failures)])
-    worst = {(check["doc_id"], check["severity"]): check["message"] for check in checks.to_pylist()}
-    documents = tables["documents"].to_pylist()
-    for document in documents:
-        if message := worst.get((document["doc_id"], "critical")):
-            document |= {"status": "quarantined", "error": message}
-        elif (document["doc_id"], "warning") in worst:
-            document["status"] = "review"
-    return {"documents": from_records(SCHEMAS["documents"], documents), "checks": checks}
+LONGEST_QUOTE = 80
 
 
-def _failures(tables: Mapping[str, pa.Table]) -> Iterator[dict[str, Any]]:
-    import great_expectations as gx
+class Judgement(NamedTuple):
+    checks: pa.Table  # one row for each fault
+    results: pa.Table  # one row for each expectation
 
-    from pdflake.expectations.suites import build_suites
 
-    logging.getLogger("great_expectations").setLevel(logging.WARNING)
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = {"globally": False}
-    source = context.data_sources.add_pandas("batch")
-    for suite, frame in build_suites(tables):
-        frame = frame.reset_index(drop=True)
-        definition = source.add_dataframe_asset(suite.name).add_batch_definition_whole_dataframe(suite.name)
-        for result in definition.get_batch({"dataframe": frame}).validate(suite, result_format="COMPLETE").results:
-            config = result.expectation_config
-            if "unexpected_index_list" not in result.result:
-                raise PdflakeError(f"the expectation {config.meta['check']} raised: {result.exception_info}")
-            for row in frame.iloc[result.result["unexpected_index_list"]].to_dict("records"):
-                yield row | config.meta | {"severity": config.severity.value}
+def judge(tables: Mapping[str, pa.Table], run_id: str, settings: CheckSettings) -> Judgement:
+    """`tables` has `documents` and every content table, with all the rows of those documents."""
+    suites = [suite for suite in built_in_suites(settings) if suite.name != "drift"] + user_suites(settings)
+    return apply_suites(suites, Frames(tables, settings).get, run_id)
+
+
+def apply_suites(suites: Iterable[Suite], frame_of: Callable[[str], pd.DataFrame], run_id: str) -> Judgement:
+    batch_id, faults, results = uuid.uuid4().hex, [], [RESULTS.empty_table()]
+    for suite in suites:
+        if suite.expectations and len(frame := frame_of(suite.table)):
+            outcomes = run_suite(str(suite.path or suite.name), suite.expectations, frame)
+            results.append(result_rows(run_id, suite.name, suite.table, outcomes, batch_id))
+            for outcome in outcomes:
+                shared = {"run_id": run_id, "check": outcome.check, "severity": outcome.severity}
+                faults += [shared | fault | {"origin": "expectation"} for fault in _faults(suite, outcome, frame)]
+    return Judgement(from_records(SCHEMAS["checks"], faults), pa.concat_tables(results).combine_chunks())
+
+
+def _faults(suite: Suite, outcome: Outcome, frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """One for each document, page or table at fault, or one with no document if no row is to blame."""
+    if outcome.success:
+        return
+    if not outcome.rows:
+        yield {"message": f"{_user_message(outcome)} (observed: {str(outcome.observed)[:LONGEST_QUOTE]})"}
+        return
+    rows = frame.iloc[outcome.rows]
+    keys = [key for key in ("doc_id", "page", "table_id") if key in rows]
+    column = outcome.config.get("kwargs", {}).get("column")
+    for row in (rows.drop_duplicates(keys) if keys else rows).to_dict("records"):
+        if suite.path is None:
+            message = CHECKS[outcome.check].message.format_map(row)
+        else:
+            message = _user_message(outcome) + (f" (found: {str(row[column])[:LONGEST_QUOTE]})" if column else "")
+        place = {key: None if pd.isna(row[key]) else row[key] for key in keys}
+        yield place | {"message": message, "page": None if place.get("page") is None else int(place["page"])}
+
+
+def _user_message(outcome: Outcome) -> str:
+    config = outcome.config
+    return str(config.get("description") or f"{config['type']} failed for {config.get('kwargs')}")

@@ -1,40 +1,141 @@
-"""The suites, each with the frame that it judges."""
+"""The built-in suites and the user's own, in Great Expectations' JSON form.
 
-from collections.abc import Mapping
+Each built-in check bounds one column of a frame of measures; `frames.py` says what the frames hold.
+"""
 
-import great_expectations as gx
-import great_expectations.expectations as gxe
-import pandas as pd
-import pyarrow as pa
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
+from pdflake.errors import UsageError
+from pdflake.lake.schemas import CONTENT
+from pdflake.settings.checks import CheckSettings, read_suite
 
-def build_suites(tables: Mapping[str, pa.Table]) -> list[tuple[gx.ExpectationSuite, pd.DataFrame]]:
-    pages = tables["pages"].select(["doc_id", "page", "text", "char_count", "confidence"]).to_pandas()
-    pages["undecoded"] = pages.pop("text").str.count("\ufffd") / pages["char_count"].clip(lower=1)
-
-    documents = tables["documents"].select(["doc_id", "status", "page_count"]).to_pandas().query("status != 'failed'")
-    stored = pages.groupby("doc_id").size().reindex(documents["doc_id"], fill_value=0).to_numpy()
-    documents["missing"] = documents["page_count"] - stored
-
-    cells = tables["cells"].select(["table_id", "row_span", "col_span"]).to_pandas()
-    grids = tables["tables"].select(["doc_id", "table_id", "page_start", "n_rows", "n_cols"]).to_pandas()
-    covered = (cells["row_span"] * cells["col_span"]).groupby(cells["table_id"]).sum()
-    grids["holes"] = grids["n_rows"] * grids["n_cols"] - covered.reindex(grids["table_id"], fill_value=0).to_numpy()
-
-    page_counts = [_between("missing", 0, 0, "critical", "pages_stored", "the stored pages are not those declared")]
-    characters = [
-        _between("undecoded", 0, 0.05, "warning", "undecoded_characters", "some of the text does not decode"),
-        _between("confidence", 0.6, 1, "warning", "page_confidence", "the page was read with low confidence"),
-    ]
-    structure = [_between("holes", 0, 0, "critical", "cells_tile_grid", "the cells do not tile the table's grid")]
-    return [
-        (gx.ExpectationSuite("page_counts", expectations=page_counts), documents),
-        (gx.ExpectationSuite("characters", expectations=characters), pages),
-        (gx.ExpectationSuite("table_structure", expectations=structure), grids.rename(columns={"page_start": "page"})),
-    ]
+USER_TABLES = ("documents", *CONTENT)
 
 
-def _between(column: str, low: float, high: float, severity: str, check: str, message: str) -> gxe.Expectation:
-    return gxe.ExpectColumnValuesToBeBetween(
-        column=column, min_value=low, max_value=high, severity=severity, meta={"check": check, "message": message}
-    )
+class Check(NamedTuple):
+    name: str
+    column: str
+    bound: Literal["min_value", "max_value"]
+    about: str  # what is expected
+    message: str  # what is wrong with a row, formatted with its columns
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    table: str
+    expectations: list[dict[str, Any]]
+    path: Path | None = None  # of a user's suite
+
+
+# fmt: off
+BUILT_IN: dict[tuple[str, str], list[Check]] = {
+    ("page_counts", "documents"): [
+        Check("pages_stored", "page_count_gap", "max_value", "The declared, triaged and stored page counts agree",
+              "the file declares {page_count:.0f} pages, but {triaged_pages} were triaged and {stored_pages} stored"),
+        Check("page_sequence", "misnumbered_pages", "max_value", "Page numbers have no gap or duplicate",
+              "{misnumbered_pages} page numbers are missing, repeated or out of range"),
+        Check("rows_have_parents", "orphan_rows", "max_value", "Every row has its document, page and table",
+              "{orphan_rows} rows belong to a document, page or table that is not stored"),
+    ],
+    ("characters", "documents"): [
+        Check("unreadable_document", "undecoded_share", "max_value", "Most of a document's text decodes",
+              "{undecoded_share:.0%} of the document's text does not decode"),
+        Check("pages_unread", "needs_ocr", "max_value", "No page went without the OCR that it needed",
+              "some pages could not be read without OCR (needs {needs})"),
+        Check("furniture_in_top_terms", "furniture_terms", "max_value", "No header or watermark is among the top terms",
+              "the repeated line '{furniture}' is still in the body, and among the document's commonest terms"),
+    ],
+    ("characters", "pages"): [
+        Check("undecoded_characters", "undecoded_share", "max_value", "The text decodes",
+              "{undecoded_share:.0%} of the text is replacement, private-use or control characters"),
+        Check("mixed_scripts", "script_switch_share", "max_value", "Words keep to one script",
+              "{script_switch_share:.0%} of neighbouring letters are from different scripts"),
+        Check("letter_frequencies", "letter_fit", "min_value", "Letters are as frequent as in a language",
+              "the letter frequencies are those of no language (fit {letter_fit:.2f}); a font may be scrambled"),
+        Check("symbol_soup", "symbol_share", "max_value", "The text is not mostly rare symbols",
+              "{symbol_share:.0%} of the text is rare symbols; a font may be scrambled"),
+        Check("split_characters", "lone_letter_share", "max_value", "Words are not cut into single characters",
+              "{lone_letter_share:.0%} of the letters stand alone"),
+        Check("short_page", "length_ratio", "min_value", "A well-filled page has about the usual amount of text",
+              "the page looks filled, but has {char_count} characters where {usual_chars:.0f} is usual"),
+        Check("ink_without_text", "unread_ink", "max_value", "A page with ink has text",
+              "{unread_ink:.0%} of the page is inked, but almost no text was read"),
+        Check("page_confidence", "text_confidence", "min_value", "The text layer was read with confidence",
+              "the page was read with low confidence ({confidence:.2f})"),
+        Check("ocr_confidence", "ocr_confidence", "min_value", "OCR was confident",
+              "OCR had low confidence ({confidence:.2f})"),
+    ],
+    ("characters", "font_text"): [
+        Check("font_letter_frequencies", "letter_fit", "min_value", "Each font's letters are those of a language",
+              "the text in the font {font} has the letter frequencies of no language (fit {letter_fit:.2f})"),
+    ],
+    ("table_structure", "tables"): [
+        Check("cells_tile_grid", "grid_faults", "max_value", "Cells tile their grid",
+              "{grid_faults} positions of the table's grid have no cell, or more than one"),
+        Check("table_size", "width", "max_value", "A table has a sane size",
+              "a table of {n_rows} rows and {n_cols} columns is not a likely one"),
+        Check("empty_cells", "empty_share", "max_value", "A table is not nearly empty",
+              "{empty_share:.0%} of the table's cells are empty"),
+        Check("table_header", "lacks_header", "max_value", "A table has a header",
+              "the table has no header"),
+        Check("mixed_types", "misfit_share", "max_value", "A numeric column holds numbers",
+              "column {misfit_col:.0f} of the table is numeric, but holds '{misfit_text}'"),
+        Check("stray_text", "stray_chars", "max_value", "All text inside a table is in a cell",
+              "{stray_chars:.0f} characters inside the table's box are in no cell"),
+        Check("totals_add_up", "wrong_totals", "max_value", "A total row is the sum of its column",
+              "column {total_col:.0f} of the table adds up to {column_sum:,.2f}, but its total is {total:,.2f}"),
+        Check("table_confidence", "confidence", "min_value", "The table was found with confidence",
+              "the table's structure is doubtful (confidence {confidence:.2f})"),
+    ],
+    ("drift", "runs"): [
+        Check("failure_rate_drift", "failure_rate_rise", "max_value", "No more documents fail than in earlier runs",
+              "{failure_rate:.0%} of documents failed or were quarantined, against {usual_failure_rate:.0%} earlier"),
+        Check("ocr_share_drift", "ocr_share_change", "max_value", "As many pages need OCR as in earlier runs",
+              "{ocr_share:.0%} of pages were read by OCR, against {usual_ocr_share:.0%} earlier"),
+        Check("characters_drift", "characters_factor", "max_value", "Pages hold as much text as in earlier runs",
+              "pages have {characters:,.0f} characters, against {usual_characters:,.0f} earlier"),
+    ],
+}
+# fmt: on
+CHECKS = {check.name: check for checks in BUILT_IN.values() for check in checks}
+# Their threshold shapes the measure, which must then be zero.
+MEASURED_WITH_THRESHOLD = ("furniture_in_top_terms",)
+
+
+def built_in_suites(settings: CheckSettings) -> list[Suite]:
+    """With today's thresholds and severities, and without the checks that are off."""
+    suites = []
+    for (name, table), checks in BUILT_IN.items():
+        chosen = [_config(check, settings) for check in checks if getattr(settings.severities, check.name) != "off"]
+        suites.append(Suite(name, table, chosen))
+    return suites
+
+
+def user_suites(settings: CheckSettings) -> list[Suite]:
+    """Each judges the table named in its `meta`, or else by the start of its name, as in `pages.house_style`."""
+    suites = []
+    for path in settings.suites:
+        try:
+            suite = read_suite(path)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+        name = str(suite.get("name") or path.stem)
+        table = str((suite.get("meta") or {}).get("table") or name.split(".")[0]).strip().lower()
+        if table not in USER_TABLES:
+            known = ", ".join(USER_TABLES)
+            raise UsageError(f'{path}: say which table the suite judges, as in "meta": {{"table": "pages"}}: {known}')
+        suites.append(Suite(name, table, suite["expectations"], path))
+    return suites
+
+
+def _config(check: Check, settings: CheckSettings) -> dict[str, Any]:
+    limit = 0 if check.name in MEASURED_WITH_THRESHOLD else getattr(settings.thresholds, check.name, 0)
+    return {
+        "type": "expect_column_values_to_be_between",
+        "kwargs": {"column": check.column, check.bound: limit},
+        "severity": getattr(settings.severities, check.name),
+        "meta": {"check": check.name},
+    }

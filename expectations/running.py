@@ -1,0 +1,111 @@
+"""The one place that runs Great Expectations. Expectations come in as its JSON form, and go out as plain outcomes."""
+
+import contextlib
+import functools
+import importlib.util
+import logging
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from pdflake.errors import UsageError
+
+# Great Expectations keeps global state, and hands one thread's result to another.
+_lock = threading.RLock()
+RESULT_FORMAT = {"result_format": "COMPLETE", "return_unexpected_index_query": False, "partial_unexpected_count": 0}
+CONFIG_KEYS = ("type", "kwargs", "severity", "description")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    config: dict[str, Any]
+    success: bool
+    evaluated: int
+    rows: list[int]  # the positions of the rows at fault; none if the expectation is about the frame as a whole
+    observed: Any = None
+
+    @property
+    def check(self) -> str:
+        """The name in `meta`, or else the expectation's type and column."""
+        default = ":".join(filter(None, [self.config["type"], self.config.get("kwargs", {}).get("column")]))
+        return str((self.config.get("meta") or {}).get("check") or default)
+
+    @property
+    def severity(self) -> str:
+        return str(self.config.get("severity") or "critical").lower()
+
+
+@contextlib.contextmanager
+def great_expectations() -> Iterator[Any]:
+    """The library, for this thread alone."""
+    with _lock:
+        yield _library()
+
+
+def warm_up() -> None:
+    """Start the slow import now, so that it overlaps with the workers' reading."""
+
+    def load() -> None:
+        with great_expectations():
+            pass
+
+    if "great_expectations" not in sys.modules:
+        threading.Thread(target=load, name="pdflake-import").start()
+
+
+def run_suite(name: str, expectations: Sequence[dict[str, Any]], frame: pd.DataFrame) -> list[Outcome]:
+    """One outcome for each expectation, in order. One that is wrong, or raises, gives a `UsageError` about `name`."""
+    frame = frame.reset_index(drop=True)
+    with great_expectations() as gx:
+        context = gx.get_context(mode="ephemeral")
+        context.variables.progress_bars = {"globally": False}
+        # The library drops an expectation that is like an earlier one, whatever its severity, so each is run once.
+        keys = [repr((config["type"], config.get("kwargs"))) for config in expectations]
+        unique = dict(zip(keys, expectations, strict=True))
+        suite = gx.ExpectationSuite("suite", expectations=[_built(name, key, unique[key]) for key in unique])
+        asset = context.data_sources.add_pandas("pdflake").add_dataframe_asset("frame")
+        batch = asset.add_batch_definition_whole_dataframe("whole").get_batch({"dataframe": frame})
+        validation = batch.validate(suite, result_format=RESULT_FORMAT)
+    results = {result.expectation_config.meta["key"]: result for result in validation.results}
+    return [_outcome(name, config, results[key], len(frame)) for key, config in zip(keys, expectations, strict=True)]
+
+
+@functools.cache
+def _library() -> Any:
+    # A third of the import is SciPy's statistics, which only three expectations use: it loads when one of them runs.
+    if "scipy.stats" not in sys.modules and (spec := importlib.util.find_spec("scipy.stats")) and spec.loader:
+        spec.loader = importlib.util.LazyLoader(spec.loader)
+        sys.modules["scipy.stats"] = stats = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(stats)
+        vars(sys.modules["scipy"])["stats"] = stats
+    import great_expectations as gx
+
+    logging.getLogger("great_expectations").setLevel(logging.ERROR)
+    return gx
+
+
+def _built(name: str, key: str, config: dict[str, Any]) -> Any:
+    from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
+
+    given = {"kwargs": {}} | {field: config[field] for field in CONFIG_KEYS if config.get(field)}
+    try:
+        given["severity"] = str(given.get("severity", "critical")).lower()
+        return ExpectationConfiguration(**given, meta={"key": key}).to_domain_obj()
+    except Exception as error:  # the library has no one type for a wrong configuration
+        cause = " ".join(str(error.__cause__ or error).split())
+        raise UsageError(f"{name}: {config['type']} is not a valid expectation: {cause}") from None
+
+
+def _outcome(name: str, config: dict[str, Any], result: Any, size: int) -> Outcome:
+    info = result.exception_info or {}
+    for raised in [info] if "raised_exception" in info else info.values():
+        if raised["raised_exception"]:
+            raise UsageError(f"{name}: {config['type']} could not be evaluated: {raised['exception_message']}")
+    found = result.result
+    rows = [] if result.success else [int(row) for row in found.get("unexpected_index_list") or []]
+    evaluated = found.get("element_count", size) - (found.get("missing_count") or 0)
+    return Outcome(config, bool(result.success), int(evaluated), rows, found.get("observed_value"))

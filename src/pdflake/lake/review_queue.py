@@ -1,0 +1,117 @@
+"""What a reviewer should look at: flagged documents, and a random sample of the pages that nothing flagged."""
+
+import hashlib
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from pdflake.errors import UsageError
+from pdflake.lake.reviews import Row, open_flags, read_reviews
+from pdflake.lake.store import Lake
+
+Z_95 = 1.96
+SHORTEST_ID_PREFIX = 6
+MOST_CANDIDATES_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The share of unflagged pages that are right, with its 95% Wilson interval."""
+
+    graded: int
+    right: int
+    accuracy: float
+    low: float
+    high: float
+
+
+class ReviewQueue:
+    """The lake's flags and verdicts as they were when this was made."""
+
+    def __init__(self, lake: Lake) -> None:
+        found = lake.read("documents", ["doc_id", "source", "file_name", "status", "page_count"])
+        self._named = found.sort_by([("source", "descending")]).to_pylist()
+        self.documents: dict[str, Row] = {row["doc_id"]: row for row in self._named if row["status"] != "failed"}
+        self._reviews = [review for review in read_reviews(lake) if review["doc_id"] in self.documents]
+        self._checks = lake.read("checks").filter(pc.field("severity") != "info").to_pylist()
+        self.flags = open_flags(self._checks, self._reviews)
+
+    def waiting(self) -> list[Row]:
+        """The documents with open flags that nobody has rejected: quarantined first, then by share of pages flagged."""
+        entries = []
+        for doc_id, flags in self.flags.items():
+            if doc_id in self.documents and all(flag["check"] != "rejected" for flag in flags):
+                document, pages = self.documents[doc_id], sorted({flag["page"] for flag in flags if flag["page"]})
+                whole = any(flag["page"] is None for flag in flags)
+                share = 1.0 if whole else len(pages) / max(document["page_count"], 1)
+                entries.append(document | {"pages": pages, "share": share, "flags": flags})
+        return sorted(entries, key=lambda e: (e["status"] != "quarantined", -e["share"], -len(e["flags"]), e["source"]))
+
+    def sample(self, size: int, seed: int) -> list[Row]:
+        """Published pages that no check flagged, each as likely as any other, with any grade that each has.
+
+        A page's place in the draw depends only on the seed and the page, so the sample stays put as the lake grows.
+        """
+        rejected = {review["doc_id"] for review in self._reviews if review["verdict"] == "reject"}
+        # A rejected document stays in the draw: dropping it would hide the very faults that the sample found.
+        pool = [row for key, row in self.documents.items() if row["status"] != "quarantined" or key in rejected]
+        counts = np.array([row["page_count"] for row in pool], np.int64)
+        owners = np.repeat(np.arange(len(pool)), counts)
+        pages = np.arange(len(owners)) - np.repeat(counts.cumsum() - counts, counts) + 1
+        salts = np.array([_salt(seed, row["doc_id"]) for row in pool], np.uint64)
+        flagged = {(check["doc_id"], check["page"]) for check in self._checks}
+        grades, chosen = self._grades(), list[Row]()
+        for index in np.argsort(_mix(salts[owners] + pages.astype(np.uint64))):
+            if len(chosen) >= size:
+                break
+            document, page = pool[owners[index]], int(pages[index])
+            if (document["doc_id"], page) not in flagged:
+                chosen.append(document | {"page": page, "verdict": grades.get((document["doc_id"], page))})
+        return chosen
+
+    def estimate(self) -> Estimate | None:
+        """From every graded page that no check flagged."""
+        flagged = {(check["doc_id"], check["page"]) for check in self._checks}
+        return wilson(verdict == "right" for key, verdict in self._grades().items() if key not in flagged)
+
+    def find(self, name: str) -> Row:
+        """The document with this file name, source, or start of a doc_id."""
+        is_id = len(name) >= SHORTEST_ID_PREFIX
+        found = {
+            row["doc_id"]: row
+            for row in self._named
+            if name in (row["file_name"], row["source"]) or (is_id and (row["doc_id"] or "").startswith(name.lower()))
+        }
+        if not found:
+            raise UsageError(f"{name}: the lake has no document with this file name, source or doc_id")
+        if len(found) > 1:
+            sources = ", ".join(sorted(row["source"] for row in found.values())[:MOST_CANDIDATES_NAMED])
+            raise UsageError(f"{name}: {len(found)} documents match; give the source or the doc_id: {sources}")
+        return next(iter(found.values()))
+
+    def _grades(self) -> dict[tuple[str, int], str]:
+        return {(r["doc_id"], r["page"]): r["verdict"] for r in self._reviews if r["verdict"] in ("right", "wrong")}
+
+
+def wilson(outcomes: Iterable[bool]) -> Estimate | None:
+    graded = list(outcomes)
+    if not graded:
+        return None
+    count, right = len(graded), sum(graded)
+    middle = (right + Z_95**2 / 2) / (count + Z_95**2)
+    reach = Z_95 * math.sqrt(right * (count - right) / count + Z_95**2 / 4) / (count + Z_95**2)
+    return Estimate(count, right, right / count, max(middle - reach, 0), min(middle + reach, 1))
+
+
+def _salt(seed: int, doc_id: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{seed}:{doc_id}".encode(), digest_size=8).digest())
+
+
+def _mix(keys: np.ndarray) -> np.ndarray:
+    """SplitMix64's finaliser, which scatters neighbouring keys."""
+    keys = (keys ^ (keys >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> 27)) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> 31)
