@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.errors import UsageError
+from pdflake.lake.lookup import Lookup
 from pdflake.lake.quality_schemas import REVIEWS
 from pdflake.lake.rows import from_records
-from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
+from pdflake.lake.schemas import CONTENT, quarantined
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change, writing
 
@@ -69,10 +70,11 @@ def restate(lake: Lake, before: Mapping[str, str], documents: pa.Table) -> Chang
     change = Change({"documents": documents}, {"documents": ("doc_id", set(now))})
     crossing = {key for key in now if (now[key] == "quarantined") != (before[key] == "quarantined")}
     withdrawn = {key for key in crossing if now[key] == "quarantined"}
+    lookup = Lookup(lake)
     for name in CONTENT:
         for keys, old, new in ((withdrawn, name, quarantined(name)), (crossing - withdrawn, quarantined(name), name)):
             if keys:
-                change.add[new], change.remove[old] = lake.read(old, doc_id=keys), ("doc_id", keys)
+                change.add[new], change.remove[old] = lookup.rows(old, keys), ("doc_id", keys)
     return change
 
 
@@ -88,7 +90,7 @@ def record_verdict(
             raise UsageError(f"the lake has no document {doc_id}")
         record = documents.to_pylist()[0]
         _check_verdict(record, verdict, page)
-        checks, earlier = lake.read("checks", SCHEMAS["checks"].names, doc_id=[doc_id]), read_reviews(lake, [doc_id])
+        checks, earlier = lake.read("checks", doc_id=[doc_id]), read_reviews(lake, [doc_id])
         flags = open_flags(checks.to_pylist(), earlier).get(doc_id, [])
         review = {
             "review_id": uuid.uuid4().hex,

@@ -74,6 +74,7 @@ def _sample(lake: "Lake", queue: "ReviewQueue", args: argparse.Namespace) -> Res
 
 def _show(lake: "Lake", queue: "ReviewQueue", args: argparse.Namespace) -> Result:
     from pdflake.errors import UsageError
+    from pdflake.lake.lookup import Lookup
     from pdflake.lake.schemas import quarantined
 
     document = queue.find(args.document)
@@ -82,7 +83,7 @@ def _show(lake: "Lake", queue: "ReviewQueue", args: argparse.Namespace) -> Resul
     text = None
     if args.page is not None:
         table = quarantined("pages") if document["status"] == "quarantined" else "pages"
-        pages = lake.read(table, ["page", "text"], doc_id=[document["doc_id"]]).to_pylist()
+        pages = Lookup(lake).rows(table, [document["doc_id"]]).to_pylist()
         if (text := next((page["text"] for page in pages if page["page"] == args.page), None)) is None:
             raise UsageError(f"{document['file_name']}: there is no page {args.page}")
         lines += ["", text]

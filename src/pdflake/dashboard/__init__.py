@@ -1,0 +1,1 @@
+"""The quality dashboard and review queue: Streamlit over DuckDB."""
