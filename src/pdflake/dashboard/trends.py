@@ -19,12 +19,12 @@ def show(session: Session) -> None:
     def labelled(frame: pd.DataFrame) -> pd.DataFrame:
         return frame.merge(recent[["run_id", "run"]], on="run_id")
 
-    statuses = ingests.melt("run", list(charts.COLORS["status"]), "status", "files")
+    statuses = ingests.melt("run", list(charts.COLORS["status"]), "status", "count")
     pages = labelled(session.ask(queries.page_profile, lake, verdicts_matter=False))
     misses = labelled(session.ask(queries.harvests, lake).query("outcome != 'found'").assign(files=1))
     left, right = st.columns(2)
     with left:
-        charts.by_run("Documents by status", statuses, "files", "status")
+        charts.by_run("Documents by status", statuses, "count", "status")
         charts.by_run("Page kinds", pages, "pages", "kind")
         charts.by_run("Characters a page", ingests, "characters_a_page")
         charts.by_run("Pages a second", ingests, "pages_a_second", form="~f")
