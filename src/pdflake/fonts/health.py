@@ -1,27 +1,114 @@
-"""Telling, font by font, whether text decodes."""
+"""Telling, font by font, whether text decodes. Statistics raise a doubt, and the glyphs' shapes settle it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 
+from pdflake.fonts.legacy import find_recoding
+from pdflake.fonts.letters import UNDECODED, looks_garbled
+from pdflake.fonts.shapes import verified
 from pdflake.model import Page
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.faces import Face
+from pdflake.pdf.glyphs import Glyph, GlyphReader
 from pdflake.settings import Settings
 
-UNDECODED = re.compile("[\ufffd\x00-\x08\x0e-\x1f]")
-# A font with more than this share of undecoded characters is broken, not just short of a symbol or two.
-BROKEN_SHARE = 0.3
-MIN_CHARS = 5
+MISSING, WRONG, LEGACY = "missing_map", "wrong_map", "legacy_encoding"
+# Fonts of pictures and formulas: their glyphs are not letters, whatever they decode to.
+SYMBOL_FONT = re.compile(
+    r"symbol|dings|dingbat|math|awesome|icons|emoji|barcode|ornament|marlett|sorts|mt.?extra"
+    r"|(^|\+)(cmb?(sy|ex|mi)|ms[ab]m|eu[fsre][mbx]|r?[tp]x(sy|ex|mi)|r?mt(sy|ex|mi)|rsfs|wasy|stmary|l?circle|line\d|xy)",
+    re.IGNORECASE,
+)
+UNDECODED_WORD = re.compile(f"(?:{UNDECODED.pattern} ?){{3}}")
+# A font has lost its map if this share of its glyphs do not decode. Fewer are a ligature or a symbol or two.
+MISSING_SHARE = 0.3
+MIN_GLYPHS = 3  # different ones; fewer prove nothing, unless another font of the file is broken
+PAGES_LOOKED_AT = 2
+GLYPHS_LOOKED_AT = 36
 
 
 def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, str]:
-    """The health of each font on these pages that does not decode, by the name that its runs carry."""
-    texts = defaultdict(list)
+    """The health of each font on these pages that does not decode, by its name in `Font.name`.
+
+    The runs of such a font are given that name too, where MuPDF knows the font by another.
+    """
+    texts = _texts(pages)
+    broken, doubted = {}, set()
+    for name, by_page in texts.items():
+        text = " ".join(by_page.values())
+        if find_recoding(text):
+            broken[name] = LEGACY
+        elif settings.effort == "thorough" or UNDECODED_WORD.search(text) or looks_garbled(text):
+            doubted.add(name)
+    if not broken and not doubted:
+        return {}
+
+    reader, looked = GlyphReader(pdf), defaultdict(set)
+    for name in doubted:
+        for number in _most_telling(texts[name]):
+            looked[number].add(name)
+    unmapped = _judge((glyph for number in sorted(looked) for glyph in reader.read(number, looked[number])), MIN_GLYPHS)
+    if unmapped:
+        # What broke one font has often broken those with too little text to show it, such as the page numbers'.
+        others = texts.keys() - unmapped.keys() - broken.keys()
+        numbers = sorted({number for name in others for number in texts[name]})
+        unmapped |= _judge((glyph for number in numbers for glyph in reader.read(number, others)), 1)
+    broken |= unmapped
+    return _rename(reader, pages, broken, texts) if broken else {}
+
+
+def is_text_font(name: str) -> bool:
+    return not SYMBOL_FONT.search(name)
+
+
+def claims_of(glyphs: Iterable[Glyph]) -> dict[Face, dict[int, str]]:
+    """What the file says that each glyph means, the most used first."""
+    claims: dict[Face, dict[int, str]] = defaultdict(dict)
+    for (face, gid, text), _ in Counter(glyph[:3] for glyph in glyphs).most_common():
+        claims[face].setdefault(gid, text)
+    return claims
+
+
+def _texts(pages: list[Page]) -> dict[str, dict[int, str]]:
+    """The painted text of each font that is meant for text, by page."""
+    texts: dict[str, dict[int, str]] = defaultdict(dict)
+    for page in pages:
+        parts = defaultdict(list)
+        for run in page.drawing.runs:
+            if run.opacity:
+                parts[run.font].append(run.text)
+        for name, runs in parts.items():
+            texts[name][page.number] = " ".join(runs)
+    return {name: by_page for name, by_page in texts.items() if is_text_font(name)}
+
+
+def _most_telling(by_page: dict[int, str]) -> list[int]:
+    ranked = sorted(by_page, key=lambda number: -len(set(by_page[number])) - len(UNDECODED.findall(by_page[number])))
+    return ranked[: 1 if len(set(by_page[ranked[0]])) >= GLYPHS_LOOKED_AT / 2 else PAGES_LOOKED_AT]
+
+
+def _judge(glyphs: Iterable[Glyph], least: int) -> dict[str, str]:
+    broken = {}
+    for face, claims in claims_of(glyphs).items():
+        lost = [gid for gid, text in claims.items() if UNDECODED.search(text)]
+        kept = {gid: text for gid, text in claims.items() if not UNDECODED.search(text)}
+        if len(lost) >= max(least, MISSING_SHARE * len(claims)):
+            broken[face.name] = MISSING
+        elif len(kept) >= least and len(verified(face, kept, GLYPHS_LOOKED_AT)) < len(kept):
+            broken.setdefault(face.name, WRONG)
+    return broken
+
+
+def _rename(
+    reader: GlyphReader, pages: list[Page], broken: dict[str, str], texts: dict[str, dict[int, str]]
+) -> dict[str, str]:
+    """MuPDF cuts long names short, and may use the name of a font's descendant or of its substitute."""
+    numbers: Collection[int] = {next(iter(texts[name])) for name in broken}
+    faces = {glyph.face for number in numbers for glyph in reader.read(number, broken)}
+    reader.identify(numbers)
+    names = dict(sorted((face.name, face.listed.name) for face in faces if face.listed))
     for page in pages:
         for run in page.drawing.runs:
-            texts[run.font].append(run.text)
-    joined = {font: "".join(parts) for font, parts in texts.items()}
-    return {
-        font: "missing_map"
-        for font, text in joined.items()
-        if len(text) >= MIN_CHARS and len(UNDECODED.findall(text)) > BROKEN_SHARE * len(text)
-    }
+            run.font = names.get(run.font, run.font)
+    return {names.get(name, name): health for name, health in broken.items()}

@@ -1,14 +1,135 @@
 """Recovering the text of broken fonts."""
 
-from pdflake.model import Font, Page
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from pdflake.fonts.health import LEGACY
+from pdflake.fonts.learning import can_learn
+from pdflake.fonts.legacy import find_recoding, recode
+from pdflake.fonts.maps import GlyphMap, find_maps
+from pdflake.fonts.rewriting import Matcher, apply, edits_for
+from pdflake.model import Finding, Font, Page, Run
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.faces import Face
+from pdflake.pdf.glyphs import Glyph, GlyphReader
 from pdflake.settings import Settings
+
+# From the surest to the least sure. A page or a font is labelled with the last that it needed.
+METHODS = ("cmap", "glyph_names", "encoding", "second_engine", "glyph_order", "ocr")
+# A page with more than this share of its characters unread goes to OCR. Where OCR has already seen the glyphs, a
+# second look seldom helps and costs the exact text of the rest, so more is put up with.
+LOST_SHARE, LOST_SHARE_AFTER_OCR = 0.02, 0.4
+UNSURE, UNSURE_DIGIT = 0.6, 0.8  # of the votes for a glyph
+UNSURE_SHARE = 0.02  # of a page's characters; one unsure digit is enough
 
 
 def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Settings) -> None:
     """Rewrite the runs of fonts that can be mended, noting how in `Font.repair` and `Page.method`.
 
-    A page that still has text which does not decode is routed to OCR.
+    A page that still has much text which does not decode is routed to OCR.
     """
+    health = {font.name: font.health for font in fonts if font.health != "ok"}
+    recoded = _recode(pages, {name for name, its in health.items() if its == LEGACY})
+    names = health.keys() - recoded
+
+    reader = GlyphReader(pdf)
+    glyphs = {page.number: reader.read(page.number) for page in pages if any(_runs(page, names))}
+    reader.identify(glyphs)
+    maps = find_maps(pdf, glyphs, lambda face: _name(face) in names, settings)
+
+    unmended: set[str] = set()
+    limit = LOST_SHARE_AFTER_OCR if can_learn(settings) else LOST_SHARE
     for page in pages:
+        used = _rewrite(page, glyphs.get(page.number, []), names, maps)
+        methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
+        page.method = f"repair:{method}" if (method := _last(methods)) else "text"
+        unmended |= _appraise(page, used, maps, limit)
+    _note_fonts(fonts, recoded, unmended, maps, {glyph.face for on_page in glyphs.values() for glyph in on_page})
+
+
+def _runs(page: Page, names: Collection[str]) -> Iterator[Run]:
+    return (run for run in page.drawing.runs if run.font in names and run.opacity)
+
+
+def _name(face: Face) -> str:
+    return face.listed.name if face.listed else face.name
+
+
+def _last(methods: Collection[str | None]) -> str | None:
+    return next((method for method in reversed(METHODS) if method in methods), None)
+
+
+def _recode(pages: list[Page], names: Collection[str]) -> set[str]:
+    """Mend the fonts whose bytes are in a legacy encoding, and give their names."""
+    runs = defaultdict(list)
+    for page in pages:
+        for run in _runs(page, names):
+            runs[run.font].append(run)
+    found = {name: find_recoding(" ".join(run.text for run in its)) for name, its in runs.items()}
+    for name, recoding in found.items():
+        if recoding:
+            for run in runs[name]:
+                apply(run, list(recode(run.text, recoding)))
+    return {name for name, recoding in found.items() if recoding}
+
+
+def _rewrite(
+    page: Page, glyphs: list[Glyph], names: Collection[str], maps: Mapping[Face, GlyphMap]
+) -> Counter[tuple[Face, int]]:
+    """Rewrite the page's runs, and count the uses of each glyph of a mapped font."""
+    matcher = Matcher([glyph for glyph in glyphs if _name(glyph.face) in names or glyph.face.name in names])
+    texts = {face: found.texts for face, found in maps.items()}
+    used: Counter[tuple[Face, int]] = Counter()
+    for run in _runs(page, names):
+        matched = list(matcher.match(run))
+        if sorts := [glyph.sort for _, _, glyph in matched if glyph and glyph.face in maps]:
+            used.update(sorts)
+            apply(run, list(edits_for(run, matched, texts, "\ufffd")))
+    return used
+
+
+def _appraise(page: Page, used: Counter[tuple[Face, int]], maps: Mapping[Face, GlyphMap], limit: float) -> set[str]:
+    """Set the page's confidence, findings and route. Gives the names of the fonts that send it to OCR."""
+    total = max(sum(len(run.text) - run.text.count(" ") for run in page.drawing.runs if run.opacity), 1)
+    lost: Counter[str] = Counter()
+    unsure: Counter[str] = Counter()
+    doubt = 0.0
+    for (face, gid), count in used.items():
+        text, confidence = maps[face].texts.get(gid), maps[face].confidences.get(gid, 1.0)
+        if text is None:
+            lost[_name(face)] += count
+            continue
+        doubt += (1 - confidence) * count
+        if confidence < (UNSURE_DIGIT if text.isdecimal() else UNSURE):
+            unsure[text] += count
+    if lost.total() > limit * total:
         page.route = "ocr"
+        return set(lost)
+    page.confidence = min(page.confidence, max(0.0, 1 - (doubt + lost.total()) / total))
+    if lost:
+        message = f"{lost.total()} characters in {', '.join(sorted(lost))} could not be read, and are stored as U+FFFD"
+        page.findings.append(Finding("font_unreadable", "warning", message, page.number))
+    if unsure:
+        serious = unsure.total() > UNSURE_SHARE * total or any(text.isdecimal() for text in unsure)
+        listed = " ".join(text for text, _ in unsure.most_common(12))
+        message = f"{unsure.total()} characters of a repaired font were read with little agreement: {listed}"
+        page.findings.append(Finding("font_repair_unsure", "warning" if serious else "info", message, page.number))
+    return set()
+
+
+def _note_fonts(
+    fonts: list[Font], recoded: set[str], unmended: set[str], maps: Mapping[Face, GlyphMap], faces: set[Face]
+) -> None:
+    """Fonts that share a name were judged together. Now each has been seen alone, and some prove sound."""
+    for font in fonts:
+        if font.name in recoded:
+            font.repair = "encoding"
+        elif font.health != "ok":
+            plain = replace(font, health="ok", repair=None)
+            own = [face for face in faces if face.listed == plain or (not face.listed and face.name == font.name)]
+            mapped = [maps[face] for face in own if face in maps]
+            if not mapped:
+                font.health = "ok"
+            elif font.name not in unmended:
+                font.repair = _last({method for found in mapped for method in found.methods.values()})

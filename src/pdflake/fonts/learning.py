@@ -1,0 +1,86 @@
+"""Learning what glyphs mean from OCR of a few words. A broken font is a small cipher, so a few are enough."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from pdflake.fonts.letters import HAN
+from pdflake.fonts.lookalikes import TWINS, Choice, decide
+from pdflake.fonts.specimens import Spelling, choose, is_square, set_lines
+from pdflake.fonts.votes import Reading, count_votes, split_line
+from pdflake.ocr import rapid, tesseract
+from pdflake.ocr.tokens import mean_confidence
+from pdflake.pdf.glyphs import Sort
+from pdflake.settings import Settings
+
+# Words in which a glyph is shown in each round. A Chinese character is hard to mistake, and there are many.
+VIEWS, SQUARE_VIEWS, MORE_VIEWS = 3, 1, 4
+TRACKING = (0.02, 0.07)  # ems; the second round is spaced differently, so that even the same word is a new view
+SURE = 0.93  # of the votes; a glyph with less is shown again
+TESSERACT_SURE = 0.7
+RAPID_SURE = 0.9
+ONLY_CYRILLIC = re.compile(f"(?![{''.join(TWINS)}])[\u0400-\u04ff]")
+
+
+def can_learn(settings: Settings) -> bool:
+    return settings.ocr != "off" and (_uses_rapid(settings) or bool(_language(settings, chinese=False)))
+
+
+def learn(
+    words: Counter[Spelling], wanted: Collection[Sort], known: Mapping[Sort, str], settings: Settings
+) -> dict[Sort, Choice]:
+    """The best reading of each wanted glyph for which there is one."""
+    readings: list[Reading] = []
+    chosen: dict[Sort, Choice] = {}
+    views = {sort: SQUARE_VIEWS if is_square(sort) else VIEWS for sort in wanted}
+    for tracking in TRACKING:
+        readings += _read(choose(words, views, {reading.word for reading in readings}), tracking, settings)
+        ballots = count_votes(readings, known)
+        chosen = decide({sort: ballots[sort] for sort in wanted}, words, known)
+        claims = Counter((face, choice.text) for (face, _), choice in chosen.items())
+        views = {
+            sort: MORE_VIEWS
+            for sort in wanted
+            if not (choice := chosen.get(sort))
+            or choice.confidence < SURE
+            or choice.text.isdecimal()
+            or claims[sort[0], choice.text] > 1
+        }
+    return chosen
+
+
+def _read(words: list[Spelling], tracking: float, settings: Settings) -> list[Reading]:
+    """RapidOCR reads every word. Tesseract, which alone knows Cyrillic, reads again those that are not Chinese."""
+    # Like words side by side make lines that the engines' sense of language expects.
+    words = sorted(words, key=lambda word: not is_square(word[0]))
+    first: dict[Spelling, Reading] = {}
+    if _uses_rapid(settings):
+        for line in set_lines(words, tracking):
+            first |= {reading.word: reading for reading in split_line(line, rapid.read_chars(line.pixels))}
+        words = [word for word in words if not (HAN.search(first[word].text) and any(map(is_square, word)))]
+    second = []
+    if lang := _language(settings, chinese=not first and 2 * sum(is_square(word[0]) for word in words) > len(words)):
+        lines = set_lines(words, tracking)
+        for line, tokens in zip(lines, tesseract.read_words([line.pixels for line in lines], lang), strict=True):
+            second += split_line(line, tokens)
+
+    kept = []
+    for reading in second:
+        sure, other = mean_confidence(reading.chars) >= TESSERACT_SURE, first.get(reading.word)
+        if sure and len(reading.word) > 2 and ONLY_CYRILLIC.search(reading.text):
+            first.pop(reading.word, None)  # RapidOCR saw only Latin look-alikes
+        if sure or other is None or mean_confidence(other.chars) < RAPID_SURE:
+            kept.append(reading)
+    return [*first.values(), *kept]
+
+
+def _uses_rapid(settings: Settings) -> bool:
+    return settings.ocr_engine != "tesseract" and rapid.available()
+
+
+def _language(settings: Settings, *, chinese: bool) -> str:
+    """The languages for Tesseract, as far as they are installed; none if it is not to be used."""
+    if settings.ocr_engine == "rapidocr":
+        return ""
+    wanted = settings.lang.split("+") if settings.lang != "auto" else ["chi_sim"] if chinese else ["rus", "eng"]
+    return "+".join(lang for lang in wanted if lang in tesseract.languages())

@@ -1,0 +1,100 @@
+"""Whether text reads like a language, from its characters alone. Quick, and with no word list."""
+
+import functools
+import re
+from collections import Counter
+from itertools import pairwise
+
+# Replacement marks, control codes and private use: characters that mean nothing outside their font.
+UNDECODED = re.compile("[\ufffd\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\U000f0000-\U0010ffff]")
+HAN = re.compile("[\u3400-\u9fff]")
+# The commonest pairs of letters make up over half of all pairs in English and Russian, and a tenth in a cipher.
+COMMON_PAIRS = frozenset(
+    re.findall(
+        r"\w\w",
+        "th he in er an re on at en nd ti es or te of ed is it al ar st to nt ng se ha as ou io le ve co me de hi ri "
+        "ro ic ne ea ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ct us ac ot il tr ly nc et ut "
+        "ss so rs un lo wa ge ie em ol rt po na ni ts mo pa im mi "
+        "ст но то на ен ов ни ра во ко ро ан по ре ер пр ос ал го ли ол ка ет ор не ло ть та от ом ва ат он те ел ит "
+        "ри ле ес ти ин ны ла де ве ис ск ие од ия ль ме об ед да ак тв ии нн за ем ой ци че до ог ас тр ав ар ма мо ых",
+    )
+)
+# The commonest Chinese characters, in general and in business prose: about two fifths of such text.
+COMMON_HAN = frozenset(
+    "的一是不了在人有我他这个们中来上大为和国地到以说时要就出会可也对生能而子那得于着下自之年过发后作里用道行所然家种事"
+    "成方多经么去法学如都同现当没动面起看定天分还进好小部其些主理心本前开但因只从实日者意无力它与长把机十民第公此已工使"
+    "情明性知全三又关点正业外将两高间由问很最重并物应向体政相利二等产或新制加月合内数司资金股额期计项务款收管元市度及报"
+)
+SAMPLE = 800  # characters; more does not change the answer
+# A shorter Chinese text, such as a heading or a name, may have none of the commonest characters.
+LONG_HAN = 150
+NATURAL_SHARE = 0.33  # of pairs; sound text has about twice this, and a cipher half
+MIN_PAIRS = 4
+MIN_DISTINCT = 4  # fewer characters than this are bullets, leaders or brackets
+RARE_HAN_SHARE = 0.4  # real text has under a tenth outside the everyday sets, and chance gives two thirds
+NUMBER_MARKS = frozenset(".,%-/:")
+BREAKS = re.compile("[\\s\u3000-\u303f\uff01-\uff20•·…_]+|\\.{2,}|-{2,}")
+
+
+def looks_garbled(text: str) -> bool:
+    """Whether `text` is unlike English, Russian, Chinese and numbers.
+
+    A reason to look closer, and no proof: codes, formulas and other languages may be unlike them too.
+    """
+    sample = _sample(text)
+    if len(set(sample) - {" "}) < MIN_DISTINCT:
+        return _rare_han(sample)
+    if len(UNDECODED.findall(sample)) > NATURAL_SHARE * len(sample.replace(" ", "")):
+        return True
+    natural, pairs = _count_pairs(sample)
+    return _rare_han(sample) or (pairs >= MIN_PAIRS and natural < NATURAL_SHARE * pairs)
+
+
+def naturalness(text: str) -> float:
+    """The share of neighbouring characters that are common neighbours in real text, from 0 to 1."""
+    natural, pairs = _count_pairs(_sample(text))
+    return natural / pairs if pairs else 0.0
+
+
+@functools.cache
+def is_everyday_han(char: str) -> bool:
+    """Whether a national standard (of China, Taiwan or Japan) has `char` in its first level."""
+    for codec, first, last in (("gb2312", 0xB0, 0xD7), ("big5", 0xA4, 0xC6), ("euc_jp", 0xB0, 0xCF)):
+        if (code := char.encode(codec, "ignore")) and first <= code[0] <= last:
+            return True
+    return False
+
+
+def _sample(text: str) -> str:
+    """Stretches from all through the text, with a space for whatever parts words."""
+    if len(text) > SAMPLE:
+        text = " ".join([text[start : start + SAMPLE // 10] for start in range(0, len(text), len(text) // 10 + 1)])
+    return BREAKS.sub(" ", text)
+
+
+def _rare_han(sample: str) -> bool:
+    han = set(HAN.findall(sample))
+    return len(han) > 1 and sum(not is_everyday_han(char) for char in han) > RARE_HAN_SHARE * len(han)
+
+
+def _count_pairs(sample: str) -> tuple[int, int]:
+    long_han = len(HAN.findall(sample)) >= LONG_HAN
+    natural = pairs = 0
+    for (one, two), count in Counter(pairwise(sample)).items():
+        if one == " " or two == " ":
+            continue
+        pairs += count
+        if one >= "\u3040" or two >= "\u3040":
+            if one <= "9" or two <= "9" or "\u3040" <= one <= "\u30ff" or "\u3040" <= two <= "\u30ff":
+                natural += count  # beside a number, or Japanese kana
+            elif long_han:
+                natural += count * (one in COMMON_HAN or two in COMMON_HAN)
+            else:
+                natural += count * (is_everyday_han(one) and is_everyday_han(two))
+        elif one.isdecimal():
+            natural += count * (two.isdecimal() or two in NUMBER_MARKS or two == ")")
+        elif two.isdecimal():
+            natural += count * (one in NUMBER_MARKS or one == "(")
+        elif not (one.islower() and two.isupper()):
+            natural += count * ((one + two).lower() in COMMON_PAIRS)
+    return natural, pairs

@@ -1,0 +1,160 @@
+"""From votes to a character for each glyph, telling apart those that OCR confuses.
+
+Three things decide between them: the glyph's measures, the company that it keeps in all the words of the document, and
+the rule that a font has one glyph for each character.
+"""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from statistics import median
+from typing import NamedTuple
+
+from pdflake.fonts.shapes import likeness
+from pdflake.fonts.specimens import Spelling, is_square
+from pdflake.fonts.votes import Ballot
+from pdflake.pdf.faces import Face, Picture
+from pdflake.pdf.glyphs import Sort
+
+# Drawn alike in both alphabets, so that only their neighbours tell which is meant.
+TWINS = dict(zip("аеорсхуАВЕКМНОРСТХё", "aeopcxyABEKMHOPCTXë", strict=True))
+TWIN_OF = TWINS | {latin: cyrillic for cyrillic, latin in TWINS.items()}
+CONFUSED = ("lI1|", "O0", "3З", "6б", "YУ", "kк")
+# Lower case of these stays at the x-height, so the glyph's height gives the case.
+SHORT = frozenset("cosuvwxzpyавгдежзиклмнопрстухцчшщъыьэюя")
+X_HIGH, TALL = frozenset("aenrmаеи"), frozenset("bdhkABDEFGLNR24578АБЕ")
+QUOTES = ("'‘’", '"“”')
+MARKS = ".,:;-()[]/%*+=<>'‘’\"“”«»•·§№&@#$€£°_□■√"
+FULL_WIDTH = dict(zip(",;:!?()", "，；：！？（）", strict=True))
+
+CONFUSED_CREDIT = 0.6  # the share of a vote that counts for the characters that it may be mistaken for
+SHAPE_WEIGHT, COMPANY_WEIGHT = 1.0, 0.7  # against votes, which add up to 1
+TAKEN = 0.45  # the price of a character that a surer glyph of the font already has
+MARK_LIKENESS = 0.8  # engines skip small marks; one this like a known mark is taken for it
+TAIL = -0.06  # ems; a comma reaches lower than this, and a full stop does not
+
+
+class Choice(NamedTuple):
+    text: str
+    confidence: float
+
+
+def decide(ballots: Mapping[Sort, Ballot], words: Counter[Spelling], known: Mapping[Sort, str]) -> dict[Sort, Choice]:
+    """The best reading of each glyph that has one. `known` has the glyphs that needed no vote."""
+    limits = _case_limits(ballots)
+    options = {sort: _options(sort, ballot, limits[sort[0]]) for sort, ballot in ballots.items()}
+    options = {sort: found for sort, found in options.items() if found}
+    texts = {sort: max(found, key=found.__getitem__) for sort, found in options.items()} | dict(known)
+    kinds = {sort: _kind(text) for sort, text in texts.items() if sort in known or text not in TWIN_OF}
+    chosen: dict[Sort, Choice] = {}
+    for _ in range(2):  # twins that the first pass settles are company in the second
+        company = _company(words, kinds)
+        usual = Counter(kinds.values())
+        chosen = _assign(options, company, known, "cyrillic" if usual["cyrillic"] > usual["latin"] else "latin")
+        kinds |= {sort: _kind(choice.text) for sort, choice in chosen.items() if company[sort]}
+    return chosen
+
+
+def _options(sort: Sort, ballot: Ballot, case_limit: float) -> dict[str, tuple[float, float]]:
+    """For each character that the glyph may be: its score from votes and shape, and its share of the votes."""
+    picture = sort[0].picture(sort[1])
+    assert picture
+    shares: dict[str, float] = defaultdict(float)
+    for text, weight in ballot.votes.items():
+        text = _measured(text, picture, case_limit, is_square(sort))
+        shares[TWINS.get(text, text)] += weight / ballot.views
+    if max(shares.values(), default=0) < 0.5:
+        like, mark = max((likeness(picture, mark) or 0, mark) for mark in MARKS)
+        if like >= MARK_LIKENESS:
+            shares[_measured(mark, picture, case_limit, is_square(sort))] = like
+    credits, support = dict(shares), dict(shares)
+    for group in CONFUSED:
+        if total := sum(shares.get(char, 0) for char in group):
+            for char in group:
+                credits[char] = shares.get(char, 0) + CONFUSED_CREDIT * (total - shares.get(char, 0))
+                support[char] = total
+    options = {}
+    for text, credit in credits.items():
+        like = likeness(picture, unicodedata.normalize("NFKC", text)[0]) or 0.6 if len(credits) > 1 else 1
+        options[text] = credit + SHAPE_WEIGHT * (like if len(text) == 1 else 0.8), min(support[text], 1)
+        if text in TWIN_OF:
+            options[TWIN_OF[text]] = options[text]
+    return options
+
+
+def _measured(text: str, picture: Picture, case_limit: float, square: bool) -> str:
+    """What was read, put right wherever the glyph's size or place knows better."""
+    if not square and "！" <= text <= "～":
+        text = unicodedata.normalize("NFKC", text)
+    if text == "0" and picture.top < case_limit and picture.advance < 0.9:
+        return text  # an old-style nought, or an o: company decides
+    if text.lower() in SHORT or text in "AE":
+        text = text.upper() if picture.top > case_limit else text.lower()
+    elif text in "-–—−―_":
+        if picture.top < 0.05:
+            return "_"
+        if picture.advance < 0.42 or (picture.advance < 0.7 and picture.width < 0.86 * picture.advance):
+            return "-"
+        return "–" if picture.advance < 0.75 else "—"
+    elif text in ".," and not square and picture.top < 0.3:
+        return "," if picture.bottom < TAIL else "."
+    for quotes in QUOTES:
+        if text in quotes and not (square and text != quotes[0]):
+            return max(quotes[square:], key=lambda quote: likeness(picture, quote) or 0)
+    return FULL_WIDTH.get(text, text) if square else text
+
+
+def _case_limits(ballots: Mapping[Sort, Ballot]) -> dict[Face, float]:
+    """For each font, the height in ems above which a letter is a capital."""
+    estimates: dict[Face, list[float]] = defaultdict(list)
+    for (face, gid), ballot in ballots.items():
+        text = max(ballot.votes, key=ballot.votes.__getitem__, default="")
+        if (picture := face.picture(gid)) and (text in X_HIGH or text in TALL):
+            estimates[face].append(picture.top * (1.17 if text in X_HIGH else 0.85))
+    return defaultdict(lambda: 0.58, {face: median(found) for face, found in estimates.items()})
+
+
+def _kind(text: str) -> str:
+    char = text[:1]
+    if char.isalpha():
+        return "latin" if char < "\u0250" else "cyrillic" if "\u0400" <= char <= "\u04ff" else ""
+    return "digit" if char.isdecimal() else ""
+
+
+def _company(words: Counter[Spelling], kinds: Mapping[Sort, str]) -> dict[Sort, Counter[str]]:
+    """For each glyph, how many letters of each alphabet, and digits, stand within three glyphs of it."""
+    company: dict[Sort, Counter[str]] = defaultdict(Counter)
+    for word in words:
+        around = [kinds.get(sort, "") for sort in word]
+        if any(around):
+            for index, sort in enumerate(word):
+                near = range(max(index - 3, 0), min(index + 4, len(word)))
+                company[sort].update(around[other] for other in near if around[other] and word[other] != sort)
+    return company
+
+
+def _assign(
+    options: Mapping[Sort, dict[str, tuple[float, float]]],
+    company: Mapping[Sort, Counter[str]],
+    known: Mapping[Sort, str],
+    usual: str,
+) -> dict[Sort, Choice]:
+    scores = {}
+    for sort, found in options.items():
+        total = company[sort].total() + 0.5
+        scores[sort] = {
+            text: score + COMPANY_WEIGHT * company[sort][_kind(text)] / total + 0.01 * (_kind(text) == usual)
+            for text, (score, _) in found.items()
+        }
+    taken = {(face, text) for (face, _), text in known.items()}
+    chosen = {}
+    for sort in sorted(scores, key=lambda sort: -_lead(scores[sort].values())):
+        text = max((score - TAKEN * ((sort[0], text) in taken), text) for text, score in scores[sort].items())[1]
+        taken.add((sort[0], text))
+        chosen[sort] = Choice(text, options[sort][text][1])
+    return chosen
+
+
+def _lead(scores: Iterable[float]) -> float:
+    best, second, *_ = sorted([*scores, 0.0], reverse=True)
+    return best - second

@@ -1,0 +1,133 @@
+"""The ways of finding what a font's glyphs mean, cheapest first. None is believed until the shapes bear it out."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+
+from pdflake.fonts.health import claims_of
+from pdflake.fonts.learning import can_learn, learn
+from pdflake.fonts.letters import UNDECODED, looks_garbled, naturalness
+from pdflake.fonts.shapes import fits, verified
+from pdflake.fonts.specimens import spell
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.faces import Face
+from pdflake.pdf.glyphs import Glyph
+from pdflake.pdf.second_engine import read_second_opinion
+from pdflake.settings import Settings
+
+# Most TrueType fonts keep the printable ASCII characters in order from the fourth glyph.
+STANDARD_ORDER = {code - 29: chr(code) for code in range(32, 127)}
+ORDER_FIT = 0.85  # of the glyphs; a guess has to fit better than a table
+ORDER_CONFIDENCE = 0.9
+NATURAL_SHARE = 0.45  # of pairs; where there are no shapes to look at, the text itself must be convincing
+LEGIBLE = 0.45  # of the votes; a glyph with less stays unread
+
+
+@dataclass(slots=True)
+class GlyphMap:
+    """What is known of one font. `texts` starts as the part of the file's own map that holds."""
+
+    claims: dict[int, str]
+    texts: dict[int, str]
+    methods: dict[int, str] = field(default_factory=dict)  # for each glyph that had to be recovered
+    confidences: dict[int, float] = field(default_factory=dict)  # for each that was not looked up
+
+    @property
+    def unknown(self) -> list[int]:
+        return [gid for gid in self.claims if gid not in self.texts]
+
+    def add(self, method: str, found: Mapping[int, str], confidence: float | None = None) -> None:
+        for gid, text in found.items():
+            if gid in self.claims and gid not in self.texts:
+                self.texts[gid], self.methods[gid] = text, method
+                if confidence is not None:
+                    self.confidences[gid] = confidence
+
+
+def find_maps(
+    pdf: Pdf, glyphs: Mapping[int, list[Glyph]], broken: Callable[[Face], bool], settings: Settings
+) -> dict[Face, GlyphMap]:
+    """A map for each suspect font whose own map does not hold. `glyphs` has those of every font, by page."""
+    every = claims_of(glyph for on_page in glyphs.values() for glyph in on_page)
+    maps = {}
+    for face, claims in every.items():
+        if broken(face) and (found := GlyphMap(claims, verified(face, claims))).unknown:
+            maps[face] = found
+            _look_up(face, found)
+    _ask_second_engine(pdf, glyphs, maps)
+    for face, found in maps.items():
+        if found.unknown and (face.substitute or not can_learn(settings)):
+            _guess_order(face, found, glyphs.values())
+    if can_learn(settings):
+        _learn(glyphs, every, maps, settings)
+    return maps
+
+
+def _look_up(face: Face, found: GlyphMap) -> None:
+    for method, read in (("cmap", face.read_cmap), ("glyph_names", face.read_names)):
+        if found.unknown and (offered := read(found.claims)):
+            found.add(method, verified(face, {gid: offered[gid] for gid in found.claims if gid in offered}))
+    if not face.substitute:
+        found.texts |= {gid: " " for gid in found.unknown if face.picture(gid) is None}
+
+
+def _ask_second_engine(pdf: Pdf, glyphs: Mapping[int, list[Glyph]], maps: Mapping[Face, GlyphMap]) -> None:
+    """pdfminer is slow, so it is asked only about fonts that declare a map, and only for as long as it helps."""
+    hopeful = {
+        face
+        for face, found in maps.items()
+        if face.listed
+        and (face.listed.has_to_unicode or not face.listed.encoding.startswith("Identity"))
+        and any(UNDECODED.search(found.claims[gid]) for gid in found.unknown)
+    }
+    for number, on_page in glyphs.items():
+        asked = {glyph.face for glyph in on_page if glyph.face in hopeful and glyph.gid not in maps[glyph.face].texts}
+        if asked:
+            theirs = {(round(x), round(y)): text for x, y, text in read_second_opinion(pdf, number)}
+            heard = (g._replace(text=text) for g in on_page if (text := theirs.get((round(g.x), round(g.y)))))
+            offers = claims_of(heard)
+            for face in asked:
+                before, offered = len(maps[face].texts), offers.get(face, {})
+                # It falls back on the standard encoding, which is right for the odd glyph and wrong for the rest.
+                new = {gid: text for gid, text in offered.items() if gid not in maps[face].texts}
+                maps[face].add("second_engine", verified(face, new))
+                if len(maps[face].texts) == before:
+                    hopeful.remove(face)
+
+
+def _guess_order(face: Face, found: GlyphMap, glyphs: Collection[list[Glyph]]) -> None:
+    guess = {gid: STANDARD_ORDER[gid] for gid in found.claims if gid in STANDARD_ORDER}
+    if face.substitute:
+        text = "".join(guess.get(glyph.gid, "\ufffd") for on_page in glyphs for glyph in on_page if glyph.face is face)
+        holds = not looks_garbled(text) and naturalness(text) >= NATURAL_SHARE
+    else:
+        verdicts = fits(face, guess, len(guess))
+        holds = bool(verdicts) and sum(verdicts.values()) >= ORDER_FIT * len(verdicts)
+    if holds:
+        found.add("glyph_order", guess, ORDER_CONFIDENCE)
+
+
+def _learn(
+    glyphs: Mapping[int, list[Glyph]],
+    every: Mapping[Face, dict[int, str]],
+    maps: Mapping[Face, GlyphMap],
+    settings: Settings,
+) -> None:
+    # With no program and no map, what is drawn for a glyph is a stranger's letter, and reading it would give junk.
+    wanted = {
+        (face, gid): None
+        for face, found in maps.items()
+        for gid in found.unknown
+        if face.picture(gid) and not (face.substitute and UNDECODED.search(found.claims[gid]))
+    }
+    if not wanted:
+        return
+    words = Counter(word for on_page in glyphs.values() for word in spell(on_page))
+    known = {
+        (face, gid): text
+        for face, claims in every.items()
+        for gid, text in (maps[face].texts if face in maps else claims).items()
+    }
+    for (face, gid), (text, confidence) in learn(words, wanted, known, settings).items():
+        if confidence >= LEGIBLE or text == maps[face].claims[gid]:
+            maps[face].add("ocr", {gid: text}, confidence)
