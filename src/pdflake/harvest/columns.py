@@ -1,0 +1,179 @@
+"""Finding a table's header, and the recipe's columns in it."""
+
+import re
+from dataclasses import dataclass, field
+
+from pdflake.harvest.recipe import Column, Recipe
+from pdflake.harvest.values import read_value
+from pdflake.harvest.wording import squash
+from pdflake.model import Cell, Table
+from pdflake.text import join_lines
+
+# Titles, units and stacked or page-cut headers together take fewer rows than this.
+MOST_HEADER_ROWS = 8
+# A unit in brackets or a footnote's mark at the end of a header.
+REMARK = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|注\d{0,2}|[*†‡:])+$")
+
+
+@dataclass(slots=True)
+class Row:
+    """`cells` has the cell that covers each column of the grid, so a merged cell is there many times."""
+
+    cells: list[Cell]
+    page: int
+    role: str
+    joined_above: bool  # a cell reaches down into this row
+
+    @property
+    def distinct(self) -> list[Cell]:
+        return list({id(cell): cell for cell in self.cells}.values())
+
+    @property
+    def texts(self) -> list[str]:
+        """The cells that hold something, squashed."""
+        return [text for cell in self.distinct if (text := squash(cell.text))]
+
+    def within(self, span: range) -> list[Cell]:
+        return list({id(self.cells[col]): self.cells[col] for col in span if self.cells[col].text.strip()}.values())
+
+
+@dataclass(slots=True)
+class Heading:
+    """One printed column: the grid's columns that it covers, and its header cells from the top down."""
+
+    span: range
+    path: list[str]
+
+    @property
+    def text(self) -> str:
+        return join_lines(self.path)
+
+
+@dataclass(slots=True)
+class Header:
+    depth: int
+    headings: list[Heading]
+    matched: dict[str, Heading] = field(default_factory=dict)
+    doubts: dict[str, str] = field(default_factory=dict)  # why a column that fits somewhere was not matched
+
+    @property
+    def text(self) -> str:
+        return " | ".join(heading.text for heading in self.headings)
+
+    def missing(self, recipe: Recipe) -> list[str]:
+        """A doubt counts even for an optional column, whose values would otherwise be lost without a word."""
+        wanted = [name for name, column in recipe.columns.items() if column.required or name in self.doubts]
+        return [name for name in wanted if name not in self.matched]
+
+
+def rows_of(table: Table) -> list[Row]:
+    width = table.n_cols
+    grid: list[list[Cell | None]] = [[None] * width for _ in range(table.n_rows)]
+    for cell in table.cells:
+        for covered in grid[cell.row : cell.row + cell.row_span]:
+            covered[cell.col : cell.col + cell.col_span] = [cell] * cell.col_span
+    rows = []
+    for number, covered in enumerate(grid):
+        if own := next((cell for cell in covered if cell and cell.row == number), None):
+            cells = [cell or Cell(own.page, number, col, "", own.box) for col, cell in enumerate(covered)]
+            rows.append(Row(cells, own.page, own.role, any(cell.row < number for cell in cells)))
+    return rows
+
+
+def match_header(rows: list[Row], recipe: Recipe) -> Header:
+    """The top rows that hold the most of the recipe's columns, and any further rows that are plainly header too."""
+    best = _match(rows[:1], recipe)
+    for depth in range(2, min(len(rows), MOST_HEADER_ROWS) + 1):
+        row = rows[depth - 1]
+        if not best.missing(recipe):
+            if not _goes_on(best, row, rows[depth - 2], recipe):
+                break
+            deeper = _match(rows[:depth], recipe)
+            # A header that turns out to stand over two columns is a doubt; other lower rows may add nothing.
+            best = deeper if deeper.doubts or len(deeper.matched) >= len(best.matched) else best
+            best.depth = depth
+        elif row.role == "body" and not row.joined_above and len(row.distinct) > 1 and has_number(row):
+            break
+        else:
+            deeper = _match(rows[:depth], recipe)
+            gain = len(deeper.matched) - len(best.matched)
+            best = deeper if gain > 0 or (gain == 0 and (row.role == "header" or not best.matched)) else best
+    return best
+
+
+def headings_of(rows: list[Row]) -> list[Heading]:
+    """The columns under these header rows. A title across the whole table belongs to none of them."""
+    rows = [row for row in rows if len(row.distinct) > 1] or rows
+    headings: list[Heading] = []
+    before: list[int] = []
+    for col in range(len(rows[0].cells)):
+        above = {id(row.cells[col]): row.cells[col].text for row in rows if row.cells[col].text.strip()}
+        if above and list(above) == before:
+            headings[-1].span = range(headings[-1].span.start, col + 1)
+        else:
+            headings.append(Heading(range(col, col + 1), list(above.values())))
+        before = list(above)
+    return headings
+
+
+def has_number(row: Row) -> bool:
+    return any(cell.value is not None and any(map(str.isdigit, cell.text)) for cell in row.cells)
+
+
+def _goes_on(header: Header, row: Row, above: Row, recipe: Recipe) -> bool:
+    """Whether the row is more of a header that already has every required column."""
+    if row.joined_above:
+        return True
+    typed = [(recipe.columns[name], heading) for name, heading in header.matched.items()]
+    typed = [(column, heading) for column, heading in typed if column.type != "text"]
+    readable = [_reads(cell, column, recipe) for column, heading in typed for cell in row.within(heading.span)]
+    if any(readable):
+        return row.role == "header" and not row.cells[0].text.strip()
+    is_cut = row.page != above.page and len(readable) >= min(2, len(typed)) > 0
+    return row.role != "body" or is_cut
+
+
+def _reads(cell: Cell, column: Column, recipe: Recipe) -> bool:
+    try:
+        read_value(cell.text, cell.value, column, recipe)
+    except ValueError:
+        return False
+    return True
+
+
+def _match(rows: list[Row], recipe: Recipe) -> Header:
+    """The closest fits are settled first, and a printed column serves one of the recipe's columns at most."""
+    header = Header(len(rows), headings_of(rows))
+    paths = [[squash(text) for text in heading.path] for heading in header.headings]
+    fits = {name: [_fit(path, column) for path in paths] for name, column in recipe.columns.items()}
+    owners: dict[int, tuple[str, int]] = {}
+    for level in sorted({fit for each in fits.values() for fit in each if fit}, reverse=True):
+        for name in [name for name in fits if name not in header.matched and name not in header.doubts]:
+            places = [at for at, fit in enumerate(fits[name]) if fit == level and owners.get(at, ("", 0))[1] <= level]
+            shown = " and ".join(f'"{header.headings[at].text}"' for at in places)
+            if len(places) > 1:
+                header.doubts[name] = f"fits {shown}"
+            elif places and places[0] in owners:
+                header.doubts[name] = f"fits {shown}, and so does {owners[places[0]][0]}"
+            elif places:
+                header.matched[name], owners[places[0]] = header.headings[places[0]], (name, level)
+    header.matched = {name: header.matched[name] for name in recipe.columns if name in header.matched}
+    return header
+
+
+def _fit(path: list[str], column: Column) -> int:
+    """How closely a header fits, from 0. Text must be whole cells, so that "Revenue" is not "Revenue growth"."""
+    whole, wordings = "".join(path), column.headers
+    if not path or column.exclude.occurs_in(whole):
+        return 0
+    endings = ["".join(path[start:]) for start in range(len(path))]
+    if any(ending in wordings.texts for ending in endings):
+        return 6 if whole in wordings.texts else 5
+    if any(REMARK.sub("", ending) in wordings.texts for ending in endings):
+        return 4
+    if wordings.regex_in(path[-1]):
+        return 3
+    if any(wordings.regex_in(ending) for ending in endings):
+        return 2
+    upper = ("".join(path[start:stop]) for stop in range(1, len(path)) for start in range(stop))
+    return 1 if any(REMARK.sub("", text) in wordings.texts or wordings.names(text) for text in upper) else 0

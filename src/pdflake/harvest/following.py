@@ -1,0 +1,182 @@
+"""Picking the recipe's table out of some extracted pages, and following it to its end."""
+
+import re
+from dataclasses import dataclass, field
+
+from pdflake.harvest.columns import Header, Row, has_number, match_header, rows_of
+from pdflake.harvest.lines import NUMERAL, Lines, numbering
+from pdflake.harvest.recipe import Recipe
+from pdflake.harvest.records import Part, ends_table
+from pdflake.harvest.wording import squash
+from pdflake.model import FURNITURE, Block, Document, Page, Table
+
+# Running headers and footers lie within this many points of the edge. A few pages are too few to label them all.
+MARGIN = 71
+CONTINUED = re.compile(r"continued|cont'd|续表|续上表|[接转][上下]页|\(续\)|продолжение|окончание")
+# A line that says "continued" is shorter than this, in characters.
+SHORT_LINE = 80
+# Fewer characters than this under a table may be its notes, with more rows on the next page.
+NOTES = 400
+# Column edges that differ by less than this, in points, are the same.
+SAME_EDGE = 3
+# Loose text with this share of bare numbers is a row that was not read as a table.
+ROW_OF_NUMBERS = 0.4
+
+
+@dataclass(slots=True)
+class Placed:
+    page: Page
+    block: Block
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether this can stand between two parts of one table."""
+        block = self.block
+        if block.table:
+            return False
+        in_margin = block.box.y1 < MARGIN or block.box.y0 > self.page.height - MARGIN
+        says_so = len(block.text) < SHORT_LINE and bool(CONTINUED.search(squash(block.text)))
+        return in_margin or says_so or block.kind == "footnote" or not block.text.strip()
+
+
+@dataclass(slots=True)
+class Sighting:
+    """The table, or else the nearest thing to it."""
+
+    header: Header | None = None
+    tables: list[Table] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # empty unless the header has every required column
+    settled: bool = False  # more pages could not change this
+    doubt: str | None = None  # why rows may be missing
+
+
+def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting:
+    """`titled` says whether the section's title is on the first of the document's pages."""
+    placed = [Placed(page, block) for page in document.pages for block in page.blocks if block.kind not in FURNITURE]
+    placed, is_closed = _between_anchors(placed, document.pages[0], recipe, titled)
+    nearest = Sighting(settled=is_closed)
+    seen: set[int] = set()
+    for index, each in enumerate(placed):
+        if not (table := each.block.table) or id(table) in seen:
+            continue
+        tables, rows, after = _chain(placed, index)
+        seen |= set(map(id, tables))
+        header = match_header(rows, recipe)
+        if not header.missing(recipe):
+            found = Sighting(header, tables, [Part(header, rows)])
+            _follow(found, placed, after, recipe)
+            below = sum(len(other.block.text) for other in _after(found.tables[-1], placed) if not other.is_aside)
+            found.settled |= is_closed or below > NOTES or found.tables[-1].page_end < document.pages[-1].number
+            return found
+        if not nearest.header or len(header.matched) > len(nearest.header.matched):
+            nearest.header, nearest.tables = header, [table]
+    return nearest
+
+
+def _between_anchors(placed: list[Placed], first: Page, recipe: Recipe, titled: bool) -> tuple[list[Placed], bool]:
+    """The blocks from the title or start anchor to the end anchor, and whether that was met."""
+    lines = Lines([each.block.text for each in placed if each.page is first])
+    offset, title = 0, None
+    if titled and (hits := lines.hits(recipe.section)):
+        offset = next((span for span in hits if lines.is_title(span)), hits[0])[0]
+        title = placed[lines.line_at(offset)].block
+    if hits := lines.hits(recipe.start, offset):
+        offset = hits[0][0]
+    placed = placed[lines.line_at(offset) if offset else 0 :]
+    for index, each in enumerate(placed):
+        block = each.block
+        if index and not block.table:
+            closes = recipe.end.occurs_in(squash(block.text)) if recipe.end else title and _is_sibling(block, title)
+            if closes:
+                return placed[:index], True
+    return placed, False
+
+
+def _is_sibling(block: Block, title: Block) -> bool:
+    """Whether the block is the title of the next section: as large as this one's, and numbered in the same way."""
+    if block.kind != "heading" or title.kind != "heading" or squash(title.text) in squash(block.text):
+        return False
+    shapes = {re.sub(NUMERAL, "#", numbering(squash(heading.text))) for heading in (block, title)}
+    return block.size > title.size - 0.5 and block.bold >= title.bold and len(shapes) == 1
+
+
+def _chain(placed: list[Placed], index: int) -> tuple[list[Table], list[Row], int | None]:
+    """A table with the parts on later pages that have its grid, whether or not they were joined to it.
+
+    Also gives the index of whatever else comes first on the next page, if nothing stands between.
+    """
+    table = placed[index].block.table
+    assert table
+    tables, rows = [table], rows_of(table)
+    while (after := _across_break(placed, index, tables[-1])) is not None:
+        other = placed[after].block.table
+        if not other or other.n_cols != table.n_cols:
+            break
+        more = rows_of(other)
+        if not (_same_edges(tables[-1], other) or _is_data(more[0], rows[-1])):
+            break
+        tables.append(other)
+        rows += more
+        index = after
+    return tables, rows, after
+
+
+def _across_break(placed: list[Placed], index: int, table: Table) -> int | None:
+    for at in range(index + 1, len(placed)):
+        each = placed[at]
+        if each.block.table is table or each.is_aside or each.page.number < table.page_end:
+            continue
+        return at if each.page.number == table.page_end + 1 else None
+    return None
+
+
+def _same_edges(table: Table, other: Table) -> bool:
+    def edges(part: Table, page: int) -> dict[int, float]:
+        lefts = {cell.col: cell.box.x0 for cell in part.cells if cell.page == page}
+        return {col: left - min(lefts.values()) for col, left in lefts.items()}
+
+    above, below = edges(table, table.page_end), edges(other, other.page_start)
+    return all(abs(above[col] - below[col]) < SAME_EDGE for col in above.keys() & below.keys())
+
+
+def _is_data(row: Row, above: Row) -> bool:
+    """Whether the row has its figures where the one above has. A header's years do not count."""
+    figures = [[cell.value is not None for cell in each.cells] for each in (row, above)]
+    return has_number(row) and figures[0] == figures[1] and not _is_years(row)
+
+
+def _is_years(row: Row) -> bool:
+    return all(re.fullmatch(r"(19|20)\d\d", cell.text) for cell in row.cells if cell.value is not None)
+
+
+def _follow(found: Sighting, placed: list[Placed], after: int | None, recipe: Recipe) -> None:
+    """Add the parts that repeat the header over another grid, and note what else looks like more rows."""
+    while not (ended := found.parts[-1].body(recipe)[1]) and after is not None:
+        page = placed[after].page.number
+        if not placed[after].block.table:
+            if _is_loose_row(placed, after):
+                found.doubt = f"page {page} starts with what looks like more rows, which could not be read as a table"
+            break
+        tables, rows, after = _chain(placed, after)
+        header = match_header(rows, recipe)
+        if header.missing(recipe):
+            if not ends_table(rows[0], recipe) and has_number(rows[0]) and not _is_years(rows[0]):
+                found.doubt = f"the table seems to go on on page {page}, with other columns"
+            break
+        found.tables += tables
+        found.parts.append(Part(header, rows))
+    found.settled = ended
+
+
+def _is_loose_row(placed: list[Placed], index: int) -> bool:
+    first = placed[index]
+    level = [
+        each.block for each in placed[index:] if each.page is first.page and each.block.box.y0 < first.block.box.y1
+    ]
+    words = " ".join(block.text for block in level if not block.table).split()
+    numbers = sum(bool(re.fullmatch(r"[-(]?\d[\d,.]*[%)]?", word)) for word in words)
+    return numbers >= max(2, ROW_OF_NUMBERS * len(words))
+
+
+def _after(table: Table, placed: list[Placed]) -> list[Placed]:
+    return placed[max(index for index, each in enumerate(placed) if each.block.table is table) + 1 :]

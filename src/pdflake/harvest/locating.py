@@ -1,0 +1,124 @@
+"""The pages on which a recipe's table may start, the cheapest to find first.
+
+Bookmarks and the printed table of contents only set the order of the search. A place counts when its page's own text
+has the title, and every page is scanned in the end, so a wrong or missing outline costs time and nothing else.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pdflake.harvest.pages import Pages
+from pdflake.harvest.recipe import Recipe
+from pdflake.harvest.wording import Wordings, squash
+from pdflake.model import Bookmark
+from pdflake.pdf.plain import plain_outline
+
+# How far a chapter is searched before the pages ahead of it are.
+CHAPTER_PAGES = 40
+# Covers and prefaces put a printed page number at most this far behind the file's.
+FRONT_PAGES = 6
+# A title that is only mentioned is tried at this many places, since each costs a full reading.
+MOST_MENTIONS = 8
+# Bookmarks whose pages are read by repair or OCR before the rest of the file is.
+MOST_LEADS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    page: int  # of the start anchor, or else of the section's title
+    title_page: int
+    by: str
+    anchored: bool = True  # false where the title is there but the start anchor is not
+
+
+class Locator:
+    def __init__(self, pages: Pages, recipe: Recipe) -> None:
+        self._pages, self._recipe = pages, recipe
+        first = next(column for column in recipe.columns.values() if column.required)
+        self._opening = recipe.section or recipe.start or first.headers
+        self._leads: list[int] = []
+        self._mentions: list[tuple[int, int, str]] = []
+        self._outline = [Bookmark(mark.level, squash(mark.title), mark.page) for mark in plain_outline(pages.pdf)]
+
+    def by_text(self) -> Iterator[Place]:
+        for number, by in self._order():
+            yield from self._titled(number, by)
+        yield from self._mentioned()
+
+    def by_reading(self, numbers: list[int]) -> Iterator[Place]:
+        """Search pages that need repair or OCR, starting from where the table most likely is."""
+        chapter = [page for page, _ in self._bookmarked(self._recipe.chapter)]
+        start = [*(page for page, _ in self._bookmarked(self._opening)), *chapter, 1][0]
+        waiting = deque(sorted(numbers, key=lambda number: (number < start, number)))
+        while waiting:
+            number = waiting.popleft()
+            self._pages.load([number])
+            if listed := [page for page in self._listed(number) if page in waiting]:
+                waiting.rotate(-waiting.index(listed[0]))
+            yield from self._titled(number, "scan")
+        yield from self._mentioned()
+
+    def _order(self) -> Iterator[tuple[int, str]]:
+        """Every page once, with what led to it."""
+        pages, recipe = self._pages, self._recipe
+        titles = [page for page, _ in self._bookmarked(self._opening)]
+        self._leads = list(dict.fromkeys(titles))[:MOST_LEADS]
+        waiting = deque((page + step, "outline") for page in titles for step in (0, 1))
+        for page, _ in self._bookmarked(recipe.start) if recipe.section else ():
+            waiting += [(page - step, "outline") for step in range(recipe.within_pages)]
+        for page, last in self._bookmarked(recipe.chapter):
+            waiting += [(number, "outline") for number in range(page, min(last, page + CHAPTER_PAGES) + 1)]
+        waiting += [(number, "scan") for number in range(1, pages.count + 1)]
+        seen = set()
+        while waiting:
+            number, by = waiting.popleft()
+            if number not in seen and 1 <= number <= pages.count:
+                seen.add(number)
+                yield number, by
+                lines = pages.lines(number)
+                ahead = [page + step for page in lines.listed_pages(self._opening) for step in range(FRONT_PAGES)]
+                ahead += [page + step for page in lines.listed_pages(recipe.chapter) for step in range(CHAPTER_PAGES)]
+                waiting.extendleft((page, "contents") for page in reversed(ahead))
+
+    def _listed(self, number: int) -> list[int]:
+        lines = self._pages.lines(number)
+        return lines.listed_pages(self._opening) + lines.listed_pages(self._recipe.chapter)
+
+    def _bookmarked(self, wordings: Wordings) -> Iterator[tuple[int, int]]:
+        """The first and last page of each bookmark that has a wording."""
+        for index, mark in enumerate(self._outline if wordings else ()):
+            if mark.page and wordings.occurs_in(mark.title):
+                later = (self._outline[at] for at in range(index + 1, len(self._outline)))
+                last = next((other.page for other in later if other.level <= mark.level), None)
+                yield mark.page, last or self._pages.count
+
+    def _titled(self, number: int, by: str) -> Iterator[Place]:
+        lines = self._pages.lines(number)
+        if number in self._leads and not lines.hits(self._opening) and self._is_illegible(number):
+            self._pages.load([number])
+            lines = self._pages.lines(number)
+        hits = lines.hits(self._opening)
+        if titles := [span for span in hits if not self._recipe.section or lines.is_title(span)]:
+            yield self._place(number, titles[0][0], by)
+        elif hits:
+            self._mentions.append((number, hits[0][0], by))
+
+    def _is_illegible(self, number: int) -> bool:
+        return not self._pages.lines(number).legible or self._pages.has_broken_fonts([number])
+
+    def _mentioned(self) -> Iterator[Place]:
+        mentions, self._mentions = sorted(self._mentions)[:MOST_MENTIONS], []
+        return (self._place(*mention) for mention in mentions)
+
+    def _place(self, title_page: int, offset: int, by: str) -> Place:
+        pages, recipe = self._pages, self._recipe
+        if not (recipe.section and recipe.start):
+            return Place(title_page, title_page, by)
+        for number in range(title_page, min(title_page + recipe.within_pages, pages.count + 1)):
+            after = offset if number == title_page else 0
+            if not pages.lines(number).hits(recipe.start, after) and not pages.lines(number).legible:
+                pages.load([number])
+            if pages.lines(number).hits(recipe.start, after):
+                return Place(number, title_page, by)
+        return Place(title_page, title_page, by, anchored=False)

@@ -1,0 +1,112 @@
+"""The rows under a matched header, as typed records."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pdflake.harvest.columns import Header, Row
+from pdflake.harvest.outcome import MisfitError
+from pdflake.harvest.recipe import Recipe
+from pdflake.harvest.values import read_value
+from pdflake.model import Cell
+from pdflake.text import join_lines
+
+# A value is quoted in a message up to this many characters.
+MOST_QUOTED = 60
+
+Picked = dict[str, Cell]  # a row's cells that are not blank, by the recipe's column
+
+
+@dataclass(slots=True)
+class Part:
+    """Rows that share one grid. A table whose columns change at a page break has several."""
+
+    header: Header
+    rows: list[Row]  # the header's too
+
+    def body(self, recipe: Recipe) -> tuple[list[Row], bool]:
+        """The rows below the header and above any end anchor, and whether one was met."""
+        repeats = [row.texts for row in self.rows[: self.header.depth]]
+        body: list[Row] = []
+        for row in self.rows[self.header.depth :]:
+            if ends_table(row, recipe):
+                return body, True
+            if row.texts and row.role != "repeated_header" and row.texts not in repeats:
+                body.append(row)
+        return body, False
+
+
+def ends_table(row: Row, recipe: Recipe) -> bool:
+    """Text must be the whole of an ordinary cell, so that "Total" does not stop the table at "Total Energy"."""
+    texts = row.texts
+    is_merged = len(row.distinct) <= len(row.cells) / 2
+    return bool(texts) and (recipe.end.names(texts[0]) or (is_merged and recipe.end.occurs_in(texts[0])))
+
+
+def read_records(parts: list[Part], recipe: Recipe) -> list[tuple[int, dict[str, Any]]]:
+    """Each row with its page. Raises `MisfitError`."""
+    picked: list[tuple[int, Picked]] = []
+    for part in parts:
+        for row in part.body(recipe)[0]:
+            is_banner = len(row.distinct) == 1 and len(part.header.headings) > 1
+            if is_banner or any(map(recipe.skip_rows.names, row.texts)) or not (cells := _pick(row, part.header)):
+                continue
+            if picked and picked[-1][0] != row.page and _is_cut(picked[-1][1], cells, part.header, recipe):
+                picked[-1] = picked[-1][0], _mended(picked[-1][1], cells)
+            else:
+                picked.append((row.page, cells))
+    present = {name for part in parts for name in part.header.matched}
+    return [(page, _record(page, cells, present, recipe)) for page, cells in picked]
+
+
+def _pick(row: Row, header: Header) -> Picked:
+    picked: Picked = {}
+    owners: dict[int, str] = {}
+    for name, heading in header.matched.items():
+        cells = row.within(heading.span)
+        for cell in cells:
+            if owners.setdefault(id(cell), name) != name:
+                fault = f"spans the columns {owners[id(cell)]} and {name}; list the row in skip_rows or end"
+                raise MisfitError(f"page {row.page}: {_quoted(cell.text)} {fault}", name)
+        # A currency sign may have a cell of its own, but two values under one header cannot be told apart.
+        filled = [cell for cell in cells if any(map(str.isalnum, cell.text))]
+        if len(filled) > 1:
+            values = " and ".join(_quoted(cell.text) for cell in filled[:2])
+            raise MisfitError(f"page {row.page}: {name} has two cells in one row, {values}", name)
+        if cells:
+            joined = "".join(cell.text for cell in cells)
+            picked[name] = cells[0] if len(cells) == 1 else replace(cells[0], text=joined, value=None)
+    return picked
+
+
+def _is_cut(above: Picked, below: Picked, header: Header, recipe: Recipe) -> bool:
+    """Whether these are the halves of one row: one of them lacks what every row has, and no figure is in both."""
+    needed = {name for name in header.matched if not recipe.columns[name].allow_blank}
+    is_whole = needed <= above.keys() and needed <= below.keys()
+    return not is_whole and all(recipe.columns[name].type == "text" for name in above.keys() & below.keys())
+
+
+def _mended(above: Picked, below: Picked) -> Picked:
+    both = above.keys() & below.keys()
+    return (
+        above
+        | below
+        | {name: replace(above[name], text=join_lines([above[name].text, below[name].text])) for name in both}
+    )
+
+
+def _record(page: int, cells: Picked, present: set[str], recipe: Recipe) -> dict[str, Any]:
+    record = dict.fromkeys(recipe.columns)
+    label = f"page {page}, row {_quoted(next(iter(cells.values())).text)}"
+    for name, column in recipe.columns.items():
+        if cell := cells.get(name):
+            try:
+                record[name] = read_value(cell.text, cell.value, column, recipe)
+            except ValueError as error:
+                raise MisfitError(f"{label}: {name} {_quoted(cell.text)} {error}", name) from None
+        elif name in present and not column.allow_blank:
+            raise MisfitError(f"{label}: {name} is blank", name)
+    return record
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= MOST_QUOTED else f'"{text[:MOST_QUOTED]}…"'
