@@ -16,7 +16,7 @@ from pdflake.harvest.wording import squash
 from pdflake.model import FURNITURE, Block, Table
 from pdflake.settings import Settings
 
-# A table that runs over pages has its title and its end within this many pages of the one named, or the draft goes without.
+# The table's title and end are looked for within this many pages of the one named.
 PAGES_AROUND = 2
 # An anchor is a line, not a paragraph, in characters.
 LONGEST_ANCHOR = 90
@@ -41,7 +41,7 @@ def draft_recipe(path: Path, number: int, which: int, settings: Settings) -> str
     )
 
     lines = [
-        f"# Drafted from table {which} of {len(here)} on page {number}. Check it with: pdflake harvest RECIPE FILE --try",
+        f"# Drafted from table {which} of {len(here)} on page {number}. Check it with `pdflake harvest --try`.",
         "",
     ]
     lines += [f"{key} = [{_quoted(text)}]" for key, text in _anchors(before, after).items()]

@@ -1,4 +1,4 @@
-"""A recipe's two places in the lake, its own table and its rows of `harvests`, and the changes that keep them in step."""
+"""A recipe's own table and its rows of `harvests`, and the changes that keep the two in step."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping

@@ -146,7 +146,7 @@ def parse_recipe(values: dict[str, Any], origin: str = "recipe") -> Recipe:
         recipe = Recipe.model_validate(values)
     except ValidationError as error:
         raise UsageError(f"{origin}: " + "; ".join(map(_explain, error.errors()))) from None
-    if recipe.name in {*SCHEMAS, "harvests", "quarantine"}:
+    if recipe.name in {*SCHEMAS, "harvests", "quarantine", "data_docs"}:
         raise UsageError(f"{origin}: name: the lake has a table of its own called {recipe.name}; choose another name")
     return recipe
 

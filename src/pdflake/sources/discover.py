@@ -7,23 +7,30 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from pdflake.errors import DocumentError, UsageError
+from pdflake.s3 import is_s3
 from pdflake.settings import Settings
 from pdflake.sources import manifest
+from pdflake.sources.objects import fetch_object, list_objects, object_is_gone
 from pdflake.sources.source import Source
 from pdflake.sources.urls import is_web, public_url, redact
 
 
-def discover(names: Iterable[str | Path], settings: Settings) -> list[Source]:
-    """Every file that the names stand for, once each. A name that stands for no PDF is an error."""
+def discover(names: Iterable[str | Path], settings: Settings, *, allow_empty: bool = False) -> list[Source]:
+    """Every file that the names stand for, once each.
+
+    A name that stands for no PDF is an error. With `allow_empty`, only a plain path that does not exist is.
+    """
     sources: dict[str, Source] = {}
     for name in map(str, names):
         found = list(_expand(name, settings))
-        if not found:
+        if not found and not (
+            allow_empty and (is_s3(name) or glob.has_magic(name) or Path(name).expanduser().exists())
+        ):
             raise UsageError(f"{redact(name)}: no PDF was found there")
         for source in found:
             first = sources.setdefault(source.uri, source)
             first.extra = first.extra or source.extra
-    if not sources:
+    if not sources and not allow_empty:
         raise UsageError("no source was named")
     return list(sources.values())
 
@@ -32,6 +39,8 @@ def one_file(place: str, folder: Path) -> Source:
     """The file at a URL, or at a path that may start from `folder`. It need not exist."""
     if is_web(place):
         return Source.web(place)
+    if is_s3(place):
+        return Source(place, place.rpartition("/")[2])
     if place.lower().startswith("file://"):
         place = unquote(urlsplit(place).path)
     elif "://" in place:
@@ -52,13 +61,13 @@ def fetch(source: Source, folder: Path, settings: Settings) -> Path:
         from pdflake.sources.download import download
 
         return download(source, folder, settings.download)
-    return Path(source.uri)
+    return fetch_object(source, folder) if is_s3(source.uri) else Path(source.uri)
 
 
 def is_gone(uri: str) -> bool:
     """Whether the file is known to exist no more. A web server's word is not taken for that."""
     if "://" in uri:
-        return False
+        return is_s3(uri) and object_is_gone(uri)
     try:
         Path(uri).stat()
     except OSError as error:
@@ -67,6 +76,9 @@ def is_gone(uri: str) -> bool:
 
 
 def _expand(name: str, settings: Settings) -> Iterator[Source]:
+    if is_s3(name):
+        yield from list_objects(name)
+        return
     if "://" in name:
         source = one_file(name, Path())
         if source.problem:
