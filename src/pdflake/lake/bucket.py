@@ -38,6 +38,11 @@ class Bucket:
         found = self._children(folder, "Contents")
         return {self._path(item["Key"]): Entry(item["Size"], item["ETag"]) for item in found}
 
+    def entry(self, path: str) -> Entry | None:
+        with s3.explained(self.url):
+            found = next(s3.objects(self._bucket, self._prefix + path), None)
+        return Entry(found["Size"], found["ETag"]) if found and self._path(found["Key"]) == path else None
+
     def folders(self, folder: str = "") -> list[str]:
         return [self._path(item["Prefix"]).rstrip("/") for item in self._children(folder, "CommonPrefixes")]
 

@@ -23,13 +23,15 @@ class Folder:
         self.work_dir = self._private / "work"
 
     def listing(self, folder: str) -> dict[str, Entry]:
-        files = {}
-        for entry in self._entries(folder):
-            with contextlib.suppress(FileNotFoundError):  # a writer has just removed it
-                if entry.is_file():
-                    stat = entry.stat()
-                    files[f"{folder}/{entry.name}"] = Entry(stat.st_size, f"{stat.st_size}:{stat.st_mtime_ns}")
-        return files
+        paths = [f"{folder}/{found.name}" for found in self._entries(folder) if found.is_file()]
+        return {path: entry for path in paths if (entry := self.entry(path))}
+
+    def entry(self, path: str) -> Entry | None:
+        try:
+            stat = (self._root / path).stat()
+        except FileNotFoundError:
+            return None
+        return Entry(stat.st_size, f"{stat.st_size}:{stat.st_mtime_ns}")
 
     def folders(self, folder: str = "") -> list[str]:
         return [f"{folder}/{entry.name}".lstrip("/") for entry in self._entries(folder) if entry.is_dir()]

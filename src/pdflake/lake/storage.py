@@ -25,6 +25,8 @@ class Storage(Protocol):
     def listing(self, folder: str) -> dict[str, Entry]:
         """The files directly in a folder, by path."""
 
+    def entry(self, path: str) -> Entry | None: ...
+
     def folders(self, folder: str = "") -> list[str]:
         """The paths of the folders directly in a folder."""
 

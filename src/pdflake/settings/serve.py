@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
 
+from pdflake.errors import UsageError
 from pdflake.settings.base import Section
 
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -45,3 +46,8 @@ class ServeSettings(Section):
 class LoadSettings(Section):
     to: SecretStr | None = None  # the warehouse's URL
     schema_name: str | None = Field(default=None, alias="schema", min_length=1)
+
+    def url(self) -> str:
+        if not self.to:
+            raise UsageError("no warehouse was named: give --to URL, or set PDFLAKE_LOAD__TO")
+        return self.to.get_secret_value()

@@ -1,0 +1,84 @@
+"""Ingest, harvests and the warehouse load, one after another: the flow that a schedule runs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from prefect import get_run_logger, serve
+from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+from prefect.deployments.runner import RunnerDeployment
+from prefect.schedules import Cron
+from prefect.types.entrypoint import EntrypointType
+from pydantic import SecretStr
+
+from pdflake import flows
+from pdflake.errors import PdflakeError, UsageError
+from pdflake.flows.discreet import discreet_flow
+from pdflake.flows.schedule import Job, patiently, read_job
+from pdflake.lake.store import Lake
+from pdflake.sources.discover import discover
+
+
+@discreet_flow("pdflake-scheduled")
+def scheduled(config: str) -> dict[str, Any]:
+    """Do what the settings file `config` asks for, and give each step's summary. The file is read anew for each run.
+
+    A step that fails does not stop the later ones, since the lake is whole at all times. The flow run fails at the end.
+    """
+    job, log = read_job(config), get_run_logger()
+    steps: dict[str, Callable[[], Any]] = {}
+    if job.sources:
+        steps["ingest"] = partial(_read, job, flows.ingest, job.sources)
+    for recipe, sources in job.harvests:
+        steps[f"harvest {recipe}"] = partial(_read, job, partial(flows.harvest, recipe), sources)
+    if job.warehouse:
+        steps["load"] = partial(_load, job, SecretStr(job.warehouse))
+    summaries, errors = {}, []
+    for name, step in steps.items():
+        try:
+            summaries[name] = patiently(step, job.settings.serve, log.warning)
+        except PdflakeError as error:
+            log.error("%s: %s", name, error)
+            errors.append(error)
+    if errors:
+        raise min(errors, key=lambda error: error.exit_status)  # a broken run before a failed gate
+    return summaries
+
+
+def deployment(job: Job) -> RunnerDeployment:
+    """A run that comes due while another is going is cancelled, so that none overlap and none pile up."""
+    settings = job.settings.serve
+    try:
+        schedule = Cron(settings.cron, timezone=settings.timezone)
+    except ValueError:
+        raise UsageError(f'{job.config}: serve.cron should be a cron expression, such as "0 2 * * *"') from None
+    return RunnerDeployment.from_flow(
+        scheduled,
+        settings.name,
+        schedule=schedule,
+        parameters={"config": str(job.config)},
+        concurrency_limit=ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW),
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+
+
+def serve_forever(job: Job) -> None:
+    serve(deployment(job), print_starting_message=False)
+
+
+def _read(job: Job, flow: Callable[..., Any], sources: list[str]) -> Any:
+    """An inbox with nothing in it is no error here."""
+    filled = [source for source in sources if discover([source], job.settings, allow_empty=True)]
+    if not filled:
+        get_run_logger().info("The sources hold no PDF.")
+        return None
+    summary = flow(filled, config=job.config, settle=job.settle)
+    counts = summary.documents | {"unchanged": summary.unchanged, "still being written": summary.unsettled}
+    get_run_logger().info("Documents: %s", ", ".join(f"{count} {name}" for name, count in counts.items() if count))
+    return summary
+
+
+def _load(job: Job, to: SecretStr) -> Any:
+    if (job.sources or job.harvests) and not Lake(job.settings.lake_url()).format():
+        return None  # no PDF has come yet
+    return flows.load(to=to, config=job.config)

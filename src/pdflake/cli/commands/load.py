@@ -1,0 +1,42 @@
+"""Bring PostgreSQL or DuckDB up to date with a lake, in one transaction."""
+
+import argparse
+from dataclasses import asdict
+
+from pdflake.cli import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_common(parser)
+    parser.add_argument(
+        "--to", metavar="URL", help="postgresql://USER@HOST/DATABASE or duckdb:///FILE (default: PDFLAKE_LOAD__TO)"
+    )
+    parser.add_argument("--schema", metavar="NAME", help="the schema to load into (default: the database's own)")
+    parser.add_argument("--replace", action="store_true", help="load every row again, even over another lake's")
+    parser.add_argument("--direct", action="store_true", default=None, help="load with no Prefect server")
+
+
+def run(args: argparse.Namespace) -> int:
+    from pydantic import SecretStr
+
+    from pdflake.cli.terminal import say, show, show_json
+    from pdflake.flows.server import prefect_session
+    from pdflake.lake.loading import load_warehouse
+    from pdflake.lake.store import Lake
+    from pdflake.lake.warehouses import transaction
+
+    settings = options.settings_from(args)
+    lake, to, schema = settings.lake_url(), args.to or settings.load.url(), args.schema or settings.load.schema_name
+    if settings.direct:
+        summary = load_warehouse(lake, to, schema, replace=args.replace)
+    else:
+        transaction(to), Lake.open(lake)  # wrong usage is refused before a server starts
+        with prefect_session(say, preload=None):
+            from pdflake.flows.load_flow import load
+
+            summary = load(lake, SecretStr(to), schema, args.replace, args.config)
+    if args.json:
+        show_json(asdict(summary))
+    else:
+        show(summary.sentence())
+    return 0

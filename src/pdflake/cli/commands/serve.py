@@ -1,0 +1,29 @@
+"""Run ingest, harvests and the warehouse load on a schedule."""
+
+import argparse
+import os
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", metavar="FILE", help="settings file (default: pdflake.toml)")
+    parser.add_argument("--once", action="store_true", help="do one run now, and exit")
+
+
+def run(args: argparse.Namespace) -> int:
+    from pdflake.cli.terminal import say
+    from pdflake.flows.schedule import read_job
+    from pdflake.flows.server import lasting_session, prefect_session
+    from pdflake.settings.loading import DEFAULT_FILE, PREFIX
+
+    job = read_job(args.config or os.environ.get(PREFIX + "CONFIG") or DEFAULT_FILE)
+    settings = job.settings.serve
+    os.environ.setdefault("PREFECT_LOGGING_LEVEL", "INFO")
+    with prefect_session(say) if args.once else lasting_session(say, settings.port):
+        from pdflake.flows.scheduled_flow import scheduled, serve_forever
+
+        if args.once:
+            summaries = scheduled(str(job.config)).values()
+            return max((getattr(summary, "exit_status", 0) for summary in summaries), default=0)
+        say(f'Serving {scheduled.name}/{settings.name} at "{settings.cron}" ({settings.timezone}). Ctrl-C stops.')
+        serve_forever(job)
+    return 0

@@ -1,0 +1,1 @@
+from support.services import bucket, postgres, postgres_port, s3_port  # noqa: F401
