@@ -1,56 +1,45 @@
-"""Tesseract and RapidOCR behind one result: words with boxes in pixels."""
+"""Which engine reads which language, what this machine has, and how to get the rest. Light to import."""
 
-import functools
-import os
-import shutil
-from typing import Any
+import sys
 
-from pdflake.model import Box, Word
-from pdflake.pdf.render import Pixels
+from pdflake.ocr import rapid, tesseract
 from pdflake.settings import Settings
 
-RAPIDOCR_LANGUAGES = frozenset({"eng", "chi_sim", "chi_tra"})
+# As Tesseract names them: Chinese, Japanese, and the languages of the Latin alphabet that RapidOCR was trained on.
+RAPIDOCR_LANGUAGES = frozenset({
+    "chi_sim", "chi_tra", "jpn", "eng", "deu", "fra", "spa", "ita", "por", "nld", "pol", "ces", "slk", "hun", "ron",
+    "swe", "dan", "nor", "fin", "tur", "ind", "msa",
+})  # fmt: skip
+# The commonest language of each script that Tesseract can tell apart and RapidOCR cannot read.
+SCRIPT_LANGUAGES = {
+    "Cyrillic": "rus", "Arabic": "ara", "Hebrew": "heb", "Greek": "ell", "Hangul": "kor", "Korean": "kor",
+    "Thai": "tha", "Devanagari": "hin", "Bengali": "ben", "Tamil": "tam", "Telugu": "tel", "Kannada": "kan",
+    "Malayalam": "mal",
+}  # fmt: skip
+RAPIDOCR_HINT = "pip install rapidocr onnxruntime"
 
 
-@functools.cache
-def tesseract_languages() -> frozenset[str]:
-    import pytesseract
-
-    return frozenset(pytesseract.get_languages()) if shutil.which("tesseract") else frozenset()
+def missing_languages(lang: str) -> list[str]:
+    return [code for code in lang.split("+") if code not in tesseract.languages()]
 
 
 def can_meet(need: str, settings: Settings) -> bool:
     """Whether this run has the OCR that a page went without, as `Page.needs` names it."""
-    _, _, language = need.partition(":")
-    return settings.ocr != "off" and (not language or set(language.split("+")) <= tesseract_languages())
+    _, _, lang = need.partition(":")
+    if settings.ocr == "off" or not rapid.available():
+        return False
+    if not lang:
+        return True
+    if settings.lang != "auto" and not set(lang.split("+")) <= set(settings.lang.split("+")):
+        return not missing_languages(settings.lang)  # another language is asked for now
+    return settings.ocr_engine != "rapidocr" and not missing_languages(lang)
 
 
-def read_with_tesseract(pixels: Pixels, lang: str) -> list[Word]:
-    import pytesseract
-
-    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
-    data = pytesseract.image_to_data(pixels, lang=lang, output_type=pytesseract.Output.DICT)
-    words, top, height = [], 0, 0
-    for index, text in enumerate(data["text"]):
-        if data["level"][index] == 4:  # a line, whose height stands for the font size of its words
-            top, height = data["top"][index], data["height"][index]
-        elif text.strip():
-            box = Box(data["left"][index], top, data["left"][index] + data["width"][index], top + height)
-            words.append(Word(text.strip(), box, size=height, confidence=data["conf"][index] / 100))
-    return words
-
-
-def read_with_rapidocr(pixels: Pixels) -> list[Word]:
-    result = _rapidocr()(pixels)
-    words = []
-    for corners, text, score in zip(result.boxes, result.txts, result.scores, strict=True) if result.txts else ():
-        box = Box(*map(float, corners.min(0)), *map(float, corners.max(0)))
-        words.append(Word(text, box, size=box.height, confidence=float(score)))
-    return words
-
-
-@functools.cache
-def _rapidocr() -> Any:
-    from rapidocr import RapidOCR
-
-    return RapidOCR(params={"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1})
+def install_hint(lang: str) -> str:
+    """The command that installs Tesseract with these languages."""
+    if sys.platform == "darwin":
+        return "brew install tesseract tesseract-lang"
+    if sys.platform == "win32":
+        return "conda install -c conda-forge tesseract"
+    packs = " ".join(f"tesseract-ocr-{code.replace('_', '-')}" for code in lang.split("+"))
+    return f"apt-get install tesseract-ocr {packs}"

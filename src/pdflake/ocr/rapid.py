@@ -31,15 +31,16 @@ def available() -> bool:
     return bool(_model_path("det") and _model_path("rec") and importlib.util.find_spec("onnxruntime"))
 
 
-def read_chars(line: Pixels) -> list[Token]:
+def read_chars(line: Pixels, stretch: float = 1.0) -> list[Token]:
     """The characters, spaces too, in the grey picture of one upright line that has a small margin.
 
-    A character's edges are those of the steps that saw it: narrower than its ink, and near its middle.
+    A character's edges are those of the steps that saw it: narrower than its ink, and near its middle. Narrow letters
+    need `stretch`, since a step gives one character at most.
     """
     import cv2
     import numpy as np
 
-    width = min(max(round(line.shape[1] * LINE_HEIGHT / line.shape[0]), STEP), MAX_WIDTH)
+    width = min(max(round(stretch * line.shape[1] * LINE_HEIGHT / line.shape[0]), STEP), MAX_WIDTH)
     how = cv2.INTER_AREA if line.shape[0] > LINE_HEIGHT else cv2.INTER_CUBIC
     batch = np.zeros((1, 3, LINE_HEIGHT, max(width + -width % STEP, MIN_WIDTH)), np.float32)
     batch[..., :width] = cv2.resize(line, (width, LINE_HEIGHT), interpolation=how) / 127.5 - 1

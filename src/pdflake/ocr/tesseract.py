@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Each picture is one line, dark on light; a second try in reverse would only cost time.
 OPTIONS = "--psm 7 --dpi 300 -c tessedit_do_invert=0"
+SCRIPT_CONFIDENCE = 2.0  # on Tesseract's own scale; below it, the script is a guess
 
 
 @functools.cache
@@ -28,6 +29,27 @@ def languages() -> frozenset[str]:
     import pytesseract
 
     return frozenset(pytesseract.get_languages()) - {"osd", "equ", "snum"}
+
+
+def version() -> str | None:
+    if not shutil.which("tesseract"):
+        return None
+    import pytesseract
+
+    return str(pytesseract.get_tesseract_version())
+
+
+def script_of(pixels: Pixels) -> tuple[str, bool] | None:
+    """The script of a level page by Tesseract's own test, and whether the page is upside down."""
+    if not languages():
+        return None
+    import pytesseract
+
+    try:
+        found = pytesseract.image_to_osd(pixels, config="--dpi 300", output_type=pytesseract.Output.DICT)
+    except pytesseract.TesseractError:  # too few letters, or no osd.traineddata
+        return None
+    return (found["script"], found["rotate"] == 180) if found["script_conf"] >= SCRIPT_CONFIDENCE else None
 
 
 def read_words(lines: Sequence[Pixels], lang: str) -> list[list[Token]]:

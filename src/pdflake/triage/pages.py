@@ -2,38 +2,86 @@
 
 from collections.abc import Collection
 
-from pdflake.model import Page
+import numpy as np
+
+from pdflake.model import Drawing, Finding, Page
+from pdflake.ocr.regions import SCAN_COVER, cover, lettered_regions, paper
 from pdflake.pdf.document import Pdf
-from pdflake.pdf.render import render
+from pdflake.pdf.render import has_text_under_image, render_without_text
+from pdflake.pdf.xfa import is_dynamic_xfa
 from pdflake.settings import Settings
 
-# A page with fewer characters than this is looked at, since its text may be in a picture.
+# A page with fewer characters than this has its ink measured, since its text may be in a picture.
 LITTLE_TEXT = 50
-# Images that cover this share of a page make it a scan.
-SCAN_COVER = 0.5
-# Less dark area than this is dust.
-BLANK_INK = 0.0002
-INK_DPI = 50
-DARK = 200
+BLANK_INK = 0.00005  # a share of the page; less than one short word leaves
+INK_DPI, INK_PIXELS = 50, 500_000
+INK_CONTRAST = 40  # grey levels from the paper's own
+EDGE = 0.02  # the share of each side where a scanner leaves its own shadow
+# A dynamic form's notice is one page of a few paragraphs. A longer file was saved with its form drawn.
+NOTICE_CHARS = 1500
+XFA_MESSAGE = (
+    "the file is a dynamic XFA form, and its page is only a notice for readers that cannot show it; "
+    "print it to a new PDF from Adobe Reader, and ingest that"
+)
 
 
 def classify(pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Settings) -> None:
     """Set the page's kind, evidence and route."""
-    runs = page.drawing.runs
-    visible = sum(len(run.text.strip()) for run in runs if run.opacity > 0)
-    garbled = sum(len(run.text.strip()) for run in runs if run.font in broken_fonts)
-    cover = min(1.0, sum(image.area for image in page.drawing.images) / (page.width * page.height))
-    page.evidence = f"{visible} characters, {garbled} in broken fonts; images cover {cover:.0%}"
+    drawing = page.drawing
+    covered = cover(paper(page), drawing.images)
+    if covered >= SCAN_COVER and _is_buried(pdf, page):
+        for run in drawing.runs:
+            run.opacity = 0.0
+    visible = hidden = garbled = 0
+    for run in drawing.runs:
+        length = len(run.text.strip())
+        if run.opacity == 0:
+            hidden += length
+        else:
+            visible += length
+            garbled += length if run.font in broken_fonts else 0
+    facts = [f"{visible} visible characters"]
+    facts += [f"{garbled} in broken fonts"] * bool(garbled) + [f"{hidden} hidden"] * bool(hidden)
+    facts += [f"images cover {covered:.0%}"] * bool(covered)
     if visible < LITTLE_TEXT:
-        page.ink = float((render(pdf, page.number, INK_DPI, settings.limits.pixels)[0] < DARK).mean())
+        page.ink = _ink(pdf, page) if drawing != Drawing(runs=drawing.runs) or not visible else 0.0
+        facts.append(f"ink covers {page.ink:.2%}")
 
-    if garbled:
+    if pdf.page_count == 1 and visible < NOTICE_CHARS and is_dynamic_xfa(pdf):
+        page.kind, page.route, page.method, page.confidence = "text", "none", "none", 0.0
+        page.drawing, page.ink = Drawing(), None
+        page.findings.append(Finding("xfa_form", "warning", XFA_MESSAGE, page.number))
+        facts.append("the notice of a dynamic XFA form")
+    elif garbled:
         page.kind, page.route = "garbled", "repair"
-    elif runs and visible < LITTLE_TEXT and cover > SCAN_COVER:
-        page.kind, page.route = "mixed", "ocr"
-    elif not visible and (page.ink or 0) > BLANK_INK:
-        page.kind, page.route = "scanned", "ocr"
-    elif not visible:
+    elif not visible and (page.ink or 0) <= BLANK_INK:
         page.kind, page.route, page.method = "blank", "none", "none"
-    if settings.ocr == "force" and page.kind != "blank":
+    elif not visible:
+        page.kind, page.route = "mixed" if hidden or page.blocks else "scanned", "ocr"
+    elif hidden > visible and covered >= SCAN_COVER:
+        page.kind, page.route = "mixed", "ocr"
+    elif regions := lettered_regions(pdf, page):
+        page.kind, page.route = "mixed", "ocr"
+        facts.append(f"text in pictures or outlines covers {cover(paper(page), regions):.0%}")
+    if settings.ocr == "force" and page.route != "none":
         page.route = "ocr"
+    page.evidence = "; ".join(facts)
+
+
+def _ink(pdf: Pdf, page: Page) -> float:
+    """The share of the page that stands out from its paper, typed text aside."""
+    pixels, _ = render_without_text(pdf, page.number, INK_DPI, INK_PIXELS, paper(page), [paper(page)])
+    if page.drawing.images:
+        rows, cols = (int(EDGE * side) for side in pixels.shape)
+        pixels = pixels[rows : len(pixels) - rows, cols : pixels.shape[1] - cols]
+    counts = np.bincount(pixels.ravel(), minlength=256)
+    return float(counts[abs(np.arange(256) - counts.argmax()) > INK_CONTRAST].sum() / pixels.size)
+
+
+def _is_buried(pdf: Pdf, page: Page) -> bool:
+    """Whether the page's text is painted and then covered by its scan, as some OCR programs hide theirs."""
+    if not any(run.opacity > 0 for run in page.drawing.runs) or not has_text_under_image(pdf, page.number):
+        return False
+    whole = paper(page)
+    shown, bare = (render_without_text(pdf, page.number, INK_DPI, INK_PIXELS, whole, out)[0] for out in ([], [whole]))
+    return bool(np.array_equal(shown, bare))

@@ -1,0 +1,120 @@
+"""Measures of a picture's ink that need no model: its letter-like blots, its skew, and whether it is text."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pdflake.pdf.render import Pixels
+
+# Ink is darker than what surrounds it by this many grey levels; paper grain and show-through are fainter.
+INK_CONTRAST = 40
+# Skew is measured on a picture about this many pixels across, where body text is still rows of blots.
+SKEW_SIDE = 1100
+SKEW_POINTS = 30_000
+MAX_SKEW = 20.0  # degrees; a page more crooked than this was not meant to be read level
+# An angle must sharpen the rows by this factor over level, or the page is left as it is.
+SKEW_GAIN = 1.05
+# The heights, in pixels at 100 dpi, of letters from small print to headlines.
+LETTER_HEIGHTS = (4, 60)
+# Letters of one line are less than this many of their heights apart, and a line has at least this many.
+LETTER_GAP, LINE_LETTERS = 1.2, 4
+
+
+def local_ink(pixels: Pixels, reach: int) -> Pixels:
+    """1 where a stroke narrower than `reach` pixels is darker than its surroundings."""
+    depth = cv2.morphologyEx(pixels, cv2.MORPH_BLACKHAT, np.ones((reach | 1, reach | 1), np.uint8))
+    return cv2.threshold(depth, INK_CONTRAST, 1, cv2.THRESH_BINARY)[1]
+
+
+def blots(mask: Pixels) -> NDArray[Any]:
+    """The left, top, width, height and area of each connected part of `mask`."""
+    return cv2.connectedComponentsWithStats(mask, connectivity=8)[2][1:]
+
+
+def shrink(pixels: Pixels, factor: float) -> Pixels:
+    size = max(round(pixels.shape[1] * factor), 1), max(round(pixels.shape[0] * factor), 1)
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC)
+
+
+def find_skew(pixels: Pixels) -> float:
+    """Degrees anticlockwise by which the lines are off level, or off upright on a page that lies on its side."""
+    small = shrink(pixels, min(1.0, SKEW_SIDE / math.sqrt(pixels.size)))
+    ink = local_ink(small, 9)
+    margin = min(ink.shape) // 50  # the scanner's own edges are level whatever the paper does
+    ys, xs = np.nonzero(ink[margin : ink.shape[0] - margin, margin : ink.shape[1] - margin])
+    if len(xs) < 100:
+        return 0.0
+    random = np.random.default_rng(0)
+    chosen = random.permutation(len(xs))[:SKEW_POINTS]
+    # Jitter hides the pixel grid, which would otherwise line up best at exactly level.
+    x, y = xs[chosen] + random.random(len(chosen)), ys[chosen] + random.random(len(chosen))
+
+    def sharpness(degrees: float, step: float) -> float:
+        sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+        total = 0.0
+        for along in (y * cos + x * sin, x * cos - y * sin):
+            counts = np.bincount(((along - along.min()) * (4 / step)).astype(np.intp), minlength=8)
+            counts = np.convolve(counts, np.ones(4))
+            total += float(np.square(counts[4:] - counts[:-4]).sum())
+        return total
+
+    best = max(np.arange(-MAX_SKEW, MAX_SKEW + 0.1, 0.5).tolist(), key=lambda angle: sharpness(angle, 3))
+    for reach, step in ((0.5, 0.1), (0.08, 0.02)):
+        best = max((best + np.arange(-reach, reach + step / 2, step)).tolist(), key=lambda angle: sharpness(angle, 1))
+    return round(best, 2) if sharpness(best, 1) > SKEW_GAIN * sharpness(0, 1) else 0.0
+
+
+def straighten(pixels: Pixels, skew: float) -> tuple[Pixels, int]:
+    """The picture turned level about its middle, and the border added all round so that no corner is lost."""
+    if not skew:
+        return pixels, 0
+    height, width = pixels.shape
+    border = round(max(height, width) / 2 * abs(math.sin(math.radians(skew))))
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), -skew, 1)
+    matrix[:, 2] += border
+    paper = int(np.median(pixels[::16, ::16]))
+    size = width + 2 * border, height + 2 * border
+    return cv2.warpAffine(pixels, matrix, size, flags=cv2.INTER_CUBIC, borderValue=paper), border
+
+
+def letter_height(pixels: Pixels) -> float:
+    """The height, in pixels, of the picture's taller letters; 0 if it seems to have none."""
+    factor = min(1.0, 1.5 * SKEW_SIDE / math.sqrt(pixels.size))
+    found = blots(local_ink(shrink(pixels, factor), 15))
+    sides = found[found[:, 4] > 12, 2:4]
+    sides = sides[sides.max(1) < 4 * sides.min(1)] if len(sides) else sides
+    return float(np.percentile(sides.max(1), 60)) / factor if len(sides) >= LINE_LETTERS else 0.0
+
+
+def lettering(pixels: Pixels) -> tuple[int, float]:
+    """In a picture at about 100 dpi: how many letters stand in lines, and their share of the ink, rules aside."""
+    if np.median(pixels[::8, ::8]) < 100:
+        pixels = 255 - pixels
+    ink = local_ink(pixels, 11)
+    for shape in ((1, LETTER_HEIGHTS[1]), (LETTER_HEIGHTS[1], 1)):
+        ink -= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+    if not (total := cv2.countNonZero(ink)):
+        return 0, 0.0
+    count, area = max(_in_lines(ink), _in_lines(np.ascontiguousarray(ink.T)))
+    return count, area / total
+
+
+def _in_lines(ink: Pixels) -> tuple[int, int]:
+    """The number of letters in level lines, and their ink."""
+    found = blots(ink)
+    tall = found[(found[:, 3] >= LETTER_HEIGHTS[0]) & (found[:, 3] <= LETTER_HEIGHTS[1])]
+    if len(tall) < LINE_LETTERS:
+        return 0, 0
+    gap = round(LETTER_GAP * float(np.median(tall[:, 3])))
+    rows = blots(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, gap | 1), np.uint8)))
+    count = area = 0
+    for left, top, width, height, filled in rows[rows[:, 2] > 2 * rows[:, 3]].tolist():
+        if LETTER_HEIGHTS[0] < height and filled > 0.3 * width * height:
+            part = ink[top : top + height, left : left + width]
+            strokes = int(np.count_nonzero(part[:, 1:] > part[:, :-1], axis=1).max())
+            if strokes >= 2 * LINE_LETTERS:  # a line through letters crosses about two strokes of each
+                count, area = count + strokes // 2, area + cv2.countNonZero(part)
+    return count, area

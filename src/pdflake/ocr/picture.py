@@ -1,0 +1,114 @@
+"""From the picture of a page, or of a part of one, to its words and rules."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from pdflake.geometry import Frame
+from pdflake.model import Box, Drawing, Word
+from pdflake.ocr import detection, ink
+from pdflake.ocr.detection import Strip
+from pdflake.ocr.layer import LAYER, with_layer
+from pdflake.ocr.lines import Line, cut_line, page_words
+from pdflake.ocr.recognition import RAPIDOCR, Reader, is_foreign, read_lines
+from pdflake.ocr.rules import find_graphics
+from pdflake.ocr.script import choose
+from pdflake.ocr.tokens import Token
+from pdflake.ocr.view import View
+from pdflake.pdf.render import Pixels
+from pdflake.settings import Settings
+
+# Below these confidences a reading is dirt or a drawing: a line, a few characters, and a blot that was not detected.
+LINE_FLOOR, SCRAP_FLOOR, GUESS_FLOOR = 0.5, 0.6, 0.9
+SCRAP = 3  # characters
+LONG = 4  # heights; a strip this long is text, so failing to read it is a loss
+
+
+@dataclass(slots=True)
+class Reading:
+    """What OCR made of one region. The drawing is in points, and level."""
+
+    drawing: Drawing = field(default_factory=Drawing)
+    engine: str = RAPIDOCR
+    skew: float = 0.0
+    unread: int = 0  # about how many characters were seen and could not be read
+    lacking: str | None = None  # the Tesseract languages that would have read them
+
+
+def read_picture(
+    pixels: Pixels, region: Box, scale: float, scanned: bool, layer: list[Word], settings: Settings
+) -> Reading:
+    """`layer` is the region's hidden text, if any. Only a `scanned` picture can be skewed."""
+    skew = ink.find_skew(pixels) if scanned else 0.0
+    pixels, border = ink.straighten(pixels, skew)
+    frame = Frame(pixels.shape[1], pixels.shape[0])
+    strips = detection.find_strips(pixels)
+    if detection.lies_sideways(strips):
+        frame, pixels = replace(frame, angle=90), np.ascontiguousarray(np.rot90(pixels, -1))
+        strips = detection.find_strips(pixels)
+    if not (lines := _cut(pixels, detection.part_overlaps(strips))):
+        return Reading()
+    choice = choose(lines, pixels, settings)
+    if choice.lacking:
+        return Reading(unread=_room(lines), lacking=choice.lacking)
+    if choice.upside_down:
+        frame, pixels = replace(frame, angle=frame.angle + 180), np.ascontiguousarray(pixels[::-1, ::-1])
+        strips = detection.find_strips(pixels)
+    view = View(region, scale, skew, border, frame)
+
+    height = detection.usual_height(strips or [line.strip for line in lines])
+    drawing, pixels = find_graphics(pixels, strips, height)
+    inked = ink.local_ink(pixels, round(height / 3))
+    strips = detection.split_at_rules(detection.part_overlaps(detection.reach_ink(strips, inked)), drawing.rules)
+    marks = detection.lone_marks(inked, strips, height, drawing.images)
+    lines = _cut(pixels, [*strips, *(mark for mark in marks if mark.guess != "dash")])
+    hidden = [replace(word, box=view.to_picture(word.box)) for word in layer]
+    kept = with_layer(lines, hidden, choice.reader) if hidden and lines else None
+    lines = _right_way_up(kept or read_lines(lines, choice.reader), pixels, choice.reader)
+
+    reading = Reading(engine=LAYER if kept else choice.reader.engine, skew=skew)
+    mimics = [line for line in lines if is_foreign(line) and line.aspect > LONG]
+    if mimics and "rus" not in choice.reader.lang:
+        reading.lacking = "rus"
+        for line in mimics:
+            line.tokens = []
+    reading.unread = _room([line for line in lines if not _is_text(line) and line.aspect > LONG and line.strip.level])
+    dashes = _cut(pixels, [mark for mark in marks if mark.guess == "dash"])
+    for line in dashes:
+        line.tokens = [Token("-", 0, line.pixels.shape[1], GUESS_FLOOR)]
+    drawing.words = page_words([*filter(_is_text, lines), *dashes])
+    reading.drawing = view.to_page(drawing)
+    return reading
+
+
+def _cut(pixels: Pixels, strips: list[Strip]) -> list[Line]:
+    return [line for strip in strips if (line := cut_line(pixels, strip))]
+
+
+def _right_way_up(lines: list[Line], pixels: Pixels, reader: Reader) -> list[Line]:
+    """A line that is not level may run either way, and a tall one may be a single character."""
+    others: list[tuple[int, Line]] = []
+    for index, line in enumerate(lines):
+        strip = line.strip
+        if not strip.level:
+            ways = [strip.reversed()]
+            if strip.angle == 90 and strip.length < 3 * strip.height:
+                ways.append(replace(strip, length=strip.height, height=strip.length, angle=0))
+            others += [(index, other) for other in _cut(pixels, ways)]
+    for (index, _), other in zip(others, read_lines([line for _, line in others], reader), strict=True):
+        if other.confidence + 0.05 * other.strip.level > lines[index].confidence:
+            lines[index] = other
+    return lines
+
+
+def _is_text(line: Line) -> bool:
+    if line.strip.guess:
+        return line.confidence > GUESS_FLOOR and any(char.isalnum() and char not in "Il丨" for char in line.text)
+    if len(line.text) <= SCRAP and line.aspect > 2 * LONG:
+        return False
+    return line.confidence > (SCRAP_FLOOR if len(line.text) <= SCRAP or not line.strip.level else LINE_FLOOR)
+
+
+def _room(lines: list[Line]) -> int:
+    """About how many characters these lines hold."""
+    return round(2 * sum(line.aspect for line in lines))

@@ -1,0 +1,146 @@
+"""Reading lines: one engine for the page, and the other for the lines that it doubts."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pdflake.ocr import rapid, tesseract
+from pdflake.ocr.lines import Line
+from pdflake.ocr.tokens import Token
+from pdflake.pdf.render import Pixels
+
+RAPIDOCR, TESSERACT = "rapidocr", "tesseract"
+# The recogniser needs this many steps for each blot of ink, or it drops doubled and narrow letters.
+STEPS_A_BLOT = 2.1
+MAX_STRETCH = 1.6
+WIDEST_GAP = 0.7  # line heights
+# Lines below these confidences get a second opinion. RapidOCR is sure of nearly all that it reads rightly.
+RAPIDOCR_DOUBT, TESSERACT_DOUBT = 0.95, 0.85
+RAPIDOCR_SURE, TESSERACT_SURE = 0.97, 0.75
+REACH = 0.55  # line heights from where a Chinese character was seen to the edge of its ink; less for a letter
+COVERED = 0.8  # a reading that accounts for less of the ink has skipped words
+CYRILLIC = re.compile("[\u0400-\u04ff]")
+FIGURES = re.compile(r"[\W\d]*\d[\W\d]*")
+TO_CYRILLIC = str.maketrans("ABCEHKMOPTXaceopxy", "АВСЕНКМОРТХасеорху")
+# What RapidOCR makes of Cyrillic: capitals and the digits 3 and 6 among small letters, or Greek letters among Latin.
+LOOK_ALIKES = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z][36][A-Za-z]|[A-Za-z][Α-ω]|[Α-ω][A-Za-z]")
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """The engine that reads first, and the languages for Tesseract, which are empty if it is not to be used."""
+
+    engine: str
+    lang: str
+    alone: bool = False  # the other engine is not asked
+
+
+def read_with(engine: str, lines: list[Line], lang: str = "") -> list[Line]:
+    closed = [_closed_up(line) for line in lines]
+    if engine == TESSERACT:
+        padded = [np.pad(pixels, ((len(pixels) // 6,) * 2, (0, 0)), constant_values=255) for pixels, _ in closed]
+        found = list(map(_one_alphabet, tesseract.read_words(padded, lang)))
+    else:
+        found = [_read_chars(pixels, line) for line, (pixels, _) in zip(lines, closed, strict=True)]
+    readings = [
+        [token._replace(x0=_column(columns, token.x0), x1=_column(columns, token.x1)) for token in tokens]
+        for tokens, (_, columns) in zip(found, closed, strict=True)
+    ]
+    return [
+        replace(line, tokens=tokens, engine=engine, coverage=_coverage(line, tokens))
+        for line, tokens in zip(lines, readings, strict=True)
+    ]
+
+
+def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
+    lines = read_with(reader.engine, lines, reader.lang)
+    if reader.alone or not reader.lang:
+        return lines
+    doubted = [index for index, line in enumerate(lines) if _is_doubtful(line)]
+    other = TESSERACT if reader.engine == RAPIDOCR else RAPIDOCR
+    for index, second in zip(doubted, read_with(other, [lines[i] for i in doubted], reader.lang), strict=True):
+        lines[index] = _better(lines[index], second)
+    return lines
+
+
+def cyrillic_share(text: str) -> float:
+    return len(CYRILLIC.findall(text)) / max(sum(map(str.isalpha, text)), 1)
+
+
+def is_foreign(line: Line) -> bool:
+    """Whether RapidOCR met a script that it lacks. It skips such letters, or spells them with Latin look-alikes."""
+    text = line.text
+    odd = len(LOOK_ALIKES.findall(text)) > sum(map(str.isalpha, text)) / 15 and line.confidence < RAPIDOCR_SURE
+    return line.engine == RAPIDOCR and (odd or line.coverage < COVERED)
+
+
+def _coverage(line: Line, tokens: list[Token]) -> float:
+    """The share of the letter-sized ink that has a character near it. An engine is silent about what it skips."""
+    height = line.pixels.shape[0]
+    reached = np.zeros(line.pixels.shape[1], bool)
+    for token in tokens:
+        if token.text.strip():
+            reach = (REACH if token.text > "\u2e7f" else REACH * 0.7) * height
+            reached[max(round(token.x0 - reach), 0) : round(token.x1 + reach)] = True
+    inked = np.zeros_like(reached)
+    for left, _, width, _, _ in line.blots[line.blots[:, 3] > height / 4].tolist():
+        inked[left : left + width] = True
+    return float(reached[inked].mean()) if inked.any() else 1.0
+
+
+def _closed_up(line: Line) -> tuple[Pixels, list[int]]:
+    """The picture with its wide gaps narrowed, which both engines read better and sooner, and each column's source."""
+    kept = np.zeros(line.pixels.shape[1], bool)
+    reach = round(WIDEST_GAP * len(line.pixels) / 2)
+    for left, _, width, _, _ in line.blots.tolist():
+        kept[max(left - reach, 0) : left + width + reach] = True
+    return np.ascontiguousarray(line.pixels[:, kept]), np.flatnonzero(kept).tolist()
+
+
+def _column(columns: list[int], x: float) -> float:
+    return columns[min(round(x), len(columns) - 1)]
+
+
+def _read_chars(pixels: Pixels, line: Line) -> list[Token]:
+    steps = pixels.shape[1] / len(pixels) * rapid.LINE_HEIGHT / rapid.STEP
+    tall = int((line.blots[:, 3] > len(pixels) / 4).sum())
+    return rapid.read_chars(pixels, round(min(max(STEPS_A_BLOT * tall / steps, 1.0), MAX_STRETCH), 1))
+
+
+def _is_doubtful(line: Line) -> bool:
+    if line.engine == RAPIDOCR:
+        return not line.strip.guess and line.aspect > 1.5 and (line.confidence < RAPIDOCR_DOUBT or is_foreign(line))
+    # Tesseract is weak at lone numbers, whatever its confidence says.
+    return line.confidence < TESSERACT_DOUBT or sum(map(str.isalpha, line.text)) < 3
+
+
+def _better(first: Line, second: Line) -> Line:
+    by_rapid, by_tesseract = (first, second) if first.engine == RAPIDOCR else (second, first)
+    foreign = sum(char.isalpha() and char > "\u036f" for char in by_tesseract.text)
+    if by_rapid.confidence > RAPIDOCR_SURE and (
+        not foreign or by_tesseract.confidence < TESSERACT_SURE or (foreign < 2 and FIGURES.fullmatch(by_rapid.text))
+    ):
+        # One or two letters that both alphabets have belong to the page's own.
+        short = foreign and first is by_tesseract and by_rapid.text.isascii() and by_rapid.text.isalpha()
+        return by_tesseract if short and len(by_rapid.text) < 3 else by_rapid
+    if foreign > 1 and by_tesseract.confidence > TESSERACT_SURE:
+        return by_tesseract
+    if not first.text or second.confidence > max(first.confidence, TESSERACT_SURE) + 0.03 * (second is by_rapid):
+        # RapidOCR cannot be right about a line that is plainly Cyrillic, however badly Tesseract read it.
+        return first if foreign > 3 and is_foreign(second) else second
+    return first
+
+
+def _one_alphabet(words: list[Token]) -> list[Token]:
+    """Among Cyrillic words, one whose every letter has a Cyrillic twin is Cyrillic."""
+    cyrillic = [bool(CYRILLIC.search(word.text)) for word in words]
+    mended = []
+    for index, word in enumerate(words):
+        twin = word.text.translate(TO_CYRILLIC)
+        beside = [
+            cyrillic[i] for i in (index - 1, index + 1) if 0 <= i < len(words) and not FIGURES.fullmatch(words[i].text)
+        ]
+        among = cyrillic[index] or (beside and all(beside) and not set(word.text) <= set("XC.,"))
+        mended.append(word._replace(text=twin) if among and not re.search("[A-Za-z]", twin) else word)
+    return mended

@@ -1,0 +1,89 @@
+"""The parts of a page that show text which its text layer does not hold. Quick to say no for a sound page."""
+
+from pdflake.model import Box, Page, Run
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.render import render_without_text
+
+# Shares of the page: a picture that is the page's scan, and the least one worth a look.
+SCAN_COVER, PICTURE_COVER = 0.7, 0.12
+# A picture with more of its area than this under typed text is that text's background.
+TYPED_OVER = 0.05
+PROBE_DPI, PROBE_PIXELS = 100, 2_000_000
+# Letters in lines, and their share of the ink, that make a picture text: a whole scan, and one set among text.
+SCAN_LETTERS, SCAN_SHARE = 12, 0.15
+PICTURE_LETTERS, PICTURE_SHARE = 150, 0.6
+# Paths of this height in points may be letters, and are worth a look if this many, and this many for each character.
+OUTLINE_HEIGHTS, OUTLINE_LETTERS, OUTLINES_A_CHAR = (3.0, 40.0), 40, 0.3
+TOUCHING = 3.0  # points between the tiles of one picture
+MAX_TILES = 200  # more pictures than this are taken as one
+
+
+def paper(page: Page) -> Box:
+    return Box(0, 0, page.width, page.height)
+
+
+def cover(region: Box, images: list[Box]) -> float:
+    return min(1.0, sum(region.overlap(image) for image in images) / region.area) if region.area else 0.0
+
+
+def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
+    """Pictures of text, and letters drawn as outlines. Photographs, charts and logos are left alone."""
+    whole, drawing = paper(page), page.drawing
+    regions = []
+    if cover(whole, drawing.images) >= PICTURE_COVER:
+        for box in merge([clipped(image, whole) for image in drawing.images if whole.overlap(image)]):
+            if box.area >= PICTURE_COVER * whole.area and _typed(box, drawing.runs) < TYPED_OVER * box.area:
+                scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
+                least = (SCAN_LETTERS, SCAN_SHARE) if scan else (PICTURE_LETTERS, PICTURE_SHARE)
+                if _shows_text(pdf, page, box, *least):
+                    regions.append(whole if scan else box)
+    if (box := _outlines(page)) and _shows_text(pdf, page, box, OUTLINE_LETTERS, PICTURE_SHARE):
+        regions.append(box)
+    return merge(regions)
+
+
+def merge(boxes: list[Box]) -> list[Box]:
+    """The bounds of each group of boxes that touch."""
+    if len(boxes) > MAX_TILES:
+        return [Box.around(boxes)]
+    merged: list[Box] = []
+    for box in boxes:
+        while touching := [other for other in merged if other.overlap(grown(box, TOUCHING))]:
+            merged = [other for other in merged if other not in touching]
+            box = Box.around((box, *touching))
+        merged.append(box)
+    return merged
+
+
+def grown(box: Box, by: float) -> Box:
+    return Box(box.x0 - by, box.y0 - by, box.x1 + by, box.y1 + by)
+
+
+def clipped(box: Box, to: Box) -> Box:
+    return Box(max(box.x0, to.x0), max(box.y0, to.y0), min(box.x1, to.x1), min(box.y1, to.y1))
+
+
+def _typed(box: Box, runs: list[Run]) -> float:
+    """The area of the visible text over `box`."""
+    return sum(
+        box.overlap(Box.around((run.boxes[0], run.boxes[-1]))) for run in runs if run.opacity > 0 and run.text.strip()
+    )
+
+
+def _outlines(page: Page) -> Box | None:
+    """The bounds of the paths that are sized like letters or words, if they are many beside the typed text."""
+    low, high = OUTLINE_HEIGHTS
+    shapes = [box for box in page.drawing.curves if low < box.y1 - box.y0 < high]
+    letters = sum(min(max(box.width / box.height, 1), 100) for box in shapes)
+    if letters < OUTLINE_LETTERS or letters < OUTLINES_A_CHAR * sum(len(run.text) for run in page.drawing.runs):
+        return None
+    box = clipped(grown(Box.around(shapes), high / 2), paper(page))
+    return box if box.area else None
+
+
+def _shows_text(pdf: Pdf, page: Page, box: Box, letters: int, share: float) -> bool:
+    from pdflake.ocr.ink import lettering
+
+    pixels, _ = render_without_text(pdf, page.number, PROBE_DPI, PROBE_PIXELS, box, [paper(page)])
+    found, its_share = lettering(pixels)
+    return found >= letters and its_share >= share

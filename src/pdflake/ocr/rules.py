@@ -1,0 +1,140 @@
+"""The rules, shaded cells and pictures of a scanned page, as the text layer's graphics would give them."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pdflake.model import Box, Drawing, Fill, Rule
+from pdflake.ocr.detection import Strip
+from pdflake.ocr.ink import shrink
+from pdflake.pdf.render import Pixels
+
+# Grey levels by which a rule differs from what is on both sides of it, and a shaded cell from the paper.
+RULE_CONTRAST, SHADE_CONTRAST = 20, 12
+# The rest are in line heights. A rule is thinner than this, and longer than any stroke of a letter.
+THICKNESS, MIN_LENGTH = 0.3, 0.85
+# A shorter rule than this counts only if it meets another, since drawings and handwriting are full of short strokes.
+FREE_LENGTH = 2.0
+GAP = 0.3  # a break that a faint rule may have, and by which a rule may miss the one it meets
+PICTURE_SIDE = 4.0
+FLAT = 14  # grey levels between the darkest and lightest neighbours in an evenly shaded area
+RECTANGULAR = 0.85  # the share of its bounds that a shaded cell fills
+
+
+def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[Drawing, Pixels]:
+    """The graphics, in pixels, and the picture with its rules rubbed out."""
+    lettered = np.array([strip.box for strip in strips]).reshape(-1, 4)
+    smooth = cv2.blur(pixels, (3, 3))
+    fills, pictures, shaded = _shades(smooth, height)
+    found: list[tuple[Rule, float, bool]] = []
+    for light in (False, True) if fills else (False,):
+        for level in (True, False):
+            found += [(rule, thick, light) for rule, thick in _strokes(smooth, height, level, light)]
+    found = [
+        (rule, thick, light)
+        for rule, thick, light in found
+        if not any(picture.holds(_box(rule)) for picture in pictures)
+        and (not light or _between_shades(rule, thick, shaded, shaded.shape[0] / len(pixels)))
+    ]
+    rules = [rule for rule, _, _ in found]
+    free = [not _inside(_box(rule), lettered) for rule in rules]
+    long = [rule for rule, ok in zip(rules, free, strict=True) if ok and rule.end - rule.start > FREE_LENGTH * height]
+    across = {level: np.array([r[1:] for r in long if r.level != level]).reshape(-1, 3) for level in (True, False)}
+    kept, clean = [], pixels.copy()
+    for (rule, thick, _), ok in zip(found, free, strict=True):
+        ends = _ends_met(rule, across[rule.level], (GAP if ok else GAP / 3) * height)
+        if ends == 2 or (ok and (ends or rule.end - rule.start > FREE_LENGTH * height)):
+            kept.append(rule)
+            _rub_out(clean if rule.level else clean.T, rule, thick)
+    return Drawing(rules=kept, fills=fills, images=pictures), clean
+
+
+def _strokes(pixels: Pixels, height: float, level: bool, light: bool) -> list[tuple[Rule, float]]:
+    """Long thin strokes in one direction, each with its breadth."""
+
+    def kernel(along: float, across: float) -> Pixels:
+        shape = round(across) | 1, round(along) | 1
+        return np.ones(shape if level else shape[::-1], np.uint8)
+
+    depth = cv2.morphologyEx(pixels, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, kernel(1, THICKNESS * height))
+    mask = cv2.threshold(depth, RULE_CONTRAST, 1, cv2.THRESH_BINARY)[1]
+    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel(MIN_LENGTH * height, 1))
+    mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, kernel(GAP * height, 1))
+    strokes = []
+    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, tall = cv2.boundingRect(outline)
+        part = np.s_[top : top + tall, left : left + width]
+        core = (depth[part] * mask[part]).max(0 if level else 1)
+        # A row of letters whose feet touch is dark only here and there.
+        if np.percentile(core, 25) < 0.45 * np.percentile(core, 90):
+            continue
+        profile = (depth[part] * mask[part]).sum(1 if level else 0)
+        middle = float(np.average(np.arange(len(profile)) + 0.5, weights=profile))
+        rule = Rule(True, top + middle, left, left + width) if level else Rule(False, left + middle, top, top + tall)
+        strokes.append((rule, min(float(mask[part].sum()) / (rule.end - rule.start), THICKNESS * height)))
+    return strokes
+
+
+def _box(rule: Rule) -> Box:
+    return Box(rule.start, rule.at, rule.end, rule.at) if rule.level else Box(rule.at, rule.start, rule.at, rule.end)
+
+
+def _inside(box: Box, boxes: NDArray[Any]) -> bool:
+    x0, y0, x1, y1 = boxes.T
+    return bool(((x0 <= box.x0) & (y0 <= box.y0) & (x1 >= box.x1) & (y1 >= box.y1)).any())
+
+
+def _ends_met(rule: Rule, across: NDArray[Any], slack: float) -> int:
+    at, start, end = across.T
+    near = at[(start - slack < rule.at) & (rule.at < end + slack)]
+    return sum(bool((abs(near - tip) < slack).any()) for tip in (rule.start, rule.end))
+
+
+def _between_shades(rule: Rule, thick: float, shaded: Pixels, factor: float) -> bool:
+    """Whether a light stroke parts two shaded cells, and is not just the paper between two dark things."""
+    view = shaded if rule.level else shaded.T
+    span = slice(round(rule.start * factor), round(rule.end * factor) + 1)
+    sides = [round((rule.at + way * thick / 2) * factor) + 3 * way for way in (-1, 1)]
+    return all(0 <= side < len(view) and view[side, span].mean() > 0.6 for side in sides)
+
+
+def _rub_out(pixels: Pixels, rule: Rule, thick: float) -> None:
+    """Paint a level rule over with what lies on each side, which also carries on the strokes that cross it."""
+    top, bottom = max(round(rule.at - thick / 2) - 1, 0), min(round(rule.at + thick / 2), len(pixels) - 1)
+    span = slice(max(int(rule.start) - 1, 0), int(rule.end) + 1)
+    above, below = pixels[top, span], pixels[bottom, span]
+    if abs(float(np.median(above)) - float(np.median(below))) < 2 * RULE_CONTRAST:
+        pixels[top:bottom, span] = np.maximum(above, below) if np.median(above) > 128 else np.minimum(above, below)
+    else:
+        pixels[top : round(rule.at), span], pixels[round(rule.at) : bottom, span] = above, below
+
+
+def _shades(pixels: Pixels, height: float) -> tuple[list[Fill], list[Box], Pixels]:
+    """Shaded rectangles, pictures, and a small map of the even shading."""
+    factor = min(1.0, 20 / height)
+    small, side = shrink(pixels, factor), height * factor
+    block = np.ones((round(side) | 1, round(side) | 1), np.uint8)
+    # Paper is judged locally, since a lamp or a book's gutter darkens one side of a page.
+    tiny = cv2.dilate(shrink(small, 1 / 8), np.ones((round(2 * side) | 1, round(2 * side) | 1), np.uint8))
+    paper = cv2.resize(tiny, small.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    dark = (cv2.subtract(paper, small) > SHADE_CONTRAST).astype(np.uint8)
+    flat = (cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) < FLAT).astype(np.uint8)
+    even = cv2.morphologyEx(dark & flat, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    solid = cv2.morphologyEx(
+        cv2.morphologyEx(dark, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)), cv2.MORPH_OPEN, block[::2]
+    )
+    fills, pictures = [], []
+    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, tall = cv2.boundingRect(outline)
+        part = np.s_[top : top + tall, left : left + width]
+        box = Box(left / factor, top / factor, (left + width) / factor, (top + tall) / factor)
+        tones = small[part][even[part] > 0]
+        tone = int(np.median(tones)) if len(tones) else 0
+        if np.count_nonzero(abs(tones.astype(int) - tone) < FLAT / 2) > 0.25 * np.count_nonzero(solid[part]):
+            if cv2.contourArea(outline) > RECTANGULAR * (width - 1) * (tall - 1) and width > 2 * side:
+                fills.append(Fill(box, min(round(255 * tone / max(paper[part].max(), 1)), 255) * 0x010101))
+        elif min(width, tall) > PICTURE_SIDE * side and solid[part].mean() > 0.5:
+            pictures.append(box)
+    return fills, pictures, even
