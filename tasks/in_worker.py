@@ -33,9 +33,11 @@ def repair(
     return [page.number for page in pages if _put_page(scratch, page).route == "ocr"], fonts
 
 
-def ocr(path: Path, scratch: Path, number: int, fonts: list[Font], settings: Settings) -> None:
+def ocr(
+    path: Path, scratch: Path, number: int, fonts: list[Font], settings: Settings, cache: Path | None = None
+) -> None:
     with pipeline.open_pdf(path, settings) as pdf:
-        _put_page(scratch, pipeline.ocr_page(pdf, _get_page(scratch, number), fonts, settings))
+        _put_page(scratch, pipeline.ocr_page(pdf, _get_page(scratch, number), fonts, settings, cache))
 
 
 def clean(

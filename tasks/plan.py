@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pdflake import pipeline
 from pdflake.errors import DocumentError
+from pdflake.expectations.running import warm_up
 from pdflake.lake.catalog import Record
 from pdflake.ocr.engines import can_meet
 from pdflake.settings import Settings
@@ -41,6 +42,8 @@ def batches(run: Run, items: Iterable[Item]) -> Iterator[Batch]:
                 break
         if not chosen:
             return
+        if run.command == "ingest" and not run.settings.dask:
+            warm_up()
         yield Batch.create(
             run.scratch / f"batch-{uuid.uuid4().hex[:8]}", State(run.run_id, run.settings, run.work_dir, chosen)
         )

@@ -2,6 +2,7 @@
 
 import shutil
 
+from pdflake.ocr import cache
 from pdflake.tasks.batch import Batch
 from pdflake.tasks.run import Run
 
@@ -19,4 +20,5 @@ def publish(batch: Batch) -> None:
     run.summary.unchanged += len(touched)
     run.summary.count([run.catalog.records[source] for source in sources if source not in touched], tables)
     run.commit(change)
+    cache.forget(state.work_dir, [item.doc_id for item in state.live() if item.doc_id])
     shutil.rmtree(batch.folder)

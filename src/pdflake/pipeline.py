@@ -13,6 +13,7 @@ from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts
 from pdflake.model import Document, Finding, Font, Page
 from pdflake.ocr.reading import read_by_ocr
+from pdflake.ocr.view import tilt_back
 from pdflake.pdf.content import read_page
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.facts import read_facts, read_markup
@@ -105,8 +106,8 @@ def repair_pages(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Setti
     return pages, fonts
 
 
-def ocr_page(pdf: Pdf, page: Page, fonts: list[Font], settings: Settings) -> Page:
-    read_by_ocr(pdf, page, {font.name for font in fonts if font.health != "ok" and not font.repair}, settings)
+def ocr_page(pdf: Pdf, page: Page, fonts: list[Font], settings: Settings, cache: Path | None = None) -> Page:
+    read_by_ocr(pdf, page, {font.name for font in fonts if font.health != "ok" and not font.repair}, settings, cache)
     compose(pdf, page, settings)
     return page
 
@@ -115,6 +116,7 @@ def clean(document: Document, settings: Settings) -> None:
     """Everything that needs the whole document."""
     clean_pages(document, settings)
     finish_tables(document)
+    tilt_back(document)
 
 
 def read_pages(pdf: Pdf, document: Document, numbers: Sequence[int], settings: Settings) -> list[Page]:
