@@ -2,10 +2,11 @@
 
 import contextlib
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pdflake.errors import DocumentError
-from pdflake.model import Page
+from pdflake.model import Box, Page
 from pdflake.pdf.content import read_page
 from pdflake.pdf.declarations import has_stamps, may_declare
 from pdflake.pdf.document import Pdf
@@ -61,12 +62,10 @@ class Search:
 
     def _look_closer(self) -> None:
         # A run does not show the opacity of the group that it is in, nor its layer, nor that it is only outlined.
-        closer = {s.scene.number for s in self.sightings if s.score >= DOUBTFUL and not s.is_mark}
-        closer |= self._declaring() | self._with_images()
-        if self._exact and any(sighting.is_mark for sighting in self.sightings):
-            closer = set(self._scenes)
-        for number in sorted(closer):
+        for number in sorted({s.scene.number for s in self.sightings if s.score >= DOUBTFUL and not s.is_mark}):
             self._read(number)
+        self._seek_declared()
+        self._seek_images()
         for number in self._scenes:
             if has_stamps(self._pdf, number):
                 self.stamps[number] = self._operators().stamps(number)
@@ -77,18 +76,22 @@ class Search:
                 self._read(number)
             self._decide()
 
-    def _declaring(self) -> set[int]:
-        """A declared watermark that looks like body text is sought on every page only if one of three has it."""
+    def _seek_declared(self) -> None:
+        """In ingest, one that looks like body text is sought on every page only if the first, middle or last has it."""
         numbers = list(self._scenes)
         likely = {numbers[0], numbers[len(numbers) // 2], numbers[-1]}
         likely |= {s.scene.number for s in self.sightings if (s.slanted or s.translucent or s.pale) and not s.is_mark}
-        found = {number for number in (numbers if self._exact else likely) if may_declare(self._pdf, number)}
-        if self._exact or not any(paint.declared for number in found for paint in self._read(number).paints):
-            return found
-        return {number for number in numbers if may_declare(self._pdf, number)}
+        for first in numbers if self._exact else sorted(likely):
+            if may_declare(self._pdf, first):
+                self._read(first)
+                if declared := [each for each in self._seen[first] if each.whole.declared]:
+                    for number in numbers:
+                        if not self._recognise(declared, number) and may_declare(self._pdf, number):
+                            self._read(number)
+                    return
 
-    def _with_images(self) -> set[int]:
-        """Pages with an image placed as watermarks are. Of those that share an image's size, one speaks for all."""
+    def _seek_images(self) -> None:
+        """Images placed as watermarks are. Of the pages that have one of the same size, the first speaks for all."""
         alike: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
         found = set()
         for number, scene in self._scenes.items():
@@ -104,24 +107,44 @@ class Search:
                 placed = sizes[size] >= TILES or scene.off_centre(box) < CENTRED
                 if placed and ((scene.is_scan and len(images) > 1) or scene.characters_in(box) >= COVERED_CHARACTERS):
                     found.add(size)
-        judge, pages = Judge([], 0, self._tones), set()
+        judge = Judge([], 0, self._tones)
         for size, numbers in alike.items():
             if size in found or len(numbers) >= max(2, len(self._scenes) // 2):
                 self._read(min(numbers))
                 drawn = [each for each in self._seen[min(numbers)] if each.whole.kind == "image"]
-                if any(_has_size(each, size) and judge.is_faint(each) for each in drawn):
-                    pages |= numbers
-        return pages
+                if faint := [each for each in drawn if _has_size(each, size) and judge.is_faint(each)]:
+                    for number in numbers:
+                        if not self._recognise(faint, number):
+                            self._read(number)
+
+    def _recognise(self, models: list[Sighting], number: int) -> bool:
+        """Give a page what the operators told of another, if it shows all the same things. That saves reading its own."""
+        if self._exact or number in self.paintings:
+            return number in self.paintings
+        scene, seen = self._scenes[number], self._seen[number]
+        texts = {(model.look, model.wording): model for model in models if model.is_text}
+        images = {_corner(model.whole.box, model.scene): model for model in models if not model.is_text}
+        boxes = {_corner(box, scene): box for box in scene.page.drawing.images}
+        if images.keys() - boxes.keys() or texts.keys() - {(each.look, each.wording) for each in seen}:
+            return False
+        for each in seen:
+            if model := texts.get((each.look, each.wording)):
+                each.whole.declared = model.whole.declared
+        known = {each.whole.box for each in seen if not each.is_text}
+        copies = [replace(model.whole, box=boxes[key]) for key, model in images.items() if boxes[key] not in known]
+        seen += [Sighting(scene, copy, [copy]) for copy in copies]
+        return True
 
     def _add(self, page: Page) -> None:
         scene = self._scenes[page.number] = Scene(self._pdf, page, self._body)
         self._seen[page.number] = among_runs(scene, every=bool(self._settings.text))
 
-    def _read(self, number: int) -> Painting:
-        if number not in self.paintings:
+    def _read(self, number: int) -> None:
+        scene = self._scenes[number]
+        is_heavy = any(finding.check == "heavy_drawing" for finding in scene.page.findings)
+        if number not in self.paintings and (self._exact or not is_heavy):
             painting = self.paintings[number] = self._operators().content(number)
-            self._seen[number] = among_operators(self._scenes[number], painting.paints, every=bool(self._settings.text))
-        return self.paintings[number]
+            self._seen[number] = among_operators(scene, painting.paints, every=bool(self._settings.text))
 
     def _operators(self) -> "OperatorReader":
         if self._reader is None:
@@ -148,3 +171,9 @@ def _might_repeat(s: Sighting) -> bool:
 def _has_size(s: Sighting, size: tuple[int, int]) -> bool:
     """At least that size, since the page may cut off a part of the image."""
     return s.whole.box.width > size[0] - 2 and s.whole.box.height > size[1] - 2
+
+
+def _corner(box: Box, scene: Scene) -> tuple[int, ...]:
+    """A box's size and its distance from the nearer edges, which stay the same when a page is turned on its side."""
+    across, down = min(box.x0, scene.page.width - box.x1), min(box.y0, scene.page.height - box.y1)
+    return round(box.width), round(box.height), round(across), round(down)
