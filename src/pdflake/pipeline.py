@@ -66,16 +66,22 @@ def extract_pages(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> tuple
 
     Also gives the health of each broken font, by name.
     """
-    scales = Scales(pdf, settings.limits)
-    heavy = {number for number in numbers if scales.weigh(number) > HEAVY_BYTES}
-    pages = [_read_page(pdf, number, heavy=number in heavy) for number in numbers]
+    pages = read_drawings(pdf, numbers, settings)
     set_aside(pdf, pages, settings)
     broken = judge_fonts(pdf, pages, settings)
     for page in pages:
         classify(pdf, page, broken.keys(), settings)
         if page.route in ("text", "none"):
-            compose(None if page.number in heavy else pdf, page, settings)
+            heavy = any(finding.check == "heavy_drawing" for finding in page.findings)
+            compose(None if heavy else pdf, page, settings)
     return pages, broken
+
+
+def read_drawings(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> list[Page]:
+    """What is drawn on the pages, within the limits."""
+    scales = Scales(pdf, settings.limits)
+    weights = [scales.weigh(number) for number in numbers]
+    return [_read_page(pdf, n, heavy=weight > HEAVY_BYTES) for n, weight in zip(numbers, weights, strict=True)]
 
 
 def _read_page(pdf: Pdf, number: int, *, heavy: bool) -> Page:
