@@ -13,6 +13,7 @@ from pdflake.pdf.document import Pdf
 from pdflake.pdf.objects import dig, in_mupdf
 
 UNKNOWN = "\ufffd"
+IDENTITY = ("Identity-H", "Identity-V")
 LONGEST_CODE = 4  # bytes
 
 
@@ -36,8 +37,8 @@ class Typeface:
             self._loaded = mupdf.ll_pdf_load_hail_mary_font(document)
         self.name = self._loaded.font.name.encode(errors="surrogateescape").decode(errors="replace")
         self.vertical = bool(self._loaded.wmode)
-        self._one_byte = dig(font, "/Subtype") != "/Type0"
-        self._two_bytes = self._loaded.encoding.cmap_name in ("Identity-H", "Identity-V")
+        is_identity, is_composite = self._loaded.encoding.cmap_name in IDENTITY, dig(font, "/Subtype") == "/Type0"
+        self._one_byte, self._two_bytes = is_identity and not is_composite, is_identity and is_composite
 
     def close(self) -> None:
         mupdf.ll_pdf_drop_font(self._loaded)

@@ -7,12 +7,13 @@ from typing import Any
 import pikepdf
 from pymupdf import mupdf
 
-from pdflake.model import Box
 from pdflake.pdf.declarations import STAMP_TYPES, WATERMARK_NAME
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.interpreter import Interpreter, Matrix, Resources, State, bounds, matrix_of, multiply
 from pdflake.pdf.objects import dig, inherited, members, open_objects, page_object
 from pdflake.pdf.paint import Paint, Painting
+
+READ_ONLY = 1  # a field's flag; one that can be filled in is no watermark, whatever its name
 
 
 class OperatorReader:
@@ -41,8 +42,9 @@ class OperatorReader:
     def _appearance(self, annotation: Any, kind: str, to_page: Matrix) -> list[Paint]:
         rect = bounds(annotation.get("/Rect"), matrix_of(None))
         name = str(dig(annotation, "/T") or "") if kind == "Widget" else str(dig(annotation, "/Name") or "")
-        named = kind == "Watermark" or WATERMARK_NAME.search(name) and not name.startswith("/Sig")
-        state = State(to_page, declared=f"a {kind.lower()} annotation" if named else "")
+        is_read_only = kind != "Widget" or int(inherited(annotation, "/Ff") or 0) & READ_ONLY
+        named = kind == "Watermark" or (is_read_only and WATERMARK_NAME.search(name))
+        state = State(to_page, declared="a watermark annotation" if named else "")
         state.group_alpha = float(annotation.get("/CA", 1))
         interpreter = Interpreter(self.resources)
         form = dig(annotation, "/AP", "/N")
@@ -53,9 +55,10 @@ class OperatorReader:
             state.ctm = multiply((across, 0, 0, down, rect.x0 - box.x0 * across, rect.y0 - box.y0 * down), to_page)
             interpreter.enter_layer(state, annotation.get("/OC"))
             interpreter.run_form(form, None, state)
-        if kind == "Watermark" and not interpreter.paints:
-            return [Paint("path", Box(*bounds(rect, to_page)), declared=state.declared)]
-        return interpreter.paints
+        # Its whole rectangle, which also stands for shapes that are not listed and for a missing appearance.
+        opacity = min((paint.opacity for paint in interpreter.paints if paint.kind == "path"), default=1.0)
+        whole = Paint("path", bounds(rect, to_page), opacity=opacity, declared=state.declared)
+        return [whole, *interpreter.paints]
 
     def _transform(self, number: int) -> Matrix:
         page, m = self.pdf.page(number), mupdf.FzMatrix()

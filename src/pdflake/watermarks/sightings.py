@@ -124,8 +124,10 @@ def among_operators(scene: Scene, paints: Iterable[Paint], *, every: bool) -> li
             found.append(Sighting(scene, paint, [paint]))
         elif paint.declared or paint.annotation is not None:
             shapes[paint.declared, paint.annotation].append(paint)
-    for parts in shapes.values():
-        found.append(Sighting(scene, replace(parts[0], box=Box.around(part.box for part in parts)), parts))
+    others = {paint.annotation for paint, _ in texts} | {each.whole.annotation for each in found}
+    for (_, annotation), parts in shapes.items():
+        if annotation is None or annotation not in others:  # otherwise its text or image speaks for it
+            found.append(Sighting(scene, replace(parts[0], box=Box.around(part.box for part in parts)), parts))
     return _lines(scene, texts) + found
 
 

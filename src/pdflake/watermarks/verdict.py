@@ -187,6 +187,17 @@ def decide(sightings: list[Sighting], page_count: int, settings: WatermarkSettin
             sighting.is_mark = False
         elif _is_named(sighting, always, in_part=_stands_out(sighting)):
             sighting.is_mark, sighting.evidence = True, ["named by --text", *sighting.evidence]
+    _spare_annotations(sightings)
+
+
+def _spare_annotations(sightings: list[Sighting]) -> None:
+    """An annotation goes whole or not at all, so it stays if any of its text is no watermark."""
+    stamps = [
+        (each, (each.scene.number, each.whole.annotation)) for each in sightings if each.whole.annotation is not None
+    ]
+    spared = {key for each, key in stamps if each.is_text and not each.is_mark}
+    for each, key in stamps:
+        each.is_mark &= key not in spared
 
 
 def _add_relatives(sightings: list[Sighting]) -> None:

@@ -1,0 +1,63 @@
+"""What `inspect` asks of a worker. The PDF libraries are imported only there, so that the command starts at once."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pdflake.errors import UsageError
+from pdflake.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """The views that are wanted. With none, the overview is."""
+
+    structure: bool = False
+    revisions: bool = False
+    object: int | None = None
+    operators: int | None = None
+    draw: int | None = None
+
+
+def look(path: Path, request: Request, settings: Settings) -> dict[str, Any]:
+    """Plain values, by the name of their view. The overview's are at the top level."""
+    from pdflake import pipeline
+    from pdflake.inspection import views
+    from pdflake.inspection.overview import overview
+    from pdflake.pdf.structure import read_object
+
+    found: dict[str, Any] = {}
+    with pipeline.open_pdf(path, settings) as pdf:
+        pipeline.check_size(path, settings)
+        if request.structure:
+            found["structure"] = views.structure(pdf)
+        if request.revisions:
+            found["history"] = views.revisions(pdf)
+        if request.object is not None:
+            found["object"] = asdict(read_object(pdf, request.object))
+        if request.operators is not None:
+            found |= views.operators(pdf, request.operators)
+        if request.draw is not None:
+            found["picture"] = views.drawing(pdf, request.draw, settings)
+        return found or overview(pdf, settings)
+
+
+def extract_revision(path: Path, number: int, target: Path, settings: Settings) -> None:
+    from pdflake import pipeline
+    from pdflake.pdf.revisions import copy_revision, read_revisions
+    from pdflake.pdf.xref import read_chain
+
+    with pipeline.open_pdf(path, settings) as pdf:
+        revisions = read_revisions(pdf, read_chain(pdf))
+    if not 1 <= number <= len(revisions):
+        raise UsageError(f"there is no revision {number}: the file's revisions are numbered 1 to {len(revisions)}")
+    copy_revision(path, revisions[number - 1], target)
+
+
+def sample_file(path: Path, settings: Settings) -> dict[str, Any]:
+    from pdflake import pipeline
+    from pdflake.inspection.overview import sample
+
+    with pipeline.open_pdf(path, settings) as pdf:
+        pipeline.check_size(path, settings)
+        return sample(pdf, settings)

@@ -1,0 +1,27 @@
+"""Gathering a file's sightings into candidates."""
+
+from collections.abc import Hashable, Iterable
+
+from pdflake.watermarks.report import Candidate, Findings
+from pdflake.watermarks.sightings import Sighting
+from pdflake.watermarks.verdict import DOUBTFUL
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._found: dict[bool, dict[Hashable, Candidate]] = {True: {}, False: {}}
+
+    def add(self, sightings: Iterable[Sighting]) -> None:
+        for s in sorted(sightings, key=lambda s: s.scene.number):
+            odd = s.slanted or s.translucent or s.pale or not s.is_text
+            if s.label and (s.is_mark or s.score > DOUBTFUL or (s.score == DOUBTFUL and odd)):
+                kind = s.whole.kind if s.whole.annotation is None else "annotation"
+                key = kind, s.wording if s.is_text else s.look
+                candidate = self._found[s.is_mark].setdefault(key, Candidate(kind, s.label, []))
+                candidate.evidence = max(candidate.evidence, s.evidence, key=len)
+                candidate.copies += 1
+                if candidate.pages[-1:] != [s.scene.number]:
+                    candidate.pages.append(s.scene.number)
+
+    def findings(self) -> Findings:
+        return Findings(list(self._found[True].values()), list(self._found[False].values()))
