@@ -5,22 +5,24 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from pdflake.fonts.legacy import find_recoding
-from pdflake.fonts.letters import UNDECODED, looks_garbled
-from pdflake.fonts.shapes import verified
+from pdflake.fonts.letters import FALSE_LIGATURES, UNDECODED, is_suspect
+from pdflake.fonts.shapes import is_lost, verified
 from pdflake.model import Page
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.faces import Face
 from pdflake.pdf.glyphs import Glyph, GlyphReader
 from pdflake.settings import Settings
 
-MISSING, WRONG, LEGACY = "missing_map", "wrong_map", "legacy_encoding"
+MISSING, PARTIAL, WRONG, LEGACY = "missing_map", "partial_map", "wrong_map", "legacy_encoding"
 # Fonts of pictures and formulas: their glyphs are not letters, whatever they decode to.
 SYMBOL_FONT = re.compile(
     r"symbol|dings|dingbat|math|awesome|icons|emoji|barcode|ornament|marlett|sorts|mt.?extra"
     r"|(^|\+)(cmb?(sy|ex|mi)|ms[ab]m|eu[fsre][mbx]|r?[tp]x(sy|ex|mi)|r?mt(sy|ex|mi)|rsfs|wasy|stmary|l?circle|line\d|xy)",
     re.IGNORECASE,
 )
-UNDECODED_WORD = re.compile(f"(?:{UNDECODED.pattern} ?){{3}}")
+NO_SYMBOL = re.compile("[а-яА-Я\u4e00-\u9fff]")  # unless its map is wrong, no symbol font gives these
+# A hole in a word or a number, which is a lost ligature or digit and no bullet.
+HOLE = re.compile(f"[{UNDECODED.pattern[1:-1]}{FALSE_LIGATURES}](?:(?=[a-zа-я]{{2}})|(?<=[a-zа-я0-9].)(?=[a-zа-я0-9]))")
 # A font has lost its map if this share of its glyphs do not decode. Fewer are a ligature or a symbol or two.
 MISSING_SHARE = 0.3
 MIN_GLYPHS = 3  # different ones; fewer prove nothing, unless another font of the file is broken
@@ -34,14 +36,16 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
     The runs of such a font are given that name too, where MuPDF knows the font by another.
     """
     texts = _texts(pages)
-    broken, doubted = {}, set()
+    broken, doubted, holed = {}, set(), set()
     for name, by_page in texts.items():
         text = " ".join(by_page.values())
         if find_recoding(text):
             broken[name] = LEGACY
-        elif settings.effort == "thorough" or UNDECODED_WORD.search(text) or looks_garbled(text):
+        elif settings.effort == "thorough" or is_suspect(text):
             doubted.add(name)
-    if not broken and not doubted:
+        if HOLE.search(text):
+            holed.add(name)
+    if not (broken or doubted or holed):
         return {}
 
     reader, looked = GlyphReader(pdf), defaultdict(set)
@@ -55,6 +59,7 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
         numbers = sorted({number for name in others for number in texts[name]})
         unmapped |= _judge((glyph for number in numbers for glyph in reader.read(number, others)), 1)
     broken |= unmapped
+    broken |= {name: PARTIAL for name in holed - broken.keys() if _has_holes(reader, name, texts[name])}
     return _rename(reader, pages, broken, texts) if broken else {}
 
 
@@ -80,7 +85,7 @@ def _texts(pages: list[Page]) -> dict[str, dict[int, str]]:
                 parts[run.font].append(run.text)
         for name, runs in parts.items():
             texts[name][page.number] = " ".join(runs)
-    return {name: by_page for name, by_page in texts.items() if is_text_font(name)}
+    return {name: its for name, its in texts.items() if is_text_font(name) or NO_SYMBOL.search("".join(its.values()))}
 
 
 def _most_telling(by_page: dict[int, str]) -> list[int]:
@@ -91,13 +96,24 @@ def _most_telling(by_page: dict[int, str]) -> list[int]:
 def _judge(glyphs: Iterable[Glyph], least: int) -> dict[str, str]:
     broken = {}
     for face, claims in claims_of(glyphs).items():
-        lost = [gid for gid, text in claims.items() if UNDECODED.search(text)]
-        kept = {gid: text for gid, text in claims.items() if not UNDECODED.search(text)}
-        if len(lost) >= max(least, MISSING_SHARE * len(claims)):
+        kept = {gid: text for gid, text in claims.items() if not is_lost(face, gid, text)}
+        if len(claims) - len(kept) >= max(least, MISSING_SHARE * len(claims)):
             broken[face.name] = MISSING
         elif len(kept) >= least and len(verified(face, kept, GLYPHS_LOOKED_AT)) < len(kept):
             broken.setdefault(face.name, WRONG)
     return broken
+
+
+def _has_holes(reader: GlyphReader, name: str, by_page: dict[int, str]) -> bool:
+    """Whether something is printed where the font's words have holes. Often it is only an invisible mark."""
+    number = max(by_page, key=lambda number: len(HOLE.findall(by_page[number])))
+    holes = set(HOLE.findall(by_page[number]))
+    return any(
+        text in holes and face.picture(gid) and is_lost(face, gid, text)
+        for face, claims in claims_of(reader.read(number, {name})).items()
+        for gid, text in claims.items()
+        if gid
+    )
 
 
 def _rename(

@@ -1,11 +1,13 @@
 """Learning what glyphs mean from OCR of a few words. A broken font is a small cipher, so a few are enough."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Mapping
 
 from pdflake.fonts.letters import HAN
 from pdflake.fonts.lookalikes import TWINS, Choice, decide
+from pdflake.fonts.shapes import likeness
 from pdflake.fonts.specimens import Spelling, choose, is_square, set_lines
 from pdflake.fonts.votes import Reading, count_votes, split_line
 from pdflake.ocr import rapid, tesseract
@@ -19,6 +21,7 @@ TRACKING = (0.02, 0.07)  # ems; the second round is spaced differently, so that 
 SURE = 0.93  # of the votes; a glyph with less is shown again
 TESSERACT_SURE = 0.7
 RAPID_SURE = 0.9
+HEAD_START = 0.03  # in likeness, for a Cyrillic word that Tesseract is sure of
 ONLY_CYRILLIC = re.compile(f"(?![{''.join(TWINS)}])[\u0400-\u04ff]")
 
 
@@ -67,11 +70,29 @@ def _read(words: list[Spelling], tracking: float, settings: Settings) -> list[Re
     kept = []
     for reading in second:
         sure, other = mean_confidence(reading.chars) >= TESSERACT_SURE, first.get(reading.word)
-        if sure and len(reading.word) > 2 and ONLY_CYRILLIC.search(reading.text):
-            first.pop(reading.word, None)  # RapidOCR saw only Latin look-alikes
-        if sure or other is None or mean_confidence(other.chars) < RAPID_SURE:
+        if other is None:
+            kept.append(reading)
+        elif ONLY_CYRILLIC.search(reading.text):
+            # Each engine takes the other's alphabet for look-alikes of its own, so only one of them may vote.
+            lead = _resemblance(reading) - _resemblance(other) + (HEAD_START if sure else 0)
+            if lead > 0:
+                del first[reading.word]
+                kept.append(reading)
+        elif sure or mean_confidence(other.chars) < RAPID_SURE:
             kept.append(reading)
     return [*first.values(), *kept]
+
+
+def _resemblance(reading: Reading) -> float:
+    """How like the glyphs the characters are, up to 1. Where their numbers differ, each takes the nearest glyph."""
+    total = 0.0
+    for index, char in enumerate(reading.chars):
+        if len(reading.chars) != len(reading.word):
+            index = min(bisect(reading.spans, ((char.x0 + char.x1) / 2,)), len(reading.word)) - 1
+        face, gid = reading.word[max(index, 0)]
+        if picture := face.picture(gid):
+            total += max(likeness(picture, form) or 0 for form in (char.text, char.text.swapcase()[0]))
+    return total / max(len(reading.word), len(reading.chars))
 
 
 def _uses_rapid(settings: Settings) -> bool:

@@ -7,6 +7,9 @@ from itertools import pairwise
 
 # Replacement marks, control codes and private use: characters that mean nothing outside their font.
 UNDECODED = re.compile("[\ufffd\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\U000f0000-\U0010ffff]")
+UNDECODED_WORD = re.compile(f"(?:{UNDECODED.pattern} ?){{3}}")
+# What some printer drivers write for the ligatures ti, tt, tti and ft, as in "informaƟon".
+FALSE_LIGATURES = "ƟƩƫŌ"
 HAN = re.compile("[\u3400-\u9fff]")
 # The commonest pairs of letters make up over half of all pairs in English and Russian, and a tenth in a cipher.
 COMMON_PAIRS = frozenset(
@@ -16,7 +19,7 @@ COMMON_PAIRS = frozenset(
         "ro ic ne ea ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ct us ac ot il tr ly nc et ut "
         "ss so rs un lo wa ge ie em ol rt po na ni ts mo pa im mi "
         "ст но то на ен ов ни ра во ко ро ан по ре ер пр ос ал го ли ол ка ет ор не ло ть та от ом ва ат он те ел ит "
-        "ри ле ес ти ин ны ла де ве ис ск ие од ия ль ме об ед да ак тв ии нн за ем ой ци че до ог ас тр ав ар ма мо ых",
+        "ри ле ес ти ин ны ла де ве ис ск ие од ия ль ме об ед да ак тв ии нн за ем ой ци че до ог ас тр ав ар ма мо",
     )
 )
 # The commonest Chinese characters, in general and in business prose: about two fifths of such text.
@@ -48,6 +51,11 @@ def looks_garbled(text: str) -> bool:
         return True
     natural, pairs = _count_pairs(sample)
     return _rare_han(sample) or (pairs >= MIN_PAIRS and natural < NATURAL_SHARE * pairs)
+
+
+def is_suspect(text: str) -> bool:
+    """Whether plain text in any mix of fonts, such as a page's, may hide words that a repair would bring out."""
+    return bool(UNDECODED_WORD.search(text)) or looks_garbled(text)
 
 
 def naturalness(text: str) -> float:

@@ -21,7 +21,7 @@ TWINS = dict(zip("аеорсхуАВЕКМНОРСТХё", "aeopcxyABEKMHOPCTXë
 TWIN_OF = TWINS | {latin: cyrillic for cyrillic, latin in TWINS.items()}
 CONFUSED = ("lI1|", "O0", "3З", "6б", "YУ", "kк")
 # Lower case of these stays at the x-height, so the glyph's height gives the case.
-SHORT = frozenset("cosuvwxzpyавгдежзиклмнопрстухцчшщъыьэюя")
+SHORT = frozenset("cosuvwxzpyавгежзиклмнопрстухцчшщъыьэюя")
 X_HIGH, TALL = frozenset("aenrmаеи"), frozenset("bdhkABDEFGLNR24578АБЕ")
 QUOTES = ("'‘’", '"“”')
 MARKS = ".,:;-()[]/%*+=<>'‘’\"“”«»•·§№&@#$€£°_□■√"
@@ -30,6 +30,7 @@ FULL_WIDTH = dict(zip(",;:!?()", "，；：！？（）", strict=True))
 CONFUSED_CREDIT = 0.6  # the share of a vote that counts for the characters that it may be mistaken for
 SHAPE_WEIGHT, COMPANY_WEIGHT = 1.0, 0.7  # against votes, which add up to 1
 TAKEN = 0.45  # the price of a character that a surer glyph of the font already has
+CYRILLIC_SHARE = 0.05  # of the Latin glyphs; fewer Cyrillic ones are more likely misread
 MARK_LIKENESS = 0.8  # engines skip small marks; one this like a known mark is taken for it
 TAIL = -0.06  # ems; a comma reaches lower than this, and a full stop does not
 
@@ -49,8 +50,7 @@ def decide(ballots: Mapping[Sort, Ballot], words: Counter[Spelling], known: Mapp
     chosen: dict[Sort, Choice] = {}
     for _ in range(2):  # twins that the first pass settles are company in the second
         company = _company(words, kinds)
-        usual = Counter(kinds.values())
-        chosen = _assign(options, company, known, "cyrillic" if usual["cyrillic"] > usual["latin"] else "latin")
+        chosen = _assign(options, company, known, _leanings(Counter(kinds.values())))
         kinds |= {sort: _kind(choice.text) for sort, choice in chosen.items() if company[sort]}
     return chosen
 
@@ -88,12 +88,14 @@ def _measured(text: str, picture: Picture, case_limit: float, square: bool) -> s
         text = unicodedata.normalize("NFKC", text)
     if text == "0" and picture.top < case_limit and picture.advance < 0.9:
         return text  # an old-style nought, or an o: company decides
-    if text.lower() in SHORT or text in "AE":
-        text = text.upper() if picture.top > case_limit else text.lower()
+    if text.isalpha() and picture.top <= case_limit:
+        text = text.lower()  # small capitals too
+    elif text in SHORT:
+        text = text.upper()
     elif text in "-–—−―_":
         if picture.top < 0.05:
             return "_"
-        if picture.advance < 0.42 or (picture.advance < 0.7 and picture.width < 0.86 * picture.advance):
+        if picture.advance < 0.42 or (picture.advance < 0.7 and picture.width < 0.95 * picture.advance):
             return "-"
         return "–" if picture.advance < 0.75 else "—"
     elif text in ".," and not square and picture.top < 0.3:
@@ -121,6 +123,13 @@ def _kind(text: str) -> str:
     return "digit" if char.isdecimal() else ""
 
 
+def _leanings(glyphs: Counter[str]) -> dict[str, float]:
+    """A tie goes to the document's main alphabet, and one with hardly any Cyrillic gets no more by default."""
+    if glyphs["cyrillic"] < CYRILLIC_SHARE * glyphs["latin"] or not glyphs["cyrillic"]:
+        return {"cyrillic": -TAKEN - 0.01}
+    return {"cyrillic" if glyphs["cyrillic"] > glyphs["latin"] else "latin": 0.01}
+
+
 def _company(words: Counter[Spelling], kinds: Mapping[Sort, str]) -> dict[Sort, Counter[str]]:
     """For each glyph, how many letters of each alphabet, and digits, stand within three glyphs of it."""
     company: dict[Sort, Counter[str]] = defaultdict(Counter)
@@ -137,13 +146,13 @@ def _assign(
     options: Mapping[Sort, dict[str, tuple[float, float]]],
     company: Mapping[Sort, Counter[str]],
     known: Mapping[Sort, str],
-    usual: str,
+    leanings: Mapping[str, float],
 ) -> dict[Sort, Choice]:
     scores = {}
     for sort, found in options.items():
         total = company[sort].total() + 0.5
         scores[sort] = {
-            text: score + COMPANY_WEIGHT * company[sort][_kind(text)] / total + 0.01 * (_kind(text) == usual)
+            text: score + COMPANY_WEIGHT * company[sort][_kind(text)] / total + leanings.get(_kind(text), 0)
             for text, (score, _) in found.items()
         }
     taken = {(face, text) for (face, _), text in known.items()}

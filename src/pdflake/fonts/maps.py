@@ -20,7 +20,8 @@ STANDARD_ORDER = {code - 29: chr(code) for code in range(32, 127)}
 ORDER_FIT = 0.85  # of the glyphs; a guess has to fit better than a table
 ORDER_CONFIDENCE = 0.9
 NATURAL_SHARE = 0.45  # of pairs; where there are no shapes to look at, the text itself must be convincing
-LEGIBLE = 0.45  # of the votes; a glyph with less stays unread
+MISREAD_SHARE = 0.1  # of the glyphs of an odd typeface, which OCR may get wrong
+LEGIBLE = 0.45  # of the votes; a glyph with less stays unread, or half as much if its shape agrees
 
 
 @dataclass(slots=True)
@@ -35,6 +36,14 @@ class GlyphMap:
     @property
     def unknown(self) -> list[int]:
         return [gid for gid in self.claims if gid not in self.texts]
+
+    @property
+    def confirms_claims(self) -> bool:
+        """Whether reading the glyphs gave what the file said all along: the typeface is odd, but the map is sound."""
+        doubted = [gid for gid in self.claims if gid in self.methods or gid not in self.texts]
+        differing = [self.claims[gid] for gid in doubted if self.texts.get(gid, "").lower() != self.claims[gid].lower()]
+        serious = any(text.isdecimal() or UNDECODED.search(text) for text in differing)
+        return not serious and len(differing) <= MISREAD_SHARE * len(doubted)
 
     def add(self, method: str, found: Mapping[int, str], confidence: float | None = None) -> None:
         for gid, text in found.items():
@@ -60,7 +69,7 @@ def find_maps(
             _guess_order(face, found, glyphs.values())
     if can_learn(settings):
         _learn(glyphs, every, maps, settings)
-    return maps
+    return {face: found for face, found in maps.items() if not found.confirms_claims}
 
 
 def _look_up(face: Face, found: GlyphMap) -> None:
@@ -129,5 +138,6 @@ def _learn(
         for gid, text in (maps[face].texts if face in maps else claims).items()
     }
     for (face, gid), (text, confidence) in learn(words, wanted, known, settings).items():
-        if confidence >= LEGIBLE or text == maps[face].claims[gid]:
+        backed = confidence >= LEGIBLE / 2 and fits(face, {gid: text}, 1).get(gid)
+        if confidence >= LEGIBLE or backed or text == maps[face].claims[gid]:
             maps[face].add("ocr", {gid: text}, confidence)

@@ -7,19 +7,22 @@ from dataclasses import replace
 from pdflake.fonts.health import LEGACY
 from pdflake.fonts.learning import can_learn
 from pdflake.fonts.legacy import find_recoding, recode
+from pdflake.fonts.letters import looks_garbled
 from pdflake.fonts.maps import GlyphMap, find_maps
 from pdflake.fonts.rewriting import Matcher, apply, edits_for
 from pdflake.model import Finding, Font, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.faces import Face
-from pdflake.pdf.glyphs import Glyph, GlyphReader
+from pdflake.pdf.glyphs import Glyph, GlyphReader, Sort
 from pdflake.settings import Settings
 
 # From the surest to the least sure. A page or a font is labelled with the last that it needed.
 METHODS = ("cmap", "glyph_names", "encoding", "second_engine", "glyph_order", "ocr")
 # A page with more than this share of its characters unread goes to OCR. Where OCR has already seen the glyphs, a
-# second look seldom helps and costs the exact text of the rest, so more is put up with.
-LOST_SHARE, LOST_SHARE_AFTER_OCR = 0.02, 0.4
+# second look seldom helps and costs the exact text of the rest, so more is put up with,
+# unless the user has named languages, which may be ones that cannot be read glyph by glyph.
+LOST_SHARE, LOST_SHARE_AFTER_OCR = 0.05, 0.8
+DOUBT = 0.15  # of a page; with more, text that does not read like a language is not kept
 UNSURE, UNSURE_DIGIT = 0.6, 0.8  # of the votes for a glyph
 UNSURE_SHARE = 0.02  # of a page's characters; one unsure digit is enough
 
@@ -39,12 +42,13 @@ def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Setti
     maps = find_maps(pdf, glyphs, lambda face: _name(face) in names, settings)
 
     unmended: set[str] = set()
-    limit = LOST_SHARE_AFTER_OCR if can_learn(settings) else LOST_SHARE
     for page in pages:
         used = _rewrite(page, glyphs.get(page.number, []), names, maps)
         methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
         page.method = f"repair:{method}" if (method := _last(methods)) else "text"
-        unmended |= _appraise(page, used, maps, limit)
+        unmended |= _appraise(page, used, maps, settings)
+        if not method and not any(gid not in maps[face].texts for face, gid in used) and page.kind == "garbled":
+            page.kind = "text"  # it shares a font's name, or a font, with a page that was garbled
     _note_fonts(fonts, recoded, unmended, maps, {glyph.face for on_page in glyphs.values() for glyph in on_page})
 
 
@@ -74,13 +78,11 @@ def _recode(pages: list[Page], names: Collection[str]) -> set[str]:
     return {name for name, recoding in found.items() if recoding}
 
 
-def _rewrite(
-    page: Page, glyphs: list[Glyph], names: Collection[str], maps: Mapping[Face, GlyphMap]
-) -> Counter[tuple[Face, int]]:
+def _rewrite(page: Page, glyphs: list[Glyph], names: Collection[str], maps: Mapping[Face, GlyphMap]) -> Counter[Sort]:
     """Rewrite the page's runs, and count the uses of each glyph of a mapped font."""
     matcher = Matcher([glyph for glyph in glyphs if _name(glyph.face) in names or glyph.face.name in names])
     texts = {face: found.texts for face, found in maps.items()}
-    used: Counter[tuple[Face, int]] = Counter()
+    used: Counter[Sort] = Counter()
     for run in _runs(page, names):
         matched = list(matcher.match(run))
         if sorts := [glyph.sort for _, _, glyph in matched if glyph and glyph.face in maps]:
@@ -89,30 +91,41 @@ def _rewrite(
     return used
 
 
-def _appraise(page: Page, used: Counter[tuple[Face, int]], maps: Mapping[Face, GlyphMap], limit: float) -> set[str]:
+def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], settings: Settings) -> set[str]:
     """Set the page's confidence, findings and route. Gives the names of the fonts that send it to OCR."""
-    total = max(sum(len(run.text) - run.text.count(" ") for run in page.drawing.runs if run.opacity), 1)
+    text = " ".join(run.text for run in page.drawing.runs if run.opacity)
+    total = max(len(text) - text.count(" "), 1)
     lost: Counter[str] = Counter()
+    doubts: dict[str, float] = defaultdict(float)
     unsure: Counter[str] = Counter()
-    doubt = 0.0
     for (face, gid), count in used.items():
-        text, confidence = maps[face].texts.get(gid), maps[face].confidences.get(gid, 1.0)
-        if text is None:
+        found = maps[face].texts.get(gid)
+        confidence = maps[face].confidences.get(gid, 1.0) if found else 0.0
+        if confidence < 1:
+            doubts[_name(face)] += (1 - confidence) * count / total
+        if not found:
             lost[_name(face)] += count
-            continue
-        doubt += (1 - confidence) * count
-        if confidence < (UNSURE_DIGIT if text.isdecimal() else UNSURE):
-            unsure[text] += count
+        elif confidence < (UNSURE_DIGIT if found.isdecimal() else UNSURE):
+            unsure[found] += count
+
+    doubt = sum(doubts.values())
+    limit = LOST_SHARE_AFTER_OCR if can_learn(settings) and settings.lang == "auto" else LOST_SHARE
     if lost.total() > limit * total:
         page.route = "ocr"
         return set(lost)
-    page.confidence = min(page.confidence, max(0.0, 1 - (doubt + lost.total()) / total))
+    if doubt > DOUBT and looks_garbled(text.replace("\ufffd", " ")):  # as when no engine knows the alphabet
+        page.route = "ocr"
+        return set(doubts)
+
+    page.confidence = min(page.confidence, max(0.0, 1 - doubt))
     if lost:
         message = f"{lost.total()} characters in {', '.join(sorted(lost))} could not be read, and are stored as U+FFFD"
         page.findings.append(Finding("font_unreadable", "warning", message, page.number))
+        if settings.ocr == "off":
+            page.needs = "ocr"
     if unsure:
-        serious = unsure.total() > UNSURE_SHARE * total or any(text.isdecimal() for text in unsure)
-        listed = " ".join(text for text, _ in unsure.most_common(12))
+        serious = unsure.total() > UNSURE_SHARE * total or any(found.isdecimal() for found in unsure)
+        listed = " ".join(found for found, _ in unsure.most_common(12))
         message = f"{unsure.total()} characters of a repaired font were read with little agreement: {listed}"
         page.findings.append(Finding("font_repair_unsure", "warning" if serious else "info", message, page.number))
     return set()

@@ -15,7 +15,7 @@ REACH = 1.5  # font sizes between a character and such a glyph
 
 
 def apply(run: Run, edits: Iterable[Edit]) -> None:
-    """Rewrite `run`. The edits cover it in order, and the characters of each share the box of those that they replace."""
+    """Rewrite `run`. The edits cover it in order; new characters share the box of those that they replace."""
     parts, boxes, origins = [], [], []
     for start, end, text in edits:
         x0, y0, x1, y1 = run.boxes[start]

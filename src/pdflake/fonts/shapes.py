@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from pdflake.fonts.letters import UNDECODED
+from pdflake.fonts.letters import FALSE_LIGATURES, UNDECODED
 from pdflake.pdf.faces import BASELINE, EM, Face, Picture, known_pictures
 
 Shape = NDArray[np.float32]
@@ -54,7 +54,7 @@ def verified(face: Face, claims: Mapping[int, str], limit: int = 120) -> dict[in
     """The claims that hold: all or none of the digits, of the Latin letters, and of the rest."""
     groups: dict[int, dict[int, str]] = defaultdict(dict)
     for gid, text in claims.items():
-        if not UNDECODED.search(text):
+        if not is_lost(face, gid, text):
             groups[0 if text.isdecimal() else 1 if text.isascii() else 2][gid] = text
     verdicts = {kind: list(fits(face, group, limit // 3).values()) for kind, group in groups.items()}
     every = [verdict for group in verdicts.values() for verdict in group]
@@ -66,6 +66,11 @@ def verified(face: Face, claims: Mapping[int, str], limit: int = 120) -> dict[in
         if len(verdicts[kind]) < MIN_GROUP or sum(verdicts[kind]) >= FIT_SHARE * len(verdicts[kind])
         for gid, text in group.items()
     }
+
+
+def is_lost(face: Face, gid: int, text: str) -> bool:
+    """Whether `text` says nothing of what the glyph means."""
+    return bool(UNDECODED.search(text)) or (text in FALSE_LIGATURES and not fits(face, {gid: text}, 1).get(gid))
 
 
 def _changes_shape(char: str) -> bool:
