@@ -1,4 +1,4 @@
-"""PyMuPDF's bundled layout model."""
+"""PyMuPDF's bundled models: one finds the regions of a page, and one the grid of a table."""
 
 import functools
 from typing import Any, NamedTuple
@@ -18,13 +18,30 @@ class Region(NamedTuple):
     label: str
 
 
-def find_regions(pdf: Pdf, number: int) -> list[Region]:
+class Models(NamedTuple):
+    layout: Any
+    grid: Any
+
+
+def find_regions(pdf: Pdf, number: int, angle: int = 0) -> list[Region]:
+    """The regions of a page whose text is printed at `angle`, with boxes as the page is displayed."""
     page = pdf.page(number)
-    return [Region(Box(*(pymupdf.Rect(box) * page.rotation_matrix)), label) for *box, label in _model()(page)]
+    turn = (page.rotation + angle) % 360
+    if not (turn or page.rotation):
+        return [Region(Box(*box), label) for *box, label in models().layout.predict(page)]
+    # The model knows only upright text on a page with no /Rotate, so it is shown a copy that is one.
+    with pymupdf.open() as copy:
+        copy.insert_pdf(pdf.raw, from_page=number - 1, to_page=number - 1, links=False, annots=False, widgets=False)
+        upright = copy[0]
+        upright.set_rotation(turn)
+        back = upright.derotation_matrix * page.rotation_matrix
+        upright.remove_rotation()
+        found = models().layout.predict(copy.reload_page(upright))
+    return [Region(Box(*(pymupdf.Rect(box) * back)), label) for *box, label in found]
 
 
 @functools.cache
-def _model() -> Any:
+def models() -> Models:
     import onnxruntime
 
     make_options = onnxruntime.SessionOptions
@@ -34,7 +51,12 @@ def _model() -> Any:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         return options
 
-    # Workers already fill the cores, and the model offers no other way to set its threads.
-    with mock.patch.object(onnxruntime, "SessionOptions", one_thread):
-        import pymupdf.layout
-    return pymupdf._get_layout
+    # Workers already fill the cores, and the model offers no other way to set its threads. Importing the package
+    # loads a second copy of the networks, unless PyMuPDF seems to have one already.
+    with mock.patch.object(onnxruntime, "SessionOptions", one_thread), mock.patch.object(pymupdf, "_get_layout", id):
+        from pymupdf.layout.onnx.BoxRFDGNN import BoxRFDGNN
+
+        layout = BoxRFDGNN()
+    # Left in place, the grid network would run on every table, needed or not.
+    grid, layout.table_grid_extractor = layout.table_grid_extractor, None
+    return Models(layout, grid)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from pdflake.model import Box, Drawing, Run, Word
-from pdflake.tables.wording import BULLET, is_figure
+from pdflake.tables.wording import BULLET, ENUMERATOR, YEAR, is_figure
 from pdflake.text import is_cjk, line_text
 
 # In font sizes: a gap this wide parts any two phrases, and this wide parts two figures.
@@ -37,6 +37,9 @@ class Sheet:
 
     def take(self, words: Iterable[Word]) -> None:
         self._taken.update(map(id, words))
+
+    def has(self, words: Iterable[Word]) -> bool:
+        return self._taken.isdisjoint(map(id, words))
 
     def rest(self) -> list[Word]:
         """In the order in which they came."""
@@ -114,17 +117,29 @@ class Line:
         return [word for phrase in self.phrases for word in phrase.words]
 
 
+def make_phrase(words: list[Word]) -> Phrase:
+    return _worded(Phrase(words, words[0].box.x0, words[-1].box.x1))
+
+
+def _worded(phrase: Phrase) -> Phrase:
+    phrase.text = line_text(phrase.words)
+    if len(phrase.text) > 4 and phrase.text.endswith(("..", "…")):
+        phrase.text = phrase.text.rstrip(LEADER) or phrase.text
+    phrase.figure = is_figure(phrase.text)
+    return phrase
+
+
 def make_line(words: list[Word], walls: Sequence[float] = ()) -> Line:
     """One line's words, from left to right, as phrases. `walls` are the upright rules that pass through the line."""
     tallest = max(words, key=lambda word: word.size)
-    size = tallest.size
+    size = max(tallest.size, 1.0)
     phrases: list[Phrase] = []
     leaders = []
     for index, word in enumerate(words):
         text, (x0, _, x1, _) = word.text, word.box
         if text[-1] in LEADER:
             label = text.rstrip(LEADER)
-            if not label and (len(text) > 3 or (phrases and _among_dots(words, index))):
+            if not label and phrases and (len(text) > 3 or _among_dots(words, index)):
                 leaders.append(word)
                 continue
             if len(text) - len(label) > 3:
@@ -134,12 +149,7 @@ def make_line(words: list[Word], walls: Sequence[float] = ()) -> Line:
             phrases[-1].x1 = max(x1, phrases[-1].x1)
         else:
             phrases.append(Phrase([word], x0, x1))
-    for phrase in phrases:
-        phrase.text = line_text(phrase.words)
-        if len(phrase.text) > 4 and phrase.text.endswith(("..", "…")):
-            phrase.text = phrase.text.rstrip(LEADER)
-        phrase.figure = is_figure(phrase.text)
-    return Line(phrases, tallest.box[1], tallest.box[3], size, leaders)
+    return Line(list(map(_worded, phrases)), tallest.box[1], tallest.box[3], size, leaders)
 
 
 def _among_dots(words: list[Word], index: int) -> bool:
@@ -162,9 +172,13 @@ def _goes_on(phrase: Phrase, word: Word, size: float, walls: Sequence[float]) ->
     if gap < FIGURE_GAP:
         return True
     if len(phrase.words) == 1:
-        if before.text in CURRENCY_SIGNS and is_figure(word.text):
+        if before.text in CURRENCY_SIGNS and is_figure(word.text) and not YEAR.fullmatch(word.text):
             return True
-        if gap < BULLET_GAP and BULLET.fullmatch(before.text) and not is_figure(word.text) and len(word.text) > 1:
+        if (
+            gap < BULLET_GAP
+            and not is_figure(word.text)
+            and (BULLET.fullmatch(before.text) or ENUMERATOR.fullmatch(before.text))
+        ):
             return True
     if word.text in (")", "%", ")%", "%)") and gap < 1.5 and before.text[-1].isdigit():
         return True

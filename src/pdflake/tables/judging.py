@@ -1,0 +1,164 @@
+"""How likely a grid is to be a table, and to be the right grid for it."""
+
+from collections import Counter
+from itertools import pairwise
+
+from pdflake.model import Box, Drawing, Rule
+from pdflake.tables.aligned import floors_of, rules_near
+from pdflake.tables.grid import Grid
+from pdflake.tables.wording import BULLET, ENUMERATOR, is_figure
+
+# Under this a grid is no table, and from this up it needs no second opinion. Between the two it is in doubt.
+UNLIKELY = 0.3
+SURE = 0.7
+# A grid in doubt is kept from this confidence up, when there is nobody to ask.
+LIKELY = 0.5
+
+# A cell with more words than this is prose.
+SHORT_CELL = 6
+# In points: a curve smaller than this may be a tick, a bullet or a rounded corner.
+MARK = 14.0
+# The share of a page's height in which a box of one row is a running header or footer.
+MARGIN = 0.1
+
+MATH = frozenset("=∑∫∂√≈≤≥×⋅∈→⎛⎝⎜⎞⎠⎟⎡⎣⎢⎤⎦⎥")
+
+
+def judge_ruled(grid: Grid, drawing: Drawing, page_height: float) -> float:
+    filled = [slot for slot in grid.slots if slot.words]
+    box = grid.box
+    if len(filled) < 2 and not (filled and grid.n_rows == 1 and grid.n_cols > 2):
+        # One cell of text may be the rest of a row that a page break cut.
+        return (
+            LIKELY
+            if filled and grid.n_rows == 1 and box.width > page_height / 2 and box.y0 < 0.15 * page_height
+            else 0.0
+        )
+    if grid.n_rows == 1 and (box.y1 < 0.8 * MARGIN * page_height or box.y0 > (1 - 0.6 * MARGIN) * page_height):
+        return 0.0
+    share = len(filled) / len(grid.slots)
+    top = sum(slot.right - slot.col for slot in filled if slot.row == 0) / grid.n_cols
+    side = sum(slot.bottom - slot.row for slot in filled if slot.col == 0) / grid.n_rows
+    # In a table most borders are shared by several cells. In a chart or a diagram each box has its own.
+    regular = len(grid.slots) / (grid.n_rows * grid.n_cols)
+    confidence = grid.confidence
+    if share < 0.4 and max(top, side) < 0.6:
+        confidence *= share
+    if regular < 0.3 and share < 0.7:
+        confidence *= 0.25 + regular
+    elif regular < 0.5 and share < 0.5:
+        confidence *= 0.55
+    if (curves := _curves(box, drawing)) and share < 0.7:
+        confidence *= 0.25 if curves > 2 or share < 0.5 else 0.6
+    if len(filled) <= 4 and box.height > page_height / 2 and len(filled) < len(grid.slots):
+        confidence *= 0.55
+    if share < 0.75 and len(filled) < 12 and grid.n_rows > 1 and min(top, side) < 0.5:
+        confidence *= 0.55
+    return confidence * (0.98 if grid.n_rows > 1 else 0.75)
+
+
+def _curves(box: Box, drawing: Drawing) -> int:
+    """How many curves of some size lie inside `box`."""
+    return sum(
+        max(curve.width, curve.height) > MARK and box.holds(curve) and curve.area < 0.7 * box.area
+        for curve in drawing.curves
+    )
+
+
+def judge_aligned(grid: Grid, drawing: Drawing, rules: list[Rule]) -> float:
+    """Figures in columns make a table by themselves. Words need rules, or many short cells."""
+    head = grid.header_rows or 0
+    body = [(slot, slot.text) for slot in grid.slots if slot.words and slot.row >= head]
+    per_row = Counter(slot.row for slot, _ in body)
+    rows = sum(count > 1 for count in per_row.values())
+    columns: list[list[str]] = [[] for _ in range(grid.n_cols)]
+    for slot, text in body:
+        columns[slot.col].append(text)
+    data = [text for column in columns[1:] for text in column]
+    if rows + bool(head) < 2 or not rows or not data or _is_list(columns, head) or _is_contents(grid, columns):
+        return 0.0
+    box, size = grid.box, body[0][0].words[0].size
+    near = rules_near(rules, box, 1.5 * size)
+    floors = len(floors_of(near, box))
+    figures = sum(map(is_figure, data)) / len(data)
+    numeric = sum(len(c) >= min(rows, 2) and 3 * sum(map(is_figure, c)) >= 2 * len(c) for c in columns[1:])
+    short = sum(len(slot.words) <= SHORT_CELL and len(text) < 45 for slot, text in body) / len(body)
+    density = sum(count for count in per_row.values() if count > 1) / (rows * grid.n_cols)
+
+    evidence = 0.1 * min(rows, 5) + 0.07 * min(grid.n_cols - 2, 2) + 0.1 * bool(head)
+    evidence += 0.1 * min(numeric, 2) + 0.15 * figures + 0.11 * min(floors, 3) + 0.35 * (short - 0.9)
+    if not numeric and floors < 2:
+        evidence -= 0.25 if grid.n_cols == 2 else 0.12
+    if density < 0.6:
+        evidence -= 1.5 * (0.6 - density)
+    if rows < 0.5 * len(per_row):
+        evidence -= 0.15
+    if _is_axis(columns[0]) or _is_axis(columns[-1]):
+        evidence -= 0.45
+    if curves := _curves(box, drawing):
+        evidence -= min(0.2 * curves, 0.6)
+    if sum(char in MATH for _, text in body for char in text) > rows / 2 and figures < 0.6:
+        evidence -= 0.4
+    if (
+        sum(text.endswith((":", "：")) or text[0] in ":：" or "□" in text for _, text in body) > rows / 2
+        and not numeric
+    ):
+        evidence -= 0.3
+    evidence -= 0.6 * _ragged(grid)
+    return max(0.0, min(evidence, 0.9 - 0.5 * _crowded(grid)))
+
+
+def _is_list(columns: list[list[str]], head: int) -> bool:
+    marks = sum(bool(BULLET.fullmatch(text) or ENUMERATOR.fullmatch(text)) for text in columns[0])
+    return len(columns) == 2 and 2 * marks > len(columns[0]) and not head
+
+
+def _is_contents(grid: Grid, columns: list[list[str]]) -> bool:
+    """Whether the last column is page numbers: whole, never falling, and beside titles."""
+    pages = [int(text) for text in columns[-1] if text.isdecimal() and len(text) < 4]
+    if grid.n_cols > 4 or len(pages) < max(3, 0.7 * len(columns[-1])):
+        return False
+    titles = [text for column in columns[-2:-1] for text in column]
+    rising = sum(a <= b for a, b in pairwise(pages)) >= 0.9 * (len(pages) - 1) and pages[0] < pages[-1]
+    return rising and 2 * sum(map(is_figure, titles)) < len(titles)
+
+
+def _is_axis(column: list[str]) -> bool:
+    """Whether a column counts down in even steps, as the labels on a chart's axis do."""
+    numbers = [text.strip("%$").replace(",", "").replace("−", "-") for text in column]
+    values = [float(text) for text in numbers if text.removeprefix("-").replace(".", "", 1).isdecimal()]
+    steps = Counter(round(a - b, 6) for a, b in pairwise(values))
+    step, count = steps.most_common(1)[0] if steps else (0, 0)
+    return step > 0 and count >= max(2, 0.6 * (len(column) - 1)) and not 1900 < values[0] < 2100
+
+
+def _ragged(grid: Grid) -> float:
+    """The share of cells that line up with no other cell of their column, on the left, the right or the middle."""
+    edges: list[tuple[tuple[int, int, int], ...]] = []
+    for slot in grid.slots:
+        if slot.words and slot.col and slot.row >= (grid.header_rows or 0) and slot.right - slot.col == 1:
+            line = slot.lines[0]
+            x0, x1, unit = line[0].box.x0, line[-1].box.x1, grid.words[0].size * 0.6
+            edges.append(tuple((slot.col, side, round(x / unit)) for side, x in enumerate((x0, x1, (x0 + x1) / 2))))
+    seen = Counter(edge for own in edges for edge in own)
+    alone = sum(all(sum(seen[c, s, x + d] for d in (-1, 0, 1)) < 2 for c, s, x in own) for own in edges)
+    return alone / len(edges) if len(edges) > grid.n_cols else 0.0
+
+
+def _crowded(grid: Grid) -> float:
+    """The share of rows with a cell that looks like two: figures side by side, or words across a gutter."""
+    head = grid.header_rows or 0
+    rows = {
+        slot.row
+        for slot in grid.slots
+        if slot.row >= head
+        and slot.col
+        and slot.words
+        and (
+            slot.right - slot.col > 1
+            or any(
+                b.box.x0 - a.box.x1 > 1.5 * b.size and len(a.text) > 3 for line in slot.lines for a, b in pairwise(line)
+            )
+        )
+    }
+    return len(rows) / max(grid.n_rows - head, 1)

@@ -1,0 +1,143 @@
+"""The tables that a page's rules and fills enclose."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pdflake.model import Box, Rule
+from pdflake.tables.aligned import make_lines
+from pdflake.tables.grid import Grid, Slot, index_of
+from pdflake.tables.lattice import enclose
+from pdflake.tables.refining import undrawn_floors, undrawn_walls
+from pdflake.tables.rules import DASH_GAP, fill_edges, find_lattices, is_tinted, merge_rules
+from pdflake.tables.sheet import Line, Sheet
+from pdflake.tables.wording import CAPTION, FIGURE, NOTE, is_figure
+
+# In points: how far beside a table's rules its labels may stand, and how far under them its next row.
+LABEL_REACH = 300.0
+ROW_REACH = 40.0
+# A lattice with no more rows than this may be only the header of a table whose body has no upright rules.
+HEADER_ROWS = 4
+# The confidence in a table some of whose borders were not drawn.
+REFINED = 0.85
+
+
+def page_rules(sheet: Sheet) -> tuple[list[Rule], list[list[Rule]]]:
+    """The page's merged rules and their lattices. A fill's edges count where no drawn rules enclose it."""
+    rules = merge_rules(sheet.drawing.rules)
+    lattices = find_lattices(rules)
+    boxes = [box for lattice in lattices if sum(not rule.level for rule in lattice) > 2 for box in [extent(lattice)]]
+    loose = []
+    for fill in sheet.drawing.fills:
+        x0, y0, x1, y1 = fill.box
+        for box in boxes:
+            if box[1] - DASH_GAP < y0 and y1 < box[3] + DASH_GAP and box[0] - DASH_GAP < x0 and x1 < box[2] + DASH_GAP:
+                break
+        else:
+            if is_tinted(fill) and not _is_highlight(fill.box, sheet):
+                loose.append(fill)
+    if loose:
+        rules = merge_rules(rules + fill_edges(loose))
+        lattices = find_lattices(rules)
+    return rules, lattices
+
+
+def _is_highlight(box: Box, sheet: Sheet) -> bool:
+    """Whether a fill hugs one line of text, with none of the margin that a cell has."""
+    if box.height > 30 or not (words := sheet.within(box)):
+        return False
+    text = Box.around(word.box for word in words)
+    return box.width - text.width < 0.4 * words[0].size and box.height < 1.6 * words[0].size
+
+
+def extent(lattice: list[Rule]) -> Box:
+    """The box that a lattice encloses. One rule that runs on alone does not make it larger."""
+    sides = []
+    for level in (True, False):
+        across = [rule.at for rule in lattice if rule.level != level]
+        starts = sorted(rule.start for rule in lattice if rule.level == level)
+        ends = sorted(rule.end for rule in lattice if rule.level == level)
+        sides.append((min(*across, starts[min(1, len(starts) - 1)]), max(*across, ends[max(-2, -len(ends))])))
+    return Box(sides[0][0], sides[1][0], sides[0][1], sides[1][1])
+
+
+def ruled_grid(lattice: list[Rule], sheet: Sheet) -> Grid | None:
+    box = extent(lattice)
+    if not any(not level and box.x0 + DASH_GAP < at < box.x1 - DASH_GAP for level, at, _, _ in lattice):
+        return None
+    if not (words := sheet.within(box)) or not (grid := enclose(lattice, box, words, sheet)):
+        return None
+    if (inner := _without_titles(grid)) != grid.box or (inner := _with_header(grid, lattice, sheet)) != grid.box:
+        lattice = [rule for rule in lattice if not rule.level or inner.y0 - DASH_GAP < rule.at < inner.y1 + DASH_GAP]
+        box, words = inner, sheet.within(inner)
+        grid = enclose(lattice, box, words, sheet)
+    for find in (undrawn_walls, undrawn_floors):
+        if grid and (undrawn := find(grid)):
+            lattice = lattice + undrawn
+            if grid := enclose(lattice, box, words, sheet):
+                grid.confidence = REFINED
+    return grid if grid and grid.n_cols > 1 else None
+
+
+def _without_titles(grid: Grid) -> Box:
+    """The grid's box, less a caption or notes that share its frame."""
+    top, bottom = 0, grid.n_rows
+    wide = {slot.row: slot for slot in grid.slots if slot.right - slot.col == grid.n_cols}
+    while (
+        top in wide and top + 1 < bottom and (not (text := wide[top].text) or CAPTION.match(text) or FIGURE.match(text))
+    ):
+        top += 1
+    while bottom - 1 in wide and top + 1 < bottom and _is_note(wide[bottom - 1], grid):
+        bottom -= 1
+    return Box(grid.xs[0], grid.ys[top], grid.xs[-1], grid.ys[bottom])
+
+
+def _is_note(slot: Slot, grid: Grid) -> bool:
+    if not slot.words:
+        return grid.ys[slot.bottom] - grid.ys[slot.row] < 8
+    return (
+        any(NOTE.match(" ".join(word.text for word in line[:3])) for line in slot.lines)
+        and slot.words[0].text.isascii()
+    )
+
+
+def _with_header(grid: Grid, lattice: list[Rule], sheet: Sheet) -> Box:
+    """The grid's box, raised over unruled headings that stand on a table which begins with figures."""
+    box = grid.box
+    first = [slot.text for slot in grid.slots[: grid.n_cols] if slot.row == 0 and slot.col and slot.words]
+    if grid.n_cols < 3 or not first or not all(map(is_figure, first)):
+        return box
+    top = box.y0
+    for line in make_lines(sheet.within(Box(box.x0, box.y0 - ROW_REACH, box.x1, box.y0)), [])[::-1]:
+        if top - line.y1 > line.size or not _fits(line, grid, 2 if top < box.y0 else grid.n_cols / 2):
+            break
+        top = line.y0
+    if top < box.y0:
+        lattice += [Rule(False, x, top, box.y0) for x in grid.xs]
+    return box._replace(y0=top)
+
+
+def _fits(line: Line, grid: Grid, count: float) -> bool:
+    cols = [(index_of(grid.xs, phrase.x0 + 2), index_of(grid.xs, phrase.x1 - 2)) for phrase in line.phrases]
+    return sum(a == b for a, b in set(cols)) >= max(count, 2, len(cols) - 1) and "：" not in line.text
+
+
+def is_fragment(grid: Grid, sheet: Sheet) -> bool:
+    """Whether the rules enclose only a part of a table: its header, one of its rows, or its figures without labels."""
+    box = grid.box
+    if grid.n_rows <= HEADER_ROWS:
+        below = make_lines(sheet.within(Box(box.x0, box.y1, box.x1, box.y1 + ROW_REACH)), [])
+        above = make_lines(sheet.within(Box(box.x0, box.y0 - ROW_REACH, box.x1, box.y0)), [])
+        if any(_fits(line, grid, grid.n_cols / 2) for line in below[:2] + above[-1:]):
+            return True
+    if beside := sheet.within(Box(box.x0 - LABEL_REACH, box.y0, box.x0, box.y1)):
+        first = Counter(is_figure(slot.text) for slot in grid.slots if slot.col == 0 and slot.words)
+        baselines = {round(word.box.y1 / 2) for word in grid.words}
+        level = sum(round(word.box.y1 / 2) in baselines for word in beside)
+        return first[True] >= first[False] and 2 * level > len(beside)
+    return False
+
+
+def grids(lattices: list[list[Rule]], sheet: Sheet) -> Iterator[Grid]:
+    for lattice in lattices:
+        if grid := ruled_grid(lattice, sheet):
+            yield grid

@@ -1,0 +1,200 @@
+"""The stretches of lines that may be a table with few rules or none."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from pdflake.model import Rule
+from pdflake.tables.aligned import ACROSS, box_of
+from pdflake.tables.sheet import Line
+from pdflake.tables.wording import CAPTION, FIGURE, NOTE, UNIT, is_amount
+
+# In font sizes: the widest space between two rows, and between two that line up exactly or have a rule between them.
+ROW_GAP = 2.6
+WIDE_ROW_GAP = 5.0
+# In font sizes: the widest space above a wrapped line, and under a line of the header.
+WRAP_GAP = 0.6
+HEADER_GAP = 1.3
+# How many lines with nothing but a label, or with a note across the table, may stand between two rows.
+MAX_LABELS = 6
+# In points: edges this close line up, and rules whose ends are this close belong to one table.
+EXACT = 1.5
+SAME_ENDS = 6.0
+
+
+def stretches(lines: list[Line], rules: list[Rule]) -> Iterator[list[Line]]:
+    levels = [rule for rule in rules if rule.level]
+    floor = index = 0
+    while index < len(lines):
+        if not _is_row(lines[index]):
+            index += 1
+            continue
+        end = _grow(lines, index, levels)
+        if sum(map(_is_row, lines[index:end])) < 2:
+            index = end
+            continue
+        start, end = _frame(lines, index, end, floor, levels)
+        yield lines[start:end]
+        floor = index = max(end, index + 1)
+
+
+def _is_title(line: Line) -> bool:
+    text = line.text
+    return bool(CAPTION.match(text) or FIGURE.match(text) or NOTE.match(text)) and len(line.phrases) < 4
+
+
+def _is_row(line: Line) -> bool:
+    if len(line.phrases) < 2 or _is_title(line):
+        return False
+    # The spaces of a justified line can be wide, but they are all alike.
+    gaps = [b.box[0] - a.box[2] for a, b in pairwise(line.words)]
+    justified = len(gaps) > 3 and max(gaps) < 1.6 * min(gaps) < 2.6 * line.size
+    return not justified or sum(phrase.figure for phrase in line.phrases) > 1
+
+
+def _amounts(line: Line) -> int:
+    return sum(phrase.figure and is_amount(phrase.text) for phrase in line.phrases[1:])
+
+
+def _grow(lines: list[Line], start: int, levels: list[Rule]) -> int:
+    """The index after the last row that goes with the row at `start`."""
+    rows = [lines[start]]
+    last = start
+    labels, prose, widest = 0, False, 0.0
+    for index in range(start + 1, len(lines)):
+        line, before = lines[index], lines[index - 1]
+        gap = (line.y0 - before.y1) / max(line.size, before.size)
+        if gap > WIDE_ROW_GAP or _is_title(line):
+            break
+        if gap > ROW_GAP and _is_ruled(before, line, levels) and len(rows) < 3:
+            gap = ROW_GAP
+        widest = max(widest, gap)
+        if not _is_row(line):
+            across = _runs_across(line, rows[-6:])
+            prose |= across
+            labels += across or line.x0 < rows[-1].phrases[1].x0 - line.size
+            if labels > MAX_LABELS:
+                break
+            continue
+        exact = any(_lines_up(line, row) for row in rows[-6:])
+        if prose and not (
+            exact and len(line.phrases) > 2 and widest < 1.5 and (_amounts(line) or not _amounts(rows[-1]))
+        ):
+            break
+        if widest > ROW_GAP and not exact:
+            break
+        if (widest > 0.9 or labels) and (not _shares_gutters(line, rows[-4:]) or _is_new_header(line, rows)):
+            break
+        rows.append(line)
+        last, labels, prose, widest = index, 0, False, 0.0
+    return last + 1
+
+
+def _is_ruled(above: Line, below: Line, levels: list[Rule]) -> bool:
+    return any(above.middle < at < below.middle and start < below.x1 and end > below.x0 for _, at, start, end in levels)
+
+
+def _runs_across(line: Line, rows: list[Line]) -> bool:
+    """Whether `line` is a sentence that runs from the first column well into the others."""
+    second = [row.phrases[-1] if len(row.phrases) == 2 else row.phrases[1] for row in rows]
+    starts, ends = max(phrase.x0 for phrase in second), median(phrase.x1 for phrase in second)
+    reach = min(max(ends, starts + 2 * line.size), starts + 6 * line.size)
+    return line.x0 < min(phrase.x0 for phrase in second) - line.size and line.x1 > reach and len(line.text) > 35
+
+
+def _lines_up(line: Line, row: Line) -> bool:
+    return all(
+        any(
+            min(
+                abs(phrase.x0 - other.x0),
+                abs(phrase.x1 - other.x1),
+                abs(phrase.x0 + phrase.x1 - other.x0 - other.x1) / 2,
+            )
+            < (line.size / 2 if phrase.figure else EXACT)
+            for other in row.phrases
+        )
+        for phrase in line.phrases[1:]
+    )
+
+
+def _shares_gutters(line: Line, rows: list[Line]) -> bool:
+    gaps = [(a.x1, b.x0) for row in rows for a, b in pairwise(row.phrases)]
+    shared = sum(any(a.x1 < end and b.x0 > start for start, end in gaps) for a, b in pairwise(line.phrases))
+    return 2 * shared >= len(line.phrases) - 1 or any(_lines_up(line, row) for row in rows)
+
+
+def _is_new_header(line: Line, rows: list[Line]) -> bool:
+    """Whether `line` has names over columns in which the rows before it had amounts."""
+    if _amounts(line) or len(rows) < 3 or not _amounts(rows[-1]):
+        return False
+    amounts = [phrase for phrase in rows[-1].phrases[1:] if phrase.figure]
+    names = [phrase for phrase in line.phrases if not phrase.figure or phrase.text[0].isdigit()]
+    return sum(any(name.x0 < phrase.x1 and name.x1 > phrase.x0 for phrase in amounts) for name in names) >= min(
+        2, len(amounts)
+    )
+
+
+def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rule]) -> tuple[int, int]:
+    """Take in the header's upper lines and the last row's wrapped lines, and keep within the table's own rules."""
+    box = box_of(lines[start:end])
+    size = lines[start].size
+    long = [rule for rule in levels if min(rule.end, box.x1) - max(rule.start, box.x0) > ACROSS * box.width]
+    inner = [rule for rule in long if box.y0 - size < rule.at < box.y1 + size]
+    own = [
+        rule.at
+        for rule in long
+        if any(
+            abs(rule.start - other.start) < SAME_ENDS > abs(rule.end - other.end) for other in inner[:1] + inner[-1:]
+        )
+    ]
+    rows = [line for line in lines[start:end] if _is_row(line)]
+    second = min(median(row.phrases[1].x0 for row in rows), max(row.phrases[0].x1 for row in rows) + size)
+
+    def outside(line: Line) -> bool:
+        return _is_title(line) or line.x0 < box.x0 - 3 * size or line.x1 > box.x1 + 6 * size
+
+    top = max((at for at in own if at < lines[start].middle), default=None)
+    while start > floor and not outside(line := lines[start - 1]):
+        gap = (lines[start].y0 - line.y1) / size
+        within = top is not None and line.middle > top > box.y0 - 6 * size
+        over_data = line.x0 > second - 2 * size and line.x0 > box.x0 + 2 * size and not UNIT.fullmatch(line.text)
+        closed = top is not None and line.middle < top and top > box.y0 - 6 * size
+        if closed and over_data and any(0 < line.y0 - at < 2 * size for at in own):
+            top, closed = max(at for at in own if at < line.y0), False
+        if closed or gap > (ROW_GAP if within else HEADER_GAP) or _runs_across(line, rows[:6]):
+            break
+        centred = abs(line.x0 + line.x1 - box.x0 - box.x1) < 2 * size
+        if not (within or (over_data and not centred) or (gap < 0 and line.x1 < second)):
+            break
+        start -= 1
+
+    bottom = min((at for at in own if at > lines[end - 1].middle), default=None)
+    while end < len(lines) and not outside(line := lines[end]) and not _is_row(line):
+        gap = (line.y0 - lines[end - 1].y1) / size
+        within = bottom is not None and line.middle < bottom and len(own) > 1
+        if (bottom is not None and line.middle > bottom) or _runs_across(line, rows[-6:]):
+            break
+        wrapped = gap < WRAP_GAP and (line.text[0].islower() or line.x0 > second - size or gap < 0)
+        total = (
+            gap < HEADER_GAP and line.phrases[0].figure and line.x0 > second - size and _lines_up_right(line, rows[-1])
+        )
+        if not (
+            wrapped or total or (within and gap < HEADER_GAP and bottom is not None and bottom - line.y1 < 8 * size)
+        ):
+            break
+        end += 1
+
+    if len(own) > 1:  # what stands under the last rule with no amounts in it is notes
+        below = next((i for i in range(start, end) if lines[i].middle > own[-1]), end)
+        if (
+            below - start > 2
+            and len(own) > 2 - (below - start > 5)
+            and not any(map(_amounts, lines[below:end]))
+            and any(map(_amounts, rows))
+        ):
+            end = below
+    return start, end
+
+
+def _lines_up_right(line: Line, row: Line) -> bool:
+    return any(abs(line.x1 - phrase.x1) < line.size / 2 for phrase in row.phrases)
