@@ -3,7 +3,7 @@
 import re
 
 from pdflake.model import Block, Table
-from pdflake.tables.wording import CAPTION, FIGURE, NOTE, UNIT
+from pdflake.tables.wording import CAPTION, FIGURE, NOTE, TICK_BOX, UNIT
 
 # In points: how far from the table, or from the next such block, a caption or a note may stand.
 REACH = 36.0
@@ -13,7 +13,6 @@ LONGEST_TITLE = 100
 # How many blocks above a table are looked at: there may be a unit line and a line of tick boxes under the title.
 BLOCKS_ABOVE = 4
 
-TICK_BOXES = re.compile(r"[□√☑☐✓\uf052\uf0a3]")
 # "Table 2 shows", as against "Table 2 Sales".
 MENTION = re.compile(r"\S+ \S*\w,? [a-zа-я]+ ")
 MARKED = re.compile(r"\(?[a-z\d]\)?\s|[¹²³⁴⁵⁶⁷⁸⁹]")
@@ -33,7 +32,7 @@ def describe(table: Table, above: list[Block], below: list[Block]) -> None:
             table.unit = unit[0]
         elif len(text) > LONGEST_TITLE or NOTE.match(text):
             break
-        elif not TICK_BOXES.match(text):
+        elif not TICK_BOX.match(text):
             if not passed and (block.kind == "heading" or block.bold):
                 title = text
             passed.append(text)

@@ -1,13 +1,15 @@
 """Finding the tables on a page: geometry first, and second opinions only where it is in doubt."""
 
+from itertools import compress
+
 from pdflake.advisor import Advisor
 from pdflake.model import Box, Drawing, Rule, Table, Word
 from pdflake.pdf.layout_model import Region
 from pdflake.tables.aligned import align, make_lines
 from pdflake.tables.grid import Grid, to_part
 from pdflake.tables.judging import LIKELY, SURE, UNLIKELY, judge_aligned, judge_ruled
-from pdflake.tables.ruled import grids, is_fragment, page_rules
-from pdflake.tables.sheet import Sheet
+from pdflake.tables.ruled import is_fragment, page_rules, ruled_grid
+from pdflake.tables.sheet import Line, Sheet
 from pdflake.tables.stretches import stretches
 from pdflake.tables.zones import zones
 
@@ -16,22 +18,10 @@ def find_tables(drawing: Drawing, advisor: Advisor) -> tuple[list[Table], list[W
     """The tables in an upright drawing, and the words that are in none of them."""
     sheet = Sheet(drawing)
     rules, lattices = page_rules(sheet)
-    found: list[Grid] = []
-    waiting: list[Grid] = []
-    for grid in grids(lattices, sheet):
-        grid.confidence = judge_ruled(grid, drawing, advisor.frame.inverse.height)
-        if grid.confidence >= SURE and not is_fragment(grid, sheet):
-            sheet.take(grid.words)
-            found.append(grid)
-        elif grid.confidence >= UNLIKELY:
-            waiting.append(grid)
+    found, waiting = _ruled_grids(lattices, sheet, advisor.frame.inverse.height)
     candidates = _aligned_grids(sheet, rules)
-    waiting = [
-        g
-        for g in waiting
-        if not any(c.confidence >= max(LIKELY, g.confidence - 0.3) and _covers(c.box, g.box) for c in candidates)
-    ]
-    candidates = waiting + [c for c in candidates if not any(g.box.overlap(c.box) for g in waiting)]
+    waiting = [grid for grid in waiting if not any(_replaces(other, grid) for other in candidates)]
+    candidates = waiting + [grid for grid in candidates if not any(other.box.overlap(grid.box) for other in waiting)]
     regions = advisor.regions(unsure=any(grid.confidence < SURE for grid in candidates))
     for grid in _settle(candidates, regions, sheet, rules, found):
         if sheet.has(grid.words):
@@ -41,19 +31,40 @@ def find_tables(drawing: Drawing, advisor: Advisor) -> tuple[list[Table], list[W
     return [to_part(grid, advisor.number) for grid in found], sheet.rest()
 
 
+def _ruled_grids(lattices: list[list[Rule]], sheet: Sheet, page_height: float) -> tuple[list[Grid], list[Grid]]:
+    """The ruled tables that are sure, whose words are taken, and those that alignment may improve on."""
+    sure, waiting = [], []
+    for lattice in lattices:
+        if grid := ruled_grid(lattice, sheet):
+            grid.confidence = judge_ruled(grid, sheet, page_height)
+            if grid.confidence >= SURE:
+                sheet.take(grid.words)
+                sure.append(grid)
+            elif grid.confidence >= UNLIKELY:
+                waiting.append(grid)
+    partial = [is_fragment(grid, sheet) for grid in sure]
+    for grid in compress(sure, partial):
+        sheet.give_back(grid.words)
+        waiting.append(grid)
+    return [grid for grid, flag in zip(sure, partial, strict=True) if not flag], waiting
+
+
+def _replaces(aligned: Grid, ruled: Grid) -> bool:
+    return aligned.confidence >= max(LIKELY, ruled.confidence - 0.3) and _covers(aligned.box, ruled.box)
+
+
 def _covers(box: Box, other: Box) -> bool:
     return box.overlap(other) > 0.5 * min(box.area, other.area)
 
 
 def _aligned_grids(sheet: Sheet, rules: list[Rule]) -> list[Grid]:
-    found = []
-    for zone in zones(make_lines([word for word in sheet.rest() if not word.angle], rules), rules):
-        for lines in stretches(zone, rules):
-            if grid := align(lines, rules):
-                grid.confidence = judge_aligned(grid, sheet.drawing, rules)
-                if grid.confidence >= UNLIKELY:
-                    found.append(grid)
-    return found
+    def read(lines: list[Line]) -> Grid | None:
+        if grid := align(lines, rules):
+            grid.confidence = judge_aligned(grid, sheet, rules)
+        return grid if grid and grid.confidence >= UNLIKELY else None
+
+    lines = make_lines([word for word in sheet.rest() if not word.angle], rules)
+    return [grid for zone in zones(lines, rules) for grid in stretches(zone, rules, read)]
 
 
 def _settle(
@@ -72,7 +83,7 @@ def _settle(
             ruled[0].confidence = SURE
             kept.append(ruled[0])
         elif words and (grid := align(make_lines(words, rules), rules)) and grid.n_rows > 1:
-            if own := judge_aligned(grid, sheet.drawing, rules):
+            if own := judge_aligned(grid, sheet, rules):
                 grid.method, grid.confidence = "model", min(own + 0.2, 0.85)
                 kept.append(grid)
     return kept

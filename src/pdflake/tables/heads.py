@@ -24,18 +24,29 @@ def is_label(line: Line) -> bool:
     return len(line.phrases) == 1 and line.phrases[0].first == 0
 
 
+def _opens_body(above: Line, line: Line) -> bool:
+    """Whether `line`, under a rule, is a row or a heading over rows."""
+    head = line.phrases[0]
+    return head.first == 0 or (len(line.phrases) == 1 and head.last > head.first and len(above.phrases) > 2)
+
+
 def count_header_lines(lines: list[Line], floors: list[float]) -> int | None:
     """`floors` are the rules across the whole table. None where neither they nor the figures show a header."""
     ruled = [i for i in range(1, len(lines)) if bisect(floors, lines[i - 1].middle) != bisect(floors, lines[i].middle)]
     first = next((index for index, line in enumerate(lines) if has_amounts(line)), len(lines))
-    if ruled and first < ruled[0] <= min(4, len(lines) // 3):
-        # Figures can name columns. They do if one rule sets them apart from a longer body.
-        band = (ruled[1] if len(ruled) > 1 else len(lines)) - ruled[0]
-        if band > 2 and (ruled[0] - first == 1 or sum(map(has_amounts, lines[: ruled[0]])) == 1):
-            return ruled[0]
+    for start, index, end in zip([0, *ruled], ruled, [*ruled[1:], len(lines)], strict=False):
+        # Figures can name columns. They do if the first rule under a label sets them apart from a longer body.
+        if first < index <= min(4, len(lines) // 2) and end - index > 2 and sum(map(has_amounts, lines[:index])) == 1:
+            if all(len(line.phrases) < len(lines[first].phrases) / 2 for line in lines[:start]):
+                return index
+
     for index in ruled:
         below = lines[index]
-        if index <= min(first, MAX_LINES) and below.phrases[0].first == 0 and not all(map(is_label, lines[:index])):
+        if (
+            index <= min(first, MAX_LINES)
+            and _opens_body(lines[index - 1], below)
+            and not all(map(is_label, lines[:index]))
+        ):
             spanning = any(phrase.last > phrase.first for phrase in lines[index - 1].phrases)
             if not (spanning and index < first and not is_label(below)) or first == len(lines):
                 return index
@@ -116,10 +127,15 @@ def _widen(line: Line, below: list[Line], columns: list[Span], levels: list[Rule
         high = phrases[index + 1].first - 1 if index + 1 < len(phrases) else len(columns) - 1
         middle = (phrase.x0 + phrase.x1) / 2
         under = next(
-            (other for other in below if any(p.x0 < phrase.x1 + 60 and p.x1 > phrase.x0 - 60 for p in other.phrases)),
+            (
+                other
+                for other in below
+                if any(p.x0 < phrase.x1 + line.size and p.x1 > phrase.x0 - line.size for p in other.phrases)
+            ),
             None,
         )
-        reaches = [(a, b) for _, at, a, b in levels if under and line.middle < at < under.middle and a < middle < b]
+        depth = min(under.middle if under else line.y1 + line.size, line.y1 + 2 * line.size)
+        reaches = [(a, b) for _, at, a, b in levels if line.middle < at < depth and a < middle < b]
         if side := bisect(upright, middle):
             reaches.append((upright[side - 1], upright[side] if side < len(upright) else columns[-1][1]))
         for start, end in sorted(reaches, key=lambda reach: reach[1] - reach[0]):
@@ -149,11 +165,13 @@ def _centre(phrase: Phrase, columns: list[Span], low: int, high: int, line: Line
     middle = (phrase.x0 + phrase.x1) / 2
     groups = sum(other.first > 0 for other in line.phrases)
     share = -(-(len(columns) - 1) // groups)
+    own = abs((columns[phrase.first][0] + columns[phrase.last][1]) / 2 - middle)
+    limit = OFF_CENTRE * line.size if phrase.last > phrase.first else min(OFF_CENTRE * line.size, own + line.size / 2)
     fits = [
         (last - first, -off, first, last)
         for first in range(max(low, phrase.last - share + 1), phrase.first + 1)
         for last in range(phrase.last, min(high, first + share - 1) + 1)
-        if (off := abs((columns[first][0] + columns[last][1]) / 2 - middle)) < OFF_CENTRE * line.size
+        if (off := abs((columns[first][0] + columns[last][1]) / 2 - middle)) < limit
         and first in leaves
         and last in leaves
     ]

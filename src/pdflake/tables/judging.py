@@ -1,12 +1,16 @@
 """How likely a grid is to be a table, and to be the right grid for it."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from pdflake.model import Box, Drawing, Rule
 from pdflake.tables.aligned import floors_of, rules_near
 from pdflake.tables.grid import Grid
-from pdflake.tables.wording import BULLET, ENUMERATOR, is_figure
+from pdflake.tables.rules import is_tinted
+from pdflake.tables.sheet import Sheet
+from pdflake.tables.wording import BULLET, CAPTION, ENUMERATOR, FIGURE, is_figure
+from pdflake.text import group_lines, line_text
 
 # Under this a grid is no table, and from this up it needs no second opinion. Between the two it is in doubt.
 UNLIKELY = 0.3
@@ -19,42 +23,66 @@ SHORT_CELL = 6
 # In points: a curve smaller than this may be a tick, a bullet or a rounded corner.
 MARK = 14.0
 # The share of a page's height in which a box of one row is a running header or footer.
-MARGIN = 0.1
+MARGIN = 0.07
+# A table that begins within this share of the page's top may go on from the page before.
+CARRIED_OVER = 0.18
+# In points: how far above a table or a figure its title may stand.
+TITLE_REACH = 55.0
 
 MATH = frozenset("=∑∫∂√≈≤≥×⋅∈→⎛⎝⎜⎞⎠⎟⎡⎣⎢⎤⎦⎥")
 
 
-def judge_ruled(grid: Grid, drawing: Drawing, page_height: float) -> float:
+def judge_ruled(grid: Grid, sheet: Sheet, page_height: float) -> float:
     filled = [slot for slot in grid.slots if slot.words]
     box = grid.box
-    if len(filled) < 2 and not (filled and grid.n_rows == 1 and grid.n_cols > 2):
-        # One cell of text may be the rest of a row that a page break cut.
-        return (
-            LIKELY
-            if filled and grid.n_rows == 1 and box.width > page_height / 2 and box.y0 < 0.15 * page_height
-            else 0.0
-        )
-    if grid.n_rows == 1 and (box.y1 < 0.8 * MARGIN * page_height or box.y0 > (1 - 0.6 * MARGIN) * page_height):
-        return 0.0
+    # The rest of a table that a page break cut may be all but empty.
+    carried_over = box.y0 < CARRIED_OVER * page_height and box.width > 0.45 * page_height
+    if grid.n_rows == 1:
+        in_margin = box.y1 < MARGIN * page_height or box.y0 > (1 - MARGIN) * page_height
+        if in_margin or FIGURE.match(filled[0].text) or CAPTION.match(filled[0].text):
+            return 0.0
+        if not carried_over and (len(filled) < 2 or box.width < 0.3 * page_height):
+            return 0.0
     share = len(filled) / len(grid.slots)
-    top = sum(slot.right - slot.col for slot in filled if slot.row == 0) / grid.n_cols
-    side = sum(slot.bottom - slot.row for slot in filled if slot.col == 0) / grid.n_rows
     # In a table most borders are shared by several cells. In a chart or a diagram each box has its own.
     regular = len(grid.slots) / (grid.n_rows * grid.n_cols)
-    confidence = grid.confidence
-    if share < 0.4 and max(top, side) < 0.6:
-        confidence *= share
+    confidence = grid.confidence * (0.98 if grid.n_rows > 1 < grid.n_cols else 0.75)
+    if share < 0.5 and not carried_over:
+        rows, cols = Counter(slot.row for slot in filled), Counter(slot.col for slot in filled)
+        top = sum(slot.right - slot.col for slot in filled if slot.row == 0) / grid.n_cols
+        if max(top, max(rows.values()) / grid.n_cols, cols[0] / grid.n_rows) < 0.6 or len(filled) < 3:
+            confidence *= share
     if regular < 0.3 and share < 0.7:
         confidence *= 0.25 + regular
-    elif regular < 0.5 and share < 0.5:
-        confidence *= 0.55
-    if (curves := _curves(box, drawing)) and share < 0.7:
-        confidence *= 0.25 if curves > 2 or share < 0.5 else 0.6
-    if len(filled) <= 4 and box.height > page_height / 2 and len(filled) < len(grid.slots):
-        confidence *= 0.55
-    if share < 0.75 and len(filled) < 12 and grid.n_rows > 1 and min(top, side) < 0.5:
-        confidence *= 0.55
-    return confidence * (0.98 if grid.n_rows > 1 else 0.75)
+    if (curves := _curves(box, sheet.drawing)) and share < 0.7:
+        confidence *= 0.25 if curves > 2 else 0.8
+    if regular < 0.8 and share < 0.8 and _has_bars(box, sheet.drawing):
+        confidence *= 0.25
+    if share < 0.8 and not carried_over and _title(box, sheet) is FIGURE:
+        confidence *= 0.5
+    return confidence
+
+
+def _has_bars(box: Box, drawing: Drawing) -> bool:
+    """Whether fills of one thickness and many lengths stand side by side in `box`."""
+    fills = [fill.box for fill in drawing.fills if is_tinted(fill) and box.overlap(fill.box)]
+    for axis in (0, 1) if len(fills) > 3 else ():
+        bars = defaultdict(list)
+        for fill in fills:
+            bars[round(fill[axis + 2] - fill[axis])].append((round(fill[axis]), round(fill[3 - axis] - fill[1 - axis])))
+        for group in bars.values():
+            places, lengths = ({bar[side] for bar in group} for side in (0, 1))
+            if len(places) > 2 and len(lengths) > max(3, 0.6 * len(group)):
+                return True
+    return False
+
+
+def _title(box: Box, sheet: Sheet) -> re.Pattern[str] | None:
+    """Whether the nearest title above or under `box` names a table or a figure."""
+    above = group_lines(sheet.within(Box(box.x0 - 100, box.y0 - TITLE_REACH, box.x1, box.y0)))[::-1]
+    under = group_lines(sheet.within(Box(box.x0 - 100, box.y1, box.x1, box.y1 + TITLE_REACH / 2)))
+    texts = [line_text(line[:3]) for line in above + under]
+    return next((kind for text in texts for kind in (CAPTION, FIGURE) if kind.match(text)), None)
 
 
 def _curves(box: Box, drawing: Drawing) -> int:
@@ -65,7 +93,7 @@ def _curves(box: Box, drawing: Drawing) -> int:
     )
 
 
-def judge_aligned(grid: Grid, drawing: Drawing, rules: list[Rule]) -> float:
+def judge_aligned(grid: Grid, sheet: Sheet, rules: list[Rule]) -> float:
     """Figures in columns make a table by themselves. Words need rules, or many short cells."""
     head = grid.header_rows or 0
     body = [(slot, slot.text) for slot in grid.slots if slot.words and slot.row >= head]
@@ -75,11 +103,14 @@ def judge_aligned(grid: Grid, drawing: Drawing, rules: list[Rule]) -> float:
     for slot, text in body:
         columns[slot.col].append(text)
     data = [text for column in columns[1:] for text in column]
-    if rows + bool(head) < 2 or not rows or not data or _is_list(columns, head) or _is_contents(grid, columns):
+    if rows + bool(head) < 2 or not rows or not data or _is_list(columns, head):
         return 0.0
     box, size = grid.box, body[0][0].words[0].size
     near = rules_near(rules, box, 1.5 * size)
     floors = len(floors_of(near, box))
+    title = _title(box, sheet)
+    if title is not CAPTION and (floors < 2 or floors > rows / 2 > 4) and _is_contents(grid, columns):
+        return 0.0
     figures = sum(map(is_figure, data)) / len(data)
     numeric = sum(len(c) >= min(rows, 2) and 3 * sum(map(is_figure, c)) >= 2 * len(c) for c in columns[1:])
     short = sum(len(slot.words) <= SHORT_CELL and len(text) < 45 for slot, text in body) / len(body)
@@ -93,9 +124,14 @@ def judge_aligned(grid: Grid, drawing: Drawing, rules: list[Rule]) -> float:
         evidence -= 1.5 * (0.6 - density)
     if rows < 0.5 * len(per_row):
         evidence -= 0.15
-    if _is_axis(columns[0]) or _is_axis(columns[-1]):
+    evidence += {CAPTION: 0.2, FIGURE: -0.25, None: 0.0}[title]
+    if not numeric and _is_keyed(columns[0]):
+        evidence += 0.3
+    if title is not CAPTION and (_is_axis(columns[0]) or _is_axis(columns[-1])):
         evidence -= 0.45
-    if curves := _curves(box, drawing):
+    if _has_bars(box, sheet.drawing):
+        evidence -= 0.7
+    if curves := _curves(box, sheet.drawing):
         evidence -= min(0.2 * curves, 0.6)
     if sum(char in MATH for _, text in body for char in text) > rows / 2 and figures < 0.6:
         evidence -= 0.4
@@ -162,3 +198,8 @@ def _crowded(grid: Grid) -> float:
         )
     }
     return len(rows) / max(grid.n_rows - head, 1)
+
+
+def _is_keyed(column: list[str]) -> bool:
+    """Whether a column is codes, such as the numbers in an index of exhibits."""
+    return len(column) > 2 and all(len(text) < 12 and text[0].isdigit() and not text.isdecimal() for text in column)

@@ -9,7 +9,7 @@ from pdflake.model import Rule, Word
 from pdflake.tables.columns import borders, find_columns, place
 from pdflake.tables.grid import PADDING, Grid, Slot, is_wrapped_number
 from pdflake.tables.rows import group_rows
-from pdflake.tables.sheet import FIGURE_GAP, PHRASE_GAP, make_line
+from pdflake.tables.sheet import FIGURE_GAP, PHRASE_GAP, Line, make_line
 from pdflake.tables.wording import is_figure
 from pdflake.text import group_lines, line_text
 
@@ -51,23 +51,41 @@ def _continued_walls(grid: Grid, slot: Slot) -> Iterator[Rule]:
     if any(len({bisect(free, (p.x0 + p.x1) / 2) for p in line.phrases}) > 1 for line in lines):
         for x in free:
             yield Rule(False, x, grid.ys[slot.row], grid.ys[slot.bottom])
+    elif not free:
+        for x in inner:
+            yield from _under_heading(grid, slot, lines, x)
+
+
+def _under_heading(grid: Grid, slot: Slot, lines: list[Line], x: float) -> Iterator[Rule]:
+    """The borders in a cell that holds a heading over two columns, and their own headings under it."""
+    crossing = [index for index, line in enumerate(lines) if any(p.x0 < x < p.x1 for p in line.phrases)]
+    if crossing and 0 < len(below := lines[crossing[-1] + 1 :]) < 4 and below[0].x0 < x < below[0].x1:
+        y = (lines[crossing[-1]].y1 + below[0].y0) / 2
+        yield Rule(True, y, grid.xs[slot.col], grid.xs[slot.right])
+        yield Rule(False, x, y, grid.ys[slot.bottom])
 
 
 def _gutter_walls(grid: Grid, slots: list[Slot]) -> Iterator[Rule]:
     lines = [[make_line(line) for line in slot.lines] for slot in slots]
     every = [line for own in lines for line in own]
     parted = [line for line in every if len(line.phrases) > 1 and line.phrases[-1].figure]
-    if len(parted) < max(PARTED_LINES, PARTED_SHARE * len(every)):
+    if len(parted) < PARTED_LINES:
         return
     drawn = grid.xs[slots[0].col + 1 : slots[0].right]
     for a, b in pairwise(find_columns(parted)):
-        x = (a[1] + b[0]) / 2
+        # Labels run on to the right, and a heading reaches only a little further than its figures.
+        x = max((a[1] + b[0]) / 2, b[0] - 4 * parted[0].size)
         if any(a[1] - 2 < other < b[0] + 2 for other in drawn):
+            continue
+        crossing = sum(phrase.x0 < b[0] and phrase.x1 > x for line in every for phrase in line.phrases)
+        if len(parted) < PARTED_SHARE * len(every) and (b[0] - a[1] < parted[0].size or 10 * crossing > len(every)):
             continue
         for slot, own in zip(slots, lines, strict=True):
             crossed = sum(phrase.x0 < x < phrase.x1 for line in own for phrase in line.phrases)
             heading = slot.row == 0 and all(len(line.phrases) == 1 for line in own)
-            if 2 * crossed < max(len(own), 1) and not heading:
+            if crossed and slot.row == 0:
+                yield from _under_heading(grid, slot, own, x)
+            elif 2 * crossed < max(len(own), 1) and not (heading and all(line.x0 < x < line.x1 for line in own)):
                 yield Rule(False, x, grid.ys[slot.row], grid.ys[slot.bottom])
 
 
@@ -148,3 +166,20 @@ def _band_floors(grid: Grid, row: int) -> list[Rule]:
         for above, below in pairwise(rows)
         for slot in slots
     ]
+
+
+def is_loosely_ruled(grid: Grid) -> bool:
+    """Whether one tall cell still holds the labels of many rows, as where rules only frame a statement's columns."""
+    tall = [slot for slot in grid.slots if slot.col < 2 and slot.bottom - slot.row > 2 and len(slot.lines) > 3]
+    if not tall:
+        return False
+    levels = {round(word.box.y1) for slot in grid.slots if slot.col for word in slot.words if is_figure(word.text)}
+    for slot in tall:
+        width = grid.xs[slot.right] - grid.xs[slot.col] - PADDING
+        ended = [a for a, b in pairwise(slot.lines) if not _is_full(a, b, width) or len(make_line(a).phrases) > 1]
+        level = sum(
+            not levels.isdisjoint(range(round(line[0].box.y1) - 1, round(line[0].box.y1) + 2)) for line in ended
+        )
+        if level >= max(3, len(slot.lines) / 3):
+            return True
+    return False

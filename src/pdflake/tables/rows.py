@@ -41,16 +41,16 @@ def group_rows(lines: list[Line], columns: list[Span], floors: list[float]) -> l
     rows = [[lines[0]]]
     for line, gap, rule in zip(lines[1:], gaps, ruled, strict=True):
         row = rows[-1]
-        if rule or any(_figures(line) & _figures(other) for other in row[-4:]):
+        if rule or _regroups(row[-1], line) or any(_figures(line) & _figures(other) for other in row[-4:]):
             same = False
         elif banded or gap < -OVERLAP:
             same = True
         elif row_gap is not None and gap < row_gap - TIGHTER:
-            same = not (_is_heading(row[-1]) and _figures(line)) or _wraps(row, line, columns, cased)
+            same = not _stands_apart(row, line) or _wraps(row, line, columns, cased)
         elif gap > wrap_gap + WIDER and (row_gap is None or gap > row_gap + WIDER):
             same = not _figures(line) and spaced and line.phrases[0].first > 0 and gap < 1 and _is_listed(line)
         else:
-            same = (spaced and not _is_heading(row[-1]) and not _is_full_row(line, columns)) or _wraps(
+            same = (spaced and not _is_heading(row[-1]) and not _is_fresh(row, line, columns)) or _wraps(
                 row, line, columns, cased
             )
         if same:
@@ -83,8 +83,36 @@ def _is_heading(line: Line) -> bool:
     return len(line.phrases) == 1 and phrase.first == 0 and (phrase.text.endswith((":", "：")) or phrase.words[0].bold)
 
 
-def _is_full_row(line: Line, columns: list[Span]) -> bool:
-    return len(line.phrases) == len(columns) and all(phrase.text[0].isupper() for phrase in line.phrases)
+def _regroups(above: Line, line: Line) -> bool:
+    """Whether one of two lines runs across columns that the other keeps apart."""
+    return any(
+        sum(wide.first <= phrase.first <= wide.last for phrase in other.phrases) > 1
+        for one, other in ((above, line), (line, above))
+        for wide in one.phrases
+        if wide.last > wide.first
+    )
+
+
+def _stands_apart(row: list[Line], line: Line) -> bool:
+    """Whether weight or indent show a new row, however close it is set."""
+    head, first = line.phrases[0], row[0].phrases[0]
+    if head.first or first.first:
+        return False
+    if _figures(line):
+        return _is_heading(row[-1]) and not head.words[0].bold
+    outdented = head.x0 < row[-1].x0 - 1 and len(row) > 1 and row[-1].x0 > first.x0 + 1
+    return head.words[0].bold != first.words[0].bold or outdented
+
+
+def _is_fresh(row: list[Line], line: Line, columns: list[Span]) -> bool:
+    """Whether `line` has a label and more, and starts every one of them as a sentence is started."""
+    head = line.phrases[0]
+    if head.first or len(line.phrases) < 2 or any(phrase.text[0].islower() for phrase in line.phrases):
+        return False
+    above = {phrase.first: phrase for phrase in row[-1].phrases}
+    return not all(
+        p.first in above and is_cjk(p.text[0]) and _is_full(above[p.first], p, columns) for p in line.phrases
+    )
 
 
 def _wraps(row: list[Line], line: Line, columns: list[Span], cased: bool) -> bool:

@@ -1,15 +1,14 @@
 """The tables that a page's rules and fills enclose."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from pdflake.model import Box, Rule
-from pdflake.tables.aligned import make_lines
+from pdflake.tables.aligned import align, make_lines
 from pdflake.tables.grid import Grid, Slot, index_of
 from pdflake.tables.lattice import enclose
-from pdflake.tables.refining import undrawn_floors, undrawn_walls
+from pdflake.tables.refining import is_loosely_ruled, undrawn_floors, undrawn_walls
 from pdflake.tables.rules import DASH_GAP, fill_edges, find_lattices, is_tinted, merge_rules
-from pdflake.tables.sheet import Line, Sheet
+from pdflake.tables.sheet import CURRENCY_SIGNS, Line, Sheet, make_line
 from pdflake.tables.wording import CAPTION, FIGURE, NOTE, is_figure
 
 # In points: how far beside a table's rules its labels may stand, and how far under them its next row.
@@ -17,6 +16,8 @@ LABEL_REACH = 300.0
 ROW_REACH = 40.0
 # A lattice with no more rows than this may be only the header of a table whose body has no upright rules.
 HEADER_ROWS = 4
+# A table of one column has at least this many rows.
+STACK_ROWS = 4
 # The confidence in a table some of whose borders were not drawn.
 REFINED = 0.85
 
@@ -62,20 +63,38 @@ def extent(lattice: list[Rule]) -> Box:
 
 def ruled_grid(lattice: list[Rule], sheet: Sheet) -> Grid | None:
     box = extent(lattice)
-    if not any(not level and box.x0 + DASH_GAP < at < box.x1 - DASH_GAP for level, at, _, _ in lattice):
+    if not _inner_walls(lattice, box) and len(lattice) < STACK_ROWS + 3:
         return None
     if not (words := sheet.within(box)) or not (grid := enclose(lattice, box, words, sheet)):
         return None
+    if grid.n_cols == 1:
+        return grid if _is_stack(grid) else None
     if (inner := _without_titles(grid)) != grid.box or (inner := _with_header(grid, lattice, sheet)) != grid.box:
         lattice = [rule for rule in lattice if not rule.level or inner.y0 - DASH_GAP < rule.at < inner.y1 + DASH_GAP]
         box, words = inner, sheet.within(inner)
         grid = enclose(lattice, box, words, sheet)
+    drawn = sorted(lattice)
     for find in (undrawn_walls, undrawn_floors):
         if grid and (undrawn := find(grid)):
             lattice = lattice + undrawn
             if grid := enclose(lattice, box, words, sheet):
                 grid.confidence = REFINED
+    if grid and is_loosely_ruled(grid) and (loose := align(make_lines(words, drawn), drawn)):
+        loose.confidence = REFINED
+        return loose
     return grid if grid and grid.n_cols > 1 else None
+
+
+def _inner_walls(rules: list[Rule], box: Box) -> bool:
+    x0, y0, x1, y1 = box
+    return any(not level and x0 + DASH_GAP < at < x1 - DASH_GAP and a < y1 and b > y0 for level, at, a, b in rules)
+
+
+def _is_stack(grid: Grid) -> bool:
+    """Whether boxes one above another are a table of one column: each holds a single short phrase."""
+    return grid.n_rows >= STACK_ROWS and all(
+        len(slot.lines) == 1 and len(make_line(slot.lines[0]).phrases) == 1 for slot in grid.slots
+    )
 
 
 def _without_titles(grid: Grid) -> Box:
@@ -101,14 +120,15 @@ def _is_note(slot: Slot, grid: Grid) -> bool:
 
 
 def _with_header(grid: Grid, lattice: list[Rule], sheet: Sheet) -> Box:
-    """The grid's box, raised over unruled headings that stand on a table which begins with figures."""
+    """The grid's box, raised over any unruled headings that stand on its columns."""
     box = grid.box
     first = [slot.text for slot in grid.slots[: grid.n_cols] if slot.row == 0 and slot.col and slot.words]
-    if grid.n_cols < 3 or not first or not all(map(is_figure, first)):
+    if grid.n_cols < 3 or not first:
         return box
+    needed = grid.n_cols / 2 if all(map(is_figure, first)) else max(grid.n_cols - 1, 3)
     top = box.y0
     for line in make_lines(sheet.within(Box(box.x0, box.y0 - ROW_REACH, box.x1, box.y0)), [])[::-1]:
-        if top - line.y1 > line.size or not _fits(line, grid, 2 if top < box.y0 else grid.n_cols / 2):
+        if top - line.y1 > line.size or not _fits(line, grid, 2 if top < box.y0 else needed):
             break
         top = line.y0
     if top < box.y0:
@@ -124,6 +144,12 @@ def _fits(line: Line, grid: Grid, count: float) -> bool:
 def is_fragment(grid: Grid, sheet: Sheet) -> bool:
     """Whether the rules enclose only a part of a table: its header, one of its rows, or its figures without labels."""
     box = grid.box
+    if grid.method != "rules" or grid.n_cols == 1:
+        return False
+    if not _inner_walls(sheet.drawing.rules, box) and (
+        grid.n_rows < 3 or any(slot.words and slot.words[0].text in CURRENCY_SIGNS for slot in grid.slots)
+    ):
+        return True
     if grid.n_rows <= HEADER_ROWS:
         below = make_lines(sheet.within(Box(box.x0, box.y1, box.x1, box.y1 + ROW_REACH)), [])
         above = make_lines(sheet.within(Box(box.x0, box.y0 - ROW_REACH, box.x1, box.y0)), [])
@@ -135,9 +161,3 @@ def is_fragment(grid: Grid, sheet: Sheet) -> bool:
         level = sum(round(word.box.y1 / 2) in baselines for word in beside)
         return first[True] >= first[False] and 2 * level > len(beside)
     return False
-
-
-def grids(lattices: list[list[Rule]], sheet: Sheet) -> Iterator[Grid]:
-    for lattice in lattices:
-        if grid := ruled_grid(lattice, sheet):
-            yield grid

@@ -20,6 +20,7 @@ SLACK = 0.35
 SAMPLE_ROWS = 6
 
 FIRST_WORD = re.compile(r"[^\s\u2e80-\u9fff\uff00-\uffef]+|.[，。、；：）]?")
+NUMBERED = re.compile(r"(?:\d{1,2}|[一二三四五六七八九十]{1,2})[．、]|[（(][一二三四五六七八九十\d][)）]")
 SENTENCE_ENDS = tuple("。；：.;:")
 
 
@@ -95,10 +96,12 @@ def starts_afresh(before: Part, after: Part) -> bool:
     amounts: dict[int, list[bool]] = {}
     for cell in sample:
         if cell.text and cell.col:
-            amounts.setdefault(cell.col, []).append(is_figure(cell.text))
+            amounts.setdefault(cell.col, []).append(is_figure(cell.text) or is_figure(cell.text.replace("\n", "")))
     numeric = {col for col, flags in amounts.items() if sum(flags) >= 0.75 * len(flags)}
     over = [cell.text for cell in names if cell.col in numeric and (not is_figure(cell.text) or cell.text[0].isdigit())]
     # One filler such as "not applicable", printed across the row, names nothing.
+    if any(is_amount(cell.text) for cell in names if cell.col in numeric):
+        return False
     return 2 * len(over) > len(numeric) and (len(over) == 1 or len(set(over)) > 1)
 
 
@@ -122,7 +125,7 @@ def is_cut(before: Part, after: Part, row: int, in_header: bool) -> bool:
                 return False
         elif is_cut_number(top.text, rest.text):
             wraps, ended = wraps + 1, ended + 1
-        elif is_amount(rest.text) and (in_header or is_figure(top.text)):
+        elif (is_amount(rest.text) and (in_header or is_figure(top.text))) or (NUMBERED.match(rest.text) and not rest.col):
             return False
         elif before.room.get(top.col, float("inf")) < _first_word(rest.text) + SLACK:
             wraps += 1

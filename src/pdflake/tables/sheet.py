@@ -38,6 +38,9 @@ class Sheet:
     def take(self, words: Iterable[Word]) -> None:
         self._taken.update(map(id, words))
 
+    def give_back(self, words: Iterable[Word]) -> None:
+        self._taken.difference_update(map(id, words))
+
     def has(self, words: Iterable[Word]) -> bool:
         return self._taken.isdisjoint(map(id, words))
 
@@ -165,21 +168,17 @@ def _among_dots(words: list[Word], index: int) -> bool:
 def _goes_on(phrase: Phrase, word: Word, size: float, walls: Sequence[float]) -> bool:
     before = phrase.words[-1]
     gap = (word.box[0] - phrase.x1) / size
+    if len(phrase.words) == 1 and before.text in CURRENCY_SIGNS and is_figure(word.text):
+        return not YEAR.fullmatch(word.text) or gap < PHRASE_GAP
     if walls and bisect_left(walls, before.box[2] - 1.5) != bisect_left(walls, word.box[0] + 1.5):
         return False
     if word.text in CURRENCY_SIGNS and (gap > FIGURE_GAP or is_figure(before.text)):
         return False
     if gap < FIGURE_GAP:
         return True
-    if len(phrase.words) == 1:
-        if before.text in CURRENCY_SIGNS and is_figure(word.text) and not YEAR.fullmatch(word.text):
-            return True
-        if (
-            gap < BULLET_GAP
-            and not is_figure(word.text)
-            and (BULLET.fullmatch(before.text) or ENUMERATOR.fullmatch(before.text))
-        ):
-            return True
+    marked = len(phrase.words) == 1 and (BULLET.fullmatch(before.text) or ENUMERATOR.fullmatch(before.text))
+    if marked and gap < BULLET_GAP and not is_figure(word.text):
+        return True
     if word.text in (")", "%", ")%", "%)") and gap < 1.5 and before.text[-1].isdigit():
         return True
     return gap < PHRASE_GAP and not (is_figure(word.text) and is_figure(before.text) and before.text[-1] != ",")

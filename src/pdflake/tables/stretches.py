@@ -1,13 +1,15 @@
 """The stretches of lines that may be a table with few rules or none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
 from pdflake.model import Rule
 from pdflake.tables.aligned import ACROSS, box_of
+from pdflake.tables.grid import Grid
 from pdflake.tables.sheet import Line
-from pdflake.tables.wording import CAPTION, FIGURE, NOTE, UNIT, is_amount
+from pdflake.tables.wording import CAPTION, FIGURE, NOTE, TICK_BOX, UNIT, is_amount
 
 # In font sizes: the widest space between two rows, and between two that line up exactly or have a rule between them.
 ROW_GAP = 2.6
@@ -22,7 +24,8 @@ EXACT = 1.5
 SAME_ENDS = 6.0
 
 
-def stretches(lines: list[Line], rules: list[Rule]) -> Iterator[list[Line]]:
+def stretches(lines: list[Line], rules: list[Rule], read: Callable[[list[Line]], Grid | None]) -> Iterator[Grid]:
+    """The grids that `read` makes of the stretches. The lines of one that it refuses may still head the next."""
     levels = [rule for rule in rules if rule.level]
     floor = index = 0
     while index < len(lines):
@@ -30,12 +33,12 @@ def stretches(lines: list[Line], rules: list[Rule]) -> Iterator[list[Line]]:
             index += 1
             continue
         end = _grow(lines, index, levels)
-        if sum(map(_is_row, lines[index:end])) < 2:
-            index = end
-            continue
-        start, end = _frame(lines, index, end, floor, levels)
-        yield lines[start:end]
-        floor = index = max(end, index + 1)
+        if sum(map(_is_row, lines[index:end])) > 1:
+            start, last = _frame(lines, index, end, floor, levels)
+            if last - start > 1 and (grid := read([replace(line) for line in lines[start:last]])):
+                yield grid
+                floor = end = max(last, index + 1)
+        index = end
 
 
 def _is_title(line: Line) -> bool:
@@ -44,12 +47,13 @@ def _is_title(line: Line) -> bool:
 
 
 def _is_row(line: Line) -> bool:
-    if len(line.phrases) < 2 or _is_title(line):
+    if len(line.phrases) < 2 or _is_title(line) or TICK_BOX.match(line.text) or UNIT.match(line.phrases[-2].text[:6]):
         return False
     # The spaces of a justified line can be wide, but they are all alike.
-    gaps = [b.box[0] - a.box[2] for a, b in pairwise(line.words)]
-    justified = len(gaps) > 3 and max(gaps) < 1.6 * min(gaps) < 2.6 * line.size
-    return not justified or sum(phrase.figure for phrase in line.phrases) > 1
+    words = line.words
+    gaps = [b.box[0] - a.box[2] for a, b in pairwise(words)]
+    justified = len(gaps) > 1 and max(gaps) < 1.3 * min(gaps) < 4 * line.size
+    return not justified or 3 * sum(word.text[0].islower() for word in words) < len(words)
 
 
 def _amounts(line: Line) -> int:
@@ -78,12 +82,17 @@ def _grow(lines: list[Line], start: int, levels: list[Rule]) -> int:
             continue
         exact = any(_lines_up(line, row) for row in rows[-6:])
         if prose and not (
-            exact and len(line.phrases) > 2 and widest < 1.5 and (_amounts(line) or not _amounts(rows[-1]))
+            exact
+            and min(len(line.phrases), len(rows[-1].phrases)) > 2
+            and widest < 1.5
+            and (_amounts(line) or not _amounts(rows[-1]))
         ):
             break
         if widest > ROW_GAP and not exact:
             break
-        if (widest > 0.9 or labels) and (not _shares_gutters(line, rows[-4:]) or _is_new_header(line, rows)):
+        if (widest > 0.9 or labels) and (
+            not _shares_gutters(line, rows[-4:]) or _is_new_header(line, rows, labels or widest > 1.4)
+        ):
             break
         rows.append(line)
         last, labels, prose, widest = index, 0, False, 0.0
@@ -99,6 +108,8 @@ def _runs_across(line: Line, rows: list[Line]) -> bool:
     second = [row.phrases[-1] if len(row.phrases) == 2 else row.phrases[1] for row in rows]
     starts, ends = max(phrase.x0 for phrase in second), median(phrase.x1 for phrase in second)
     reach = min(max(ends, starts + 2 * line.size), starts + 6 * line.size)
+    if len(line.text) > 70:
+        reach = min(reach, starts - 2 * line.size, line.x0 + 0.8 * (max(row.x1 for row in rows) - line.x0))
     return line.x0 < min(phrase.x0 for phrase in second) - line.size and line.x1 > reach and len(line.text) > 35
 
 
@@ -123,15 +134,24 @@ def _shares_gutters(line: Line, rows: list[Line]) -> bool:
     return 2 * shared >= len(line.phrases) - 1 or any(_lines_up(line, row) for row in rows)
 
 
-def _is_new_header(line: Line, rows: list[Line]) -> bool:
+def _is_new_header(line: Line, rows: list[Line], apart: bool) -> bool:
     """Whether `line` has names over columns in which the rows before it had amounts."""
-    if _amounts(line) or len(rows) < 3 or not _amounts(rows[-1]):
+    counts = [count for row in rows[-6:] if (count := _amounts(row))]
+    if _amounts(line) or len(counts) < 2 or len(rows) < 3:
         return False
-    amounts = [phrase for phrase in rows[-1].phrases[1:] if phrase.figure]
-    names = [phrase for phrase in line.phrases if not phrase.figure or phrase.text[0].isdigit()]
-    return sum(any(name.x0 < phrase.x1 and name.x1 > phrase.x0 for phrase in amounts) for name in names) >= min(
-        2, len(amounts)
-    )
+    start = min(phrase.x0 for row in rows[-6:] for phrase in row.phrases[1:] if phrase.figure) - 4 * line.size
+    names = [p for p in line.phrases if p.x1 > start and (not p.figure or p.text[0].isdigit())]
+    if any(len(name.words) > 4 for name in names[1:] or names[: line.x0 > start]):
+        return True
+    looks = apart or line.x0 > start or all(word.bold for word in line.words)
+    return looks and len(names) >= max(min(2, max(counts)), max(counts) / 4)
+
+
+def _heads_columns(line: Line, rows: list[Line]) -> bool:
+    """Whether the words of `line` begin where the columns do, however narrow the gaps between them."""
+    starts = [phrase.x0 for phrase in max(rows, key=lambda row: len(row.phrases)).phrases[1:]]
+    met = sum(any(abs(word.box.x0 - x) < 1 and not word.text[0].islower() for word in line.words) for x in starts)
+    return met >= max(2, len(starts) / 2)
 
 
 def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rule]) -> tuple[int, int]:
@@ -161,7 +181,12 @@ def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rul
         closed = top is not None and line.middle < top and top > box.y0 - 6 * size
         if closed and over_data and any(0 < line.y0 - at < 2 * size for at in own):
             top, closed = max(at for at in own if at < line.y0), False
-        if closed or gap > (ROW_GAP if within else HEADER_GAP) or _runs_across(line, rows[:6]):
+        if closed or gap > (ROW_GAP if within else HEADER_GAP):
+            break
+        if _heads_columns(line, rows[:6]):
+            start -= 1
+            continue
+        if len(line.phrases) == 1 and _runs_across(line, rows[:6]):
             break
         centred = abs(line.x0 + line.x1 - box.x0 - box.x1) < 2 * size
         if not (within or (over_data and not centred) or (gap < 0 and line.x1 < second)):

@@ -26,6 +26,8 @@ BULLET = re.compile(r"[•◦▪▫■□●○◆◇►▶➢✓✔√·∙*§\
 ENUMERATOR = re.compile(
     r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\]|（\d+）"
 )
+DATE = re.compile(r"\(?\d{1,2}([./-])\d{1,2}\1(?:19|20)?\d\d\)?")
+TICK_BOX = re.compile(r"[□√☑☐✓\uf052\uf0a3]\s?\w")
 YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W{0,2}")
 # Looser than a number: anything that stands where a figure would, such as "<0.01", "12.5a", "3-5" or "n/a".
 _FIGURE = re.compile(
@@ -41,6 +43,6 @@ def is_figure(text: str) -> bool:
 
 def is_amount(text: str) -> bool:
     """Whether `text` is a figure of the kind found in a table's body, and not in its header."""
-    return (
-        is_figure(text) and not YEAR.fullmatch(text) and any(map(str.isdigit, text)) and text.strip("$€£'’() ") != "000"
-    )
+    if not is_figure(text) or YEAR.fullmatch(text) or DATE.fullmatch(text):
+        return False
+    return any(map(str.isdigit, text)) and text.strip("$€£'’() ") != "000"
