@@ -20,6 +20,8 @@ FILLED_INK, FILLED_AREA = 0.04, 0.4
 PICTURE_AREA = 0.2
 # Furniture is a short line, on this share of a document's pages and at least this many, in the outer part of the page.
 LONGEST_FURNITURE, FURNITURE_SHARE, FEWEST_REPEATS, MARGIN = 120, 0.6, 4, 0.1
+# A block is a row of figures when this share of its words are figures.
+FIGURE, FIGURE_SHARE = r"\s[-−(]?[$€£¥]?\d[\d,.]*%?\)?\s", 0.5
 # The start of a font's text is enough to tell its letter frequencies.
 FONT_SAMPLE, FEWEST_FONT_CHARACTERS = 3000, 200
 
@@ -29,11 +31,15 @@ PAGES = f"""
 WITH areas AS (
     SELECT doc_id, page, sum((x1 - x0) * (y1 - y0)) FILTER (kind IN ('paragraph', 'list_item')) AS text_area,
         sum((x1 - x0) * (y1 - y0)) FILTER (kind IN ('figure', 'table')) AS picture_area,
-        sum(length(text)) FILTER (NOT {BODY}) AS furniture_chars
-    FROM blocks GROUP BY ALL
+        sum(figures) FILTER (figures >= {FIGURE_SHARE} * len(string_split(text, ' '))) AS loose_figures
+    FROM (SELECT *, CASE WHEN kind IN ('paragraph', 'list_item', 'heading') AND regexp_matches(text, '(^|\\s)\\W?\\d')
+                    THEN len(regexp_extract_all(replace(' ' || text || ' ', ' ', '  '), '{FIGURE}')) END AS figures
+          FROM blocks)
+    GROUP BY ALL
 ), measured AS (
     SELECT pages.*, median(char_count) OVER (PARTITION BY doc_id) AS usual_chars,
-        route = 'ocr' AS by_ocr, coalesce(text_area, 0) / (width * height) AS text_cover,
+        coalesce(loose_figures, 0)::BIGINT AS loose_figures, starts_with(method, 'ocr') AS by_ocr,
+        coalesce(text_area, 0) / (width * height) AS text_cover,
         kind = 'text' AND coalesce(picture_area, 0) >= {PICTURE_AREA} * width * height AS is_picture
     FROM pages LEFT JOIN areas USING (doc_id, page)
 )
@@ -41,7 +47,7 @@ SELECT * EXCLUDE (by_ocr, text_cover, is_picture),
     CASE WHEN char_count < {ALMOST_NO_TEXT} AND NOT is_picture THEN ink END AS unread_ink,
     CASE WHEN unread_ink IS NULL AND (text_cover >= {FILLED_AREA} OR ink >= {FILLED_INK} AND NOT is_picture)
         THEN char_count / greatest(usual_chars, 1) END AS length_ratio,
-    CASE WHEN NOT by_ocr THEN confidence END AS text_confidence,
+    CASE WHEN NOT by_ocr AND route <> 'ocr' THEN confidence END AS text_confidence,
     CASE WHEN by_ocr AND char_count > 0 THEN confidence END AS ocr_confidence
 FROM measured ORDER BY doc_id, page
 """
@@ -70,8 +76,7 @@ SELECT doc_id, readable.* EXCLUDE (doc_id), coalesce(stored_pages, 0) AS stored_
     coalesce(triaged_pages, 0) AS triaged_pages, coalesce(orphan_rows, 0) AS orphan_rows,
     greatest(abs(page_count - coalesce(stored_pages, 0)), abs(page_count - coalesce(triaged_pages, 0)))
         AS page_count_gap,
-    coalesce(page_count + coalesce(stored_pages - 2 * numbered, 0), 0) AS misnumbered_pages,
-    coalesce(contains(needs, 'ocr'), false)::INT AS needs_ocr
+    coalesce(page_count + coalesce(stored_pages - 2 * numbered, 0), 0) AS misnumbered_pages
 FROM readable LEFT JOIN stored USING (doc_id) FULL JOIN orphans USING (doc_id) ORDER BY doc_id
 """
 
@@ -117,11 +122,12 @@ class Frames:
 
     @cached_property
     def pages(self) -> pd.DataFrame:
-        return self._with_letters(PAGES)
+        pages = self._db.sql(PAGES).df()
+        return pages.join(count_letters(pages["text"].fillna("").tolist()))
 
     @cached_property
     def font_text(self) -> pd.DataFrame:
-        return self._with_letters(FONT_TEXT)
+        return self._db.sql(FONT_TEXT).df()
 
     @cached_property
     def tables(self) -> pd.DataFrame:
@@ -136,10 +142,6 @@ class Frames:
         documents["furniture"] = documents["doc_id"].map(self._furniture())
         documents["furniture_terms"] = documents["furniture"].notna().astype(int)
         return documents
-
-    def _with_letters(self, query: str) -> pd.DataFrame:
-        frame = self._db.sql(query).df()
-        return frame.join(count_letters(frame["text"].fillna("").tolist()))
 
     def _furniture(self) -> dict[str, str]:
         """By document, a line that repeats in the body like furniture and has one of its top terms."""

@@ -34,7 +34,9 @@ def apply_suites(suites: Iterable[Suite], frame_of: Callable[[str], pd.DataFrame
     batch_id, faults, results = uuid.uuid4().hex, [], [RESULTS.empty_table()]
     for suite in suites:
         if suite.expectations and len(frame := frame_of(suite.table)):
-            outcomes = run_suite(str(suite.path or suite.name), suite.expectations, frame)
+            # The library hashes and copies all that it is given, so a built-in suite gives it only the measures.
+            judged = frame if suite.path else frame[[config["kwargs"]["column"] for config in suite.expectations]]
+            outcomes = run_suite(str(suite.path or suite.name), suite.expectations, judged)
             results.append(result_rows(run_id, suite.name, suite.table, outcomes, batch_id))
             for outcome in outcomes:
                 shared = {"run_id": run_id, "check": outcome.check, "severity": outcome.severity}
@@ -50,6 +52,8 @@ def _faults(suite: Suite, outcome: Outcome, frame: pd.DataFrame) -> Iterator[dic
         yield {"message": f"{_user_message(outcome)} (observed: {str(outcome.observed)[:LONGEST_QUOTE]})"}
         return
     rows = frame.iloc[outcome.rows]
+    if suite.path is None and (page := CHECKS[outcome.check].page) in rows:
+        rows = rows.assign(page=rows[page])
     keys = [key for key in ("doc_id", "page", "table_id") if key in rows]
     column = outcome.config.get("kwargs", {}).get("column")
     for row in (rows.drop_duplicates(keys) if keys else rows).to_dict("records"):

@@ -22,6 +22,8 @@ CYRILLIC = dict(zip(
 ))  # fmt: skip
 # In nats against a random draw. Accents are a minority in every language, and all there is to misread Cyrillic.
 ACCENTED_FIT = -0.4
+# Vowels and consonants alternate in 70% of a language's letter pairs, and in 38% of a cipher's.
+VOWELS, ALTERNATING_FIT, REPEATING_FIT = "aeiouyæøıаеиоуыэюяіє", 0.6, -0.73
 # The common hanzi are a quarter of the block and nearly all of any real text.
 COMMON_HAN_FIT, RARE_HAN_FIT = 0.5, -1.0
 # Frequencies say nothing about fewer letters than this, or about a few letters repeated, as in a table of X marks.
@@ -50,7 +52,7 @@ def count_letters(texts: Sequence[str]) -> pd.DataFrame:
 
 
 def _count(texts: Sequence[str]) -> pd.DataFrame:
-    classes, fits = _tables()
+    classes, fits, vowels = _tables()
     points = np.frombuffer("".join(text + "\n" for text in texts).encode("utf-32-le"), np.uint32)
     owner = np.repeat(np.arange(len(texts)), [len(text) + 1 for text in texts])
     basic = np.where(points < PLANE, points, np.where(points >= 0xF0000, 0xFFFD, ord("."))).astype(np.uint16)
@@ -59,9 +61,14 @@ def _count(texts: Sequence[str]) -> pd.DataFrame:
     def tally(chosen: np.ndarray) -> np.ndarray:
         return np.bincount(owner[: len(chosen)][chosen], minlength=len(texts))
 
+    spelled, letter, vowel = kind >= LATIN_LETTER, kind >= HAN, vowels[basic]
+    pairs = spelled[:-1] & spelled[1:]
+    weights = fits[basic]
+    weights[:-1] += pairs * np.where(vowel[:-1] != vowel[1:], np.float32(ALTERNATING_FIT), np.float32(REPEATING_FIT))
+
     cell = owner * 8 + kind
     counts = np.bincount(cell, minlength=len(texts) * 8).reshape(-1, 8)
-    sums = np.bincount(cell, fits[basic], len(texts) * 8).reshape(-1, 8)
+    sums = np.bincount(cell, weights, len(texts) * 8).reshape(-1, 8)
     # Distinct characters, near enough: those that share their low six bits count once.
     seen = np.zeros((len(texts) * 8, 64), bool)
     seen[cell, basic & 63] = True
@@ -71,8 +78,6 @@ def _count(texts: Sequence[str]) -> pd.DataFrame:
     main = np.array(scripts)[counts[:, scripts].argmax(1)]
     fit = np.where(enough, sums / np.maximum(counts, 1), np.nan)[np.arange(len(texts)), main]
 
-    spelled, letter = kind >= LATIN_LETTER, kind >= HAN
-    pairs = spelled[:-1] & spelled[1:]
     lone = letter & (np.roll(kind, 1) == SPACE) & (np.roll(kind, -1) == SPACE)
     spaced = lone[:-2] & (basic[1:-1] == ord(" ")) & lone[2:]
     printed = counts[:, OTHER:].sum(1)
@@ -88,15 +93,15 @@ def _count(texts: Sequence[str]) -> pd.DataFrame:
 
 
 @functools.cache
-def _tables() -> tuple[np.ndarray, np.ndarray]:
-    """The class of each code point of the basic plane, and how much likelier it is in a language than at random."""
-    classes, fits = np.full(PLANE, OTHER, np.uint8), np.zeros(PLANE, np.float32)
+def _tables() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each code point: its class, how much likelier it is in a language than at random, and if it is a vowel."""
+    classes, fits, vowels = np.full(PLANE, OTHER, np.uint8), np.zeros(PLANE, np.float32), np.zeros(PLANE, bool)
     for point in range(0x2000):
         char = chr(point)
         if char.isalpha():
             is_latin = point < 0x250 or 0x1E00 <= point < 0x1F00
             classes[point] = LATIN_LETTER if is_latin else CYRILLIC_LETTER if 0x400 <= point < 0x530 else OTHER_LETTER
-            fits[point] = ACCENTED_FIT
+            fits[point], vowels[point] = ACCENTED_FIT, unicodedata.normalize("NFD", char.lower())[0] in VOWELS
         elif unicodedata.category(char) in ("Cc", "Cn"):
             classes[point] = UNDECODED
     for shares in (LATIN, CYRILLIC):
@@ -111,4 +116,4 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
     classes[0xE000:0xF900] = classes[0xFFFD] = UNDECODED
     classes[[ord(char) for char in RARE_SYMBOLS]] = SYMBOL
     classes[[ord(char) for char in " \t\n\r\xa0\u3000"]] = SPACE
-    return classes, fits
+    return classes, fits, vowels

@@ -84,7 +84,11 @@ def _library() -> Any:
         vars(sys.modules["scipy"])["stats"] = stats
     import great_expectations as gx
 
-    logging.getLogger("great_expectations").setLevel(logging.ERROR)
+    import pdflake.expectations.custom  # noqa: F401
+
+    # It remarks on every new context, through a logger that has a level of its own.
+    for logger in ("great_expectations", "great_expectations.data_context.types.base"):
+        logging.getLogger(logger).setLevel(logging.ERROR)
     return gx
 
 

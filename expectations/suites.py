@@ -20,6 +20,8 @@ class Check(NamedTuple):
     bound: Literal["min_value", "max_value"]
     about: str  # what is expected
     message: str  # what is wrong with a row, formatted with its columns
+    page: str = "page"  # the column that says which page to look at
+    expectation: str = "expect_column_values_to_be_between"
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,6 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
     ("characters", "documents"): [
         Check("unreadable_document", "undecoded_share", "max_value", "Most of a document's text decodes",
               "{undecoded_share:.0%} of the document's text does not decode"),
-        Check("pages_unread", "needs_ocr", "max_value", "No page went without the OCR that it needed",
-              "some pages could not be read without OCR (needs {needs})"),
         Check("furniture_in_top_terms", "furniture_terms", "max_value", "No header or watermark is among the top terms",
               "the repeated line '{furniture}' is still in the body, and among the document's commonest terms"),
     ],
@@ -69,8 +69,13 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
               "OCR had low confidence ({confidence:.2f})"),
     ],
     ("characters", "font_text"): [
-        Check("font_letter_frequencies", "letter_fit", "min_value", "Each font's letters are those of a language",
-              "the text in the font {font} has the letter frequencies of no language (fit {letter_fit:.2f})"),
+        Check("font_letter_frequencies", "text", "min_value", "Each font's letters are those of a language",
+              "the text in the font {font} has the letter frequencies of no language; it may be scrambled",
+              expectation="expect_column_values_to_read_as_language"),
+    ],
+    ("table_structure", "pages"): [
+        Check("missed_table", "loose_figures", "max_value", "Rows of figures are in tables",
+              "{loose_figures} figures stand in rows outside any table; a table may have been missed"),
     ],
     ("table_structure", "tables"): [
         Check("cells_tile_grid", "grid_faults", "max_value", "Cells tile their grid",
@@ -82,11 +87,14 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
         Check("table_header", "lacks_header", "max_value", "A table has a header",
               "the table has no header"),
         Check("mixed_types", "misfit_share", "max_value", "A numeric column holds numbers",
-              "column {misfit_col:.0f} of the table is numeric, but holds '{misfit_text}'"),
+              "column {misfit_col:.0f} of the table is numeric, but holds '{misfit_text}'", "misfit_page"),
+        Check("shifted_column", "shifted_columns", "max_value", "A column's figures line up with its neighbours'",
+              "column {shifted_col:.0f} of the table seems to be a row higher or lower than the others"),
         Check("stray_text", "stray_chars", "max_value", "All text inside a table is in a cell",
               "{stray_chars:.0f} characters inside the table's box are in no cell"),
         Check("totals_add_up", "wrong_totals", "max_value", "A total row is the sum of its column",
-              "column {total_col:.0f} of the table adds up to {column_sum:,.2f}, but its total is {total:,.2f}"),
+              "column {total_col:.0f} of the table adds up to {column_sum:,.2f}, but its total is {total:,.2f}",
+              "total_page"),
         Check("table_confidence", "confidence", "min_value", "The table was found with confidence",
               "the table's structure is doubtful (confidence {confidence:.2f})"),
     ],
@@ -134,7 +142,7 @@ def user_suites(settings: CheckSettings) -> list[Suite]:
 def _config(check: Check, settings: CheckSettings) -> dict[str, Any]:
     limit = 0 if check.name in MEASURED_WITH_THRESHOLD else getattr(settings.thresholds, check.name, 0)
     return {
-        "type": "expect_column_values_to_be_between",
+        "type": check.expectation,
         "kwargs": {"column": check.column, check.bound: limit},
         "severity": getattr(settings.severities, check.name),
         "meta": {"check": check.name},

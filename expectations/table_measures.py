@@ -2,10 +2,17 @@
 
 # A label that can only mean the sum of the rows above it. "Total assets" is often one figure among others.
 TOTAL = r"(?i)^(grand|sub-?)?(totals?|sum|gesamt|summe|合计|总计|小计|合計|總計|итого|всего)[:：]?$"
+# A row that is part of the one above it, or is taken away, so that its column is not a plain sum.
+NOT_AN_ADDEND = r"(?i)^\W*(其中|减|減|less\b|of which|including|thereof|в том числе|в т\.|из них)"
+# A figure that is not a year.
+FIGURE = r"^-?(\d{1,3}([,. ]\d{3})*|\d{5,})([.,]\d+)?%?$"
 # Two figures run together in one cell, which is what a missed row or column boundary leaves.
-RUN_TOGETHER = r"^[-−(]?[$€£¥]?\d[\d,.]*%?\)?(\s+[-−(]?[$€£¥]?\d[\d,.]*%?\)?)+$|^-?[\d,]+\.\d+[-,][\d,]*\.\d+$"
-# A column is numeric when it has this many figures, and they are this share of its filled cells.
-FEWEST_FIGURES, NUMERIC_SHARE = 2, 0.5
+RUN_TOGETHER = r"^[-−(]?[$€£¥]?\d[\d,.]*%?\)?(\s+[-−(]?[$€£¥]?\d[\d,.]*%?\)?)+$|^-?[\d,]+\.\d+,[\d,]*\.\d+$"
+# Words with no digit among them, other than those that people put in place of a figure.
+WORDS = r"^\D*(\pL{4}|\p{Han}{2})\D*$"
+PLACEHOLDER = r"(?i)^\W*(n[o.]|nil|un|tbd|trace|free|var|нет|н/|不|无|未|没)|不适用"
+# Figures run together are a fault in a column that is mostly figures, and words in one that is nearly all figures.
+FEWEST_FIGURES, MOSTLY_NUMERIC, SURELY_NUMERIC = 3, 0.5, 0.8
 # A grid past this many positions is a fault in itself, and is not laid out to look for overlaps.
 LARGEST_SPAN = 100_000
 # The share of a table's cells that may be empty is taken of at least this many: a small blank form is not a fault.
@@ -24,30 +31,56 @@ WITH covered AS (
         bool_or(role = 'header' AND text <> '') AS has_header
     FROM cells GROUP BY ALL
 ), body AS MATERIALIZED (
-    SELECT doc_id, table_id, row, col, col_span, text, value::DOUBLE AS figure FROM cells
+    SELECT doc_id, table_id, page, row, col, col_span, text, value::DOUBLE AS figure FROM cells
     WHERE role = 'body' AND text <> ''
 ), columns AS (
-    SELECT doc_id, table_id, col, count(*) AS filled, count(figure) AS figures, count(misfit) AS misfits,
-        arg_min(misfit, row) AS example
-    FROM (SELECT *, CASE WHEN figure IS NULL AND regexp_matches(text, '{RUN_TOGETHER}') THEN text END AS misfit
-          FROM body WHERE col_span = 1)
-    GROUP BY ALL
+    SELECT doc_id, table_id, col, count(*) AS filled, count(figure) AS figures,
+        count(*) FILTER (figure IS NULL AND regexp_matches(text, '{RUN_TOGETHER}')) + figures AS numeric,
+        min(row) FILTER (figure IS NOT NULL) AS first_figure
+    FROM body WHERE col_span = 1 GROUP BY ALL HAVING numeric >= {FEWEST_FIGURES}
+), odd_cells AS (
+    SELECT *, count(*) OVER (PARTITION BY doc_id, table_id, col) / filled AS share
+    FROM body JOIN columns USING (doc_id, table_id, col)
+    WHERE figure IS NULL AND col_span = 1 AND col > 0 AND CASE
+        WHEN regexp_matches(text, '{RUN_TOGETHER}') THEN numeric >= {MOSTLY_NUMERIC} * filled
+        ELSE figures >= {SURELY_NUMERIC} * filled AND row > first_figure AND regexp_matches(text, '{WORDS}')
+            AND NOT regexp_matches(text, '{PLACEHOLDER}')
+            AND (table_id, row) IN (SELECT (table_id, row) FROM body WHERE figure IS NOT NULL AND col > 0)
+        END
 ), misfits AS (
-    SELECT doc_id, table_id, max(misfits / filled) AS misfit_share, arg_max(col, misfits / filled) AS misfit_col,
-        left(arg_max(example, misfits / filled), 40) AS misfit_text
-    FROM columns WHERE misfits > 0 AND figures >= {FEWEST_FIGURES} AND figures + misfits >= {NUMERIC_SHARE} * filled
+    SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, share AS misfit_share, col AS misfit_col,
+        page AS misfit_page, left(text, 40) AS misfit_text
+    FROM odd_cells ORDER BY doc_id, table_id, share DESC, row, col
+), extents AS (
+    SELECT doc_id, table_id, col, min(row) AS top, arg_min(role, row) AS top_role, arg_min(text, row) AS top_text,
+        min(row) FILTER (is_figure) AS first, max(row) FILTER (is_figure) AS last
+    FROM (SELECT *, value IS NOT NULL OR role = 'header' AND regexp_matches(text, '{FIGURE}') AS is_figure FROM cells)
+    WHERE text <> '' AND col > 0 AND table_id NOT IN (SELECT table_id FROM cells WHERE col_span > 1 AND row = 0)
+    GROUP BY ALL HAVING count(value) >= {FEWEST_FIGURES}
+), shifts AS (
+    -- Its first figure has risen into the header, or its heading has sunk among the figures.
+    SELECT doc_id, table_id, count(DISTINCT this.col) AS shifted_columns, min(this.col) AS shifted_col
+    FROM extents this JOIN extents other USING (doc_id, table_id)
+    WHERE abs(this.col - other.col) = 1 AND other.top_role = 'header' AND other.top < other.first AND CASE
+        WHEN this.top_role = 'header'
+            THEN this.top = this.first AND (this.first + 1, this.last + 1) = (other.first, other.last)
+        ELSE (this.top, this.first - 1) = (other.first, other.first)
+            AND regexp_matches(this.top_text, '\\pL') AND NOT regexp_matches(this.top_text, '{PLACEHOLDER}')
+        END
     GROUP BY ALL
 ), total_rows AS (
     SELECT DISTINCT doc_id, table_id, row, 1 AS is_total FROM body
     WHERE col <= 1 AND figure IS NULL AND regexp_matches(replace(text, ' ', ''), '{TOTAL}')
+), nested AS (
+    SELECT DISTINCT table_id FROM body WHERE col <= 1 AND figure IS NULL AND regexp_matches(text, '{NOT_AN_ADDEND}')
 ), figures AS (
-    SELECT doc_id, table_id, row, col, figure, text, is_total,
+    SELECT doc_id, table_id, page, row, col, figure, text, is_total,
         count(is_total) OVER (PARTITION BY doc_id, table_id, col ORDER BY row DESC) AS section,
         0.5 * pow(10, -length(regexp_extract(text, '[.,](\\d{{1,2}}|\\d{{4,}})\\D*$', 1))) AS rounding
     FROM body LEFT JOIN total_rows USING (doc_id, table_id, row)
     WHERE figure IS NOT NULL AND col > 0 AND table_id IN (SELECT table_id FROM total_rows)
 ), sections AS (
-    SELECT doc_id, table_id, col, max(row) AS row, max(figure) FILTER (is_total = 1) AS total,
+    SELECT doc_id, table_id, col, max(row) AS row, max(page) AS page, max(figure) FILTER (is_total = 1) AS total,
         sum(figure) FILTER (is_total IS NULL) AS column_sum, count(*) - 1 AS addends, sum(rounding) AS slack,
         min(figure) FILTER (is_total IS NULL) AS least, max(figure) FILTER (is_total IS NULL) AS most,
         bool_or(contains(text, '%')) AS is_rate, sum(sum(abs(figure))) OVER above - abs(total) AS all_above,
@@ -62,17 +95,20 @@ WITH covered AS (
     -- Nested rows and averages miss their totals legitimately. So a total is wrong only if it is more than all that
     -- is above it, or if the row is a plain sum in another column and this is not a mean or a rate.
     SELECT doc_id, table_id, count(*) AS wrong_totals, min(col) AS total_col, arg_min(total, (col, row)) AS total,
-        arg_min(column_sum, (col, row)) AS column_sum
+        arg_min(column_sum, (col, row)) AS column_sum, arg_min(page, (col, row)) AS total_page
     FROM judged WHERE NOT adds_up AND NOT is_rate
-        AND (abs(total) > all_above + slack OR neighbours_add_up > 0 AND total NOT BETWEEN least AND most)
+        AND (abs(total) > all_above + slack
+             OR neighbours_add_up > 0 AND total NOT BETWEEN least AND most AND table_id NOT IN (FROM nested))
     GROUP BY ALL
 )
 SELECT tables.*, page_start AS page,
     (n_rows::BIGINT * n_cols + coalesce(claimed - 2 * filled, 0))::BIGINT AS grid_faults,
     CASE WHEN n_rows::BIGINT * n_cols < 2 THEN 'infinity'::DOUBLE ELSE n_cols END AS width,
     empty_share, (NOT has_header)::INT AS lacks_header, coalesce(misfit_share, 0) AS misfit_share, misfit_col,
-    misfit_text, coalesce(wrong_totals, 0) AS wrong_totals, total_col, total, column_sum
+    misfit_page, misfit_text, coalesce(wrong_totals, 0) AS wrong_totals, total_page, total_col, total, column_sum,
+    coalesce(shifted_columns, 0) AS shifted_columns, shifted_col
 FROM tables LEFT JOIN grids USING (doc_id, table_id) LEFT JOIN fill USING (doc_id, table_id)
     LEFT JOIN misfits USING (doc_id, table_id) LEFT JOIN totals USING (doc_id, table_id)
+    LEFT JOIN shifts USING (doc_id, table_id)
 ORDER BY doc_id, page_start, table_id
 """

@@ -27,7 +27,7 @@ def bars(title: str, frame: pd.DataFrame, label: str, amount: str, color: str | 
 def histogram(title: str, frame: pd.DataFrame, start: str, step: int, amount: str) -> None:
     summed = frame.groupby(start, as_index=False)[amount].sum().assign(end=lambda bins: bins[start] + step)
     chart = alt.Chart(summed, height=HEIGHT).mark_bar(color=BLUE)
-    _draw(title, summed, chart.encode(x=alt.X(f"{start}:Q", bin="binned"), x2="end:Q", y=f"{amount}:Q"))
+    _draw(title, summed, chart.encode(x=alt.X(f"{start}:Q", bin="binned", title=start), x2="end:Q", y=f"{amount}:Q"))
 
 
 def by_run(title: str, frame: pd.DataFrame, amount: str, color: str | None = None, form: str = "~s") -> None:

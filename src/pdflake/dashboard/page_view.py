@@ -25,7 +25,13 @@ def choose(frame: pd.DataFrame, columns: Sequence[str], key: str) -> Row:
     # The key changes with the list, so that a pick never lands on whichever row has moved into its place.
     key = f"{key} {hash(tuple(frame['doc_id'].fillna('')))} {len(frame)}"
     event = st.dataframe(
-        frame[list(columns)], hide_index=True, height=height, on_select="rerun", selection_mode="single-row", key=key
+        frame[list(columns)],
+        hide_index=True,
+        placeholder="",
+        height=height,
+        on_select="rerun",
+        selection_mode="single-row",
+        key=key,
     )
     return dict(frame.iloc[event.selection.rows[0] if event.selection.rows else 0])
 

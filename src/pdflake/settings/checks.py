@@ -21,16 +21,17 @@ class Thresholds(Section):
     unreadable_document: Share = 0.5  # of its characters undecoded: most of what it would publish is noise
     undecoded_characters: Share = 0.05  # of a page's characters: symbol-font bullets and ticks stay under this
     mixed_scripts: Share = 0.1  # of neighbouring letters: formulas and look-alike letters stay under this
-    letter_frequencies: float = -0.1  # nats a letter against a random draw: prose gives 0.4 and a cipher -0.5
-    font_letter_frequencies: float = -0.2  # likewise: one font may hold only headings or labels
+    letter_frequencies: float = -0.15  # nats a letter against a random draw: prose gives 0.5 and a cipher -0.6
+    font_letter_frequencies: float = -0.15  # likewise
     symbol_soup: Share = 0.35  # of a page's characters: source code stays under this
     split_characters: Share = 0.5  # of a page's letters: spaced-out titles stay under this
     short_page: Share = 0.1  # of the document's median characters, on a page with unexplained ink
     ink_without_text: Share = 0.02  # of the page dark: a rule or a logo stays under this, a paragraph does not
     page_confidence: Share = 0.6  # the engine's own score; under this the page is probably wrong
-    ocr_confidence: Share = 0.75  # mean word confidence: clean scans give over 0.85
+    ocr_confidence: Share = 0.8  # mean word confidence: clean scans give 0.95, and stamped ones 0.85
     furniture_in_top_terms: Amount = 20  # how many of a document's commonest terms are searched
 
+    missed_table: Amount = 20  # figures in blocks that hold little else: a chart's labels stay under this
     table_size: Amount = 60  # columns: more cannot be read on one page
     empty_cells: Share = 0.9  # of a table's body: statements of changes in equity come close
     mixed_types: Share = 0.1  # of a numeric column's cells
@@ -50,7 +51,6 @@ class Severities(Section):
     rows_have_parents: Level = "critical"
 
     unreadable_document: Level = "critical"
-    pages_unread: Level = "warning"
     furniture_in_top_terms: Level = "warning"
     undecoded_characters: Level = "warning"
     mixed_scripts: Level = "warning"
@@ -64,10 +64,12 @@ class Severities(Section):
     ocr_confidence: Level = "warning"
 
     cells_tile_grid: Level = "critical"
+    missed_table: Level = "warning"
     table_size: Level = "warning"
     empty_cells: Level = "warning"
     table_header: Level = "info"
     mixed_types: Level = "warning"
+    shifted_column: Level = "warning"
     stray_text: Level = "warning"
     totals_add_up: Level = "warning"
     table_confidence: Level = "warning"
