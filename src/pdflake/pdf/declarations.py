@@ -14,6 +14,7 @@ STAMP_TYPES = ("Watermark", "Stamp", "FreeText", "Widget")
 LARGE_FIELD = 15_000
 # Tools wrap a page in a form, and a stamp in one or two more.
 FORM_DEPTH = 3
+HALF = 0.5
 
 
 def has_stamps(pdf: Pdf, number: int) -> bool:
@@ -32,7 +33,10 @@ def has_stamps(pdf: Pdf, number: int) -> bool:
 
 
 def may_declare(pdf: Pdf, number: int) -> bool:
-    """Whether the page mentions a watermark, a layer or a pattern that holds text."""
+    """Whether the page mentions a watermark, a layer, a pattern that holds text, or a translucent image.
+
+    MuPDF leaves an image that is drawn at less than half opacity out of a page's text and images.
+    """
     page = _page(pdf, number)
     try:
         source = mupdf.pdf_open_contents_stream(
@@ -40,25 +44,33 @@ def may_declare(pdf: Pdf, number: int) -> bool:
         )
         content = mupdf.fz_buffer_extract_copy(mupdf.fz_read_all(source, 0))
         resources = mupdf.pdf_dict_gets_inheritable(page, "Resources")
-        return b"/Watermark" in content or _resources_declare(resources, content, FORM_DEPTH, set())
+        return _declares(resources, content, FORM_DEPTH, set(), is_veiled=False)
     except mupdf.FzErrorBase:
         return False
 
 
-def _resources_declare(resources: Any, content: bytes, depth: int, seen: set[int]) -> bool:
+def _declares(resources: Any, content: bytes, depth: int, seen: set[int], *, is_veiled: bool) -> bool:
+    if b"/Watermark" in content:
+        return True
     for entry in _entries(resources, "Properties"):
         if _name(entry, "Subtype") == "Watermark" or _name(entry, "Type") in ("OCG", "OCMD"):
             return True
     if any(_entries(mupdf.pdf_dict_gets(tile, "Resources"), "Font") for tile in _entries(resources, "Pattern")):
         return True
-    for drawn in _entries(resources, "XObject") if b"Do" in content else ():
+    if b"Do" not in content:
+        return False
+    alphas = (mupdf.pdf_dict_gets(state, "ca") for state in _entries(resources, "ExtGState"))
+    is_veiled = is_veiled or any(alpha.m_internal and 0 < mupdf.pdf_to_real(alpha) <= HALF for alpha in alphas)
+    for drawn in _entries(resources, "XObject"):
+        if is_veiled and _name(drawn, "Subtype") == "Image":
+            return True
         if mupdf.pdf_dict_gets(drawn, "OC").m_internal or _name(drawn, "PieceInfo/ADBE_CompoundType/Private"):
             return True
         if depth and _name(drawn, "Subtype") == "Form" and mupdf.pdf_to_num(drawn) not in seen:
             seen.add(mupdf.pdf_to_num(drawn))
             inner = mupdf.fz_buffer_extract_copy(mupdf.pdf_load_stream(drawn))
             own = mupdf.pdf_dict_gets(drawn, "Resources")
-            if b"/Watermark" in inner or _resources_declare(own, inner, depth - 1, seen):
+            if _declares(own, inner, depth - 1, seen, is_veiled=is_veiled):
                 return True
     return False
 

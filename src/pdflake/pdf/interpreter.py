@@ -104,12 +104,15 @@ class Interpreter:
         self._operators += len(self._parsed[key]) + 1
         if self._operators > MAX_OPERATORS:
             raise DocumentError(f"a page has more than {MAX_OPERATORS:,} operators")
-        stream = _Stream(self, key, resources, state)
-        for stream.position, instruction in enumerate(self._parsed[key]):  # noqa: B020
+        stream, outer, first = _Stream(self, key, resources, state), state.declared, len(self.paints)
+        for stream.position, instruction in enumerate(self._parsed[key]):
             try:
                 stream.step(str(instruction.operator), instruction)
             except (TypeError, ValueError, IndexError, OverflowError):
                 continue  # as in any viewer, an operator with the wrong operands does nothing
+        if stream.state.declared != outer:  # a label that is never closed says nothing of what it ran over
+            for paint in self.paints[first:]:
+                paint.declared = outer
 
     def run_form(self, form: Any, resources: Any, state: State) -> None:
         """`state` is the form's own copy."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.structure import object_kind, page_parts
-from pdflake.pdf.xref import Chain, Section
+from pdflake.pdf.xref import Chain, Section, read_chain
 
 COPY_BYTES = 1 << 20
 # They hold other objects, and are rewritten whenever those are.
@@ -24,6 +24,11 @@ class Revision:
     freed: list[int]
     kinds: dict[str, int] = field(default_factory=dict)  # of the objects added and changed, as they are now
     pages: list[int] = field(default_factory=list)  # whose dictionary, content or annotations are among them
+
+
+def count_revisions(pdf: Pdf) -> int:
+    """MuPDF's count is quick and is never too low, so only a higher one is checked."""
+    return len(read_revisions(pdf, read_chain(pdf))) if pdf.raw.version_count > 1 else 1
 
 
 def read_revisions(pdf: Pdf, chain: Chain) -> list[Revision]:

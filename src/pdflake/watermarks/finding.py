@@ -84,7 +84,7 @@ class Search:
         for first in numbers if self._exact else sorted(likely):
             if may_declare(self._pdf, first):
                 self._read(first)
-                if declared := [each for each in self._seen[first] if each.whole.declared]:
+                if declared := [each for each in self._seen[first] if each.whole.declared or _is_veiled_image(each)]:
                     for number in numbers:
                         if not self._recognise(declared, number) and may_declare(self._pdf, number):
                             self._read(number)
@@ -118,7 +118,7 @@ class Search:
                             self._read(number)
 
     def _recognise(self, models: list[Sighting], number: int) -> bool:
-        """Give a page what the operators told of another, if it shows all the same things. That saves reading its own."""
+        """Give a page what another's operators told, if it shows all the same things, to save reading its own."""
         if self._exact or number in self.paintings:
             return number in self.paintings
         scene, seen = self._scenes[number], self._seen[number]
@@ -166,6 +166,10 @@ def _might_repeat(s: Sighting) -> bool:
     if s.is_mark or s.wordy or s.scene.in_margin(s.whole.box):
         return False
     return s.slanted or s.translucent or s.pale or s.across
+
+
+def _is_veiled_image(s: Sighting) -> bool:
+    return s.whole.kind == "image" and s.translucent and not s.scene.in_margin(s.whole.box)
 
 
 def _has_size(s: Sighting, size: tuple[int, int]) -> bool:

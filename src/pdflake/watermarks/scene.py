@@ -1,6 +1,7 @@
 """What a possible watermark is seen against: the body's style, its lines, and the ground behind them."""
 
 import math
+import re
 from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -26,9 +27,10 @@ WHOLE_PAGE = 0.7
 LITTLE_TEXT, USUAL_SIZE = 40, 11.0
 SAMPLED_PAGES = 6
 # A line is tested for lying on other text at this many places along it, and these heights in font sizes.
-STEPS, HEIGHTS = 24, (0.15, 0.35, 0.55)
+STEPS, HEIGHTS = 24, (0.08, 0.26, 0.44, 0.62)
 # Lower-case letters and Chinese characters fill about this much above the baseline, in font sizes.
 CORE = 0.7
+BLANK = re.compile(r"[\s_.]{3}|[…\u3000]")
 GROUND_DPI, GROUND_PIXELS = 18, 40_000
 
 
@@ -84,17 +86,10 @@ class Scene:
     def is_scan(self) -> bool:
         return any(image.area > WHOLE_PAGE * self.area for image in self.page.drawing.images)
 
-    def crossing(self, line: Paint, *, same_baseline: bool) -> float:
-        """The share of the line that lies on text of another style.
-
-        Without `same_baseline`, text on its own baseline is passed over: that is a value typed over a form's blanks.
-        """
-        runs, table = self._lines
-        x0, y0, x1, y1, baseline, size, angle = table[:7]
-        near = (x0 < line.box.x1) & (x1 > line.box.x0) & (y0 < line.box.y1) & (y1 > line.box.y0)
-        if not same_baseline:
-            near &= (angle != line.angle) | (np.abs(baseline - line.origin[1]) > size / 3)
-        others = [index for index in np.flatnonzero(near) if not _is_twin(runs[index], line)]
+    def crossing(self, line: Paint) -> float:
+        """The share of the line that lies on text of another style."""
+        runs, (x0, y0, x1, y1, _) = self._lines
+        others = [i for i in self._near(line.box) if not (_is_twin(runs[i], line) or _fills_in(runs[i], line))]
         if not others:
             return 0.0
         turn = math.radians(line.angle)
@@ -103,8 +98,19 @@ class Scene:
         y = (line.origin[1] + along * (line.end[1] - line.origin[1]) - up * math.cos(turn)).reshape(-1, 1)
         return float(((x > x0[others]) & (x < x1[others]) & (y > y0[others]) & (y < y1[others])).any(axis=1).mean())
 
+    def is_shadow(self, line: Paint) -> bool:
+        """Whether the same words are printed darker in almost the same place."""
+        runs, own = self._lines[0], lightness(line.color, line.opacity)
+        twins = [runs[index] for index in self._near(line.box) if _is_twin(runs[index], line)]
+        twins = [run for run in twins if math.dist(run.origins[0], line.origin) < line.size / 4]
+        return any(run.color != line.color and lightness(run.color, run.opacity) < min(own, GREY) for run in twins)
+
+    def _near(self, box: Box) -> Any:
+        x0, y0, x1, y1, _ = self._lines[1]
+        return np.flatnonzero((x0 < box.x1) & (x1 > box.x0) & (y0 < box.y1) & (y1 > box.y0))
+
     def characters_in(self, box: Box) -> float:
-        x0, y0, x1, y1, *_, count = self._lines[1]
+        x0, y0, x1, y1, count = self._lines[1]
         across = (np.minimum(x1, box.x1) - np.maximum(x0, box.x0)).clip(0) / (x1 - x0).clip(1)
         return float((across * count)[(y0 < box.y1) & (y1 > box.y0)].sum())
 
@@ -125,7 +131,7 @@ class Scene:
 
     @cached_property
     def _lines(self) -> tuple[list[Run], Any]:
-        """The level runs, and a table with a column for each: its core box, baseline, size, angle and length."""
+        """The level runs, and a table with a column for each: its core box and its length."""
         runs, rows = [], []
         for run in self.page.drawing.runs:
             ink = run.text.strip(" \xa0\u3000_.")
@@ -135,8 +141,14 @@ class Scene:
                 level = not (run.angle or run.vertical)
                 top, bottom = (base - CORE * run.size, base) if level else (min(a[1], b[1]), max(a[3], b[3]))
                 runs.append(run)
-                rows.append((min(a[0], b[0]), top, max(a[2], b[2]), bottom, base, run.size, run.angle, len(ink)))
-        return runs, np.array(rows, float).reshape(-1, 8).T
+                rows.append((min(a[0], b[0]), top, max(a[2], b[2]), bottom, len(ink)))
+        return runs, np.array(rows, float).reshape(-1, 5).T
+
+
+def _fills_in(run: Run, line: Paint) -> bool:
+    """Whether one of the two is a value typed over the other's blanks, as on a form."""
+    in_line = run.angle == line.angle and abs(line.offset(run.origins[0])[1]) < min(run.size, line.size) / 2
+    return in_line and bool(BLANK.search(run.text.strip()) or BLANK.search(line.text.strip()))
 
 
 def _is_twin(run: Run, line: Paint) -> bool:

@@ -85,7 +85,7 @@ class Sighting:
         if not self.is_text:
             return self.scene.characters_in(self.whole.box) >= COVERED_CHARACTERS
         unusual = self.slanted or self.translucent or self.pale
-        return self.scene.crossing(self.whole, same_baseline=unusual) >= (ACROSS if unusual else ACROSS_IF_DARK)
+        return self.scene.crossing(self.whole) >= (ACROSS if unusual else ACROSS_IF_DARK)
 
     @functools.cached_property
     def on_dark(self) -> bool:

@@ -71,25 +71,24 @@ class Judge:
         self._letters: defaultdict[Hashable, set[str]] = defaultdict(set)
         for sighting in sightings:
             self._letters[sighting.look, sighting.scene.number].update(sighting.wording)
+        self._mislabelled = {(s.scene.number, None) for s in sightings if s.whole.declared and self._is_content(s)}
 
     def weigh(self, sighting: Sighting) -> None:
-        if sighting.whole.declared:
-            signs = self._declared(sighting)
+        if sighting.whole.declared and (sighting.scene.number, sighting.whole.annotation) not in self._mislabelled:
+            signs = {f"declared as {sighting.whole.declared}": ENOUGH}
         else:
             signs = self._text(sighting) if sighting.is_text else self._picture(sighting)
         sighting.score = sum(signs.values())
         sighting.evidence = [sign for sign, points in signs.items() if points > 0]
         sighting.is_mark = sighting.score >= ENOUGH
 
-    def _declared(self, s: Sighting) -> dict[str, int]:
-        """Taken at its word, unless the label has plainly been left open over the page's own content."""
-        whole = s.whole
-        is_scan = whole.kind == "image" and not s.scene.page.drawing.runs and len(s.scene.page.drawing.images) == 1
-        if is_scan and whole.box.area > WHOLE_PAGE * s.scene.area and not self.is_faint(s):
-            return {}
-        if s.wordy and not (s.slanted or s.translucent or self._fixed.repeats(s)):
-            return {}
-        return {f"declared as {whole.declared}": ENOUGH}
+    def _is_content(self, s: Sighting) -> bool:
+        """A declaration is taken at its word, unless it plainly reaches over the page's own text or scan."""
+        if s.whole.kind == "image":
+            drawing = s.scene.page.drawing
+            is_all = not drawing.runs and len(drawing.images) == 1 and s.whole.box.area > WHOLE_PAGE * s.scene.area
+            return is_all and not self.is_faint(s)
+        return s.wordy and not (s.slanted or s.translucent or s.pale or self._fixed.repeats(s))
 
     def _text(self, s: Sighting) -> dict[str, int]:
         whole, scene = s.whole, s.scene
@@ -130,7 +129,11 @@ class Judge:
             "in the middle of the page": int(s.huge and (odd or s.ghostly) and scene.off_centre(whole.box) < CENTRED),
             f"on the layer {whole.layer}": int(bool(whole.layer) and faint and s.large),
         }
-        if sum(signs.values()) >= DOUBTFUL and s.dim and not s.translucent and not across and s.on_dark:
+        if sum(signs.values()) < DOUBTFUL or not s.dim:
+            return signs
+        if scene.is_shadow(whole):
+            return {}
+        if not (s.translucent or across) and s.on_dark:
             signs[_shade(s)] = 0
         return signs
 
