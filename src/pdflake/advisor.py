@@ -3,9 +3,14 @@
 from dataclasses import dataclass, field
 
 from pdflake.geometry import Frame
+from pdflake.model import Box
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.layout_model import Region, find_regions
+from pdflake.pdf.tags import Tag, read_real_content, read_tags
 from pdflake.settings import Settings
+
+# Tags cost a second reading of the page. Past this many pages, repetition and the outline say as much for nothing.
+SHORT_DOCUMENT = 16
 
 
 @dataclass(slots=True)
@@ -26,5 +31,23 @@ class Advisor:
         """The layout model's regions, or None if they are not worth their cost. Once bought, they are free."""
         effort = self.settings.effort
         if self._regions is None and self.pdf and (effort == "thorough" or (unsure and effort == "balanced")):
-            self._regions = [Region(self.frame.box(box), label) for box, label in find_regions(self.pdf, self.number)]
+            self._regions = [
+                Region(self.frame.box(box), label)
+                for box, label in find_regions(self.pdf, self.number, self.frame.angle)
+            ]
         return self._regions
+
+    def tags(self, *, unsure: bool) -> list[Tag]:
+        """The page's tagged lines, in the order that the file declares, if they are worth reading."""
+        if not (self.pdf and self._asks_file(unsure)):
+            return []
+        return [Tag(self.frame.box(box), role) for box, role in read_tags(self.pdf, self.number)]
+
+    def real_content(self) -> list[Box] | None:
+        """The lines that the file does not mark as artifacts, if it marks any and they are worth reading."""
+        boxes = read_real_content(self.pdf, self.number) if self.pdf and self._asks_file(False) else None
+        return None if boxes is None else [self.frame.box(box) for box in boxes]
+
+    def _asks_file(self, unsure: bool) -> bool:
+        short = self.pdf is not None and self.pdf.page_count <= SHORT_DOCUMENT
+        return self.settings.effort == "thorough" or unsure or short

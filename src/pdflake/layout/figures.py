@@ -1,6 +1,5 @@
 """Figures: pictures and clusters of shapes, with the labels that are printed in and around them."""
 
-from pdflake.layout.order import by_rows
 from pdflake.layout.patterns import CAPTION, SOURCE, is_numeric
 from pdflake.layout.stacks import Stack
 from pdflake.model import Block, Box, Drawing
@@ -20,8 +19,8 @@ LABEL_CHARS = 45
 BACKGROUND = 0.75
 
 
-def with_figures(stacks: list[Stack], drawing: Drawing, page: Box, size: float) -> list[Stack]:
-    """`stacks` with one more for each figure, and without the labels that the figures took."""
+def with_figures(stacks: list[Stack], drawing: Drawing, page: Box, size: float, turned: list[Block]) -> list[Stack]:
+    """`stacks` with the figures and the `turned` text added, and without the labels that the figures took."""
     tables = [stack.box for stack in stacks if stack.block]
     shapes = [(box, FEWEST_SHAPES) for box in drawing.images] + [(box, 1) for box in drawing.curves]
     shapes += [(fill.box, 1) for fill in drawing.fills if fill.color != 0xFFFFFF]
@@ -32,7 +31,7 @@ def with_figures(stacks: list[Stack], drawing: Drawing, page: Box, size: float) 
             if not (x0 - size < b[0] and b[2] < x1 + size and y0 - size < b[1] and b[3] < y1 + size)
         ]
     if sum(count for _, count in shapes) < FEWEST_SHAPES:
-        return stacks
+        return stacks + [Stack(block.box, block=block) for block in turned]
     labels = [stack for stack in stacks if stack.lines and _is_label(stack, size)]
     taken = set(labels)
     prose = [line.box for stack in stacks if stack not in taken for line in stack.lines] + tables
@@ -52,10 +51,29 @@ def with_figures(stacks: list[Stack], drawing: Drawing, page: Box, size: float) 
             inside += [stack for stack in labels if stack in near]
             labels = [stack for stack in labels if stack not in near]
             box = Box.around([box, *(stack.box for stack in near)])
-        text = "\n".join(line.text for row in by_rows(inside) for line in row.lines)
+        reach = _grown(box, LABEL_REACH * size)
+        titles = [block for block in turned if reach.overlap(block.box) and len(block.text) < 2 * LABEL_CHARS]
+        turned = [block for block in turned if not any(block is title for title in titles)]
+        text = _labels_text(inside, titles, size)
         box = Box(max(box.x0, page.x0), max(box.y0, page.y0), min(box.x1, page.x1), min(box.y1, page.y1))
         result.append(Stack(box, block=Block("figure", text, box)))
-    return result + labels
+    return result + labels + [Stack(block.box, block=block) for block in turned]
+
+
+def _labels_text(stacks: list[Stack], titles: list[Block], size: float) -> str:
+    """Labels row by row. One that is wrapped stays whole, but the numbers of an axis are separate labels."""
+    labels = [(block.box, block.text) for block in titles]
+    for stack in stacks:
+        if is_numeric(stack.lines[0].text):
+            labels += [(line.box, line.text) for line in stack.lines]
+        else:
+            labels.append((stack.box, "\n".join(line.text for line in stack.lines)))
+    rows: list[list[tuple[Box, str]]] = []
+    for box, text in sorted(labels, key=lambda label: (label[0].y0, label)):
+        if not rows or box.y0 - rows[-1][0][0].y0 > size / 2:
+            rows.append([])
+        rows[-1].append((box, text))
+    return "\n".join(text for row in rows for _, text in sorted(row))
 
 
 def _is_label(stack: Stack, size: float) -> bool:

@@ -155,8 +155,6 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase], heights: li
     gap = (right.x0 - left.x1) / size
     if gap > STRETCHED_SPACE:
         return False
-    if gap < TAB and len(left.words) == 1 and not left.follows and MARKER.fullmatch(left.words[0].text):
-        return True
     start, stop = left.x1, right.x0
     beside: list[_Phrase] = [left, right]
     bridged = False
@@ -176,6 +174,9 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase], heights: li
                     break
                 start, stop = low, high
             beside.append(other)
+    if gap < TAB and len(left.words) == 1 and not left.follows and MARKER.fullmatch(left.words[0].text):
+        # Unless it ends a line of the column to the left, as the number of an equation does.
+        return sum(p.x0 < left.x0 - TAB * size and left.x0 < p.x1 <= stop for p in beside) < 2
     slack = FLUSH * size * (1 if right.words[0].font else 3)
     flush = max(sum(abs(p.x0 - stop) < slack for p in beside), sum(abs(p.x1 - start) < slack for p in beside))
     if flush >= FLUSH_LINES:

@@ -9,12 +9,14 @@ from pdflake.model import Box, Rule
 
 # Shares of the page's height from its edge. Only furniture is printed within the first; furniture is usual within
 # the second; and with a page number or the words of a running head, it is found within the third.
-EDGE = 0.065
+EDGE = 0.07
 MARGIN = 0.1
 DEEP_MARGIN = 0.16
 MOST_ROWS = 4
 # In body font sizes: the white space that parts furniture from the body.
 CLEARANCE = 1.1
+# Text this many times the size of the body is a title, unless its words say otherwise.
+DISPLAY = 1.45
 
 # What running heads and feet say, and headings seldom do.
 RUNNING = re.compile(
@@ -23,6 +25,23 @@ RUNNING = re.compile(
     r"|\b(?:limited|ltd|inc|plc|llc|corporation|gmbh|[оп]ао|ооо)\b|有限公司"
 )
 NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·]\s|\s[|/•·]\s*\d{1,4}$")
+SPELLED_NUMBER = re.compile(r"(?i)page \d+(?: of \d+)?")
+# In characters: a running head is shorter than the first, and a sentence is longer than the second.
+LONGEST_HEAD = 110
+SHORTEST_SENTENCE = 25
+
+
+def find_furniture(
+    lines: list[Line], marked: list[Line], tables: list[Box], page: Box, body: Style, rules: list[Rule]
+) -> tuple[list[Line], list[Line]]:
+    """The lines of the header and of the footer. `marked` lines are known to be one or the other."""
+    header = Margin(page, True, body, rules).furniture(lines, tables)
+    header += [line for line in marked if line.middle < page.height / 2 and line not in header]
+    footer = Margin(page, False, body, rules).furniture(lines, tables)
+    # A link such as "Back to index" is printed both above and below the body.
+    echoes = {line.text for line in header if len(line.words) > 1}
+    last = [line for line in lines[-len(footer) - 1 :] if line.text in echoes and line.middle > page.height / 2]
+    return header, [line for line in dict.fromkeys(footer + marked + last) if line not in header]
 
 
 @dataclass(slots=True)
@@ -82,33 +101,53 @@ class Margin:
     def _is_furniture(
         self, rows: list[list[Line]], depth: float, gap: float, ruled: bool, inner: bool, alone: bool
     ) -> bool:
-        """`inner` rows lie between the body and furniture that is already found."""
+        """`inner` rows lie between the body and furniture that is already found. A row `alone` is all the page has."""
         lines = [line for row in rows for line in row]
         texts = [line.text for line in lines]
         size = max(line.size for line in lines) / self.body.size
-        numbered = any(PAGE_NUMBER.fullmatch(text) or NUMBERED_EDGE.search(text) for text in texts)
+        clear = ruled or gap > CLEARANCE * (0.4 if depth < MARGIN else 1)
+        numbers = sum(map(_has_page_number, lines))
         if len(lines) == 1 and PAGE_NUMBER.fullmatch(texts[0]) and not inner:
-            return size < 1.5 and (depth < MARGIN or (gap > CLEARANCE and (depth < DEEP_MARGIN or not self.on_top)))
+            # Web pages saved as PDF put the number right under the text, however early that ends.
+            placed = depth < MARGIN or (gap > CLEARANCE and (depth < DEEP_MARGIN or not self.on_top))
+            return depth < EDGE or (size < DISPLAY and placed)
+        if not self.on_top and not inner and any(SPELLED_NUMBER.fullmatch(text) for text in texts):
+            return len(rows) == 1 and gap > CLEARANCE
         if alone or depth > DEEP_MARGIN or any(len(row) > 4 for row in rows):
             return False
-        if any(CAPTION.match(text) or SOURCE.match(text) or BULLET.match(text) for text in texts) and not numbered:
+        noted = self._is_note(texts) and not NUMBERED_EDGE.search(texts[-1]) and (len(rows) > 1 or depth > EDGE)
+        if numbers == 1 and not inner and size < (DISPLAY if len(lines) > 1 else 1.1) and not noted:
+            return clear and (depth < MARGIN or ruled or gap > 2 * CLEARANCE)
+        if any(CAPTION.match(text) or SOURCE.match(text) or BULLET.match(text) for text in texts):
             return False
-        running = any(RUNNING.search(text) for text in texts)
-        prose = any(len(text) > 25 and (ends_sentence(text) or (self.on_top and text[0].islower())) for text in texts)
-        if not self.on_top and not numbered and NOTE_MARK.match(texts[-1]) and (prose or len(rows) > 1):
+        prose = any(len(text) > SHORTEST_SENTENCE and ends_sentence(text) for text in texts)
+        small = size < 0.95
+        if self._is_note(texts) and (prose or len(rows) > 1):
             return False
-        clear = gap > CLEARANCE or ruled
-        if numbered and not inner:
-            return clear or (depth < MARGIN and gap > CLEARANCE / 2)
-        if running and not (prose and depth > EDGE + 0.02):
-            return clear and (not inner or depth < MARGIN + 0.02)
-        if prose and depth > EDGE:
+        if any(len(text) < LONGEST_HEAD and RUNNING.search(text) for text in texts):
+            named = not any(len(line.words) > 8 and ends_sentence(line.text) for line in lines)
+            return clear and (named or (small and depth < MARGIN)) and (not inner or depth < MARGIN + 0.02)
+        if (prose or (self.on_top and texts[0][0].islower())) and not (small and depth < EDGE):
             return False
-        plain = size < 1.05 and not (self.on_top and any(line.style.bold for line in lines) and size > 0.95)
-        if self.on_top and any(SECTION_NUMBER.match(text) for text in texts) and size > 0.95:
+        if self.on_top and not small and any(SECTION_NUMBER.match(text) for text in texts):
             return False
+        apart = ruled or gap > CLEARANCE
+        plain = small or (size < 1.05 and not (self.on_top and any(line.style.bold for line in lines)))
         if depth < EDGE:
-            return (clear and size < 1.4) or (plain and gap > CLEARANCE / 2)
+            return (apart and size < DISPLAY) or (plain and clear and not inner)
         if inner:
-            return depth < MARGIN and size < 0.95 and clear
-        return depth < MARGIN + 0.02 * (ruled or size < 0.95) and (plain and clear)
+            return depth < MARGIN and small and apart
+        return plain and apart and depth < MARGIN + (0.02 if ruled or small else -0.015 * self.on_top)
+
+    def _is_note(self, texts: list[str]) -> bool:
+        return not self.on_top and bool(NOTE_MARK.match(texts[-1]))
+
+
+def _has_page_number(line: Line) -> bool:
+    """Whether the line is a page number, or has one that a bar or a wide gap sets apart at either end."""
+    if PAGE_NUMBER.fullmatch(line.text) or NUMBERED_EDGE.search(line.text):
+        return True
+    return len(line.words) > 2 and any(
+        number.text.isdigit() and b.box.x0 - a.box.x1 > 0.9 * line.size and not line.style.bold
+        for number, (a, b) in ((line.words[0], line.words[:2]), (line.words[-1], line.words[-2:]))
+    )

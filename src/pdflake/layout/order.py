@@ -18,6 +18,7 @@ LABEL_WIDTH = 11.0
 # Past these, a region is a chart or a form, and is read row by row.
 MOST_TANGLED = 60
 DEEPEST = 24
+MOST_PAIRS = 20_000
 # A stack with this many characters is prose, whose place in the order matters.
 PROSE = 150
 
@@ -26,16 +27,26 @@ Spans = list[tuple[float, float]]
 
 @dataclass(slots=True)
 class Reader:
-    """Orders the stacks of one page. `tangled` counts the characters of prose that no clean cut could place."""
+    """Orders the stacks of one page."""
 
     size: float
     rules: list[Rule] = field(default_factory=list)
     right_to_left: bool = False
-    tangled: int = 0
+    _tangled: int = 0
 
     def read(self, stacks: list[Stack]) -> Iterator[Line | Block]:
-        for stack in self._order(stacks, 0):
-            yield from [stack.block] if stack.block else stack.lines
+        return unstacked(self.order(stacks)[0])
+
+    def order(self, stacks: list[Stack]) -> tuple[list[Stack], int]:
+        """The stacks in reading order, and the count of characters in prose whose place is a guess."""
+        self._tangled = 0
+        prose = [(stack, weight) for stack in stacks if len(stack.lines) > 2 and (weight := _weight(stack)) >= PROSE]
+        inset = [
+            stack
+            for stack in (stacks if len(stacks) * len(prose) < MOST_PAIRS else ())
+            if any(_is_inset(stack, other) and _weight(stack) < weight for other, weight in prose)
+        ]
+        return self._around(stacks, inset, 0), self._tangled
 
     def _order(self, stacks: list[Stack], depth: int) -> list[Stack]:
         if len(stacks) < 2:
@@ -83,11 +94,11 @@ class Reader:
             return self._level(second, first) or (_mostly_numbers(first) and self._level(first, second))
         if not self._level(first, second):
             return False
-        if _mostly_numbers(first) or 2 * sum(
-            line.text[-1] in ":：" or line.text[0] in ":：" for line in first + second
-        ) > len(first):
+        colons = sum(line.text[-1] in ":：" or line.text[0] in ":：" for line in first + second)
+        if _mostly_numbers(first) or 2 * colons > len(first):
             return True
-        narrow = median(line.box.width for line in first) < LABEL_WIDTH * self.size
+        width = median(line.box.width for line in first)
+        narrow = width < LABEL_WIDTH * self.size and 1.8 * width < max(line.box.width for line in second)
         tops = [[stack.lines[0] for stack in side if stack.lines] for side in (left, right)]
         return narrow and len(tops[0]) > 1 and len(first) <= 2 * len(tops[0]) and self._level(*tops)
 
@@ -153,23 +164,26 @@ class Reader:
         return []
 
     def _untangle(self, stacks: list[Stack], depth: int) -> list[Stack]:
-        """Lift out what text flows round, such as a pull quote, read the rest, and put it back under its neighbour."""
-        prose = sorted((weight for stack in stacks if (weight := _weight(stack)) >= PROSE), reverse=True)
+        """Order stacks that no straight cut can part."""
+        weights = {stack: _weight(stack) for stack in stacks}
+        prose = sorted((weight for weight in weights.values() if weight >= PROSE), reverse=True)
         if len(stacks) > MOST_TANGLED or not prose:
-            self.tangled += sum(prose[1:])
+            self._tangled += sum(prose[1:])
             return by_rows(stacks)
-        lifted = [
-            stack
-            for stack in stacks
-            if any(stack.box.overlap(other.box) > 0 and _weight(other) > _weight(stack) for other in stacks)
-        ]
+        lifted = [a for a in stacks if any(a.box.overlap(b.box) > 0 and weights[b] > weights[a] for b in stacks)]
         if not lifted:
             # Nothing overlaps, so one of them bridges the gutter between the others.
-            lifted = [
-                max(stacks, key=lambda one: (len(self._split([s for s in stacks if s is not one], 0)), -_weight(one)))
-            ]
-        self.tangled += sum(weight for stack in lifted if (weight := _weight(stack)) >= PROSE)
-        ordered = self._order([stack for stack in stacks if stack not in lifted], depth)
+            columns = {one: len(self._split([stack for stack in stacks if stack is not one], 0)) for one in stacks}
+            lifted = [max(stacks, key=lambda stack: (columns[stack], -weights[stack]))]
+        return self._around(stacks, lifted, depth)
+
+    def _around(self, stacks: list[Stack], lifted: list[Stack], depth: int) -> list[Stack]:
+        """Read round what is `lifted`, such as a pull quote, and then put that back after the text over it."""
+        self._tangled += sum(weight for stack in lifted if (weight := _weight(stack)) >= PROSE)
+        apart = set(lifted)
+        ordered = self._order([stack for stack in stacks if stack not in apart], depth)
+        if not lifted:
+            return ordered
         places: dict[int, list[Stack]] = {}
         for stack in lifted:
             x0, y0, x1, _ = stack.box
@@ -179,6 +193,17 @@ class Reader:
         for index, stack in enumerate(ordered):
             result += [stack, *self._order(places.get(index, []), depth + 1)]
         return result
+
+
+def unstacked(stacks: list[Stack]) -> Iterator[Line | Block]:
+    for stack in stacks:
+        yield from [stack.block] if stack.block else stack.lines
+
+
+def _is_inset(stack: Stack, around: Stack) -> bool:
+    """Whether the lines of `around` make room for `stack`."""
+    shared = stack.box.overlap(around.box)
+    return shared > 0.15 * stack.box.area and stack.box.y0 < around.box.y1 - around.lines[0].size
 
 
 def by_rows(stacks: list[Stack]) -> list[Stack]:

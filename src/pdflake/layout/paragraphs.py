@@ -20,6 +20,7 @@ INDENT = 0.7
 SPARE_ROOM = 1.5
 # The right margin is judged from this many lines on each side.
 NEIGHBOURS = 4
+DASHES = "-–—"
 
 
 @dataclass(slots=True, eq=False)
@@ -41,10 +42,12 @@ class Paragraph:
         return Block(self.kind, self.text, self.box, self.style.font, self.style.size, self.style.bold, self.level)
 
 
-def find_paragraphs(items: Iterable[Line | Block]) -> list[Paragraph | Block]:
+def find_paragraphs(items: Iterable[Line | Block], body_size: float) -> list[Paragraph | Block]:
     flows = list(_flows(items))
     pitches = _pitches([flow for flow in flows if isinstance(flow, list)])
-    return [part for flow in flows for part in (_parted(flow, pitches) if isinstance(flow, list) else [flow])]
+    return [
+        part for flow in flows for part in (_parted(flow, pitches, body_size) if isinstance(flow, list) else [flow])
+    ]
 
 
 def _flows(items: Iterable[Line | Block]) -> Iterator[list[Line] | Block]:
@@ -82,84 +85,65 @@ def _pitches(flows: list[list[Line]]) -> dict[int, float]:
     return {size: sorted(values)[(len(values) - 1) // 2] for size, values in seen.items() if len(values) > 1}
 
 
-def _parted(flow: list[Line], pitches: dict[int, float]) -> Iterator[Paragraph]:
+def _parted(flow: list[Line], pitches: dict[int, float], body_size: float) -> Iterator[Paragraph]:
     ends = [line.box.x1 for line in flow]
     first = 0
     for index, line in enumerate(flow):
         margin = max(ends[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1])
         room = (margin - line.box.x1) / line.size
-        if index + 1 == len(flow) or _breaks(flow[first], line, flow[index + 1], room, pitches):
+        usual = pitches.get(round(line.size), USUAL_PITCH)
+        if index + 1 == len(flow) or _breaks(flow[first], line, flow[index + 1], room, usual, body_size):
             yield Paragraph(flow[first : index + 1], room < SPARE_ROOM and line.box.width > 8 * line.size)
             first = index + 1
 
 
-def _breaks(first: Line, over: Line, line: Line, room: float, pitches: dict[int, float]) -> bool:
-    """Whether `line` starts a new paragraph. `first` and `over` are the first and last lines of the one so far."""
+def _breaks(first: Line, over: Line, line: Line, room: float, usual: float, body_size: float) -> bool:
+    """Whether `line` starts a new paragraph. `first` and `over` are the first and last lines of the one so far.
+
+    `room` is what `over` leaves to the right margin, and `usual` the usual line spacing, both in font sizes.
+    """
     size, text = line.size, line.text
-    if not same_size(over.style, line.style) or over.tabbed or BULLET.match(text) or LEADER.search(over.text):
-        return not (
-            text[0] in "-–—"
-            and room < SPARE_ROOM
-            and same_size(over.style, line.style)
-            and first.text[0] not in "-–—"
-            and not ends_sentence(over.text)
-        )
-    pitch = (line.middle - over.middle) / size
+    if not same_size(over.style, line.style) or over.tabbed or LEADER.search(over.text):
+        return True
     ended = ends_sentence(over.text)
-    goes_on = text[0].islower() and not ENUMERATOR.match(text)
-    usual = pitches.get(round(size), USUAL_PITCH)
+    if BULLET.match(text):
+        is_dash = text[0] in DASHES and first.text[0] not in DASHES and room < SPARE_ROOM and not ended
+        return not is_dash
+    cjk, counted = is_cjk(text[0]), bool(ENUMERATOR.match(text))
+    goes_on = text[0].islower() and not counted
+    shift = (line.box.x0 - over.box.x0) / size
+    pitch = (line.middle - over.middle) / size
     if pitch > usual + EXTRA_PITCH * (1 if line.style.font else 2):
-        return not (
-            pitch < WIDEST_PITCH
-            and not ended
-            and room < 4
-            and (
-                goes_on
-                or (
-                    is_cjk(text[0])
-                    and room < 1
-                    and over.box.width > 20 * size
-                    and line.box.x0 <= over.box.x0
-                    and not ENUMERATOR.match(text)
-                )
-            )
-        )
-    cjk = is_cjk(text[0])
+        wraps = cjk and room < 1 and over.box.width > 20 * size and shift < INDENT and not counted
+        return pitch > WIDEST_PITCH or ended or not (wraps or (goes_on and room < 4))
     short = room > SPARE_ROOM + (1 if cjk else line.words[0].box.width / size)
     if _restyled(over, line) and (short or ended or not goes_on):
         return True
     if goes_on:
         return short and ended
-    if (ENUMERATOR.match(text) or CAPTION.match(text) or SOURCE.match(text) or SECTION_NUMBER.match(text)) and (
-        ended
-        or short
-        or line.box.x0 < over.box.x0 - INDENT * size
-        or (over is first and ENUMERATOR.match(first.text) and ENUMERATOR.match(text))
-    ):
-        return True
-    shift = (line.box.x0 - over.box.x0) / size
+    if counted or CAPTION.match(text) or SOURCE.match(text) or SECTION_NUMBER.match(text):
+        next_item = counted and over is first and ENUMERATOR.match(first.text)
+        if ended or short or shift < -INDENT or next_item:
+            return True
     if abs(shift) > INDENT and abs(shift + (line.box.x1 - over.box.x1) / size) < 1:
         return ended  # centred lines
     if short:
         # A heading is often broken by hand, well short of the margin.
-        return ended or cjk or not (line.style.bold and over.uniform and room < over.box.width / size)
+        displayed = over.style == line.style and over.uniform and (line.style.bold or size > 1.15 * body_size)
+        return not (displayed and not cjk and over.text[-1] not in ".!?" and room < 1.2 * over.box.width / size)
     if over is first:
-        return ended and shift > INDENT and not (ENUMERATOR.match(over.text) or BULLET.match(over.text)) and room > 0.5
+        return ended and shift > INDENT and room > 0.5 and not (ENUMERATOR.match(over.text) or BULLET.match(over.text))
     return abs(shift) > INDENT and (ended or shift < 0)
 
 
 def _restyled(over: Line, line: Line) -> bool:
-    """Whether the two lines differ in weight, colour or typeface as a whole, as a heading and its text do."""
-    a, b = over.words[-1], line.words[0]
-    if (a.bold, a.italic, a.color, a.font) == (b.bold, b.italic, b.color, b.font) and over.style[2:] == line.style[2:]:
+    """Whether the two lines differ in weight or colour as a whole, as a heading and its text do."""
+    if over.style[2:] == line.style[2:] or not over.uniform:
         return False
-    if over.uniform and over.style.bold and not line.style.bold:
-        return not (b.bold and len(line.words) > 1 and not line.uniform and over.box.width > 0.9 * line.box.width)
-    return (
-        over.uniform
-        and line.uniform
-        and (
-            over.style.bold != line.style.bold
-            or (over.style.color != line.style.color and "/" not in over.text + line.text)
-        )
+    if over.style.bold and not line.style.bold:
+        runs_in = line.words[0].bold and over.box.width > 0.9 * line.box.width
+        return over.words[-1].bold and not runs_in
+    is_link = "/" in over.text + line.text
+    return line.uniform and (
+        over.style.bold != line.style.bold or (over.style.color != line.style.color and not is_link)
     )

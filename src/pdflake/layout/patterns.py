@@ -23,7 +23,7 @@ SECTION_NUMBER = re.compile(
 CAPTION = re.compile(
     r"(?i:fig(?:ure|ura)?s?|tab(?:le|la|elle|leau)?|chart|diagram|graph|exhibit|scheme|plate|photo|map"
     r"|abb(?:ildung)?|рис(?:унок)?|табл(?:ица)?|附?[图表圖])\.?\s?(?:[A-ZА-Я]?[.-]?\d+(?:[.\-–]\d+)*[a-z]?|[IVX]+\b)"
-    r"(?!\d|[.\-–]\d|\)|,|\s+[a-zа-я]|[所显中为])"
+    r"(?!\d|[.\-–]\d|\)|,|\s+[a-zа-я]|[所显中为])|(?:Figure|Table|Fig\.):\s"
 )
 SOURCE = re.compile(r"(?i:sources?|notes?|источник|примечани[ея]|资料来源|数据来源|注)\s?[:：]")
 NOTE_MARK = re.compile(r"\d{1,3}\.?\s*(?=[^\d\s.,%)])|[*†‡§¹²³⁴-⁹]")

@@ -10,6 +10,7 @@ from statistics import median
 
 from pdflake.bidi import logical
 from pdflake.layout.glyphs import without_overprints
+from pdflake.layout.lines import DROP_CAPITAL
 from pdflake.layout.pieces import ASCENT, CJK_GAP, WORD_GAP, Piece, direction, pieces_of
 from pdflake.model import Box, Run, Word
 from pdflake.text import is_cjk
@@ -31,6 +32,8 @@ _RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺�
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ENDS_IN_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹][.,⁻]?$")
 _SCRIPT_NUMBER = re.compile(r"[-−–+(]?\d[\d,)–-]*|[-−–]")
+# The last three characters of a word, and a superscript that is the power of a unit or the charge of an ion.
+_POWER = re.compile(r".(?:[\W\d][mм]|[ckmкс][mм])[23]|...\d[+−]")
 # Ligatures, Arabic letters in their joined shapes, and the radicals that fonts confuse with Chinese characters.
 _SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _UNUSUAL = re.compile("[\xad\u0300-\u036f\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
@@ -82,7 +85,7 @@ def _joined(row: list[Piece]) -> list[Piece]:
         gap = (piece.start - last.end) / max(piece.size, last.size)
         if index in spacing:
             touches = gap < spacing[index]
-        elif gap > CJK_GAP:
+        elif gap > CJK_GAP or _is_drop_capital(last, piece):
             touches = False
         elif last.before_space or piece.after_space:
             touches = abs(gap) < HIDDEN_SPACE and piece.text[0].islower()
@@ -93,6 +96,10 @@ def _joined(row: list[Piece]) -> list[Piece]:
         else:
             joined.append(piece)
     return joined
+
+
+def _is_drop_capital(last: Piece, piece: Piece) -> bool:
+    return last.size > DROP_CAPITAL * piece.size and len(last.text) <= 2 and piece.text[0].isalpha()
 
 
 def _letter_spacing(row: list[Piece]) -> dict[int, float]:
@@ -153,13 +160,17 @@ def _attached(last: Piece, piece: Piece) -> str | None:
     rise = (last.base - piece.base) / size
     if last.before_space or abs(rise) > SCRIPT_SHIFT or not -KERNING < (piece.start - last.end) / size <= WORD_GAP:
         return None
+    if _is_drop_capital(last, piece):
+        return None
     if abs(rise) <= SAME_BASE:
         return piece.text
     if last.size < SCRIPT_SIZE * piece.size:
         return None  # a footnote's mark stands apart from its first word
     if piece.size >= SCRIPT_SIZE * last.size:
         return piece.text if abs(rise) < SCRIPT_SHIFT / 2 else None
-    if _ENDS_IN_NUMBER.search(last.text) and _SCRIPT_NUMBER.fullmatch(piece.text):
+    if (rise > 0 and _POWER.fullmatch(last.text[-3:].rjust(3) + piece.text)) or (
+        _ENDS_IN_NUMBER.search(last.text) and _SCRIPT_NUMBER.fullmatch(piece.text)
+    ):
         return piece.text.translate(_RAISED if rise > 0 else _LOWERED)
     return piece.text
 

@@ -12,6 +12,7 @@ from pymupdf import mupdf
 from pdflake.model import Box, Drawing, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.graphics import read_graphics
+from pdflake.pdf.ligatures import restore_ligatures
 
 TEXT_BLOCK, IMAGE_BLOCK, VECTOR_BLOCK = 0, 1, 3
 # Spaces come from gaps in layout, so MuPDF is told not to add its own.
@@ -27,20 +28,21 @@ def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
     """The page's own content, without the appearances of its annotations and form fields."""
     page = pdf.page(number)
     flags = FLAGS | pymupdf.TEXT_COLLECT_VECTORS if graphics else FLAGS
-    text_page = _text_page(page, flags | pymupdf.TEXT_PRESERVE_IMAGES)
+    text_page = text_page_of(page, flags | pymupdf.TEXT_PRESERVE_IMAGES)
     images = [Box(*block[:4]) for block in text_page.extractBLOCKS() if block[6] == IMAGE_BLOCK]
     if images:
         # The dictionary would decode every image, which costs far more than a second pass without them.
-        text_page = _text_page(page, flags)
+        text_page = text_page_of(page, flags)
     blocks = text_page.extractRAWDICT()["blocks"]
     drawing = Drawing(runs=list(_runs(blocks)), images=images)
+    restore_ligatures(pdf, page, drawing.runs)
     if graphics:
         read_graphics(page, [block for block in blocks if block["type"] == VECTOR_BLOCK], drawing)
     bounds = page.rect
     return Page(number, bounds.width, bounds.height, drawing=drawing)
 
 
-def _text_page(page: Any, flags: int) -> Any:
+def text_page_of(page: Any, flags: int) -> Any:
     raw = mupdf.FzStextPage(mupdf.fz_bound_page(page.this))
     device = mupdf.fz_new_stext_device(raw, mupdf.FzStextOptions(flags))
     mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())

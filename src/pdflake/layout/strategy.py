@@ -1,0 +1,40 @@
+"""A user's own way from a page's words to its blocks."""
+
+from dataclasses import replace
+from typing import get_args
+
+from pdflake.errors import DocumentError
+from pdflake.model import Block, BlockKind, Box, Page, Word
+from pdflake.settings.layout import load_strategy
+
+KINDS = frozenset(get_args(BlockKind)) - {"table"}
+
+
+def run_strategy(name: str, words: list[Word], page: Page) -> list[Block] | None:
+    """The blocks that the strategy gives, or None if it leaves this page to the built-in layout."""
+    strategy = load_strategy(name)
+    try:
+        result = strategy([replace(word) for word in words], page)
+        blocks = None if result is None else list(result)
+        return None if blocks is None else [_checked(block) for block in blocks]
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise DocumentError(f"the layout strategy {name} failed on page {page.number}: {cause}", "retry") from error
+
+
+def _checked(block: object) -> Block:
+    if not isinstance(block, Block) or not isinstance(block.text, str):
+        raise TypeError(f"it must give pdflake.Block objects that have text, not {block!r:.80}")
+    if block.kind not in KINDS:
+        raise ValueError(f"a block's kind must be one of {', '.join(sorted(KINDS))}, not {block.kind!r}")
+    return replace(block, box=Box(*map(float, block.box)), table=None)
+
+
+def with_tables(blocks: list[Block], tables: list[Block]) -> list[Block]:
+    """Each table goes after the last block that is over it."""
+    blocks = list(blocks)
+    for table in sorted(tables, key=lambda table: table.box.y0):
+        x0, y0, x1, _ = table.box
+        over = [i for i, b in enumerate(blocks) if b.box.y0 < y0 and b.box.x0 < x1 and b.box.x1 > x0]
+        blocks.insert(max(over, default=-1) + 1, table)
+    return blocks

@@ -1,0 +1,73 @@
+"""Ligatures that a font names only by glyph, such as T_h, of which MuPDF reads the first letter alone."""
+
+import re
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from pymupdf import mupdf
+
+from pdflake.model import Run
+from pdflake.pdf.document import Pdf
+
+NAME = re.compile(r"[A-Za-z](?:_[A-Za-z])+(?=\.|$)")
+# A glyph is a ligature if its width is within this ratio of the ligature's. Its first letter alone is far narrower.
+SAME_WIDTH = 0.08
+
+# For each font's name and first letter: the ligatures, each with its width in font sizes.
+Ligatures = dict[str, dict[str, list[tuple[float, str]]]]
+_fonts: WeakKeyDictionary[Pdf, dict[int, Ligatures]] = WeakKeyDictionary()
+
+
+def restore_ligatures(pdf: Pdf, page: Any, runs: list[Run]) -> None:
+    """Add the missing letters, with no width, as MuPDF does for the ligatures that it knows."""
+    known = _fonts.setdefault(pdf, {})
+    resources = mupdf.pdf_page_resources(mupdf.pdf_page_from_fz_page(page.this))
+    for font in _fonts_in(resources, forms=True):
+        number = mupdf.pdf_to_num(font)
+        if not number or number not in known:
+            known[number] = _ligatures(font)
+        for name, ligatures in known[number].items():
+            for run in runs:
+                if not run.angle and name.startswith(run.font):
+                    _restore(run, ligatures)
+
+
+def _fonts_in(resources: Any, *, forms: bool) -> list[Any]:
+    fonts = _values(mupdf.pdf_dict_gets(resources, "Font"))
+    for form in _values(mupdf.pdf_dict_gets(resources, "XObject")) if forms else ():
+        fonts += _fonts_in(mupdf.pdf_dict_gets(form, "Resources"), forms=False)
+    return fonts
+
+
+def _values(dictionary: Any) -> list[Any]:
+    return [mupdf.pdf_dict_get_val(dictionary, index) for index in range(mupdf.pdf_dict_len(dictionary))]
+
+
+def _ligatures(font: Any) -> Ligatures:
+    if mupdf.pdf_is_stream(mupdf.pdf_dict_gets(font, "ToUnicode")):
+        return {}
+    differences, widths = mupdf.pdf_dict_getp(font, "Encoding/Differences"), mupdf.pdf_dict_gets(font, "Widths")
+    first, code = mupdf.pdf_to_int(mupdf.pdf_dict_gets(font, "FirstChar")), 0
+    found: dict[str, list[tuple[float, str]]] = {}
+    for index in range(mupdf.pdf_array_len(differences)):
+        entry = mupdf.pdf_array_get(differences, index)
+        if mupdf.pdf_is_int(entry):
+            code = mupdf.pdf_to_int(entry)
+            continue
+        if (name := NAME.match(mupdf.pdf_to_name(entry))) and 0 <= code - first < mupdf.pdf_array_len(widths):
+            width = mupdf.pdf_to_real(mupdf.pdf_array_get(widths, code - first)) / 1000
+            found.setdefault(name[0][0], []).append((width, name[0].replace("_", "")))
+        code += 1
+    return {mupdf.pdf_to_name(mupdf.pdf_dict_gets(font, "BaseFont")): found} if found else {}
+
+
+def _restore(run: Run, ligatures: dict[str, list[tuple[float, str]]]) -> None:
+    for index in reversed([index for index, char in enumerate(run.text) if char in ligatures]):
+        x0, y0, x1, y1 = run.boxes[index]
+        whole = index + 1 < len(run.text) and run.boxes[index + 1][2] - run.boxes[index + 1][0] < 0.01
+        error, letters = min((abs(x1 - x0 - width * run.size), text) for width, text in ligatures[run.text[index]])
+        if not whole and error < SAME_WIDTH * (x1 - x0):
+            rest = len(letters) - 1
+            run.text = run.text[:index] + letters + run.text[index + 1 :]
+            run.boxes[index + 1 : index + 1] = [(x1, y0, x1, y1)] * rest
+            run.origins[index + 1 : index + 1] = [(x1, run.origins[index][1])] * rest
