@@ -8,6 +8,7 @@ import pymupdf
 from pdflake.model import Annotation, Bookmark, Box, Document, Field, Finding
 from pdflake.pdf.attachments import attached_pdfs
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.revisions import count_revisions
 
 METADATA = {
     "title": "title",
@@ -42,7 +43,7 @@ def read_facts(pdf: Pdf, doc_id: str) -> Document:
         metadata={name: metadata[key] for name, key in METADATA.items() if metadata.get(key)},
         encrypted=bool(metadata.get("encryption")),
         permissions=[name for name, bit in PERMISSIONS.items() if raw.permissions & bit],
-        revisions=max(1, raw.version_count),
+        revisions=count_revisions(pdf),
     )
     with pdf.salvaging("the outline", document.findings):
         document.outline = read_outline(pdf)
