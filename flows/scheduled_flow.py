@@ -6,8 +6,8 @@ from typing import Any
 
 from prefect import get_run_logger, serve
 from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
-from prefect.schedules import Cron
 from prefect.types.entrypoint import EntrypointType
 from pydantic import SecretStr
 
@@ -49,21 +49,22 @@ def deployment(job: Job) -> RunnerDeployment:
     """A run that comes due while another is going is cancelled, so that none overlap and none pile up."""
     settings = job.settings.serve
     try:
-        schedule = Cron(settings.cron, timezone=settings.timezone)
+        schedule = CronSchedule(cron=" ".join(settings.cron.split()), timezone=settings.timezone)
     except ValueError:
         raise UsageError(f'{job.config}: serve.cron should be a cron expression, such as "0 2 * * *"') from None
     return RunnerDeployment.from_flow(
         scheduled,
         settings.name,
-        schedule=schedule,
+        schedules=[schedule],
         parameters={"config": str(job.config)},
         concurrency_limit=ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW),
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
 
 
-def serve_forever(job: Job) -> None:
-    serve(deployment(job), print_starting_message=False)
+def serve_forever(served: RunnerDeployment) -> None:
+    """Each run gets a process of its own. The schedule is paused when this ends, so no runs pile up meanwhile."""
+    serve(served, print_starting_message=False)
 
 
 def _read(job: Job, flow: Callable[..., Any], sources: list[str]) -> Any:

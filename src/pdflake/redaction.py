@@ -5,7 +5,7 @@ from typing import Any
 
 MASK = "***"
 # Up to the last @, since people leave @ and / unescaped in passwords. `host:8080/a@b` is a port, not a password.
-CREDENTIALS = re.compile(r"(?<=://)(?:[^/\s]*@|[^/:\s]*:(?!\d+/)\S*@)")
+CREDENTIALS = re.compile(r"(?<=://)(?:[^/:\s]*:(?!\d+/)\S*@|[^/\s]*@)")
 # The query of a signed URL is itself a key.
 QUERY = re.compile(r"(\b(?:https?|postgres(?:ql)?)://[^?\s]*\?)\S+", re.IGNORECASE)
 SECRET_KEYS = re.compile(r"^(to|load|headers|passwords?|.*secret.*|.*token)$", re.IGNORECASE)

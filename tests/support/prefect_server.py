@@ -1,7 +1,9 @@
 """One real Prefect server for the whole test session."""
 
+import contextlib
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -44,18 +46,26 @@ class Server:
         """Objects of one kind, such as "task_runs", from the server's API."""
         return httpx.post(f"{self.url}/{kind}/filter", json=body, timeout=30).raise_for_status().json()
 
+    def everything_stored(self):
+        """The server's whole database, as text."""
+        with contextlib.closing(sqlite3.connect(f"{self.env['PREFECT_HOME']}/prefect.db", timeout=60)) as database:
+            return "\n".join(database.iterdump())
+
 
 @pytest.fixture(scope="session")
 def prefect_server(tmp_path_factory):
-    home, port = tmp_path_factory.mktemp("prefect"), free_port()
-    url = f"http://127.0.0.1:{port}/api"
-    env = os.environ | {"PREFECT_HOME": str(home), "PREFECT_API_URL": url, "PREFECT_SERVER_UI_ENABLED": "false"}
-    command = [sys.executable, "-m", "uvicorn", "--factory", "prefect.server.api.server:create_app"]
-    with (home / "log").open("w") as log:
-        process = subprocess.Popen([*command, "--host=127.0.0.1", f"--port={port}"], env=env, stdout=log, stderr=log)
+    from pdflake.flows.server import LocalServer
+
+    variables = {
+        "PREFECT_HOME": str(tmp_path_factory.mktemp("prefect")),
+        "PREFECT_SERVER_UI_ENABLED": "false",
+        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+        "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "1",
+    }
+    server = LocalServer(socket.create_server(("127.0.0.1", 0)), variables)
     try:
-        eventually(lambda: httpx.get(f"{url}/health").is_success, 240)
-        yield Server(url, env)
+        server.confirm()
+        server.wait()
+        yield Server(server.url, os.environ | variables | {"PREFECT_API_URL": server.url})
     finally:
-        process.kill()
-        process.wait()
+        server.stop()

@@ -18,12 +18,14 @@ def run(args: argparse.Namespace) -> int:
     job = read_job(args.config or os.environ.get(PREFIX + "CONFIG") or DEFAULT_FILE)
     settings = job.settings.serve
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "INFO")
-    with prefect_session(say) if args.once else lasting_session(say, settings.port):
-        from pdflake.flows.scheduled_flow import scheduled, serve_forever
+    from pdflake.flows.scheduled_flow import deployment, scheduled, serve_forever
 
-        if args.once:
+    served = deployment(job)
+    if args.once:
+        with prefect_session(say):
             summaries = scheduled(str(job.config)).values()
-            return max((getattr(summary, "exit_status", 0) for summary in summaries), default=0)
+        return max((getattr(summary, "exit_status", 0) for summary in summaries), default=0)
+    with lasting_session(say, settings.port):
         say(f'Serving {scheduled.name}/{settings.name} at "{settings.cron}" ({settings.timezone}). Ctrl-C stops.')
-        serve_forever(job)
+        serve_forever(served)
     return 0

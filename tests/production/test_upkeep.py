@@ -1,0 +1,80 @@
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from support.changes import change, put, texts
+from support.lakes import rows
+
+from pdflake.errors import UsageError
+from pdflake.lake import compaction, journal
+from pdflake.lake.compaction import MOST_SMALL_PARTS, compact
+from pdflake.lake.loading import load_warehouse
+from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.store import Lake
+from pdflake.lake.writing import writing
+from pdflake.settings import parse_settings
+from pdflake.tasks.run import Run
+
+MANY = {f"n{number}": f"Text {number}" for number in range(MOST_SMALL_PARTS + 2)}
+
+
+def fill(writer):
+    for name, text in MANY.items():
+        writer.commit(change(writer, **{name: text}))
+
+
+def test_many_nights_leave_few_files_and_every_row(lake):
+    nights = 2 * MOST_SMALL_PARTS + 5
+    for night in range(nights):
+        with Run.open("ingest", parse_settings({"lake": lake})) as run:
+            run.commit(change(run.writer, **{f"n{night}": f"Text {night}"}))
+    opened = Lake.open(str(lake))
+    assert max(len(opened.parts(table)) for table in SCHEMAS) <= MOST_SMALL_PARTS + 1
+    assert texts(opened) == {f"n{night}": f"Text {night}" for night in range(nights)}
+    assert len(rows(lake, "runs", "run_id")) == nights
+
+
+def test_a_merge_that_is_cut_short_doubles_no_row_and_is_finished_later(lake, monkeypatch):
+    with writing(str(lake)) as writer:
+        fill(writer)
+        replace = journal.Path.replace
+
+        def cut(self, target):
+            if target.suffix == ".parquet":
+                raise KeyboardInterrupt
+            return replace(self, target)
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(journal.Path, "replace", cut)
+            compact(writer)
+    assert len(rows(lake, "cells")) <= len(MANY)
+    assert texts(Lake.open(str(lake))) == MANY
+
+
+def test_merges_keep_to_their_size_and_the_warehouse_follows(lake, monkeypatch):
+    monkeypatch.setattr(compaction, "MERGED_BYTES", 20_000)
+    with writing(str(lake)) as writer:
+        fill(writer)
+        load_warehouse(str(lake), "duckdb:///a.db")
+        compact(writer)
+        assert 2 < len(writer.lake.parts("pages")) < len(MANY) / 2
+        writer.commit(change(writer, n3="New"))
+    summary = load_warehouse(str(lake), "duckdb:///a.db")
+    assert summary.written == summary.deleted
+    assert texts(writer.lake) == MANY | {"n3": "New"}
+
+
+def test_a_lake_from_an_earlier_release_gains_the_new_columns(lake):
+    put(lake, a="Alpha")
+    for path in (lake / "pages").iterdir():
+        table = pq.read_table(path).drop_columns("ink")
+        pq.write_table(table.append_column("later", pa.repeat(7, len(table))), path)
+    put(lake, b="Beta")
+    assert {tuple(pq.read_schema(path).names[:13]) for path in (lake / "pages").iterdir()} == {
+        tuple(SCHEMAS["pages"].names[:13])
+    }
+    assert rows(lake, "pages", "text, ink") == [{"text": "Alpha", "ink": None}, {"text": "Beta", "ink": None}]
+
+
+def test_another_kind_of_url_is_no_lake():
+    with pytest.raises(UsageError, match="gs://"):
+        Lake("gs://bucket/lake")
