@@ -1,5 +1,6 @@
 """The grid of a table that has few rules or none, from the way its words line up."""
 
+from bisect import bisect
 from itertools import groupby, pairwise
 
 from pdflake.model import Box, Rule, Word
@@ -96,3 +97,22 @@ def _row_slots(row: list[Line], index: int) -> list[Slot]:
                 slots[-1].right = min(slots[-1].right, phrase.first)
             slots.append(Slot(index, phrase.first, index + 1, phrase.last + 1, list(phrase.words)))
     return slots
+
+
+def without_underlines(rules: list[Rule], lines: list[Line]) -> list[Rule]:
+    """The rules, less those that lie just under words, as under a link, and end where the words do."""
+    bottoms = [line.y1 for line in lines]
+
+    def underlines(rule: Rule) -> bool:
+        index = bisect(bottoms, rule.at - 1)
+        return (
+            index < len(lines)
+            and bottoms[index] - rule.at < 0.4 * lines[index].size
+            and any(
+                any(abs(word.box.x0 - rule.start) < 2 for word in phrase.words)
+                and any(-1 < rule.end - word.box.x1 < 0.4 * word.size for word in phrase.words)
+                for phrase in lines[index].phrases
+            )
+        )
+
+    return [rule for rule in rules if not (rule.level and underlines(rule))]

@@ -119,6 +119,10 @@ def _parts(phrase: Phrase, columns: list[Span], cuts: list[float], line: Line) -
     sides = [bisect(cuts, (word.box[0] + word.box[2]) / 2) for word in words]
     spaces = [gap for gap, (a, b) in zip(gaps, pairwise(sides), strict=True) if a == b]
     widest = max(spaces, default=0.0)
+    starts = sum(
+        any(abs(word.box[0] - x0) < 1 and not word.text[0].islower() for word in line.words) for x0, _ in columns[1:]
+    )
+    tabular = 2 * len(line.phrases) >= max(len(columns), 3) or starts >= max(2, len(columns) / 2)
     parts, start = [], 0
     for index, gap in enumerate(gaps):
         left, right = sides[index : index + 2]
@@ -130,7 +134,7 @@ def _parts(phrase: Phrase, columns: list[Span], cuts: list[float], line: Line) -
         )
         exact = abs(words[index + 1].box[0] - columns[right][0]) < 1 or abs(words[-1].box[2] - columns[right][1]) < 1
         wide = gap > max(TIGHT_GUTTER * line.size, 1.3 * widest)
-        if in_gutter and (wide or (exact and len(line.phrases) > 1 and 2 * len(line.phrases) >= len(columns))):
+        if in_gutter and (wide or (exact and tabular)):
             parts.append(make_phrase(words[start : index + 1]))
             start = index + 1
     return [*parts, make_phrase(words[start:])] if parts else [phrase]

@@ -5,6 +5,7 @@ from bisect import bisect
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from pdflake.geometry import Frame
 from pdflake.model import Box, Cell, Table, Word
 from pdflake.tables.numbers import DASHES, is_number
 from pdflake.text import group_lines, line_text
@@ -31,7 +32,10 @@ class Slot:
     def lines(self) -> list[list[Word]]:
         """To be asked for only once the slot has all its words."""
         if self._lines is None:
-            self._lines = [self.words] if len(self.words) == 1 else group_lines(self.words) if self.words else []
+            words = self.words
+            if len(words) > 1 and words[0].angle in (90, 180, 270):  # a heading turned to save width
+                words = list(map(Frame(0, 0, words[0].angle).word, words))
+            self._lines = [words] if len(words) == 1 else group_lines(words) if words else []
         return self._lines
 
     @property

@@ -13,6 +13,8 @@ from pdflake.tables.wording import is_amount
 MAX_LINES = 10
 # In font sizes: how far from the middle of its columns a centred heading may stand.
 OFF_CENTRE = 1.3
+# In font sizes: the widest space between two lines of one heading.
+STACKED = 0.85
 
 
 def has_amounts(line: Line) -> bool:
@@ -36,9 +38,13 @@ def count_header_lines(lines: list[Line], floors: list[float]) -> int | None:
     first = next((index for index, line in enumerate(lines) if has_amounts(line)), len(lines))
     for start, index, end in zip([0, *ruled], ruled, [*ruled[1:], len(lines)], strict=False):
         # Figures can name columns. They do if the first rule under a label sets them apart from a longer body.
-        if first < index <= min(4, len(lines) // 2) and end - index > 2 and sum(map(has_amounts, lines[:index])) == 1:
-            if all(len(line.phrases) < len(lines[first].phrases) / 2 for line in lines[:start]):
-                return index
+        if (
+            first < index <= min(4, len(lines) // 2)
+            and end - index > 2
+            and sum(map(has_amounts, lines[:index])) == 1
+            and all(len(line.phrases) < len(lines[first].phrases) / 2 for line in lines[:start])
+        ):
+            return index
 
     for index in ruled:
         below = lines[index]
@@ -110,7 +116,7 @@ def _stacks(above: list[Head], phrase: Phrase, line: Line, levels: list[Rule], b
     if any(head.bottom - line.size / 2 < at < line.middle and start < middle < end for _, at, start, end in levels):
         return False
     if (slot.col, slot.right) == (phrase.first, phrase.last + 1):
-        return True
+        return line.y0 - head.bottom < STACKED * line.size
     beside = sum(slot.col <= other.first < slot.right for other in line.phrases)
     centre = (slot.words[0].box.x0 + slot.words[-1].box.x1) / 2
     return beside == 1 and bool(below) and abs(centre - middle) < line.size

@@ -167,7 +167,7 @@ def _mend(tops: list[Cell], cells: list[Cell], row: int) -> list[Cell]:
     rests = [cell for cell in cells if cell.row == row]
     for top, rest in zip(sorted(tops, key=lambda cell: cell.col), rests, strict=False):
         if seams.is_cut_number(top.text, rest.text):
-            top.text += rest.text.replace("\n", "")
+            top.text = (top.text + rest.text).replace("\n", "")
         else:
             top.text = "\n".join(filter(None, (top.text, rest.text)))
         if rest.row_span > 1 and not row:
@@ -182,6 +182,9 @@ def _mend(tops: list[Cell], cells: list[Cell], row: int) -> list[Cell]:
 
 def _share_columns(parts: list[Part]) -> None:
     """Renumber the columns so that all parts use one grid, with every border that any of them has."""
+    for part in parts:
+        used = sorted({col for cell in part.cells for col in (cell.col, cell.col + cell.col_span)})
+        _renumber(part, {col: index for index, col in enumerate(used)})
     own = [seams.edges_of(part.cells) for part in parts]
     shared = list(own[0])
     places = [own[0]]
@@ -196,7 +199,10 @@ def _share_columns(parts: list[Part]) -> None:
         places.append(mapped)
     rank = {at: index for index, at in enumerate(shared)}
     for part, mapped in zip(parts, places, strict=True):
-        cols = [*(rank[at] for at in mapped[:-1]), len(shared) - 1]
-        if cols != list(range(len(cols))):
-            for cell in part.cells:
-                cell.col, cell.col_span = cols[cell.col], cols[cell.col + cell.col_span] - cols[cell.col]
+        _renumber(part, dict(enumerate([*(rank[at] for at in mapped[:-1]), len(shared) - 1])))
+
+
+def _renumber(part: Part, cols: dict[int, int]) -> None:
+    if any(old != new for old, new in cols.items()):
+        for cell in part.cells:
+            cell.col, cell.col_span = cols[cell.col], cols[cell.col + cell.col_span] - cols[cell.col]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pdflake.model import Box, Drawing, Rule
 from pdflake.tables.aligned import floors_of, rules_near
-from pdflake.tables.grid import Grid
+from pdflake.tables.grid import Grid, Slot
 from pdflake.tables.rules import is_tinted
 from pdflake.tables.sheet import Sheet
 from pdflake.tables.wording import BULLET, CAPTION, ENUMERATOR, FIGURE, is_figure
@@ -26,6 +26,8 @@ MARK = 14.0
 MARGIN = 0.07
 # A table that begins within this share of the page's top may go on from the page before.
 CARRIED_OVER = 0.18
+# In points: only the decoration of a page comes this near its side.
+EDGE = 8.0
 # In points: how far above a table or a figure its title may stand.
 TITLE_REACH = 55.0
 
@@ -33,10 +35,11 @@ MATH = frozenset("=∑∫∂√≈≤≥×⋅∈→⎛⎝⎜⎞⎠⎟⎡⎣⎢�
 
 
 def judge_ruled(grid: Grid, sheet: Sheet, page_height: float) -> float:
+    """How likely it is that rules enclose a table, and not a chart, a diagram or a page's decoration."""
     filled = [slot for slot in grid.slots if slot.words]
     box = grid.box
     # The rest of a table that a page break cut may be all but empty.
-    carried_over = box.y0 < CARRIED_OVER * page_height and box.width > 0.45 * page_height
+    carried_over = 0.04 < box.y0 / page_height < CARRIED_OVER and box.width > 0.45 * page_height and box.x0 > EDGE
     if grid.n_rows == 1:
         in_margin = box.y1 < MARGIN * page_height or box.y0 > (1 - MARGIN) * page_height
         if in_margin or FIGURE.match(filled[0].text) or CAPTION.match(filled[0].text):
@@ -46,18 +49,26 @@ def judge_ruled(grid: Grid, sheet: Sheet, page_height: float) -> float:
     share = len(filled) / len(grid.slots)
     # In a table most borders are shared by several cells. In a chart or a diagram each box has its own.
     regular = len(grid.slots) / (grid.n_rows * grid.n_cols)
-    confidence = grid.confidence * (0.98 if grid.n_rows > 1 < grid.n_cols else 0.75)
+    confidence = 0.98 if grid.n_rows > 1 < grid.n_cols else 0.75
+    top = sum(slot.right - slot.col for slot in filled if slot.row == 0) / grid.n_cols
     if share < 0.5 and not carried_over:
         rows, cols = Counter(slot.row for slot in filled), Counter(slot.col for slot in filled)
-        top = sum(slot.right - slot.col for slot in filled if slot.row == 0) / grid.n_cols
         if max(top, max(rows.values()) / grid.n_cols, cols[0] / grid.n_rows) < 0.6 or len(filled) < 3:
             confidence *= share
-    if regular < 0.3 and share < 0.7:
+    if regular < 0.3 and share < 0.7 and top < 0.8 and not carried_over:
         confidence *= 0.25 + regular
     if (curves := _curves(box, sheet.drawing)) and share < 0.7:
         confidence *= 0.25 if curves > 2 else 0.8
-    if regular < 0.8 and share < 0.8 and _has_bars(box, sheet.drawing):
+    if (
+        (min(regular, share) < 0.8 or grid.confidence < 1)
+        and top < 0.8 + (grid.confidence < 1)
+        and _has_bars(box, sheet.drawing)
+    ):
         confidence *= 0.25
+    if share < 0.8 and 4 * sum(_is_struck(slot, grid) for slot in filled) > len(filled):
+        confidence *= 0.25
+    if len(filled) < 6 and grid.n_rows > 1 and box.height > 0.7 * page_height and not carried_over:
+        confidence *= 0.25  # the frame of a page
     if share < 0.8 and not carried_over and _title(box, sheet) is FIGURE:
         confidence *= 0.5
     return confidence
@@ -111,13 +122,15 @@ def judge_aligned(grid: Grid, sheet: Sheet, rules: list[Rule]) -> float:
     title = _title(box, sheet)
     if title is not CAPTION and (floors < 2 or floors > rows / 2 > 4) and _is_contents(grid, columns):
         return 0.0
-    figures = sum(map(is_figure, data)) / len(data)
+    figures = sum(is_figure(text) or (text[0].isdigit() and len(text) < 8) for text in data) / len(data)
     numeric = sum(len(c) >= min(rows, 2) and 3 * sum(map(is_figure, c)) >= 2 * len(c) for c in columns[1:])
     short = sum(len(slot.words) <= SHORT_CELL and len(text) < 45 for slot, text in body) / len(body)
     density = sum(count for count in per_row.values() if count > 1) / (rows * grid.n_cols)
 
     evidence = 0.1 * min(rows, 5) + 0.07 * min(grid.n_cols - 2, 2) + 0.1 * bool(head)
     evidence += 0.1 * min(numeric, 2) + 0.15 * figures + 0.11 * min(floors, 3) + 0.35 * (short - 0.9)
+    if not numeric and floors < 2 and grid.n_cols == 2 and all(len(text) < 3 for text in columns[0]):
+        return 0.0  # numbered headings, or footnotes
     if not numeric and floors < 2:
         evidence -= 0.25 if grid.n_cols == 2 else 0.12
     if density < 0.6:
@@ -203,3 +216,9 @@ def _crowded(grid: Grid) -> float:
 def _is_keyed(column: list[str]) -> bool:
     """Whether a column is codes, such as the numbers in an index of exhibits."""
     return len(column) > 2 and all(len(text) < 12 and text[0].isdigit() and not text.isdecimal() for text in column)
+
+
+def _is_struck(slot: Slot, grid: Grid) -> bool:
+    """Whether a rule runs through the cell's text, as a chart's gridlines do through its labels."""
+    _, y0, _, y1 = slot.words[0].box
+    return min(y0 - grid.ys[slot.row], grid.ys[slot.bottom] - y1) < (y0 - y1) / 5

@@ -14,6 +14,8 @@ SLIVER = 4.5
 SPACER = 7.5
 # A rule parts two cells if it runs along this share of their border.
 COVER = 0.55
+# How fast confidence falls with the share of cells whose rules do not close a rectangle.
+UNCLOSED = 2.0
 # More cells than this on a page are graph paper or hatching.
 MAX_CELLS = 40_000
 
@@ -44,6 +46,14 @@ def enclose(rules: list[Rule], box: Box, words: list[Word], sheet: Sheet) -> Gri
                 continue
         slot.words.append(word)
     grid = Grid(xs, ys, slots, "rules", words=words)
+    if len(slots) < n_rows * n_cols:
+        unclosed = sum(
+            (slot.right < n_cols and 0 in walls[slot.right][slot.row : slot.bottom])
+            or (slot.bottom < n_rows and 0 in floors[slot.bottom][slot.col : slot.right])
+            for slot in slots
+            if slot.words
+        )
+        grid.confidence = max(0.5, 1 - UNCLOSED * unclosed / max(sum(bool(slot.words) for slot in slots), 1))
     _drop_spacers(grid)
     return grid
 

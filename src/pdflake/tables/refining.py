@@ -22,7 +22,7 @@ BAND_ROWS = 4
 
 
 def undrawn_walls(grid: Grid) -> list[Rule]:
-    gapped = [slot for slot in grid.slots if len(slot.words) > 1 and _has_gap(slot)]
+    gapped = [slot for slot in grid.slots if len(slot.words) > 1 and not slot.words[0].angle and _has_gap(slot)]
     if not gapped:
         return []
     walls = [wall for slot in gapped if slot.right - slot.col > 1 for wall in _continued_walls(grid, slot)]
@@ -47,7 +47,7 @@ def _continued_walls(grid: Grid, slot: Slot) -> Iterator[Rule]:
     if all(len(phrase.text) == 1 and not phrase.figure for phrase in phrases):  # one word, letter-spaced
         return
     inner = grid.xs[slot.col + 1 : slot.right]
-    free = [x for x in inner if sum(p.x0 + 1 < x < p.x1 - 1 for p in phrases) <= len(lines) // 4]
+    free = [x for x in inner if sum(p.x0 + 4 < x < p.x1 - 4 for p in phrases) <= len(lines) // 4]
     if any(len({bisect(free, (p.x0 + p.x1) / 2) for p in line.phrases}) > 1 for line in lines):
         for x in free:
             yield Rule(False, x, grid.ys[slot.row], grid.ys[slot.bottom])
@@ -77,7 +77,7 @@ def _gutter_walls(grid: Grid, slots: list[Slot]) -> Iterator[Rule]:
         x = max((a[1] + b[0]) / 2, b[0] - 4 * parted[0].size)
         if any(a[1] - 2 < other < b[0] + 2 for other in drawn):
             continue
-        crossing = sum(phrase.x0 < b[0] and phrase.x1 > x for line in every for phrase in line.phrases)
+        crossing = sum(phrase.x0 < x < phrase.x1 for line in every for phrase in line.phrases)
         if len(parted) < PARTED_SHARE * len(every) and (b[0] - a[1] < parted[0].size or 10 * crossing > len(every)):
             continue
         for slot, own in zip(slots, lines, strict=True):
@@ -93,7 +93,7 @@ def undrawn_floors(grid: Grid) -> list[Rule]:
     floors: list[Rule] = []
     stacked: defaultdict[tuple[int, int], list[Slot]] = defaultdict(list)
     for slot in grid.slots:
-        if len(slot.words) > 1 and len(slot.lines) > 1:
+        if len(slot.words) > 1 and len(slot.lines) > 1 and not slot.words[0].angle:
             stacked[slot.row, slot.bottom].append(slot)
     for (row, bottom), slots in stacked.items():
         if bottom - row > 1:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from pdflake.model import Box, Rule
+from pdflake.model import Box, Drawing, Rule
 from pdflake.tables.aligned import align, make_lines
-from pdflake.tables.grid import Grid, Slot, index_of
+from pdflake.tables.grid import Grid, Slot, index_of, tile
 from pdflake.tables.lattice import enclose
 from pdflake.tables.refining import is_loosely_ruled, undrawn_floors, undrawn_walls
 from pdflake.tables.rules import DASH_GAP, fill_edges, find_lattices, is_tinted, merge_rules
@@ -78,10 +78,15 @@ def ruled_grid(lattice: list[Rule], sheet: Sheet) -> Grid | None:
         if grid and (undrawn := find(grid)):
             lattice = lattice + undrawn
             if grid := enclose(lattice, box, words, sheet):
-                grid.confidence = REFINED
+                grid.confidence = REFINED * max(grid.confidence, REFINED)
     if grid and is_loosely_ruled(grid) and (loose := align(make_lines(words, drawn), drawn)):
         loose.confidence = REFINED
         return loose
+    if grid and not _inner_walls(sheet.drawing.rules, box):
+        if grid.n_rows == 1:  # a banner
+            return None
+        # Fills show no border between blank cells of one colour, but nobody merges those.
+        grid.slots = tile(grid.xs, grid.ys, [slot for slot in grid.slots if slot.words], grid.method).slots
     return grid if grid and grid.n_cols > 1 else None
 
 
@@ -161,3 +166,18 @@ def is_fragment(grid: Grid, sheet: Sheet) -> bool:
         level = sum(round(word.box.y1 / 2) in baselines for word in beside)
         return first[True] >= first[False] and 2 * level > len(beside)
     return False
+
+
+def is_styled(grid: Grid, drawing: Drawing) -> bool:
+    """Whether the first row is bold or shaded to its far end, and most rows after it are not."""
+    ends = [slot for slot in grid.slots if slot.right == grid.n_cols]
+    first = ends[0]
+    others = [slot for slot in ends[1:][-5:] if slot.words]
+    if not first.words:
+        return False
+    if first.words[0].bold and 2 * sum(slot.words[0].bold for slot in others) < len(others):
+        return True
+    x = grid.xs[-1] - (grid.xs[-1] - grid.xs[-2]) / 2
+    shades = [fill.box for fill in drawing.fills if fill.box[0] < x < fill.box[2] and is_tinted(fill)]
+    shaded = [any(box[1] < sum(slot.words[0].box[1::2]) / 2 < box[3] for box in shades) for slot in (first, *others)]
+    return shaded[0] and 3 * sum(shaded[1:]) < max(len(others), 1)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pdflake.model import Cell
 from pdflake.tables.grid import NUMERIC, Part
 from pdflake.tables.headers import by_row, has_amounts
-from pdflake.tables.numbers import is_number
+from pdflake.tables.numbers import is_number, readings
 from pdflake.tables.wording import is_amount, is_figure
 from pdflake.text import is_cjk
 
@@ -58,7 +58,10 @@ def same_columns(before: Part, after: Part, repeated: bool) -> bool:
     last = before.n_rows
     seam = edges_of([cell for cell in before.cells if cell.row + cell.row_span == last])
     next_seam = edges_of([cell for cell in after.cells if cell.row == 0])
-    return _among(ours, theirs) or _among(theirs, ours) or (_among(seam, next_seam) and _among(next_seam, seam))
+    pairs = [(ours, theirs), (theirs, ours), (seam, next_seam), (next_seam, seam)]
+    return any(
+        _among(some, others) for some, others in pairs if len(some) > 2 or len(before.cells) < 3 or len(after.cells) < 3
+    )
 
 
 def _among(some: list[float], others: list[float]) -> bool:
@@ -89,6 +92,8 @@ def starts_afresh(before: Part, after: Part) -> bool:
     names = [cell for cell in rows[0] if cell.text]
     if has_amounts(rows[0]) or len(names) < 2:
         return False
+    if ends_in_header(before):
+        return False
     if after.styled and 2 * len(names) > len(rows[0]):
         return True
     start = max(before.n_rows - SAMPLE_ROWS, 1)
@@ -116,6 +121,8 @@ def is_cut(before: Part, after: Part, row: int, in_header: bool) -> bool:
         return False
     if before.method == "rules" and not _among(edges_of(tops), edges_of(rests)):
         return False
+    if any(is_cut_number(top.text, rest.text) for top, rest in zip(tops, rests, strict=True)):
+        return True
     wraps = ended = 0
     for top, rest in zip(tops, rests, strict=True):
         if not rest.text:
@@ -123,9 +130,9 @@ def is_cut(before: Part, after: Part, row: int, in_header: bool) -> bool:
         elif not top.text:
             if is_amount(rest.text) and not ended and top.col < 2:
                 return False
-        elif is_cut_number(top.text, rest.text):
-            wraps, ended = wraps + 1, ended + 1
-        elif (is_amount(rest.text) and (in_header or is_figure(top.text))) or (NUMBERED.match(rest.text) and not rest.col):
+        elif (is_amount(rest.text) and (in_header or is_figure(top.text))) or (
+            NUMBERED.match(rest.text) and not rest.col
+        ):
             return False
         elif before.room.get(top.col, float("inf")) < _first_word(rest.text) + SLACK:
             wraps += 1
@@ -137,13 +144,16 @@ def is_cut(before: Part, after: Part, row: int, in_header: bool) -> bool:
 
 
 def is_cut_number(top: str, rest: str) -> bool:
-    if not (NUMERIC.fullmatch(top) and NUMERIC.fullmatch(rest.replace("\n", ""))):
+    """Whether two texts are the halves of one number, and could not be two numbers of one column."""
+    top, rest = top.replace("\n", ""), rest.replace("\n", "")
+    if not (top.strip("-−–") and rest and NUMERIC.fullmatch(top) and NUMERIC.fullmatch(rest)):
         return False
-    whole = top + rest.replace("\n", "")
+    whole = top + rest
+    if "," not in whole or readings(whole).point is None:
+        return False
     ends_in_cents = len(rest) == 1 and whole[-3:-2] == "."
-    return (
-        "," in whole and is_number(whole) and (ends_in_cents or not (is_number(top) and is_number(rest))) and top != "-"
-    )
+    grouped = "," in top and "." not in top and readings(top).point is None and "." in rest
+    return ends_in_cents or grouped or not (is_number(top) and is_number(rest))
 
 
 def _first_word(text: str) -> float:
@@ -151,3 +161,15 @@ def _first_word(text: str) -> float:
     match = FIRST_WORD.match(text)
     word = match[0] if match else " "
     return len(word) if is_cjk(word[0]) else (len(word) + 1) * LETTER
+
+
+def ends_in_header(part: Part) -> bool:
+    """Whether a table of figures ends with a row of names, so that the rows under them are still to come."""
+    n_rows = part.n_rows
+    last = [cell.text for cell in part.cells if cell.row + cell.row_span == n_rows]
+    return (
+        all(last)
+        and not any(char.isdigit() for text in last for char in text)
+        and any(is_amount(cell.text) for cell in part.cells)
+        and len(last) > 2
+    )

@@ -88,7 +88,7 @@ def _grow(lines: list[Line], start: int, levels: list[Rule]) -> int:
             and (_amounts(line) or not _amounts(rows[-1]))
         ):
             break
-        if widest > ROW_GAP and not exact:
+        if (widest > ROW_GAP and not exact) or _is_signature(line, rows):
             break
         if (widest > 0.9 or labels) and (
             not _shares_gutters(line, rows[-4:]) or _is_new_header(line, rows, labels or widest > 1.4)
@@ -141,8 +141,6 @@ def _is_new_header(line: Line, rows: list[Line], apart: bool) -> bool:
         return False
     start = min(phrase.x0 for row in rows[-6:] for phrase in row.phrases[1:] if phrase.figure) - 4 * line.size
     names = [p for p in line.phrases if p.x1 > start and (not p.figure or p.text[0].isdigit())]
-    if any(len(name.words) > 4 for name in names[1:] or names[: line.x0 > start]):
-        return True
     looks = apart or line.x0 > start or all(word.bold for word in line.words)
     return looks and len(names) >= max(min(2, max(counts)), max(counts) / 4)
 
@@ -159,7 +157,7 @@ def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rul
     box = box_of(lines[start:end])
     size = lines[start].size
     long = [rule for rule in levels if min(rule.end, box.x1) - max(rule.start, box.x0) > ACROSS * box.width]
-    inner = [rule for rule in long if box.y0 - size < rule.at < box.y1 + size]
+    inner = [rule for rule in long if box.y0 - 1.5 * size < rule.at < box.y1 + 1.5 * size]
     own = [
         rule.at
         for rule in long
@@ -179,7 +177,13 @@ def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rul
         within = top is not None and line.middle > top > box.y0 - 6 * size
         over_data = line.x0 > second - 2 * size and line.x0 > box.x0 + 2 * size and not UNIT.fullmatch(line.text)
         closed = top is not None and line.middle < top and top > box.y0 - 6 * size
-        if closed and over_data and any(0 < line.y0 - at < 2 * size for at in own):
+        reach = 3.5 if over_data or _is_row(line) else 1.2 * (len(line.text) < 60)
+        if (
+            closed
+            and any(0 < line.y0 - at < reach * size for at in own)
+            and top is not None
+            and top - line.y1 < 1.5 * size
+        ):
             top, closed = max(at for at in own if at < line.y0), False
         if closed or gap > (ROW_GAP if within else HEADER_GAP):
             break
@@ -223,3 +227,10 @@ def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rul
 
 def _lines_up_right(line: Line, row: Line) -> bool:
     return any(abs(line.x1 - phrase.x1) < line.size / 2 for phrase in row.phrases)
+
+
+def _is_signature(line: Line, rows: list[Line]) -> bool:
+    """Whether `line` has a sentence where the rows before it had nothing but figures."""
+    recent = rows[-4:]
+    figures = len(recent) == 4 and all(phrase.figure for row in recent for phrase in row.phrases[1:])
+    return figures and len(line.phrases[-1].words) > 4 and not _amounts(line)

@@ -1,10 +1,11 @@
 """Parting a page at the gutters of its running text, so that prose is never read as a table's column."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from pdflake.model import Rule
+from pdflake.model import Box, Rule
 from pdflake.tables.aligned import make_lines
 from pdflake.tables.sheet import Line, Phrase
 
@@ -52,10 +53,10 @@ def _gutters(lines: list[Line], rules: list[Rule]) -> Iterator[tuple[int, float,
     for x in [x for x, count in edges.most_common() if count >= PROSE_LINES - 1 and left < x < right][:MAX_PROBES]:
         crossing = [at for level, at, start, end in rules if level and start < x - 10 and end > x + 10]
         clear = [not any(p.x0 < x < p.x1 for p in line.phrases) for line in lines]
-        bands = [sum(at < line.middle for at in crossing) for line in lines]
-        for (is_clear, _), group in groupby(range(len(lines)), lambda i: (clear[i], bands[i])):
-            indexes = list(group)
-            start, end = indexes[0], indexes[-1] + 1
+        bands = [bisect(crossing, line.middle) for line in lines]
+        end = 0
+        for (is_clear, _), group in groupby(zip(clear, bands, strict=True)):
+            start, end = end, end + len(list(group))
             if is_clear and end - start >= PROSE_LINES and _parts_text(lines[start:end], x):
                 yield end - start, x, start, end
 
@@ -93,3 +94,11 @@ def _flowing(side: list[tuple[Line, Phrase]]) -> list[float]:
         and below.y0 - line.y1 < 1.2 * line.size
         and not (following.text[0].isupper() or following.text[0].isdigit())
     ]
+
+
+def between(lines: list[Line], tables: list[Box]) -> Iterator[list[Line]]:
+    """The lines, parted wherever one of `tables` stands among them."""
+    x0, x1 = min(line.x0 for line in lines), max(line.x1 for line in lines)
+    tops = sorted(box.y0 for box in tables if min(x1, box.x1) - max(x0, box.x0) > min(x1 - x0, box.width) / 2)
+    for _, run in groupby(lines, lambda line: bisect(tops, line.middle)):
+        yield list(run)
