@@ -1,7 +1,7 @@
 """Measures of a picture's ink that need no model: its letter-like blots, its skew, and whether it is text."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -21,6 +21,7 @@ SKEW_GAIN = 1.05
 LETTER_HEIGHTS = (4, 60)
 # Letters of one line are less than this many of their heights apart, and a line has at least this many.
 LETTER_GAP, LINE_LETTERS = 1.2, 4
+SPREAD_GRID = 4  # parts a side
 
 
 def local_ink(pixels: Pixels, reach: int) -> Pixels:
@@ -89,32 +90,42 @@ def letter_height(pixels: Pixels) -> float:
     return float(np.percentile(sides.max(1), 60)) / factor if len(sides) >= LINE_LETTERS else 0.0
 
 
-def lettering(pixels: Pixels) -> tuple[int, float]:
-    """In a picture at about 100 dpi: how many letters stand in lines, and their share of the ink, rules aside."""
+class Lettering(NamedTuple):
+    letters: int  # that stand in lines
+    share: float  # of the ink, rules aside, that they make up
+    spread: float  # the share of the inked area's parts that hold a line; a chart has them only at its edges
+
+
+def lettering(pixels: Pixels, *, any_way: bool) -> Lettering:
+    """How much text a picture at about 100 dpi shows: in level lines, or with `any_way` in upright ones too."""
     if np.median(pixels[::8, ::8]) < 100:
         pixels = 255 - pixels
     ink = local_ink(pixels, 11)
-    for shape in ((1, LETTER_HEIGHTS[1]), (LETTER_HEIGHTS[1], 1)):
-        ink -= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
-    if not (total := cv2.countNonZero(ink)):
-        return 0, 0.0
-    count, area = max(_in_lines(ink), _in_lines(np.ascontiguousarray(ink.T)))
-    return count, area / total
+    left, top, width, height = cv2.boundingRect(ink)
+    if not width:
+        return Lettering(0, 0.0, 0.0)
+    ink = ink[top : top + height, left : left + width].copy()
+    for shape in ((1, LETTER_HEIGHTS[1] | 1), (LETTER_HEIGHTS[1] | 1, 1)):
+        ink &= 1 - cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+    return max(_in_lines(view) for view in ((ink, np.ascontiguousarray(ink.T)) if any_way else (ink,)))
 
 
-def _in_lines(ink: Pixels) -> tuple[int, int]:
-    """The number of letters in level lines, and their ink."""
+def _in_lines(ink: Pixels) -> Lettering:
     found = blots(ink)
-    tall = found[(found[:, 3] >= LETTER_HEIGHTS[0]) & (found[:, 3] <= LETTER_HEIGHTS[1])]
-    if len(tall) < LINE_LETTERS:
-        return 0, 0
-    gap = round(LETTER_GAP * float(np.median(tall[:, 3])))
+    heights = found[(found[:, 3] >= LETTER_HEIGHTS[0]) & (found[:, 3] <= LETTER_HEIGHTS[1]), 3]
+    if len(heights) < LINE_LETTERS:
+        return Lettering(0, 0.0, 0.0)
+    gap = round(LETTER_GAP * float(np.median(heights)))
     rows = blots(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, gap | 1), np.uint8)))
     count = area = 0
-    for left, top, width, height, filled in rows[rows[:, 2] > 2 * rows[:, 3]].tolist():
-        if LETTER_HEIGHTS[0] < height and filled > 0.3 * width * height:
+    parts = np.zeros((SPREAD_GRID, SPREAD_GRID), bool)
+    down, across = (SPREAD_GRID / side for side in ink.shape)
+    for left, top, width, height, filled in rows[rows[:, 2] > rows[:, 3]].tolist():
+        if height > LETTER_HEIGHTS[0] and filled > 0.3 * width * height:
             part = ink[top : top + height, left : left + width]
-            strokes = int(np.count_nonzero(part[:, 1:] > part[:, :-1], axis=1).max())
-            if strokes >= 2 * LINE_LETTERS:  # a line through letters crosses about two strokes of each
+            strokes = int(np.count_nonzero(part[:, 1:] > part[:, :-1], axis=1).max()) + 1
+            if strokes >= LINE_LETTERS:
+                # A line through letters crosses about two strokes of each.
                 count, area = count + strokes // 2, area + cv2.countNonZero(part)
-    return count, area
+                parts[int((top + height / 2) * down), int(left * across) : int((left + width - 1) * across) + 1] = True
+    return Lettering(count, area / cv2.countNonZero(ink), float(parts.mean()))

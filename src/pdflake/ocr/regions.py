@@ -5,13 +5,13 @@ from pdflake.pdf.document import Pdf
 from pdflake.pdf.render import render_without_text
 
 # Shares of the page: a picture that is the page's scan, and the least one worth a look.
-SCAN_COVER, PICTURE_COVER = 0.7, 0.12
+SCAN_COVER, PICTURE_COVER = 0.7, 0.08
 # A picture with more of its area than this under typed text is that text's background.
 TYPED_OVER = 0.05
 PROBE_DPI, PROBE_PIXELS = 100, 2_000_000
-# Letters in lines, and their share of the ink, that make a picture text: a whole scan, and one set among text.
-SCAN_LETTERS, SCAN_SHARE = 12, 0.15
-PICTURE_LETTERS, PICTURE_SHARE = 150, 0.6
+# The least letters in lines, share of the ink and spread (see `ink.Lettering`) that make a picture text: the scan
+# of a whole page, which may be a signature page, and a picture or outlines among typed text, which may be a chart.
+SCAN_TEXT, INSET_TEXT, OUTLINE_TEXT = (20, 0.2, 0.0), (80, 0.75, 0.75), (40, 0.75, 0.5)
 # Paths of this height in points may be letters, and are worth a look if this many, and this many for each character.
 OUTLINE_HEIGHTS, OUTLINE_LETTERS, OUTLINES_A_CHAR = (3.0, 40.0), 40, 0.3
 TOUCHING = 3.0  # points between the tiles of one picture
@@ -34,10 +34,9 @@ def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
         for box in merge([clipped(image, whole) for image in drawing.images if whole.overlap(image)]):
             if box.area >= PICTURE_COVER * whole.area and _typed(box, drawing.runs) < TYPED_OVER * box.area:
                 scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
-                least = (SCAN_LETTERS, SCAN_SHARE) if scan else (PICTURE_LETTERS, PICTURE_SHARE)
-                if _shows_text(pdf, page, box, *least):
+                if _shows_text(pdf, page, box, SCAN_TEXT if scan else INSET_TEXT):
                     regions.append(whole if scan else box)
-    if (box := _outlines(page)) and _shows_text(pdf, page, box, OUTLINE_LETTERS, PICTURE_SHARE):
+    if (box := _outlines(page)) and _shows_text(pdf, page, box, OUTLINE_TEXT):
         regions.append(box)
     return merge(regions)
 
@@ -81,9 +80,9 @@ def _outlines(page: Page) -> Box | None:
     return box if box.area else None
 
 
-def _shows_text(pdf: Pdf, page: Page, box: Box, letters: int, share: float) -> bool:
+def _shows_text(pdf: Pdf, page: Page, box: Box, least: tuple[int, float, float]) -> bool:
     from pdflake.ocr.ink import lettering
 
     pixels, _ = render_without_text(pdf, page.number, PROBE_DPI, PROBE_PIXELS, box, [paper(page)])
-    found, its_share = lettering(pixels)
-    return found >= letters and its_share >= share
+    found = lettering(pixels, any_way=least == SCAN_TEXT)
+    return all(measure >= floor for measure, floor in zip(found, least, strict=True))
