@@ -1,5 +1,7 @@
 """OCR: repair broken fonts, a document at a time, then read what is left, a page at a time on every worker."""
 
+import pdflake
+from pdflake.ocr import cache
 from pdflake.tasks import in_worker
 from pdflake.tasks.batch import Batch, Item, State
 from pdflake.tasks.jobs import Job, run_jobs
@@ -11,14 +13,17 @@ REPAIR_SECONDS_A_PAGE = 20
 def ocr(batch: Batch) -> Batch:
     with batch.editing() as state:
         _repair(batch, state)
-        jobs = [
-            Job(item, in_worker.ocr, (item.path, batch.scratch(item), number, item.document.fonts, state.settings),
-                SECONDS_A_PAGE)
-            for item in state.live() if item.document
-            for number in _routed(item, "ocr")
-        ]  # fmt: skip
+        cache.forget_old(state.work_dir)
+        jobs = [_page_job(batch, state, item, number) for item in state.live() for number in _routed(item, "ocr")]
         run_jobs(jobs, state.settings)
     return batch
+
+
+def _page_job(batch: Batch, state: State, item: Item, number: int) -> Job:
+    assert item.document and item.doc_id
+    folder = cache.folder_for(state.work_dir, item.doc_id) / pdflake.__version__
+    args = item.path, batch.scratch(item), number, item.document.fonts, state.settings, folder
+    return Job(item, in_worker.ocr, args, SECONDS_A_PAGE)
 
 
 def _repair(batch: Batch, state: State) -> None:

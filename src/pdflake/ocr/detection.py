@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pdflake.model import Box, Rule
+from pdflake.model import Box, Fill, Rule
 from pdflake.ocr import rapid
 from pdflake.ocr.ink import blots, letter_height, shrink
 from pdflake.pdf.render import Pixels
@@ -20,6 +20,7 @@ TILE, TILE_OVERLAP = 1024, 48
 CORE_ODDS, LINE_ODDS = 0.3, 0.5  # the chance of text that makes a pixel part of a line's core, and a core a line
 UNCLIP = 1.45  # a core is its line shrunk by area over perimeter times about this, as the detector was trained
 END_ROOM = 1.5  # times as much room at the ends, where a closing quote or a footnote mark is often left out
+HEADROOM = 1.15  # times the detected height, for the accents over capitals
 SLANT = 8.0  # degrees off a quarter turn beyond which a line is slanted on purpose
 # In line heights: the height of a lone letter or digit, and the length of a dash.
 LONE_HEIGHT, DASH_LENGTH = (0.3, 1.0), (0.15, 1.0)
@@ -195,6 +196,20 @@ def split_at_rules(strips: list[Strip], rules: list[Rule]) -> list[Strip]:
                 x, y = strip.point((left + right) / 2 - box.x0, strip.height / 2)
                 parts.append(replace(strip, x=x, y=y, length=right - left))
     return parts
+
+
+def keep_to_shade(strip: Strip, fills: list[Fill]) -> Strip:
+    """The strip with headroom for accents, but none across the edge of a shaded cell, which would pass for ink."""
+    strip = replace(strip, height=HEADROOM * strip.height)
+    if strip.angle or strip.guess:
+        return strip
+    x0, y0, x1, y1 = strip.box
+    for box in (fill.box for fill in fills if fill.box.overlap(strip.box)):
+        if box.x0 < strip.x < box.x1:
+            for edge in (box.y0, box.y1):
+                if abs(edge - strip.y) > strip.height / 5:
+                    y0, y1 = (max(y0, edge + 2), y1) if edge < strip.y else (y0, min(y1, edge - 2))
+    return _filling(Box(x0, y0, x1, y1))
 
 
 def lone_marks(ink: Pixels, strips: list[Strip], height: float, pictures: list[Box]) -> list[Strip]:

@@ -31,7 +31,7 @@ def can_meet(need: str, settings: Settings) -> bool:
     if not lang:
         return True
     if settings.lang != "auto" and not set(lang.split("+")) <= set(settings.lang.split("+")):
-        return not missing_languages(settings.lang)  # another language is asked for now
+        return False
     return settings.ocr_engine != "rapidocr" and not missing_languages(lang)
 
 

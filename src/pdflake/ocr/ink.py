@@ -21,6 +21,9 @@ SKEW_GAIN = 1.05
 LETTER_HEIGHTS = (4, 60)
 # Letters of one line are less than this many of their heights apart, and a line has at least this many.
 LETTER_GAP, LINE_LETTERS = 1.2, 4
+SOLID = 13  # pixels at 100 dpi; thicker than a line of body text
+BAND = 0.85  # a shape across this share of the picture is a table's shaded row or column
+MOSTLY_SHADED = 0.5  # a picture with more shade than this is no table, however the shade lies
 SPREAD_GRID = 4  # parts a side
 
 
@@ -94,6 +97,7 @@ class Lettering(NamedTuple):
     letters: int  # that stand in lines
     share: float  # of the ink, rules aside, that they make up
     spread: float  # the share of the inked area's parts that hold a line; a chart has them only at its edges
+    plain: float = 1.0  # the share of that area with no solid shape in it, bands right across it aside
 
 
 def lettering(pixels: Pixels, *, any_way: bool) -> Lettering:
@@ -107,7 +111,18 @@ def lettering(pixels: Pixels, *, any_way: bool) -> Lettering:
     ink = ink[top : top + height, left : left + width].copy()
     for shape in ((1, LETTER_HEIGHTS[1] | 1), (LETTER_HEIGHTS[1] | 1, 1)):
         ink &= 1 - cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
-    return max(_in_lines(view) for view in ((ink, np.ascontiguousarray(ink.T)) if any_way else (ink,)))
+    found = max(_in_lines(view) for view in ((ink, np.ascontiguousarray(ink.T)) if any_way else (ink,)))
+    return found._replace(plain=_plain(pixels[top : top + height, left : left + width]))
+
+
+def _plain(pixels: Pixels) -> float:
+    paper = int(np.bincount(pixels[::2, ::2].ravel()).argmax())
+    shapes = (cv2.absdiff(cv2.blur(pixels, (3, 3)), np.full_like(pixels, paper)) > INK_CONTRAST / 2).astype(np.uint8)
+    # What survives is a bar, a slice, a photograph or a shaded cell.
+    shapes = cv2.morphologyEx(shapes, cv2.MORPH_OPEN, np.ones((SOLID, SOLID), np.uint8))
+    if shapes.mean() > MOSTLY_SHADED:
+        return 1 - float(shapes.mean())
+    return 1 - float(shapes[shapes.mean(1) < BAND][:, shapes.mean(0) < BAND].sum()) / pixels.size
 
 
 def _in_lines(ink: Pixels) -> Lettering:

@@ -1,7 +1,7 @@
 """One line of a scan: its cleaned picture, what an engine read in it, and the words that this gives."""
 
 import unicodedata
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -16,12 +16,11 @@ from pdflake.pdf.render import Pixels
 from pdflake.text import is_cjk
 
 MIN_CONTRAST = 25  # grey levels between ink and paper, below which a strip is empty
-HEADROOM = 1.15  # times the detected height, for the accents over capitals
 MARGIN = 0.2  # of the ink's height, left all round it for the engines
 # In font sizes above the baseline: capitals and digits, small letters, Chinese characters, and a word's box.
 CAPITAL, SMALL, CHINESE, ASCENT = 0.7, 0.48, 0.82, 0.8
 DESCENT, CHINESE_DESCENT = 0.21, 0.1
-SHORT = frozenset("acegmnopqrsuvwxyzавгдежзиклмнопрстухцчшщъыьэюя.,:;-_")
+SHORT = frozenset("acegijmnopqrstuvwxyzавгдеёжзийклмнопрстухцчшщъыьэюя.,:;-_")
 TWINS = frozenset("вгджзиклмнопстхцчшщъыьэюя")
 DESCENDING = frozenset("gjpqyQ()[]{}|руфдцщДЦЩ")
 # A gap in the ink wider than this, in font sizes, parts words even where the engine read no space.
@@ -31,7 +30,7 @@ NO_GAP, LEAST_SPACE = 0.08, 0.24
 OPENING = frozenset('"“‘(')
 # Sizes within this ratio of a common one are that size, measured badly.
 SAME_SIZE = 1.13
-BOLD = 1.24  # times the usual stroke, for the same size
+BOLD = 1.15  # times the usual stroke, for the same size
 
 
 @dataclass(slots=True)
@@ -61,7 +60,6 @@ class Line:
 
 def cut_line(pixels: Pixels, strip: Strip) -> Line | None:
     """The strip's own ink, without the tips of the lines above and below. None if it has no ink."""
-    strip = replace(strip, height=HEADROOM * strip.height)
     crop = strip.cut_out(pixels)
     darkest, paper, lightest = np.percentile(crop, (1, 50, 99))
     rim = np.median(np.concatenate((crop[0], crop[-1], crop[:, 0], crop[:, -1], crop[::3, ::3].ravel())))
@@ -70,6 +68,7 @@ def cut_line(pixels: Pixels, strip: Strip) -> Line | None:
     paper = max(paper, np.percentile(crop, 65))
     if paper - darkest < MIN_CONTRAST:
         return None
+    darkest = np.percentile(crop[crop < (darkest + paper) / 2], 15)  # the same, however much of the strip is ink
     crop = np.clip((crop - darkest) * (255 / (paper - darkest)), 0, 255).astype(np.uint8)
     ink = (crop < 150).astype(np.uint8)
     _, labels, found, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
@@ -89,8 +88,8 @@ def cut_line(pixels: Pixels, strip: Strip) -> Line | None:
         y0, y1 = min(y0, height // 5), max(y1, height * 4 // 5)
     margin = round(MARGIN * (y1 - y0)) + 1
     padded = np.pad(crop, margin, constant_values=255)
-    edges = np.abs(np.diff(crop[y0:y1, x0:x1].astype(np.float32), axis=1)).sum()
-    stroke = 2 * float((255 - crop[y0:y1, x0:x1]).sum()) / max(float(edges), 1)
+    depth = cv2.distanceTransform(ink[y0:y1, x0:x1], cv2.DIST_L2, 3, dstType=cv2.CV_32F).clip(max=height)
+    stroke = 4 * float(depth.sum()) / max(cv2.countNonZero(depth), 1)
     own[:, :2] -= (x0 - margin, y0 - margin)
     picture = np.ascontiguousarray(padded[y0 : y1 + 2 * margin, x0 : x1 + 2 * margin])
     return Line(strip, picture, int(x0 - margin), int(y0 - margin), own[np.argsort(own[:, 0])], stroke)
@@ -129,7 +128,8 @@ def page_words(lines: list[Line]) -> list[Word]:
             usual[chinese] = float(np.median(np.repeat([heaviness[i] for i in alike], [weights[i] for i in alike])))
     words = []
     for line, size, (_, baseline), heavy in zip(lines, sizes, measures, heaviness, strict=True):
-        bold = heavy > BOLD * usual[_is_chinese(line.text)] and sum(map(str.isalnum, line.text)) > 1
+        # A few letters are a poor measure, and wrong bold makes a wrong heading.
+        bold = heavy > (BOLD + 0.4 / max(sum(map(str.isalnum, line.text)), 1)) * usual[_is_chinese(line.text)]
         strip, top = line.strip, line.top + baseline - ASCENT * size
         angle = round(strip.angle)
         angle = (round(angle / 90) * 90 if abs((angle + 45) % 90 - 45) < SLANT else angle) % 360
@@ -170,7 +170,7 @@ def _measure(line: Line) -> tuple[float, float]:
     hanging = sum(char in DESCENDING for char in chars) / len(chars)
     tall = sum(char not in SHORT for char in chars) / len(chars)
     baseline = float(np.percentile(bottoms[letters], 50 * (1 - hanging)))
-    rise = baseline - float(np.percentile(tops[letters], 40 * tall if tall else 50))
+    rise = baseline - float(np.percentile(tops[letters], 40 * tall if tall else 50, method="lower"))
     return max(rise, 1) / ((CAPITAL if tall else SMALL) + (DESCENT if hanging == 1 else 0)), baseline
 
 

@@ -61,7 +61,8 @@ def read_picture(
     inked = ink.local_ink(pixels, round(height / 3))
     strips = detection.split_at_rules(detection.part_overlaps(detection.reach_ink(strips, inked)), drawing.rules)
     marks = detection.lone_marks(inked, strips, height, drawing.images)
-    lines = _cut(pixels, [*strips, *(mark for mark in marks if mark.guess != "dash")])
+    strips += [mark for mark in marks if mark.guess != "dash"]
+    lines = _cut(pixels, [detection.keep_to_shade(strip, drawing.fills) for strip in strips])
     hidden = [replace(word, box=view.to_picture(word.box)) for word in layer]
     kept = with_layer(lines, hidden, choice.reader) if hidden and lines else None
     lines = _right_way_up(kept or read_lines(lines, choice.reader), pixels, choice.reader)

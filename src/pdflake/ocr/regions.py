@@ -9,9 +9,12 @@ SCAN_COVER, PICTURE_COVER = 0.7, 0.08
 # A picture with more of its area than this under typed text is that text's background.
 TYPED_OVER = 0.05
 PROBE_DPI, PROBE_PIXELS = 100, 2_000_000
-# The least letters in lines, share of the ink and spread (see `ink.Lettering`) that make a picture text: the scan
-# of a whole page, which may be a signature page, and a picture or outlines among typed text, which may be a chart.
-SCAN_TEXT, INSET_TEXT, OUTLINE_TEXT = (20, 0.2, 0.0), (80, 0.75, 0.75), (40, 0.75, 0.5)
+# The least of each measure in `ink.Lettering` that makes a picture text.
+SCAN_TEXT = (30, 0.2, 0, 0)  # the scan of a whole page, which may hold only a signature and a seal
+ONLY_TEXT = (80, 0.7, 0, 0.9)  # a smaller picture that is all that its page has
+INSET_TEXT = (60, 0.5, 0.85, 0.98)  # a picture among typed text, where most are charts
+OUTLINE_TEXT = (40, 0.75, 0.5, 0.9)
+STAMP_CHARS = 100  # a page with less typed text than this has only a stamp, a header or a number
 # Paths of this height in points may be letters, and are worth a look if this many, and this many for each character.
 OUTLINE_HEIGHTS, OUTLINE_LETTERS, OUTLINES_A_CHAR = (3.0, 40.0), 40, 0.3
 TOUCHING = 3.0  # points between the tiles of one picture
@@ -34,7 +37,8 @@ def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
         for box in merge([clipped(image, whole) for image in drawing.images if whole.overlap(image)]):
             if box.area >= PICTURE_COVER * whole.area and _typed(box, drawing.runs) < TYPED_OVER * box.area:
                 scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
-                if _shows_text(pdf, page, box, SCAN_TEXT if scan else INSET_TEXT):
+                alone = sum(len(run.text.strip()) for run in drawing.runs) < STAMP_CHARS
+                if _shows_text(pdf, page, box, SCAN_TEXT if scan else ONLY_TEXT if alone else INSET_TEXT):
                     regions.append(whole if scan else box)
     if (box := _outlines(page)) and _shows_text(pdf, page, box, OUTLINE_TEXT):
         regions.append(box)
@@ -80,9 +84,9 @@ def _outlines(page: Page) -> Box | None:
     return box if box.area else None
 
 
-def _shows_text(pdf: Pdf, page: Page, box: Box, least: tuple[int, float, float]) -> bool:
+def _shows_text(pdf: Pdf, page: Page, box: Box, least: tuple[float, ...]) -> bool:
     from pdflake.ocr.ink import lettering
 
     pixels, _ = render_without_text(pdf, page.number, PROBE_DPI, PROBE_PIXELS, box, [paper(page)])
-    found = lettering(pixels, any_way=least == SCAN_TEXT)
+    found = lettering(pixels, any_way=least in (SCAN_TEXT, ONLY_TEXT))
     return all(measure >= floor for measure, floor in zip(found, least, strict=True))

@@ -1,5 +1,6 @@
 """The rules, shaded cells and pictures of a scanned page, as the text layer's graphics would give them."""
 
+from itertools import pairwise
 from typing import Any
 
 import cv2
@@ -12,7 +13,7 @@ from pdflake.ocr.ink import shrink
 from pdflake.pdf.render import Pixels
 
 # Grey levels by which a rule differs from what is on both sides of it, and a shaded cell from the paper.
-RULE_CONTRAST, SHADE_CONTRAST = 20, 12
+RULE_CONTRAST, SHADE_CONTRAST = 15, 12
 # The rest are in line heights. A rule is thinner than this, and longer than any stroke of a letter.
 THICKNESS, MIN_LENGTH = 0.3, 0.85
 # A shorter rule than this counts only if it meets another, since drawings and handwriting are full of short strokes.
@@ -20,7 +21,7 @@ FREE_LENGTH = 2.0
 GAP = 0.3  # a break that a faint rule may have, and by which a rule may miss the one it meets
 PICTURE_SIDE = 4.0
 FLAT = 14  # grey levels between the darkest and lightest neighbours in an evenly shaded area
-RECTANGULAR = 0.85  # the share of its bounds that a shaded cell fills
+RECTANGULAR = 0.85  # the share of a shaded cell's top and bottom edges that is straight
 
 
 def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[Drawing, Pixels]:
@@ -28,6 +29,7 @@ def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[D
     lettered = np.array([strip.box for strip in strips]).reshape(-1, 4)
     smooth = cv2.blur(pixels, (3, 3))
     fills, pictures, shaded = _shades(smooth, height)
+    fills = [fill for fill in fills if not _inside(fill.box, lettered)]
     found: list[tuple[Rule, float, bool]] = []
     for light in (False, True) if fills else (False,):
         for level in (True, False):
@@ -68,7 +70,7 @@ def _strokes(pixels: Pixels, height: float, level: bool, light: bool) -> list[tu
         part = np.s_[top : top + tall, left : left + width]
         core = (depth[part] * mask[part]).max(0 if level else 1)
         # A row of letters whose feet touch is dark only here and there.
-        if np.percentile(core, 25) < 0.45 * np.percentile(core, 90):
+        if len(core) < 4 * FREE_LENGTH * height and np.percentile(core, 25) < 0.45 * np.percentile(core, 90):
             continue
         profile = (depth[part] * mask[part]).sum(1 if level else 0)
         middle = float(np.average(np.arange(len(profile)) + 0.5, weights=profile))
@@ -105,10 +107,23 @@ def _rub_out(pixels: Pixels, rule: Rule, thick: float) -> None:
     top, bottom = max(round(rule.at - thick / 2) - 1, 0), min(round(rule.at + thick / 2), len(pixels) - 1)
     span = slice(max(int(rule.start) - 1, 0), int(rule.end) + 1)
     above, below = pixels[top, span], pixels[bottom, span]
-    if abs(float(np.median(above)) - float(np.median(below))) < 2 * RULE_CONTRAST:
+    if abs(float(np.median(above)) - float(np.median(below))) < 3 * RULE_CONTRAST:
         pixels[top:bottom, span] = np.maximum(above, below) if np.median(above) > 128 else np.minimum(above, below)
     else:
         pixels[top : round(rule.at), span], pixels[round(rule.at) : bottom, span] = above, below
+
+
+def _rectangles(shape: Pixels, side: int) -> list[tuple[int, int, int, int]]:
+    """A shaded shape as rectangles side by side, such as a header that is deeper over some columns. None if it is round."""
+    top, bottom = shape.argmax(0), len(shape) - shape[::-1].argmax(0)
+    steps = np.flatnonzero((abs(np.diff(top)) > side / 3) | (abs(np.diff(bottom)) > side / 3)) + 1
+    found = []
+    for left, right in pairwise([0, *steps.tolist(), shape.shape[1]]):
+        high, low = int(np.median(top[left:right])), int(np.median(bottom[left:right]))
+        straight = (abs(top[left:right] - high) <= 2) & (abs(bottom[left:right] - low) <= 2)
+        if right - left > side and straight.mean() > RECTANGULAR:
+            found.append((left, high, right, low))
+    return found
 
 
 def _shades(pixels: Pixels, height: float) -> tuple[list[Fill], list[Box], Pixels]:
@@ -133,8 +148,10 @@ def _shades(pixels: Pixels, height: float) -> tuple[list[Fill], list[Box], Pixel
         tones = small[part][even[part] > 0]
         tone = int(np.median(tones)) if len(tones) else 0
         if np.count_nonzero(abs(tones.astype(int) - tone) < FLAT / 2) > 0.25 * np.count_nonzero(solid[part]):
-            if cv2.contourArea(outline) > RECTANGULAR * (width - 1) * (tall - 1) and width > 2 * side:
-                fills.append(Fill(box, min(round(255 * tone / max(paper[part].max(), 1)), 255) * 0x010101))
+            color = min(round(255 * tone / max(paper[part].max(), 1)), 255) * 0x010101
+            shape = cv2.drawContours(np.zeros((tall, width), np.uint8), [outline], 0, 1, -1, offset=(-left, -top))
+            for x0, y0, x1, y1 in _rectangles(shape & solid[part], round(side)):
+                fills.append(Fill(Box(*((edge + by) / factor for edge, by in ((x0, left), (y0, top), (x1, left), (y1, top)))), color))
         elif min(width, tall) > PICTURE_SIDE * side and solid[part].mean() > 0.5:
             pictures.append(box)
     return fills, pictures, even

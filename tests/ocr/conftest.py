@@ -1,0 +1,18 @@
+import pytest
+
+from pdflake.ocr import tesseract
+from support.lakes import require
+
+
+@pytest.fixture
+def with_tesseract():
+    require("tesseract")
+
+
+@pytest.fixture
+def no_tesseract(monkeypatch, tmp_path):
+    """A machine on which Tesseract is not installed."""
+    monkeypatch.setenv("PATH", str(tmp_path))
+    tesseract.languages.cache_clear()
+    yield
+    tesseract.languages.cache_clear()
