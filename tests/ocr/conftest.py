@@ -1,7 +1,7 @@
 import pytest
+from support.lakes import require
 
 from pdflake.ocr import tesseract
-from support.lakes import require
 
 
 @pytest.fixture

@@ -14,7 +14,10 @@ def test_chinese_needs_no_tesseract(tmp_path, no_tesseract):
     assert squeezed(read(scanned(typed(CHINESE)), tmp_path).text) == squeezed(CHINESE)
 
 
-@pytest.mark.parametrize(("lines", "kept"), [(RUSSIAN, []), ([line.upper() for line in RUSSIAN], []), ([*ENGLISH, RUSSIAN[0], *ENGLISH], ENGLISH * 2)])
+@pytest.mark.parametrize(
+    ("lines", "kept"),
+    [(RUSSIAN, []), ([line.upper() for line in RUSSIAN], []), ([*ENGLISH, RUSSIAN[0], *ENGLISH], ENGLISH * 2)],
+)
 def test_cyrillic_without_tesseract_is_flagged_with_the_command(tmp_path, no_tesseract, lines, kept):
     page = read(scanned(typed(lines, top=20, size=11)), tmp_path)
     (finding,) = page.findings

@@ -15,7 +15,11 @@ def test_a_typed_stamp_does_not_hide_the_scan_under_it(tmp_path):
 
 
 def test_only_the_picture_is_read_on_a_typed_page(tmp_path):
-    own = ["Typed words stay exactly as they are: Il1 O0 rn.", "They need no OCR at all, and they get none of it.", "A third line makes this a page of text."]
+    own = [
+        "Typed words stay exactly as they are: Il1 O0 rn.",
+        "They need no OCR at all, and they get none of it.",
+        "A third line makes this a page of text.",
+    ]
     source = new_page(330, 330)
     write(source, own)
     source.insert_image((0, 150, 330, 300), stream=picture(typed(ENGLISH * 2, top=25)))
@@ -28,7 +32,9 @@ def test_letters_drawn_as_outlines_are_read(tmp_path):
     outlines = pymupdf.open("svg", typed(ENGLISH).get_svg_image(text_as_path=True).encode()).convert_to_pdf()
     document = pymupdf.open("pdf", outlines)
     assert not document[0].get_text().strip()
-    assert [(block.kind, squeezed(block.text)) for block in read(document[0], tmp_path).blocks] == [("paragraph", squeezed(ENGLISH))]
+    assert [(block.kind, squeezed(block.text)) for block in read(document[0], tmp_path).blocks] == [
+        ("paragraph", squeezed(ENGLISH))
+    ]
     write(document[0], ["A typed line at the foot."], top=120)
     assert squeezed(read(document[0], tmp_path).text) == squeezed([*ENGLISH, "A typed line at the foot."])
 

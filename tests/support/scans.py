@@ -9,8 +9,16 @@ from PIL import Image, ImageFilter
 import pdflake
 
 WIDTH, HEIGHT = 330, 150
-ENGLISH = ["The harbour handled more cargo this year", "than in any year before, and its profit", "rose to 2,583,608 dollars in March."]
-RUSSIAN = ["В этом году порт обработал больше грузов,", "чем в любой предыдущий год, а прибыль", "выросла до 2583608 рублей в марте."]
+ENGLISH = [
+    "The harbour handled more cargo this year",
+    "than in any year before, and its profit",
+    "rose to 2,583,608 dollars in March.",
+]
+RUSSIAN = [
+    "В этом году порт обработал больше грузов,",
+    "чем в любой предыдущий год, а прибыль",
+    "выросла до 2583608 рублей в марте.",
+]
 CHINESE = ["本年度港口货物吞吐量创历史新高，", "营业收入比上年同期明显增长，", "净利润达到2,583,608元。"]
 
 
@@ -36,7 +44,9 @@ def picture(page, skew=0.0, turn=0):
     """A noisy JPEG of the page at 200 dpi, turned anticlockwise."""
     pixmap = page.get_pixmap(dpi=200, colorspace="gray")
     image = Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples)
-    image = image.rotate(skew, Image.BICUBIC, fillcolor=255).rotate(turn, expand=True).filter(ImageFilter.GaussianBlur(0.5))
+    image = (
+        image.rotate(skew, Image.BICUBIC, fillcolor=255).rotate(turn, expand=True).filter(ImageFilter.GaussianBlur(0.5))
+    )
     pixels = np.asarray(image) * 0.85 + 20 + np.random.default_rng(0).normal(0, 4, image.size[::-1])
     data = io.BytesIO()
     Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(data, "JPEG", quality=70)

@@ -73,7 +73,11 @@ def test_kind_and_route(tmp_path, make, kind, route):
 def xfa_form(dynamic):
     page = typed(["Please wait while your viewer loads this form."])
     widget = pymupdf.Widget()
-    widget.field_type, widget.field_name, widget.rect = pymupdf.PDF_WIDGET_TYPE_TEXT, "name", pymupdf.Rect(20, 60, 99, 80)
+    widget.field_type, widget.field_name, widget.rect = (
+        pymupdf.PDF_WIDGET_TYPE_TEXT,
+        "name",
+        pymupdf.Rect(20, 60, 99, 80),
+    )
     page.add_widget(widget)
     document, catalog = page.parent, page.parent.pdf_catalog()
     document.xref_set_key(catalog, "AcroForm/XFA", "[]")

@@ -34,10 +34,10 @@ def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
     whole, drawing = paper(page), page.drawing
     regions = []
     if cover(whole, drawing.images) >= PICTURE_COVER:
+        alone = sum(len(run.text.strip()) for run in drawing.runs) < STAMP_CHARS
         for box in merge([clipped(image, whole) for image in drawing.images if whole.overlap(image)]):
-            if box.area >= PICTURE_COVER * whole.area and _typed(box, drawing.runs) < TYPED_OVER * box.area:
+            if box.area >= PICTURE_COVER * whole.area and (alone or _typed(box, drawing.runs) < TYPED_OVER * box.area):
                 scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
-                alone = sum(len(run.text.strip()) for run in drawing.runs) < STAMP_CHARS
                 if _shows_text(pdf, page, box, SCAN_TEXT if scan else ONLY_TEXT if alone else INSET_TEXT):
                     regions.append(whole if scan else box)
     if (box := _outlines(page)) and _shows_text(pdf, page, box, OUTLINE_TEXT):

@@ -151,7 +151,12 @@ def _shades(pixels: Pixels, height: float) -> tuple[list[Fill], list[Box], Pixel
             color = min(round(255 * tone / max(paper[part].max(), 1)), 255) * 0x010101
             shape = cv2.drawContours(np.zeros((tall, width), np.uint8), [outline], 0, 1, -1, offset=(-left, -top))
             for x0, y0, x1, y1 in _rectangles(shape & solid[part], round(side)):
-                fills.append(Fill(Box(*((edge + by) / factor for edge, by in ((x0, left), (y0, top), (x1, left), (y1, top)))), color))
+                fills.append(
+                    Fill(
+                        Box(*((edge + by) / factor for edge, by in ((x0, left), (y0, top), (x1, left), (y1, top)))),
+                        color,
+                    )
+                )
         elif min(width, tall) > PICTURE_SIDE * side and solid[part].mean() > 0.5:
             pictures.append(box)
     return fills, pictures, even
