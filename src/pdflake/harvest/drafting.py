@@ -8,7 +8,7 @@ from pdflake import pipeline
 from pdflake.errors import DocumentError
 from pdflake.harvest.columns import Heading, Row, headings_of, rows_of
 from pdflake.harvest.following import Placed
-from pdflake.harvest.lines import numbering
+from pdflake.harvest.lines import SENTENCE_END, numbering
 from pdflake.harvest.pages import Pages
 from pdflake.harvest.recipe import OWN_COLUMNS, Column, Recipe
 from pdflake.harvest.values import read_value
@@ -55,12 +55,18 @@ def _anchors(before: list[Block], after: list[Block]) -> dict[str, str]:
         return [block for block in blocks if not block.table and 0 < len(_wording(block.text)) <= LONGEST_ANCHOR]
 
     def titles(blocks: list[Block]) -> list[Block]:
-        return [block for block in short(blocks) if block.kind == "heading"]
+        return [block for block in short(blocks) if block.kind == "heading" or _is_numbered(block)]
 
     section, nearest = titles(before)[-1:], short(before[-1:])
     start = nearest if nearest != section and (not section or (nearest[:1] and nearest[0].kind == "caption")) else []
     chosen = {"section": section, "start": start, "end": titles(after)}
     return {key: _wording(blocks[0].text) for key, blocks in chosen.items() if blocks}
+
+
+def _is_numbered(block: Block) -> bool:
+    """A minor title is often set like the text, and shows only by its number."""
+    text = squash(block.text)
+    return block.kind != "caption" and numbering(text).endswith((")", "、")) and not text.endswith(SENTENCE_END)
 
 
 def _wording(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pdflake.harvest.columns import Header, Row, has_number, match_header, rows_of
 from pdflake.harvest.lines import NUMERAL, Lines, numbering
 from pdflake.harvest.recipe import Recipe
-from pdflake.harvest.records import Part, ends_table
+from pdflake.harvest.records import Part, ends_table, is_figures
 from pdflake.harvest.wording import squash
 from pdflake.model import FURNITURE, Block, Document, Page, Table
 
@@ -19,8 +19,8 @@ SHORT_LINE = 80
 NOTES = 400
 # Column edges that differ by less than this, in points, are the same.
 SAME_EDGE = 3
-# Loose text with this share of bare numbers is a row that was not read as a table.
-ROW_OF_NUMBERS = 0.4
+# What is closer than this under a table, in points, touches it.
+TOUCHING = 14
 
 
 @dataclass(slots=True)
@@ -101,19 +101,20 @@ def _is_sibling(block: Block, title: Block) -> bool:
 
 
 def _chain(placed: list[Placed], index: int) -> tuple[list[Table], list[Row], int | None]:
-    """A table with the parts on later pages that have its grid, whether or not they were joined to it.
+    """A table with the later parts that have its grid, whether or not they were joined to it.
 
-    Also gives the index of whatever else comes first on the next page, if nothing stands between.
+    Also gives the index of whatever else touches it or comes first on the next page.
     """
     table = placed[index].block.table
     assert table
     tables, rows = [table], rows_of(table)
-    while (after := _across_break(placed, index, tables[-1])) is not None:
+    while (after := _next_to(placed, index, tables[-1])) is not None:
         other = placed[after].block.table
         if not other or other.n_cols != table.n_cols:
             break
         more = rows_of(other)
-        if not (_same_edges(tables[-1], other) or _is_data(more[0], rows[-1])):
+        runs_over = other.page_start > tables[-1].page_end and _same_edges(tables[-1], other)
+        if not (runs_over or _is_data(more[0], rows[-1])):
             break
         tables.append(other)
         rows += more
@@ -121,12 +122,14 @@ def _chain(placed: list[Placed], index: int) -> tuple[list[Table], list[Row], in
     return tables, rows, after
 
 
-def _across_break(placed: list[Placed], index: int, table: Table) -> int | None:
+def _next_to(placed: list[Placed], index: int, table: Table) -> int | None:
+    last = table.page_end
+    bottom = max(cell.box.y1 for cell in table.cells if cell.page == last)
     for at in range(index + 1, len(placed)):
         each = placed[at]
-        if each.block.table is table or each.is_aside or each.page.number < table.page_end:
-            continue
-        return at if each.page.number == table.page_end + 1 else None
+        if not (each.block.table is table or each.is_aside or each.page.number < last):
+            touches = each.page.number == last and abs(each.block.box.y0 - bottom) < TOUCHING
+            return at if touches or each.page.number == last + 1 else None
     return None
 
 
@@ -155,12 +158,13 @@ def _follow(found: Sighting, placed: list[Placed], after: int | None, recipe: Re
         page = placed[after].page.number
         if not placed[after].block.table:
             if _is_loose_row(placed, after):
-                found.doubt = f"page {page} starts with what looks like more rows, which could not be read as a table"
+                found.doubt = f"page {page} has what looks like more rows, which could not be read as a table"
             break
         tables, rows, after = _chain(placed, after)
         header = match_header(rows, recipe)
         if header.missing(recipe):
-            if not ends_table(rows[0], recipe) and has_number(rows[0]) and not _is_years(rows[0]):
+            is_headless = has_number(rows[0]) and not _is_years(rows[0]) and not ends_table(rows[0], recipe)
+            if is_headless and page > found.tables[-1].page_end:
                 found.doubt = f"the table seems to go on on page {page}, with other columns"
             break
         found.tables += tables
@@ -170,12 +174,8 @@ def _follow(found: Sighting, placed: list[Placed], after: int | None, recipe: Re
 
 def _is_loose_row(placed: list[Placed], index: int) -> bool:
     first = placed[index]
-    level = [
-        each.block for each in placed[index:] if each.page is first.page and each.block.box.y0 < first.block.box.y1
-    ]
-    words = " ".join(block.text for block in level if not block.table).split()
-    numbers = sum(bool(re.fullmatch(r"[-(]?\d[\d,.]*[%)]?", word)) for word in words)
-    return numbers >= max(2, ROW_OF_NUMBERS * len(words))
+    level = [each.block for each in placed[index:] if each.page is first.page]
+    return is_figures(" ".join(block.text for block in level if block.box.y0 < first.block.box.y1 and not block.table))
 
 
 def _after(table: Table, placed: list[Placed]) -> list[Placed]:

@@ -20,6 +20,10 @@ PAGE_NUMBER = re.compile(r"(?<![\d.,])(\d{1,3})$")
 CONTENTS = re.compile(r"目[录錄]|(tableof)?contents|index|содержание|оглавление")
 # Without leaders or a title, this many numbers that end lines in rising order make a table of contents.
 RISING_ENTRIES = 6
+# Each entry takes a line or two, so at least this share of such a page's lines end in a number.
+ENTRY_SHARE = 0.4
+# Under the title "Contents", this share of the numbers must rise; in a table of figures about half do.
+RISING_SHARE = 0.75
 UNDECODED = re.compile("[\ufffd\x00-\x08\x0e-\x1f\ue000-\uefff]")
 # Fewer undecoded characters than this are bullets or tick boxes, not a title.
 MOST_UNDECODED = 6
@@ -83,10 +87,11 @@ class Lines:
     @cached_property
     def _is_contents(self) -> bool:
         numbers = [int(found[1]) for line in self._lines if (found := LEADER.search(line) or PAGE_NUMBER.search(line))]
-        if any(CONTENTS.fullmatch(line) for line in self._lines):
-            return len(numbers) >= 2
         rising = sum(map(int.__le__, numbers, numbers[1:]))
-        return rising >= max(RISING_ENTRIES, len(numbers) - 2, 0.4 * len(self._lines))
+        # The title alone is not enough, since some filings link to their contents from every page.
+        if any(CONTENTS.fullmatch(line) for line in self._lines):
+            return rising >= max(1, RISING_SHARE * (len(numbers) - 2))
+        return rising >= max(RISING_ENTRIES, len(numbers) - 2, ENTRY_SHARE * len(self._lines))
 
 
 def numbering(text: str) -> str:

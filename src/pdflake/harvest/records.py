@@ -1,6 +1,8 @@
 """The rows under a matched header, as typed records."""
 
+import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from pdflake.harvest.columns import Header, Row
@@ -12,6 +14,9 @@ from pdflake.text import join_lines
 
 # A value is quoted in a message up to this many characters.
 MOST_QUOTED = 60
+# Text with this share of bare numbers is a row whose columns were not seen.
+FIGURES_SHARE = 0.4
+FIGURE = re.compile(r"[-(]?\d([\d,.]*\d)?[%)]?")
 
 Picked = dict[str, Cell]  # a row's cells that are not blank, by the recipe's column
 
@@ -47,8 +52,7 @@ def read_records(parts: list[Part], recipe: Recipe) -> list[tuple[int, dict[str,
     picked: list[tuple[int, Picked]] = []
     for part in parts:
         for row in part.body(recipe)[0]:
-            is_banner = len(row.distinct) == 1 and len(part.header.headings) > 1
-            if is_banner or any(map(recipe.skip_rows.names, row.texts)) or not (cells := _pick(row, part.header)):
+            if any(map(recipe.skip_rows.names, row.texts)) or _is_banner(row) or not (cells := _pick(row, part.header)):
                 continue
             if picked and picked[-1][0] != row.page and _is_cut(picked[-1][1], cells, part.header, recipe):
                 picked[-1] = picked[-1][0], _mended(picked[-1][1], cells)
@@ -56,6 +60,17 @@ def read_records(parts: list[Part], recipe: Recipe) -> list[tuple[int, dict[str,
                 picked.append((row.page, cells))
     present = {name for part in parts for name in part.header.matched}
     return [(page, _record(page, cells, present, recipe)) for page, cells in picked]
+
+
+def is_figures(text: str) -> bool:
+    """Whether text reads like a row: much of it is numbers, and unlike those in a sentence, two are side by side."""
+    figures = [bool(FIGURE.fullmatch(word)) for word in text.split()]
+    return any(map(all, pairwise(figures))) and sum(figures) >= FIGURES_SHARE * len(figures)
+
+
+def _is_banner(row: Row) -> bool:
+    """A label or a note across the whole table."""
+    return len(row.distinct) == 1 < len(row.cells) and not is_figures(row.cells[0].text)
 
 
 def _pick(row: Row, header: Header) -> Picked:
