@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -15,6 +16,8 @@ ROW_BY_ROW = re.compile(
     r"|column_pair_values_|multicolumn_sum_).*"
 )
 COLUMN_ARGUMENTS = ("column", "column_A", "column_B", "column_list")
+# A row to try each expectation on, since an argument of the wrong type shows only against a value.
+SAMPLES = {"text": "text", "integer": 1, "decimal": Decimal(1), "date": date(2000, 1, 1), "boolean": True}
 
 
 def check_expectations(recipe: Recipe) -> None:
@@ -26,7 +29,7 @@ def check_expectations(recipe: Recipe) -> None:
             for column in named if isinstance(named, list) else [named]:
                 if not isinstance(column, str) or column not in recipe.columns:
                     raise UsageError(f"{key}.{argument}: the recipe has no column {column!r}")
-        _run(key, [expectation], recipe, [])
+        _run(key, [expectation], recipe, [{name: SAMPLES[column.type] for name, column in recipe.columns.items()}])
 
 
 def judge_outcomes(recipe: Recipe, outcomes: Sequence[Outcome]) -> None:
@@ -74,8 +77,8 @@ def _run(name: str, expectations: list[Expectation], recipe: Recipe, rows: list[
 
     from pdflake.expectations.running import run_suite
 
-    plain = [[float(value) if isinstance(value, Decimal) else value for value in row.values()] for row in rows]
-    frame = pd.DataFrame(plain, columns=list(recipe.columns))
+    numbers = {name: float for name, column in recipe.columns.items() if column.type in ("integer", "decimal")}
+    frame = pd.DataFrame(rows, columns=list(recipe.columns), dtype=object).astype(numbers)
     return run_suite(name, [_config(expectation) for expectation in expectations], frame)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pdflake.harvest.recipe import Column, Recipe
 from pdflake.harvest.values import read_value
@@ -107,13 +108,24 @@ def headings_of(rows: list[Row]) -> list[Heading]:
     headings: list[Heading] = []
     before: list[int] = []
     for col in range(len(rows[0].cells)):
-        above = {id(row.cells[col]): row.cells[col].text for row in rows if row.cells[col].text.strip()}
+        above = {id(row.cells[col]): row.cells[col] for row in rows if row.cells[col].text.strip()}
         if above and list(above) == before:
             headings[-1].span = range(headings[-1].span.start, col + 1)
         else:
-            headings.append(Heading(range(col, col + 1), list(above.values())))
+            headings.append(Heading(range(col, col + 1), _path(list(above.values()))))
         before = list(above)
     return headings
+
+
+def _path(cells: list[Cell]) -> list[str]:
+    """The halves of a cell that a page break cut are one text, so that neither is taken for a header by itself."""
+    path = [cell.text for cell in cells[:1]]
+    for above, cell in pairwise(cells):
+        if above.page != cell.page and above.col_span == cell.col_span:
+            path[-1] = join_lines([path[-1], cell.text])
+        else:
+            path.append(cell.text)
+    return path
 
 
 def has_number(row: Row) -> bool:

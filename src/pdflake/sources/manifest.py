@@ -18,6 +18,7 @@ from pdflake.sources.urls import redact
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet")
 PLACE_COLUMNS = ("path", "url")
 DELIMITERS = ",;\t|"
+LAST_LINE = "\uffff"
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1251", "cp1252"]
 # Titles and notes above the header take a few rows; this is far more.
 HEADER_WITHIN = 100
@@ -90,12 +91,19 @@ def _delimited(path: Path, encoding: str | None) -> Iterator[Iterator[Row]]:
 
 
 def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    """A quote left open would swallow every later row, so a last line is added that must come back by itself."""
+    reader = csv.reader(io.StringIO(f"{text}\n{LAST_LINE}", newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
     try:
         for cells in reader:
-            yield reader.line_num, cells
+            if cells == [LAST_LINE]:
+                return
+            if cells and cells[-1].endswith(LAST_LINE):
+                raise csv.Error("a value runs to the end of the file")
+            yield line, cells
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise UsageError(f"{path}, line {reader.line_num}: {error}; is a quote left open?") from None
+        raise UsageError(f"{path}, line {line}: {error}; is a quote left open?") from None
 
 
 def _decode(path: Path, encoding: str | None) -> str:
@@ -107,7 +115,9 @@ def _decode(path: Path, encoding: str | None) -> str:
             raise UsageError(f"{path}: it cannot be read as {encoding} (manifest_encoding): {error}") from None
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    # A manifest has few words to judge by, so none is ruled out as untidy, and valid UTF-8 is taken at its word.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    best = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
     if best is None:
         raise UsageError(f"{path}: the encoding is not known; save it as UTF-8, or name it with --manifest-encoding")
     return str(best)

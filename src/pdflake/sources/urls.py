@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 WEB = re.compile(r"https?://", re.IGNORECASE)
 URL = re.compile(r"\b[a-z][a-z0-9+.-]{0,20}://[^\s\"<>]+", re.IGNORECASE)
-PARTS = re.compile(r"([^:]+://)(?:[^/?#]*@)?([^?#]*)(?:\?([^#]*))?")
+# People leave / and # unescaped in passwords, so credentials run to the @ unless what follows the colon is a port.
+PARTS = re.compile(r"([^:]+://)(?:[^/?#]*@|[^/?#:\[]*:(?!\d*(?:[/?#]|$))[^@]*@)?([^?#]*)(?:\?([^#]*))?")
 # Parameters that sign a URL or log in. They change from day to day, and never say which file is meant.
 SIGNING = re.compile(
     r"x-(amz|goog|oss|cos)-.*|q-(ak|sign.*|key-time|header-list|url-param-list)|.*(signature|secret|passw(or)?d).*"
@@ -46,7 +47,7 @@ def redact(text: str) -> str:
     """The text with each URL in it made public."""
     if "://" not in text:
         return text
-    return URL.sub(lambda url: public_url(url[0]) + "".join(url[0].partition("#")[1:]), text)
+    return URL.sub(lambda url: public_url(url[0]) + "".join(url[0].rpartition("@")[2].partition("#")[1:]), text)
 
 
 def url_file_name(url: str) -> str:

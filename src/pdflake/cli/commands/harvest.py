@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
             with direct_driver(settings) as driver:
                 summary, _ = run_harvest(driver, recipe, sources, settings, args.csv)
         else:
-            with prefect_session(say):
+            with prefect_session(say, preload=None):
                 from pdflake.flows.harvest_flow import harvest
                 from pdflake.flows.prefect_driver import GateError
 
