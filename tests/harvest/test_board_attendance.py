@@ -13,7 +13,7 @@ WITH_ROLE = [[name, "否", *rest] for name, *rest in PEOPLE]
 
 
 def cells(line):
-    return line.replace("/", "\n").split()
+    return [text.replace("/", "\n") for text in line.split()]
 
 
 SHANGHAI = [

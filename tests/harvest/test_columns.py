@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.reports import HEADER, PROSE, ROWS, Report, cargo, harvested, recipe, values
+from support.reports import HEADER, PROSE, RECIPE, ROWS, Report, cargo, harvested, recipe, values
 
 from pdflake.harvest.recipe import Column
 from pdflake.harvest.values import read_value
@@ -34,7 +34,8 @@ def test_a_row_cut_by_the_page_is_one_row():
     report = (
         Report().title("Cargo by region").leave(3).table([HEADER, ROWS[0], ["South\nIslands", "9", "1.50"], ROWS[2]])
     )
-    assert values(harvested(report))[1:] == [["South Islands", "9", "1.50"], ["East", "75", "310.00"]]
+    strict = recipe(RECIPE.replace('"integer"', '"integer"\nallow_blank = false'))
+    assert values(harvested(report, strict))[1:] == [["South Islands", "9", "1.50"], ["East", "75", "310.00"]]
 
 
 def test_stacked_headers_tell_like_columns_apart():

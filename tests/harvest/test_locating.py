@@ -1,6 +1,7 @@
 import pymupdf
 import pytest
 from support.lakes import require
+from support.pdfs import EXAMPLES
 from support.reports import HEADER, PROSE, ROWS, Report, cargo, harvested, recipe, values
 
 from pdflake.harvest.document import harvest_quickly
@@ -81,6 +82,16 @@ def test_with_no_anchor_the_headers_find_the_page():
 
 def test_a_missing_section_is_said_so():
     assert harvested(cargo(title="2. Passengers")).kind == "section_not_found"
+
+
+def test_a_font_that_does_not_decode_is_repaired(tmp_path):
+    document = pymupdf.open(EXAMPLES / "report.pdf")
+    document.set_toc([])
+    for xref in {font[0] for page in document for font in page.get_fonts()}:
+        document.xref_set_key(xref, "ToUnicode", "null")
+    document.save("broken.pdf")
+    assert "Cargo" not in pymupdf.open("broken.pdf")[1].get_text()
+    assert values(harvested("broken.pdf")) == values(harvested(EXAMPLES / "report.pdf"))
 
 
 @pytest.fixture

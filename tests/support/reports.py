@@ -64,7 +64,7 @@ class Report:
         return self
 
     def table(self, rows, repeat=0):
-        """A cell is text, with "\\n" where it wraps. "<" merges a cell with the one to its left, and "^" with that above."""
+        """In a cell, "\\n" wraps the text, "<" merges it with the cell to its left, and "^" with the one above."""
         width = WIDTH / len(rows[0])
         for number, row in enumerate(rows):
             if self._room(1) and repeat and number >= repeat:

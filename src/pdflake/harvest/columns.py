@@ -134,11 +134,13 @@ def has_number(row: Row) -> bool:
 
 def _goes_on(header: Header, row: Row, above: Row, recipe: Recipe) -> bool:
     """Whether the row is more of a header that already has every required column."""
-    if row.joined_above:
-        return True
     typed = [(recipe.columns[name], heading) for name, heading in header.matched.items()]
     typed = [(column, heading) for column, heading in typed if column.type != "text"]
     readable = [_reads(cell, column, recipe) for column, heading in typed for cell in row.within(heading.span)]
+    # A border missing at the edge of a table must not make its first row a header, so only matched columns count.
+    cells = [cell for heading in header.matched.values() for cell in row.within(heading.span)]
+    if any(cell is other for cell in cells for other in above.cells):
+        return True
     if any(readable):
         return row.role == "header" and not row.cells[0].text.strip()
     is_cut = row.page != above.page and len(readable) >= min(2, len(typed)) > 0

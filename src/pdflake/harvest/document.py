@@ -16,8 +16,6 @@ from pdflake.settings import Settings
 
 # A table with this share of the required columns is taken to be the one meant.
 LIKELY_TABLE = 0.5
-# Where nothing is found, this many pages are checked for fonts that give wrong characters.
-SAMPLE_PAGES = 3
 MOST_HEADER_CHARS = 1000
 
 
@@ -39,19 +37,12 @@ def _harvest(pages: Pages, recipe: Recipe) -> Outcome:
     locator = Locator(pages, recipe)
     outcome = _best(pages, locator.by_text(), recipe)
     if outcome.kind == "section_not_found":
-        outcome = _best(pages, locator.by_reading(_unread(pages)), recipe)
-    outcome.pages_scanned, outcome.pages_read = pages.scanned, pages.read
+        outcome = _best(pages, locator.by_reading(pages.illegible()), recipe)
+    outcome.pages_scanned, outcome.pages_read = pages.scanned, sorted(pages.read)
     if outcome.kind != "found" and pages.needs:
         outcome.needs = ",".join(sorted(pages.needs))
         outcome.detail = f"{outcome.detail}; some pages need OCR, which is off or lacks their language"
     return outcome
-
-
-def _unread(pages: Pages) -> list[int]:
-    illegible = pages.illegible()
-    others = sorted(set(range(1, pages.count + 1)) - {*illegible, *pages.read})
-    sample = sorted({others[len(others) * (2 * n + 1) // (2 * SAMPLE_PAGES)] for n in range(SAMPLE_PAGES) if others})
-    return sorted(illegible + others) if sample and pages.has_broken_fonts(sample) else illegible
 
 
 def _best(pages: Pages, places: Iterable[Place], recipe: Recipe) -> Outcome:

@@ -55,7 +55,7 @@ def _anchors(before: list[Block], after: list[Block]) -> dict[str, str]:
         return [block for block in blocks if not block.table and 0 < len(_wording(block.text)) <= LONGEST_ANCHOR]
 
     def titles(blocks: list[Block]) -> list[Block]:
-        return [block for block in short(blocks) if block.kind == "heading" or _is_numbered(block)]
+        return [block for block in short(blocks) if _is_title(block)]
 
     section, nearest = titles(before)[-1:], short(before[-1:])
     start = nearest if nearest != section and (not section or (nearest[:1] and nearest[0].kind == "caption")) else []
@@ -63,10 +63,11 @@ def _anchors(before: list[Block], after: list[Block]) -> dict[str, str]:
     return {key: _wording(blocks[0].text) for key, blocks in chosen.items() if blocks}
 
 
-def _is_numbered(block: Block) -> bool:
-    """A minor title is often set like the text, and shows only by its number."""
+def _is_title(block: Block) -> bool:
+    """A few pages may not show what a heading looks like, and a minor title often shows only by its number."""
     text = squash(block.text)
-    return block.kind != "caption" and numbering(text).endswith((")", "、")) and not text.endswith(SENTENCE_END)
+    is_marked = block.kind == "heading" or block.bold or numbering(text).endswith((")", "、"))
+    return is_marked and block.kind != "caption" and not text.endswith(SENTENCE_END)
 
 
 def _wording(text: str) -> str:

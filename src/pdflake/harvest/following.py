@@ -13,7 +13,7 @@ from pdflake.model import FURNITURE, Block, Document, Page, Table
 # Running headers and footers lie within this many points of the edge. A few pages are too few to label them all.
 MARGIN = 71
 CONTINUED = re.compile(r"continued|cont'd|续表|续上表|[接转][上下]页|\(续\)|продолжение|окончание")
-# A line that says "continued" is shorter than this, in characters.
+# A title, or a line that says "continued", is shorter than this, in characters.
 SHORT_LINE = 80
 # Fewer characters than this under a table may be its notes, with more rows on the next page.
 NOTES = 400
@@ -76,28 +76,33 @@ def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting:
 def _between_anchors(placed: list[Placed], first: Page, recipe: Recipe, titled: bool) -> tuple[list[Placed], bool]:
     """The blocks from the title or start anchor to the end anchor, and whether that was met."""
     lines = Lines([each.block.text for each in placed if each.page is first])
-    offset, title = 0, None
+    span, title = None, None
     if titled and (hits := lines.hits(recipe.section)):
-        offset = next((span for span in hits if lines.is_title(span)), hits[0])[0]
-        title = placed[lines.line_at(offset)].block
-    if hits := lines.hits(recipe.start, offset):
-        offset = hits[0][0]
-    placed = placed[lines.line_at(offset) if offset else 0 :]
-    for index, each in enumerate(placed):
+        span = next((hit for hit in hits if lines.is_title(hit)), hits[0])
+        title = placed[lines.line_at(span[0])].block
+    if hits := lines.hits(recipe.start, span[0] if span else 0):
+        span = hits[0]
+    opening, last = (lines.line_at(span[0]), lines.line_at(span[1] - 1)) if span else (0, -1)
+    for index, each in enumerate(placed[last + 1 :], last + 1):
         block = each.block
-        if index and not block.table:
-            closes = recipe.end.occurs_in(squash(block.text)) if recipe.end else title and _is_sibling(block, title)
-            if closes:
-                return placed[:index], True
-    return placed, False
+        closes = recipe.end.occurs_in(squash(block.text)) if recipe.end else title and _is_sibling(block, title)
+        if closes and not block.table:
+            return placed[opening:index], True
+    return placed[opening:], False
 
 
 def _is_sibling(block: Block, title: Block) -> bool:
-    """Whether the block is the title of the next section: as large as this one's, and numbered in the same way."""
-    if block.kind != "heading" or title.kind != "heading" or squash(title.text) in squash(block.text):
+    """Whether the block is the title of the next section: set like this one's, and numbered in the same way.
+
+    A few pages may have too little text to show what a heading looks like, so a numbered one need not be labelled.
+    """
+    text, own = squash(block.text), squash(title.text)
+    if len(text) > SHORT_LINE or own in text or block.size < title.size - 0.5 or block.bold < title.bold:
         return False
-    shapes = {re.sub(NUMERAL, "#", numbering(squash(heading.text))) for heading in (block, title)}
-    return block.size > title.size - 0.5 and block.bold >= title.bold and len(shapes) == 1
+    number = numbering(text)
+    if re.sub(NUMERAL, "#", number) != re.sub(NUMERAL, "#", numbering(own)):
+        return False
+    return block.kind == title.kind == "heading" or re.findall(NUMERAL, number)[-1:] not in ([], ["1"], ["一"], ["i"])
 
 
 def _chain(placed: list[Placed], index: int) -> tuple[list[Table], list[Row], int | None]:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from pdflake.fonts.letters import is_suspect
 from pdflake.harvest.wording import Wordings, squash
 
 NUMERAL = r"(?:\d+|[ivx]+|[一二三四五六七八九十百]+)"
@@ -24,9 +25,6 @@ RISING_ENTRIES = 6
 ENTRY_SHARE = 0.4
 # Under the title "Contents", this share of the numbers must rise; in a table of figures about half do.
 RISING_SHARE = 0.75
-UNDECODED = re.compile("[\ufffd\x00-\x08\x0e-\x1f\ue000-\uefff]")
-# Fewer undecoded characters than this are bullets or tick boxes, not a title.
-MOST_UNDECODED = 6
 # A scan's stamp or running header has fewer characters than this.
 LITTLE_TEXT = 50
 
@@ -47,9 +45,13 @@ class Lines:
         return list(accumulate(map(len, self._lines), initial=0))
 
     @property
+    def is_bare(self) -> bool:
+        return len(self.text) < LITTLE_TEXT
+
+    @cached_property
     def legible(self) -> bool:
         """Whether a title on this page would be in this text."""
-        return len(self.text) >= LITTLE_TEXT and len(UNDECODED.findall(self.text)) < MOST_UNDECODED
+        return not (self.is_bare or is_suspect("\n".join(self._raw)))
 
     def line_at(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self._lines)) - 1

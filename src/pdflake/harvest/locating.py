@@ -7,6 +7,7 @@ has the title, and every page is scanned in the end, so a wrong or missing outli
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from pdflake.harvest.pages import Pages
 from pdflake.harvest.recipe import Recipe
@@ -22,6 +23,8 @@ FRONT_PAGES = 6
 MOST_MENTIONS = 8
 # Bookmarks whose pages are read by repair or OCR before the rest of the file is.
 MOST_LEADS = 4
+# A font is repaired once for this many pages. Scanned pages share no work, so they are read one at a time.
+REPAIR_PAGES = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,9 @@ class Locator:
         waiting = deque(sorted(numbers, key=lambda number: (number < start, number)))
         while waiting:
             number = waiting.popleft()
-            self._pages.load([number])
+            if number not in self._pages.read:
+                garbled = (page for page in islice(waiting, REPAIR_PAGES) if not self._pages.lines(page).is_bare)
+                self._pages.load([number] if self._pages.lines(number).is_bare else sorted([number, *garbled]))
             if listed := [page for page in self._listed(number) if page in waiting]:
                 waiting.rotate(-waiting.index(listed[0]))
             yield from self._titled(number, "scan")
@@ -95,7 +100,7 @@ class Locator:
 
     def _titled(self, number: int, by: str) -> Iterator[Place]:
         lines = self._pages.lines(number)
-        if number in self._leads and not lines.hits(self._opening) and self._is_illegible(number):
+        if number in self._leads and not lines.hits(self._opening) and not lines.legible:
             self._pages.load([number])
             lines = self._pages.lines(number)
         hits = lines.hits(self._opening)
@@ -103,9 +108,6 @@ class Locator:
             yield self._place(number, titles[0][0], by)
         elif hits:
             self._mentions.append((number, hits[0][0], by))
-
-    def _is_illegible(self, number: int) -> bool:
-        return not self._pages.lines(number).legible or self._pages.has_broken_fonts([number])
 
     def _mentioned(self) -> Iterator[Place]:
         mentions, self._mentions = sorted(self._mentions)[:MOST_MENTIONS], []

@@ -1,7 +1,7 @@
 """One document's pages, each read as cheaply as its use allows, and only once."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pdflake import pipeline
 from pdflake.harvest.lines import Lines
@@ -30,8 +30,8 @@ class Pages:
         return len(self._lines)
 
     @property
-    def read(self) -> list[int]:
-        return sorted(self._full)
+    def read(self) -> Collection[int]:
+        return self._full.keys()
 
     def lines(self, number: int) -> Lines:
         """The page's plain text, or what repair or OCR made of it if it has been through those."""
@@ -42,10 +42,6 @@ class Pages:
     def illegible(self) -> list[int]:
         """The pages that were scanned in vain."""
         return sorted(number for number, lines in self._lines.items() if not (lines.legible or number in self._full))
-
-    def has_broken_fonts(self, numbers: Sequence[int]) -> bool:
-        """A font with a wrong map gives ordinary characters, so only a full reading shows it."""
-        return bool(pipeline.extract_pages(self.pdf, numbers, self._settings.model_copy(update={"effort": "fast"}))[1])
 
     def load(self, numbers: Sequence[int]) -> None:
         """Extract these pages, with repair and OCR."""
