@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import importlib.util
 import logging
 import sys
@@ -76,20 +77,32 @@ def run_suite(name: str, expectations: Sequence[dict[str, Any]], frame: pd.DataF
 
 @functools.cache
 def _library() -> Any:
-    # A third of the import is SciPy's statistics, which only three expectations use: it loads when one of them runs.
-    if "scipy.stats" not in sys.modules and (spec := importlib.util.find_spec("scipy.stats")) and spec.loader:
-        spec.loader = importlib.util.LazyLoader(spec.loader)
-        sys.modules["scipy.stats"] = stats = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(stats)
-        vars(sys.modules["scipy"])["stats"] = stats
-    import great_expectations as gx
+    _defer_statistics()
+    # The import makes many objects that all live on, so looking among them for garbage, now or later, is waste.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        import great_expectations as gx
 
-    import pdflake.expectations.custom  # noqa: F401
+        import pdflake.expectations.custom  # noqa: F401
+    finally:
+        gc.freeze()
+        if was_collecting:
+            gc.enable()
 
     # It remarks on every new context, through a logger that has a level of its own.
     for logger in ("great_expectations", "great_expectations.data_context.types.base"):
         logging.getLogger(logger).setLevel(logging.ERROR)
     return gx
+
+
+def _defer_statistics() -> None:
+    """A third of the import is SciPy's statistics, which three expectations use: it loads when one of them runs."""
+    if "scipy.stats" not in sys.modules and (spec := importlib.util.find_spec("scipy.stats")) and spec.loader:
+        spec.loader = importlib.util.LazyLoader(spec.loader)
+        sys.modules["scipy.stats"] = stats = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(stats)
+        vars(sys.modules["scipy"])["stats"] = stats
 
 
 def _built(name: str, key: str, config: dict[str, Any]) -> Any:

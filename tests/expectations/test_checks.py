@@ -13,6 +13,7 @@ from pdflake.expectations.suites import CHECKS
 from pdflake.settings.checks import CheckSettings, Severities, Thresholds
 
 ENGLISH, RUSSIAN, CHINESE = (" ".join(PROSE[language]) for language in ("en", "ru", "zh"))
+CZECH = "Přístav letos odbavil více zboží než kdykoli dřív. Na jaře byly objednány dva nové jeřáby. "
 SHIFTED = "".join(chr((ord(c) - 97 + 5) % 26 + 97) if c.isalpha() else c for c in ENGLISH.lower())
 CARGO = [["Cargo", "2023", "2024"], ["Grain", "10", "20"], ["Coal", "30", "45"], ["Timber", "7", "1"]]
 
@@ -103,7 +104,7 @@ SOUND = {
     "as built": lambda document: None,
     "Russian": page_two(RUSSIAN),
     "Chinese with English names": page_two(CHINESE + " Northern Star, XYZ Holdings"),
-    "Czech": page_two("Přístav letos odbavil více zboží než kdykoli dřív. Na jaře byly objednány dva nové jeřáby. " * 3),
+    "Czech": page_two(CZECH * 3),
     "blank page": page_two("", ink=0.0, kind="blank"),
     "short page": page_two("The end of part one.", ink=0.001),
     "photograph": page_two(ink=0.4, blocks=[paragraph("", kind="figure", height=500)]),

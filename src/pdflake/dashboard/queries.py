@@ -22,7 +22,7 @@ PAGE_TABLES = ("pages", quarantined("pages"))
 MOST_HITS = 200
 SNIPPET_REACH = 60
 # Top terms come from an even sample of pages, because counting every word of a large lake takes minutes.
-TERM_PARTS, TERM_PAGES, TERMS = 4, 600, 20
+TERM_PARTS, TERM_PAGES, TERMS = 4, 300, 20
 CHARACTERS_BIN, LAST_CHARACTERS_BIN = 250, 6000
 
 
