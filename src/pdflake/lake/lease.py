@@ -21,6 +21,7 @@ from pdflake.errors import PdflakeError, TransientError
 LEASE_SECONDS = 60  # by the server's clock; six renewals must go missing before a live writer is taken for dead
 RENEW_SECONDS = 10
 POLL_SECONDS = 0.5
+SWAP_ATTEMPTS = 3
 # The condition failed; the object has gone; another conditional write was in progress.
 REFUSED = (412, 404, 409)
 
@@ -30,7 +31,7 @@ class Lease:
         self._url = url
         self._place = {"Bucket": bucket, "Key": key}
         self._mutex = threading.Lock()
-        self._holder: dict[str, Any] | None = None
+        self._holder: dict[str, Any] = {}
         self._etag: str | None = None
         self.steps: list[Any] = []  # of the commit that is made but not yet carried out
 
@@ -57,9 +58,9 @@ class Lease:
         finally:
             done.set()
             renewer.join()
-            self._holder = None
-            with contextlib.suppress(PdflakeError):  # a lease that cannot be given back runs out
-                self.record()
+            # A lease that cannot be given back runs out.
+            with contextlib.suppress(PdflakeError), s3.explained(self._url):
+                self._swap(self.steps, holding=False)
 
     def record(self, steps: list[Any] | None = None) -> None:
         """Renew the lease, with these steps as the commit record. Raises if the lease has been lost."""
@@ -68,7 +69,7 @@ class Lease:
                 raise TransientError(f"{self._url}: another pdflake run took this lake over; nothing more was written")
 
     def _acquire(self, deadline: float) -> None:
-        self._holder = {"host": socket.gethostname(), "pid": os.getpid()}
+        self._holder = {"host": socket.gethostname(), "pid": os.getpid(), "token": uuid.uuid4().hex}
         while True:
             state, self._etag, age = self.read()
             holder = state["holder"]
@@ -81,17 +82,20 @@ class Lease:
                 )
             time.sleep(POLL_SECONDS)
 
-    def _swap(self, steps: list[Any]) -> bool:
-        # An ETag is a hash of the content, so no two versions may be alike.
-        state = {"holder": self._holder, "steps": steps, "version": uuid.uuid4().hex}
-        etag = self._put(state, {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"})
-        if not etag:
-            # When an answer is lost, botocore sends the request again, and that one is refused because of the first.
+    def _swap(self, steps: list[Any], *, holding: bool = True) -> bool:
+        for _ in range(SWAP_ATTEMPTS):
+            # An ETag is a hash of the content, so no two versions may be alike.
+            state = {"holder": self._holder if holding else None, "steps": steps, "version": uuid.uuid4().hex}
+            etag = self._put(state, {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"})
+            if etag:
+                self._etag, self.steps = etag, steps
+                return True
+            # A refusal need not mean a rival: an earlier write of ours may have landed while its answer was lost.
             found, etag, _ = self.read()
-            if found != state:
-                return False
-        self._etag, self.steps = etag, steps
-        return True
+            if etag != self._etag and found["holder"] != self._holder:
+                break
+            self._etag = etag
+        return False
 
     def _put(self, state: dict[str, Any], condition: dict[str, Any]) -> str | None:
         try:
