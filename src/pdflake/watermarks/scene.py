@@ -27,7 +27,7 @@ WHOLE_PAGE = 0.7
 LITTLE_TEXT, USUAL_SIZE = 40, 11.0
 SAMPLED_PAGES = 6
 # A line is tested for lying on other text at this many places along it, and these heights in font sizes.
-STEPS, HEIGHTS = 24, (0.08, 0.26, 0.44, 0.62)
+STEPS, HEIGHTS = 24, (0.02, 0.2, 0.38, 0.55, 0.72)
 # Lower-case letters and Chinese characters fill about this much above the baseline, in font sizes.
 CORE = 0.7
 BLANK = re.compile(r"[\s_.]{3}|[…\u3000]")
@@ -86,10 +86,12 @@ class Scene:
     def is_scan(self) -> bool:
         return any(image.area > WHOLE_PAGE * self.area for image in self.page.drawing.images)
 
-    def crossing(self, line: Paint) -> float:
-        """The share of the line that lies on text of another style."""
+    def crossing(self, line: Paint, *, only_body: bool) -> float:
+        """The share of the line that lies on text of another style, or with `only_body` on the plainest text alone."""
         runs, (x0, y0, x1, y1, _) = self._lines
         others = [i for i in self._near(line.box) if not (_is_twin(runs[i], line) or _fills_in(runs[i], line))]
+        if only_body:
+            others = [i for i in others if runs[i].color == self.body.color and runs[i].size <= line.size]
         if not others:
             return 0.0
         turn = math.radians(line.angle)
@@ -97,6 +99,12 @@ class Scene:
         x = (line.origin[0] + along * (line.end[0] - line.origin[0]) - up * math.sin(turn)).reshape(-1, 1)
         y = (line.origin[1] + along * (line.end[1] - line.origin[1]) - up * math.cos(turn)).reshape(-1, 1)
         return float(((x > x0[others]) & (x < x1[others]) & (y > y0[others]) & (y < y1[others])).any(axis=1).mean())
+
+    def cuts_rule(self, line: Paint) -> bool:
+        """Whether an upright rule, such as a table's, runs through the middle of a level line."""
+        (x0, y), x1, size = line.origin, line.end[0], line.size
+        rules = (rule for rule in self.page.drawing.rules if not rule.level and x0 + size < rule.at < x1 - size)
+        return not line.angle and any(rule.start < y - size / 3 < rule.end and rule.end - rule.start > size / 2 for rule in rules)
 
     def is_shadow(self, line: Paint) -> bool:
         """Whether the same words are printed darker in almost the same place."""
@@ -131,11 +139,12 @@ class Scene:
 
     @cached_property
     def _lines(self) -> tuple[list[Run], Any]:
-        """The level runs, and a table with a column for each: its core box and its length."""
+        """The level, readable runs, and a table with a column for each: its core box and its length."""
         runs, rows = [], []
         for run in self.page.drawing.runs:
             ink = run.text.strip(" \xa0\u3000_.")
-            if ink and run.opacity and not is_slanted(run.angle):
+            # Faint runs are left out, or text that a watermark lies across would seem to lie across it in turn.
+            if ink and not is_slanted(run.angle) and run.opacity and not PALE <= lightness(run.color, run.opacity) < WHITE:
                 start = run.text.index(ink)
                 a, b, base = run.boxes[start], run.boxes[start + len(ink) - 1], run.origins[start][1]
                 level = not (run.angle or run.vertical)

@@ -17,13 +17,14 @@ from pdflake.watermarks.scene import GHOSTLY, GREY, PALE, WHITE, Scene, is_slant
 # Text this many times the size of the body is large, or huge.
 LARGE, HUGE = 1.25, 3.5
 # Opacity at or below these is a little translucent, plainly so, and too faint to be meant for reading.
-VEILED, TRANSLUCENT, SHEER = 0.9, 0.55, 0.35
+VEILED, TRANSLUCENT, SHEER = 0.9, 0.55, 0.4
 # Pieces of one line are at most this far apart along it, and off it, in font sizes.
 LONGEST_GAP, OFF_LINE = 2.5, 0.25
 # A watermark is a few lines. A style with more different characters than this on a page is part of the body.
 WORDY = 400
 # This share of a line lies on other text when it is drawn with no regard to it. Kerning and accents give less.
-ACROSS, ACROSS_IF_DARK = 0.1, 0.2
+# The less a line looks like a watermark, the more is asked.
+ACROSS_IF_LARGE, ACROSS, ACROSS_IF_DARK = 0.03, 0.1, 0.15
 # An image lies across the body when it covers this many characters.
 COVERED_CHARACTERS = 20
 DIGITS = re.compile(r"\d+")
@@ -84,8 +85,12 @@ class Sighting:
     def across(self) -> bool:
         if not self.is_text:
             return self.scene.characters_in(self.whole.box) >= COVERED_CHARACTERS
-        unusual = self.slanted or self.translucent or self.pale
-        return self.scene.crossing(self.whole) >= (ACROSS if unusual else ACROSS_IF_DARK)
+        faint = self.translucent or self.pale
+        if not (faint or self.slanted):
+            return self.scene.crossing(self.whole, only_body=True) >= ACROSS_IF_DARK
+        if faint and self.large:
+            return self.scene.crossing(self.whole, only_body=False) >= ACROSS_IF_LARGE or self.scene.cuts_rule(self.whole)
+        return self.scene.crossing(self.whole, only_body=False) >= ACROSS
 
     @functools.cached_property
     def on_dark(self) -> bool:

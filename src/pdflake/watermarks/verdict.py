@@ -11,7 +11,7 @@ from pdflake.model import Box
 from pdflake.pdf.paint import Tone
 from pdflake.settings.watermarks import WatermarkSettings
 from pdflake.watermarks.scene import WHOLE_PAGE
-from pdflake.watermarks.sightings import LARGE, Sighting, plain
+from pdflake.watermarks.sightings import LARGE, SHEER, Sighting, plain
 
 # A strong sign scores 2 and a weak one 1. Text needs this many, and one fewer is worth a closer look.
 ENOUGH = 4
@@ -124,6 +124,7 @@ class Judge:
             "across the body": 2 * across,
             "repeated across pages": 2 * repeated,
             "tiled": 2 * tiled,
+            "too faint to read": int(whole.opacity <= SHEER and s.large and not (furniture or across or s.on_dark)),
             "sideways": int(sideways and s.translucent and s.large),
             "over a scan": int(odd and scene.is_scan and not across),
             "in the middle of the page": int(s.huge and (odd or s.ghostly) and scene.off_centre(whole.box) < CENTRED),
@@ -206,7 +207,8 @@ def _spare_annotations(sightings: list[Sighting]) -> None:
 def _add_relatives(sightings: list[Sighting]) -> None:
     """A stamp's other lines, and its copies on pages where it happens to cross nothing, go with it."""
     marks = [each for each in sightings if each.is_mark and each.is_text and (each.slanted or each.dim)]
-    looks = {(mark.look, mark.whole.opacity): mark for mark in marks if mark.slanted or mark.translucent}
+    distinct = [each for each in marks if each.slanted or each.translucent or (each.ghostly and each.large)]
+    looks = {(mark.look, mark.whole.opacity): mark for mark in distinct}
     words = {(mark.wording, mark.whole.color, mark.whole.opacity, mark.slanted): mark for mark in marks}
     beside = defaultdict(list)
     for mark in marks:
