@@ -1,5 +1,6 @@
 """Putting words together into lines, and lines into text. Shared by layout and tables."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -11,10 +12,17 @@ SAME_LINE = 0.5
 # A gap between Chinese characters wider than this, in font sizes, is a space that the author meant.
 CJK_SPACE = 0.8
 
+_CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]+")
+
 
 def is_cjk(char: str) -> bool:
     """Whether `char` belongs to a script that is written without spaces."""
     return "\u2e80" <= char <= "\u9fff" or "\uf900" <= char <= "\ufaff" or "\uff00" <= char <= "\uffef"
+
+
+def printed_length(text: str) -> int:
+    """The number of characters, with a Chinese one counted as two."""
+    return 2 * len(text) - len(_CJK.sub("", text))
 
 
 def group_lines(words: Iterable[Word]) -> list[list[Word]]:

@@ -9,7 +9,7 @@ from pdflake.cleaning.sections import set_sections
 from pdflake.layout.patterns import ends_sentence
 from pdflake.model import Block, Document, Page
 from pdflake.settings import Settings
-from pdflake.text import is_cjk
+from pdflake.text import printed_length
 
 FLOWING = frozenset({"paragraph", "list_item", "heading"})
 # A line that runs on to the next page is at least this many font sizes long.
@@ -45,6 +45,6 @@ def _link(before: Page, page: Page) -> None:
     if abs(last.size - first.size) > (0.07 if last.font else 0.28) * last.size:
         return
     lines = last.text.split("\n")
-    width = [len(line) + sum(map(is_cjk, line)) for line in lines[-2:]]
+    width = [printed_length(line) for line in lines[-2:]]
     full = width[-1] >= max(0.85 * width[0], 2 * FULL_LINE * (2 if len(lines) == 1 else 1))
     first.continues = first.text[0].islower() or (full and last.bold == first.bold)

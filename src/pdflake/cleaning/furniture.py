@@ -1,11 +1,11 @@
 """Running headers and footers, by what repeats from page to page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from pdflake.layout.patterns import CAPTION, PAGE_NUMBER
-from pdflake.model import Block, Page
+from pdflake.model import FURNITURE, Block, Page
 
 # Repeats are sought within this share of the page from an edge, and among this many blocks there.
 MARGIN = 0.18
@@ -17,6 +17,9 @@ PAGE_STEP = 4
 # A text repeats if it is on this many such pages, or on every page of a shorter document.
 REPEATS = 3
 LONGEST = 200  # characters
+# In font sizes: the least white space between furniture and the body.
+CLEARANCE = 0.8
+RUNNING = ("header", "footer")
 
 _NUMBER = re.compile(r"\d+")
 
@@ -32,32 +35,56 @@ def label_furniture(pages: list[Page], body_size: float) -> None:
     printed = [page for page in pages if page.blocks]
     if len(printed) < 2:
         return
-    edges = [(on_top, _outermost(page, on_top)) for page in printed for on_top in (True, False)]
-    alike = defaultdict(list)
-    for on_top, spots in edges:
+    everywhere = Counter(block.text for page in printed for block in page.blocks)
+    for on_top in (True, False):
+        edges = [_outermost(page, on_top) for page in printed]
+        spots = [spot for edge in edges for spot in edge]
+        here = Counter(spot.block.text for spot in spots)
+        alike = defaultdict(list)
         for spot in spots:
-            alike[on_top, _NUMBER.sub("#", "".join(spot.block.text.split()))].append(spot)
-    repeated = {id(spot.block) for spots in alike.values() for spot in _repeats(spots, len(printed))}
+            # A stock phrase of the body now and then falls at the top of several pages in a row.
+            if spot.block.kind in RUNNING or everywhere[spot.block.text] < 3 * here[spot.block.text]:
+                alike[_NUMBER.sub("#", "".join(spot.block.text.split()))].append(spot)
+        repeated = {id(spot.block) for group in alike.values() for spot in _repeats(group, len(printed))}
+        if len(printed) >= REPEATS:
+            _give_back(spots, repeated, len(printed), body_size)
+        for page, edge in zip(printed, edges, strict=True):
+            for spot in _running(page, edge, repeated, on_top):
+                spot.block.kind, spot.block.level = "header" if on_top else "footer", None
 
-    slots: dict[tuple[bool, int], set[int]] = defaultdict(set)
-    for on_top, spots in edges:
-        for spot in spots:
-            if spot.block.kind in ("header", "footer"):
-                slots[on_top, round(spot.depth / DRIFT)].add(spot.page)
-    for on_top, spots in edges:
-        wall = float("inf")  # furniture lies outside all of the body
-        for spot in spots:
-            block = spot.block
-            if block.kind not in ("header", "footer"):
-                if id(block) in repeated and spot.depth < wall + DRIFT:
-                    block.kind, block.level = "header" if on_top else "footer", None
-                else:
-                    wall = min(wall, spot.depth)
-            elif len(printed) >= REPEATS and id(block) not in repeated and not PAGE_NUMBER.fullmatch(block.text):
-                at = round(spot.depth / DRIFT)
-                held = max(len(slots[on_top, near]) for near in (at - 1, at, at + 1))
-                if held < max(2, len(printed) / 4) and block.size > 0.95 * body_size:
-                    block.kind = "heading" if block.bold or block.size > 1.15 * body_size else "paragraph"
+
+def _give_back(spots: list[Spot], repeated: set[int], page_count: int, body_size: float) -> None:
+    """Text as large as the body's is not furniture if neither its words nor its place recur."""
+    running = [spot for spot in spots if spot.block.kind in RUNNING]
+    slots: dict[int, set[int]] = defaultdict(set)
+    for spot in running:
+        for shift in (-1, 0, 1):
+            slots[round(spot.depth / DRIFT) + shift].add(spot.page)
+    for _, depth, block in running:
+        recurs = id(block) in repeated or len(slots[round(depth / DRIFT)]) >= max(2, page_count / 4)
+        if not recurs and block.size > 0.95 * body_size and not PAGE_NUMBER.fullmatch(block.text):
+            block.kind = "heading" if block.bold or block.size > 1.15 * body_size else "paragraph"
+
+
+def _running(page: Page, edge: list[Spot], repeated: set[int], on_top: bool) -> list[Spot]:
+    """The repeated blocks that lie outside all of the body, and clear of it, as the head of a table does not."""
+    outer: list[Spot] = []
+    wall = float("inf")
+    for spot in edge:
+        if spot.block.kind not in RUNNING:
+            if id(spot.block) in repeated and spot.depth < wall + DRIFT:
+                outer.append(spot)
+            else:
+                wall = min(wall, spot.depth)
+    while outer:
+        taken = {id(spot.block) for spot in outer}
+        body = [block.box for block in page.blocks if block.kind not in FURNITURE and id(block) not in taken]
+        last = outer[-1].block
+        gaps = [box.y0 - last.box.y1 if on_top else last.box.y0 - box.y1 for box in body]
+        if not any(-DRIFT < gap < CLEARANCE * last.size for gap in gaps):
+            break
+        outer.pop()
+    return outer
 
 
 def _outermost(page: Page, on_top: bool) -> list[Spot]:
@@ -90,7 +117,8 @@ def _repeats(spots: list[Spot], page_count: int) -> list[Spot]:
                 break
         else:
             chains.append([spot])
-    return [spot for chain in chains if len(chain) >= min(REPEATS, page_count) for spot in chain]
+    steady = [chain for chain in chains if len(chain) > REPEATS + 1 or chain[-1].page - chain[0].page < 2 * len(chain)]
+    return [spot for chain in steady if len(chain) >= min(REPEATS, page_count) for spot in chain]
 
 
 def _counts_pages(a: Spot, b: Spot) -> bool:

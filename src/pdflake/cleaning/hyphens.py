@@ -72,7 +72,7 @@ class Joiner:
         if self._is_word(head + tail) or head in _PREFIXES or tail in _SUFFIXES:
             return False
         english = known_words("en")
-        return len(head) > 2 and len(tail) > 2 and head in english and tail in english and self._is_english
+        return len(head + tail) > 5 and len(tail) > 2 and head in english and tail in english and self._is_english
 
     def _is_word(self, word: str) -> bool:
         return word in self._seen or word in known_words("en" if word.isascii() else "ru")

@@ -19,7 +19,7 @@ from pdflake.pdf.tags import Tag
 
 # Lines at least this many font sizes long show the style of the body better than labels do.
 LONG_LINE = 12
-# With fewer such lines than this, text that is this many times the size of the page's own is not its body.
+# With fewer such lines than this, text that is smaller than the page's own, or this many times larger, is not its body.
 FEW_LINES = 5
 DISPLAY = 1.3
 # Geometry is unsure of a page when this share of its characters is in prose that no clean cut could place.
@@ -85,7 +85,7 @@ def _in_order(
 def _body_style(lines: list[Line], size: float) -> Style:
     long = [line for line in lines if line.box.width > LONG_LINE * line.size]
     style = main_style(long if len(long) > 2 else lines) if lines else Style("", size, False, False, 0)
-    if len(long) < FEW_LINES and style.size > DISPLAY * size:
+    if len(long) < FEW_LINES and not size * 0.95 <= style.size <= DISPLAY * size:
         return style._replace(size=size, bold=False)
     return style._replace(size=max(style.size, 0.1))
 

@@ -40,6 +40,12 @@ def with_figures(stacks: list[Stack], drawing: Drawing, page: Box, size: float, 
         return box.width > 4 * size and any(box.overlap(other) > 0.6 * other.area for other in prose)
 
     shapes = [(box, count) for box, count in shapes if box.area < BACKGROUND * page.area and not backs_prose(box)]
+    # Grid lines and axes tie the bars of a chart together.
+    bars = [_grown(box, 1) for box, _ in shapes[:MOST_CLUSTERS] if box.height > size]
+    for rule in drawing.rules[:MOST_CLUSTERS]:
+        line = Box(rule.start, rule.at - 0.5, rule.end, rule.at + 0.5)
+        if rule.level and sum(line.overlap(bar) > 0 for bar in bars) > 2:
+            shapes.append((line, 0))
     result = [stack for stack in stacks if stack not in taken]
     for box, count in _clusters(shapes, NEAR * size):
         if count < FEWEST_SHAPES or min(box.width, box.height) < SMALLEST * size or backs_prose(box):

@@ -19,7 +19,12 @@ def rejoin(items: list[Item]) -> list[Item]:
         if isinstance(item, Paragraph) and item.kind not in FLOATS:
             head = result[open_at] if tail else None
             if tail and isinstance(head, Paragraph) and _runs_on(tail, item, open_at + 1 < len(result)):
-                result[open_at] = Paragraph(head.lines + item.lines, item.full, head.kind)
+                # What heads the next column, level with or above the paragraph's start, is read before it.
+                passed = result[open_at + 1 :]
+                earlier = [other for other in passed if other.kind in FLOATS and other.box.y1 <= head.box.y0]
+                later = [other for other in passed if not any(other is one for one in earlier)]
+                result[open_at:] = [*earlier, Paragraph(head.lines + item.lines, item.full, head.kind), *later]
+                open_at += len(earlier)
                 tail, skipped = item, 0
                 continue
             if tail and item.kind != "heading" and not same_size(tail.style, item.style) and skipped < MOST_SKIPPED:

@@ -16,7 +16,7 @@ from pdflake.layout.patterns import (
     is_numeric,
 )
 from pdflake.model import Block, BlockKind, Box, Rule
-from pdflake.text import is_cjk
+from pdflake.text import printed_length
 
 # Times the size of the body: text that is set for display, plainly larger, and plainly smaller.
 DISPLAY = 1.35
@@ -85,7 +85,7 @@ def heading_score(item: Paragraph, before: Item | None, after: Item | None, body
     room = 1.5 if ratio > DISPLAY else 1
     if len(item.lines) > HEADING_LINES * room or len(text) > HEADING_CHARS * room or ratio < 0.85:
         return NEVER
-    length = len(text) if text.isascii() else len(text) + sum(map(is_cjk, text))
+    length = printed_length(text)
     if (
         BULLET.match(text)
         or SOURCE.match(text)
@@ -118,6 +118,8 @@ def heading_score(item: Paragraph, before: Item | None, after: Item | None, body
 
     above, below = _gap(before, item) / body.size, _gap(item, after) / body.size
     score += 0.5 if above > max(0.9, 1.2 * below) else -0.6 * (above < 0.35)
+    if before is not None and before.kind == "caption" and above < 0.5:
+        score -= 1.5
     if after is None:
         score -= 1.0
     elif isinstance(after, Paragraph):

@@ -12,6 +12,8 @@ from pdflake.text import SAME_LINE, line_text
 
 # All in font sizes. No gutter is narrower than a typewriter's space.
 SPACE = 0.65
+# Between texts of two sizes, such as a column and a caption, one may be as narrow as this.
+NARROW = 0.45
 # A gap is a space up to the first width; up to the second, only if the next line above or below runs across it.
 WIDE_SPACE = 1.4
 STRETCHED_SPACE = 5.0
@@ -21,6 +23,8 @@ TAB = 4.5
 FLUSH_LINES = 3
 FLUSH = 0.15
 REACH = 7.0
+# A word that overlaps a line by this much is part of another line, printed over it.
+OVERPRINT = 1.0
 # A letter this many times the size of the text beside it is a drop capital.
 DROP_CAPITAL = 1.9
 
@@ -130,10 +134,11 @@ def _phrases(words: Sequence[Word]) -> list[_Phrase]:
             for phrase in bands[near][-2:]:
                 shift = abs(phrase.middle - middle)
                 if shift < SAME_LINE * max(size, phrase.size):
-                    cost = abs(x0 - phrase.x1) + 2 * shift
-                    if cost < best and not _drops(phrase, size):
+                    cost = abs(x0 - phrase.x1) + 2 * shift + abs(size - phrase.size)
+                    overprints = phrase.x1 - x0 > OVERPRINT * size and len(word.text) > 2
+                    if cost < best and not overprints and not _drops(phrase, size):
                         left, best = phrase, cost
-        if left and x0 - left.x1 < SPACE * min(size, left.size):
+        if left and x0 - left.x1 < (SPACE if size == left.size or not word.font else NARROW) * min(size, left.size):
             left.words.append(word)
             left.x1 = max(left.x1, x1)
             if size > 0.85 * left.size and abs(middle - left.middle) < band / 2:
@@ -169,7 +174,7 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase], heights: li
                 continue
             if other.x1 > start and other.x0 < stop:
                 low, high = (start, other.x0) if other.x0 - start > stop - other.x1 else (other.x1, stop)
-                if high - low < SPACE * size:
+                if high - low < min(SPACE, 0.9 * gap) * size:
                     bridged |= distance < 1.7
                     break
                 start, stop = low, high

@@ -35,6 +35,7 @@ def find_furniture(
     lines: list[Line], marked: list[Line], tables: list[Box], page: Box, body: Style, rules: list[Rule]
 ) -> tuple[list[Line], list[Line]]:
     """The lines of the header and of the footer. `marked` lines are known to be one or the other."""
+    marked = [line for line in marked if line.size < DISPLAY * body.size]
     header = Margin(page, True, body, rules).furniture(lines, tables)
     header += [line for line in marked if line.middle < page.height / 2 and line not in header]
     footer = Margin(page, False, body, rules).furniture(lines, tables)
@@ -109,10 +110,12 @@ class Margin:
         numbers = sum(map(_has_page_number, lines))
         if len(lines) == 1 and PAGE_NUMBER.fullmatch(texts[0]) and not inner:
             # Web pages saved as PDF put the number right under the text, however early that ends.
-            placed = depth < MARGIN or (gap > CLEARANCE and (depth < DEEP_MARGIN or not self.on_top))
+            centred = abs(lines[0].box.x0 + lines[0].box.x1 - self.page.width) < self.page.width / 20
+            apart = gap > CLEARANCE or (centred and gap > 0)
+            placed = depth < MARGIN or (apart and (depth < DEEP_MARGIN or not self.on_top))
             return depth < EDGE or (size < DISPLAY and placed)
         if not self.on_top and not inner and any(SPELLED_NUMBER.fullmatch(text) for text in texts):
-            return len(rows) == 1 and gap > CLEARANCE
+            return len(rows) == 1 and all(len(text) < LONGEST_HEAD for text in texts)
         if alone or depth > DEEP_MARGIN or any(len(row) > 4 for row in rows):
             return False
         noted = self._is_note(texts) and not NUMBERED_EDGE.search(texts[-1]) and (len(rows) > 1 or depth > EDGE)
@@ -127,7 +130,7 @@ class Margin:
         if any(len(text) < LONGEST_HEAD and RUNNING.search(text) for text in texts):
             named = not any(len(line.words) > 8 and ends_sentence(line.text) for line in lines)
             return clear and (named or (small and depth < MARGIN)) and (not inner or depth < MARGIN + 0.02)
-        if (prose or (self.on_top and texts[0][0].islower())) and not (small and depth < EDGE):
+        if (prose or (self.on_top and texts[0][0].islower())) and not (small and depth < EDGE and gap > CLEARANCE):
             return False
         if self.on_top and not small and any(SECTION_NUMBER.match(text) for text in texts):
             return False

@@ -178,7 +178,10 @@ class Reader:
         return self._around(stacks, lifted, depth)
 
     def _around(self, stacks: list[Stack], lifted: list[Stack], depth: int) -> list[Stack]:
-        """Read round what is `lifted`, such as a pull quote, and then put that back after the text over it."""
+        """Read round what is `lifted`, such as a pull quote, and then put that back after the text over it.
+
+        What stands between two columns belongs to neither, and comes last.
+        """
         self._tangled += sum(weight for stack in lifted if (weight := _weight(stack)) >= PROSE)
         apart = set(lifted)
         ordered = self._order([stack for stack in stacks if stack not in apart], depth)
@@ -188,7 +191,9 @@ class Reader:
         for stack in lifted:
             x0, y0, x1, _ = stack.box
             over = [i for i, s in enumerate(ordered) if s.box.y0 <= y0 + self.size and s.box.x0 < x1 and s.box.x1 > x0]
-            places.setdefault(max(over, default=-1), []).append(stack)
+            beside = [other.box for other in ordered if stack.box.overlap(other.box) > 0]
+            between = bool(beside) and min(box.x1 for box in beside) < max(box.x0 for box in beside)
+            places.setdefault(len(ordered) - 1 if between else max(over, default=-1), []).append(stack)
         result = self._order(places.get(-1, []), depth + 1)
         for index, stack in enumerate(ordered):
             result += [stack, *self._order(places.get(index, []), depth + 1)]

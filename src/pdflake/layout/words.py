@@ -168,6 +168,8 @@ def _attached(last: Piece, piece: Piece) -> str | None:
         return None  # a footnote's mark stands apart from its first word
     if piece.size >= SCRIPT_SIZE * last.size:
         return piece.text if abs(rise) < SCRIPT_SHIFT / 2 else None
+    if rise < 0 and piece.text[0].isalpha() and last.text[-1].isalpha():
+        return None  # a symbol and its subscript would read as a word that was never printed
     if (rise > 0 and _POWER.fullmatch(last.text[-3:].rjust(3) + piece.text)) or (
         _ENDS_IN_NUMBER.search(last.text) and _SCRIPT_NUMBER.fullmatch(piece.text)
     ):

@@ -4,6 +4,7 @@ import functools
 import math
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 import pymupdf
@@ -22,6 +23,7 @@ OUTLINED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
 BOLD_NAME = re.compile(
     r"(?i:bold|black|heavy|demi(?!light))|-Medi(?:Ital)?$|[-.](?:Bd|B|BI|Blk|Hv|Sb)(?:It|Cn)?$|(?:CM|SF)BX"
 )
+_CHAR, _BOX, _ORIGIN = itemgetter("c"), itemgetter("bbox"), itemgetter("origin")
 
 
 def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
@@ -50,11 +52,6 @@ def text_page_of(page: Any, flags: int) -> Any:
     return pymupdf.TextPage(raw)
 
 
-def _is_bold(span: dict[str, Any]) -> bool:
-    flagged = span["flags"] & pymupdf.TEXT_FONT_BOLD or span["char_flags"] & OUTLINED == OUTLINED
-    return bool(flagged) or _is_named_bold(span["font"])
-
-
 @functools.lru_cache(maxsize=1024)
 def _is_named_bold(font: str) -> bool:
     return bool(BOLD_NAME.search(font))
@@ -64,19 +61,22 @@ def _runs(blocks: list[dict[str, Any]]) -> Iterator[Run]:
     for block in blocks:
         for line in block.get("lines", ()):
             across, down = line["dir"]
-            angle = round(math.degrees(math.atan2(-down, across))) % 360
+            angle = 0 if across == 1 else round(math.degrees(math.atan2(-down, across))) % 360
+            vertical = bool(line["wmode"])
             for span in line["spans"]:
                 if chars := span["chars"]:
+                    font, flags = span["font"], span["flags"]
+                    outlined = span["char_flags"] & OUTLINED == OUTLINED
                     yield Run(
-                        "".join([char["c"] for char in chars]),
-                        [char["bbox"] for char in chars],
-                        [char["origin"] for char in chars],
-                        span["font"],
+                        "".join(map(_CHAR, chars)),
+                        list(map(_BOX, chars)),
+                        list(map(_ORIGIN, chars)),
+                        font,
                         span["size"],
                         angle,
-                        _is_bold(span),
-                        bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC),
+                        bool(flags & pymupdf.TEXT_FONT_BOLD) or outlined or _is_named_bold(font),
+                        bool(flags & pymupdf.TEXT_FONT_ITALIC),
                         span["color"] & 0xFFFFFF,
                         span["alpha"] / 255,
-                        bool(line["wmode"]),
+                        vertical,
                     )
