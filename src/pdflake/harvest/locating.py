@@ -12,7 +12,6 @@ from itertools import islice
 from pdflake.harvest.pages import Pages
 from pdflake.harvest.recipe import Recipe
 from pdflake.harvest.wording import Wordings, squash
-from pdflake.model import Bookmark
 from pdflake.pdf.plain import plain_outline
 
 # How far a chapter is searched before the pages ahead of it are.
@@ -42,7 +41,7 @@ class Locator:
         self._opening = recipe.section or recipe.start or first.headers
         self._leads: list[int] = []
         self._mentions: list[tuple[int, int, str]] = []
-        self._outline = [Bookmark(mark.level, squash(mark.title), mark.page) for mark in plain_outline(pages.pdf)]
+        self._outline = plain_outline(pages.pdf)
 
     def by_text(self) -> Iterator[Place]:
         for number, by in self._order():
@@ -65,26 +64,30 @@ class Locator:
         yield from self._mentioned()
 
     def _order(self) -> Iterator[tuple[int, str]]:
-        """Every page once, with what led to it."""
-        pages, recipe = self._pages, self._recipe
-        titles = [page for page, _ in self._bookmarked(self._opening)]
-        self._leads = list(dict.fromkeys(titles))[:MOST_LEADS]
-        waiting = deque((page + step, "outline") for page in titles for step in (0, 1))
-        for page, _ in self._bookmarked(recipe.start) if recipe.section else ():
-            waiting += [(page - step, "outline") for step in range(recipe.within_pages)]
-        for page, last in self._bookmarked(recipe.chapter):
-            waiting += [(number, "outline") for number in range(page, min(last, page + CHAPTER_PAGES) + 1)]
-        waiting += [(number, "scan") for number in range(1, pages.count + 1)]
+        """Every page once, with what led to it. A table of contents that is met on the way takes over."""
+        pages, planned = self._pages, self._planned()
+        ahead: deque[tuple[int, str]] = deque()
         seen = set()
-        while waiting:
-            number, by = waiting.popleft()
+        while step := ahead.popleft() if ahead else next(planned, None):
+            number = step[0]
             if number not in seen and 1 <= number <= pages.count:
                 seen.add(number)
-                yield number, by
+                yield step
                 lines = pages.lines(number)
-                ahead = [page + step for page in lines.listed_pages(self._opening) for step in range(FRONT_PAGES)]
-                ahead += [page + step for page in lines.listed_pages(recipe.chapter) for step in range(CHAPTER_PAGES)]
-                waiting.extendleft((page, "contents") for page in reversed(ahead))
+                for wordings, reach in ((self._opening, FRONT_PAGES), (self._recipe.chapter, CHAPTER_PAGES)):
+                    ahead += [(page + on, "contents") for page in lines.listed_pages(wordings) for on in range(reach)]
+
+    def _planned(self) -> Iterator[tuple[int, str]]:
+        recipe = self._recipe
+        for page, _ in self._bookmarked(self._opening):
+            if len(self._leads) < MOST_LEADS:
+                self._leads.append(page)
+            yield from ((page, "outline"), (page + 1, "outline"))
+        for page, _ in self._bookmarked(recipe.start) if recipe.section else ():
+            yield from ((page - back, "outline") for back in range(recipe.within_pages))
+        for page, last in self._bookmarked(recipe.chapter):
+            yield from ((number, "outline") for number in range(page, min(last, page + CHAPTER_PAGES) + 1))
+        yield from ((number, "scan") for number in range(1, self._pages.count + 1))
 
     def _listed(self, number: int) -> list[int]:
         lines = self._pages.lines(number)
@@ -93,7 +96,7 @@ class Locator:
     def _bookmarked(self, wordings: Wordings) -> Iterator[tuple[int, int]]:
         """The first and last page of each bookmark that has a wording."""
         for index, mark in enumerate(self._outline if wordings else ()):
-            if mark.page and wordings.occurs_in(mark.title):
+            if mark.page and wordings.occurs_in(squash(mark.title)):
                 later = (self._outline[at] for at in range(index + 1, len(self._outline)))
                 last = next((other.page for other in later if other.level <= mark.level), None)
                 yield mark.page, last or self._pages.count

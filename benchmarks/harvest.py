@@ -1,0 +1,96 @@
+"""What a harvest costs beside a plain text pass, and whether a long one keeps its pace and its memory."""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import psutil
+import pymupdf
+from measure import copies, measure, pdfs
+
+from pdflake.flows.driving import progress
+from pdflake.flows.server import prefect_session
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "pdfs" / "report.pdf"
+# The same files again this many times over show the cost of each apart from that of starting.
+ROUNDS = 5
+SLICES = 5
+
+
+def speed(args: argparse.Namespace, work: Path) -> None:
+    files, started = pdfs(args.folder), time.process_time()
+    for path in files:
+        with pymupdf.open(path) as document:
+            for page in document:
+                page.get_text()
+    plain = (time.process_time() - started) / len(files)
+
+    def cpu(source: Path, lake: str) -> float:
+        command = ["-m", "pdflake", "harvest", args.recipe, source, "--lake", work / lake, "--direct", "--workers", 1]
+        return measure([sys.executable, *command]).cpu
+
+    once, many = cpu(args.folder, "once"), cpu(copies(files, work / "copies", ROUNDS * len(files)), "many")
+    print(f"get_text(): {plain:.3f} CPU s a document")
+    for label, seconds in (
+        (f"harvest of {len(files)}, start-up included", once / len(files)),
+        (f"harvest of {ROUNDS * len(files)}, start-up included", many / (ROUNDS * len(files))),
+        ("harvest, each further document", (many - once) / ((ROUNDS - 1) * len(files))),
+    ):
+        print(f"{label}: {seconds:.3f} CPU s a document, {seconds / plain:.2f} of get_text()")
+
+
+def steady(args: argparse.Namespace, work: Path) -> None:
+    (work / "pdfs").mkdir()
+    for number in range(args.documents):
+        with pymupdf.open(EXAMPLE) as document:
+            document[1].insert_text((72, 75), f"Company {number}")
+            if number % 2:
+                document.set_toc([])
+            document.save(work / "pdfs" / f"{number}.pdf")
+
+    samples: dict[int, tuple[float, float, float, float]] = {}
+
+    def sample(done: int, _: int) -> None:
+        main = psutil.Process()
+        workers = [child for child in main.children() if "pdflake.workers.child" in child.cmdline()]
+        cpu = sum(sum(process.cpu_times()[:2]) for process in (main, *workers))
+        largest = max((worker.memory_info().rss for worker in workers), default=0)
+        samples[done] = time.monotonic(), cpu, main.memory_info().rss / 1e6, largest / 1e6
+
+    progress.set(sample)
+    with prefect_session(print):
+        from pdflake.flows.harvest_flow import harvest
+
+        summary = harvest("cargo-by-region", work / "pdfs", work / "lake", workers=args.workers)
+    print(f"{summary.outcomes['found']} of {args.documents} found, {summary.rows} rows; load {os.getloadavg()[0]:.1f}")
+    marks = sorted({min(done for done in samples if done >= args.documents * n // SLICES) for n in range(SLICES + 1)})
+    for first, last in pairwise(marks):
+        (wall, cpu, _, _), (wall_after, cpu_after, main, worker) = samples[first], samples[last]
+        print(
+            f"documents {first + 1} to {last}: {(last - first) / (wall_after - wall):.1f} a second, "
+            f"{1000 * (cpu_after - cpu) / (last - first):.0f} CPU ms each, main {main:.0f} MB, worker {worker:.0f} MB"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    cases = parser.add_subparsers(required=True)
+    first = cases.add_parser("speed", help="CPU for each document of a folder")
+    first.add_argument("folder", type=Path)
+    first.add_argument("--recipe", default="board-attendance")
+    first.set_defaults(run=speed)
+    second = cases.add_parser("steady", help="generated documents through the Prefect flow")
+    second.add_argument("--documents", type=int, default=2000)
+    second.add_argument("--workers", type=int, default=2)
+    second.set_defaults(run=steady)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        args.run(args, Path(work))
+
+
+if __name__ == "__main__":
+    main()
