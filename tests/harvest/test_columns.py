@@ -50,6 +50,28 @@ def test_stacked_headers_tell_like_columns_apart():
     assert values(harvested(report, recipe(columns=columns))) == [["North", "3"], ["North", "7"]]
 
 
+def test_one_of_several_tables_that_share_a_grid():
+    rows = [
+        ["Ships", "12", "3"],
+        ["Exports", "<", "<"],
+        HEADER,
+        ["West", "1", "2"],
+        ["Imports", "<", "<"],
+        HEADER,
+        *ROWS,
+    ]
+    report = cargo(rows, ["Fleet", "Owned", "Hired"])
+    assert values(harvested(report, recipe(end="Imports"))) == [["West", "1", "2"]]
+    assert [row[0] for row in values(harvested(report, recipe(start="Imports")))] == ["North", "South", "East"]
+
+
+def test_ingests_checks_warn_or_take_the_rows_away():
+    checks = {"thresholds": {"table_confidence": 1}}
+    warned = harvested(cargo(), checks=checks)
+    assert (len(warned.rows), "doubtful" in warned.detail) == (3, True)
+    assert harvested(cargo(), checks=checks | {"severities": {"table_confidence": "critical"}}).kind == "bad_value"
+
+
 def test_text_must_be_the_whole_header_but_for_a_unit():
     assert values(harvested(cargo(header=["Area", "Tonnage", "Revenue ($)"])))[0] == ["North", "1200", "5400.50"]
     assert values(harvested(cargo(header=["Area", "Tonnage", "Revenue growth"])))[0] == ["North", "1200", None]

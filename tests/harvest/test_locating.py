@@ -71,6 +71,17 @@ def test_a_start_anchor_picks_among_like_tables_and_spares_the_pages_before_it()
     assert outcome.pages_read == [3]
 
 
+def test_a_line_of_another_table_is_not_the_title():
+    report = Report().text(PROSE).table([*DECOY, ["Cargo by region", "3", "3.00"]]).text(PROSE).page().filler(1)
+    assert harvested(report).kind == "section_not_found"
+    assert values(harvested(report.title("Cargo by region", False).table([HEADER, *ROWS]))) == EXPECTED
+
+
+def test_a_later_table_under_the_same_title_does_not_stand_in_for_one_that_does_not_fit():
+    report = cargo(header=["Region", "Weight", "Revenue"]).page().title("9. Cargo by region").table(DECOY)
+    assert harvested(report).kind == "column_missing"
+
+
 def test_a_missing_start_anchor_gives_no_rows():
     outcome = harvested(cargo(), recipe(start="Imports"))
     assert (outcome.kind, outcome.rows, outcome.nearest_header) == ("table_not_found", [], "Region | Tonnes | Revenue")

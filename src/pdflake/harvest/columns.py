@@ -81,6 +81,18 @@ def rows_of(table: Table) -> list[Row]:
     return rows
 
 
+def find_header(rows: list[Row], recipe: Recipe) -> tuple[Header, list[Row]]:
+    """The header, and the rows from it on. Where several tables share one grid, it need not be at the top."""
+    top = match_header(rows, recipe)
+    if top.missing(recipe) and not top.doubts:
+        required = [column for column in recipe.columns.values() if column.required]
+        for start, row in enumerate(rows[1:], 1):
+            texts = row.texts
+            if not row.joined_above and all(any(_fit([text], column) for text in texts) for column in required):
+                return match_header(rows[start:], recipe), rows[start:]
+    return top, rows
+
+
 def match_header(rows: list[Row], recipe: Recipe) -> Header:
     """The top rows that hold the most of the recipe's columns, and any further rows that are plainly header too."""
     best = _match(rows[:1], recipe)

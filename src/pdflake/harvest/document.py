@@ -1,6 +1,6 @@
 """Harvesting one document. Runs call this in workers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pdflake import pipeline
@@ -11,7 +11,7 @@ from pdflake.harvest.outcome import MisfitError, Outcome
 from pdflake.harvest.pages import Pages, SlowPagesError
 from pdflake.harvest.recipe import Recipe
 from pdflake.harvest.records import read_records
-from pdflake.model import Document
+from pdflake.model import Document, Finding, Page, Table
 from pdflake.settings import Settings
 
 # A table with this share of the required columns is taken to be the one meant.
@@ -46,7 +46,10 @@ def _harvest(pages: Pages, recipe: Recipe) -> Outcome:
 
 
 def _best(pages: Pages, places: Iterable[Place], recipe: Recipe) -> Outcome:
-    """The first table that has the columns decides, even if its values are bad. Otherwise, the nearest miss."""
+    """The first table that is plainly the one meant decides, even if it does not fit. Otherwise, the nearest miss.
+
+    To search on would find a summary or a restatement with the same title, and give wrong rows in place of none.
+    """
     sought = "section title" if recipe.section else "start anchor" if recipe.start else "first column's header"
     best = None
     tried = set()
@@ -55,22 +58,25 @@ def _best(pages: Pages, places: Iterable[Place], recipe: Recipe) -> Outcome:
             continue
         if place.anchored:
             tried.add(place.page)
-        outcome = _at(pages, place, recipe)
+        if not (outcome := _at(pages, place, recipe)):
+            continue
         outcome.located_by = place.by
-        if outcome.kind in ("found", "bad_value"):
+        is_meant = outcome.kind == "column_missing" and round(outcome.likeness * len(recipe.columns)) > 1
+        if outcome.kind in ("found", "bad_value") or (is_meant and (recipe.section or recipe.start)):
             return outcome
         if not best or (outcome.likeness, bool(outcome.nearest_header)) > (best.likeness, bool(best.nearest_header)):
             best = outcome
     return best or Outcome("section_not_found", f"no page has the {sought}")
 
 
-def _at(pages: Pages, place: Place, recipe: Recipe) -> Outcome:
+def _at(pages: Pages, place: Place, recipe: Recipe) -> Outcome | None:
     """Extract more pages until the table has ended. Each step is half as long again, to keep the work linear."""
     count = 1
     while True:
         last = min(place.page + count - 1, pages.count)
         document = pages.cleaned(range(place.page, last + 1))
-        seen = sight(document, recipe, titled=place.page == place.title_page)
+        if not (seen := sight(document, recipe, titled=place.page == place.title_page)):
+            return None
         # A header that starts on the last page allowed may be cut by its end.
         is_cut = bool(document.tables) and document.tables[-1].page_start == last and count == recipe.within_pages
         out_of_reach = not seen.parts and count >= recipe.within_pages and not is_cut
@@ -95,7 +101,7 @@ def _at(pages: Pages, place: Place, recipe: Recipe) -> Outcome:
             f"the section is on page {place.page}, but no start anchor is within {recipe.within_pages} pages"
         )
     elif seen.parts:
-        _read(outcome, seen, document, recipe)
+        _read(outcome, seen, document, recipe, pages.settings)
     elif header:
         required = sum(column.required for column in recipe.columns.values())
         missing = header.missing(recipe)
@@ -107,12 +113,13 @@ def _at(pages: Pages, place: Place, recipe: Recipe) -> Outcome:
     return outcome
 
 
-def _read(outcome: Outcome, seen: Sighting, document: Document, recipe: Recipe) -> None:
+def _read(outcome: Outcome, seen: Sighting, document: Document, recipe: Recipe, settings: Settings) -> None:
     first, last = seen.tables[0].page_start, seen.tables[-1].page_end
     ids = {table.table_id for table in seen.tables}
     own = [page for page in document.pages if first <= page.number <= last]
     findings = [finding for finding in document.findings if finding.table_id in ids]
     findings += [finding for page in own for finding in page.findings if finding.table_id in (None, *ids)]
+    findings += _doubts(seen.tables, own, settings)
     outcome.confidence = min([table.confidence for table in seen.tables] + [page.confidence for page in own])
     try:
         if seen.doubt:
@@ -131,3 +138,19 @@ def _read(outcome: Outcome, seen: Sighting, document: Document, recipe: Recipe) 
         outcome.page_end = rows[-1][0]
     else:
         outcome.detail = f"the table on page {first} has no rows"
+
+
+def _doubts(tables: list[Table], pages: list[Page], settings: Settings) -> Iterator[Finding]:
+    """Those of ingest's checks that bear on one table, with the same thresholds and severities."""
+    limits = settings.checks.thresholds
+    of_table, of_page = (min(each.confidence for each in group) for group in (tables, pages))
+    by_ocr = min((page.confidence for page in pages if page.route == "ocr"), default=1.0)
+    stray = sum(table.stray_chars for table in tables)
+    for check, fails, message in (
+        ("table_confidence", of_table < limits.table_confidence, f"the table's structure is doubtful ({of_table:.2f})"),
+        ("page_confidence", of_page < limits.page_confidence, f"a page was read with low confidence ({of_page:.2f})"),
+        ("ocr_confidence", by_ocr < limits.ocr_confidence, f"OCR was unsure of the text ({by_ocr:.2f})"),
+        ("stray_text", stray > limits.stray_text, f"{stray} characters inside the table are in no cell"),
+    ):
+        if fails and (severity := getattr(settings.checks.severities, check)) != "off":
+            yield Finding(check, severity, message)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from pdflake.harvest.columns import Header, Row, has_number, match_header, rows_of
+from pdflake.harvest.columns import Header, Row, find_header, has_number, match_header, rows_of
 from pdflake.harvest.lines import NUMERAL, Lines, numbering
 from pdflake.harvest.recipe import Recipe
 from pdflake.harvest.records import Part, ends_table, is_figures
@@ -50,10 +50,12 @@ class Sighting:
     doubt: str | None = None  # why rows may be missing
 
 
-def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting:
-    """`titled` says whether the section's title is on the first of the document's pages."""
+def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting | None:
+    """`titled` says that the first page seems to have the section's title. Gives None if that is only a cell's text."""
     placed = [Placed(page, block) for page in document.pages for block in page.blocks if block.kind not in FURNITURE]
-    placed, is_closed = _between_anchors(placed, document.pages[0], recipe, titled)
+    if not (section := _between_anchors(placed, document.pages[0], recipe, titled)):
+        return None
+    placed, is_closed = section
     nearest = Sighting(settled=is_closed)
     seen: set[int] = set()
     for index, each in enumerate(placed):
@@ -61,23 +63,31 @@ def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting:
             continue
         tables, rows, after = _chain(placed, index)
         seen |= set(map(id, tables))
-        header = match_header(rows, recipe)
-        if not header.missing(recipe):
+        header, rows = find_header(rows if index else _from_anchor(rows, recipe), recipe)
+        missing = header.missing(recipe)
+        if not missing:
             found = Sighting(header, tables, [Part(header, rows)])
             _follow(found, placed, after, recipe)
             below = sum(len(other.block.text) for other in _after(found.tables[-1], placed) if not other.is_aside)
             found.settled |= is_closed or below > NOTES or found.tables[-1].page_end < document.pages[-1].number
             return found
+        if header.doubts.keys() >= set(missing):
+            # This is the table, and a later one that happens to be unambiguous must not stand in for it.
+            return Sighting(header, tables, settled=is_closed or tables[-1].page_start < document.pages[-1].number)
         if not nearest.header or len(header.matched) > len(nearest.header.matched):
             nearest.header, nearest.tables = header, [table]
     return nearest
 
 
-def _between_anchors(placed: list[Placed], first: Page, recipe: Recipe, titled: bool) -> tuple[list[Placed], bool]:
+def _between_anchors(
+    placed: list[Placed], first: Page, recipe: Recipe, titled: bool
+) -> tuple[list[Placed], bool] | None:
     """The blocks from the title or start anchor to the end anchor, and whether that was met."""
     lines = Lines([each.block.text for each in placed if each.page is first])
     span, title = None, None
     if titled and (hits := lines.hits(recipe.section)):
+        if not (hits := [hit for hit in hits if _can_title(placed[lines.line_at(hit[0])].block, recipe)]):
+            return None
         span = next((hit for hit in hits if lines.is_title(hit)), hits[0])
         title = placed[lines.line_at(span[0])].block
     if hits := lines.hits(recipe.start, span[0] if span else 0):
@@ -89,6 +99,25 @@ def _between_anchors(placed: list[Placed], first: Page, recipe: Recipe, titled: 
         if closes and not block.table:
             return placed[opening:index], True
     return placed[opening:], False
+
+
+def _can_title(block: Block, recipe: Recipe) -> bool:
+    """A balance sheet's line may have the name of a note, so a title in a table must be in a row with no figures."""
+    rows = rows_of(block.table) if block.table else []
+    named = [row for row in rows if recipe.section.occurs_in("".join(row.texts))]
+    return not named or any(row.role != "body" or len(row.distinct) == 1 or _is_wordy(row) for row in named)
+
+
+def _is_wordy(row: Row) -> bool:
+    return len(row.texts) > 1 and not any(map(str.isdigit, "".join(row.texts)))
+
+
+def _from_anchor(rows: list[Row], recipe: Recipe) -> list[Row]:
+    """Where several tables share one grid, the anchor may be a label across it."""
+    anchor = recipe.start or recipe.section
+    labels = (at for at, row in enumerate(rows[:-1]) if len(row.distinct) == 1 and anchor.occurs_in("".join(row.texts)))
+    start = next(labels, 0)
+    return rows if find_header(rows[start:], recipe)[0].missing(recipe) else rows[start:]
 
 
 def _is_sibling(block: Block, title: Block) -> bool:

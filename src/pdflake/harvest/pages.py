@@ -19,7 +19,7 @@ class Pages:
     def __init__(self, pdf: Pdf, doc_id: str, settings: Settings, *, patient: bool = True) -> None:
         self.pdf, self.count = pdf, pdf.page_count
         self.needs: set[str] = set()  # the OCR that pages had to go without
-        self._doc_id, self._settings, self._patient = doc_id, settings, patient
+        self._doc_id, self.settings, self._patient = doc_id, settings, patient
         # Listing a long file's fonts and annotations costs more than the harvest, so it waits until it is needed.
         self._triaged = pipeline.triage(pdf, doc_id, settings) if settings.respect_permissions else None
         self._lines: dict[int, Lines] = {}
@@ -47,14 +47,14 @@ class Pages:
         """Extract these pages, with repair and OCR."""
         if not (missing := [number for number in numbers if number not in self._full]):
             return
-        pages, _ = pipeline.extract_pages(self.pdf, missing, self._settings)
+        pages, _ = pipeline.extract_pages(self.pdf, missing, self.settings)
         hard = [page.number for page in pages if page.route in ("repair", "ocr")]
         self._full |= {page.number: pickle.dumps(page) for page in pages if page.number not in hard}
         if hard and not self._patient:
             raise SlowPagesError
         if hard:
-            self._triaged = self._triaged or pipeline.triage(self.pdf, self._doc_id, self._settings)
-            for page in pipeline.read_pages(self.pdf, self._triaged, hard, self._settings):
+            self._triaged = self._triaged or pipeline.triage(self.pdf, self._doc_id, self.settings)
+            for page in pipeline.read_pages(self.pdf, self._triaged, hard, self.settings):
                 self._full[page.number] = pickle.dumps(page)
                 self._lines[page.number] = Lines(_printed_lines(page))
                 self.needs |= {page.needs} if page.needs else set()
@@ -63,7 +63,7 @@ class Pages:
         """These pages as a document of their own, with its tables joined."""
         self.load(numbers)
         document = Document(self._doc_id, self.count, pages=[pickle.loads(self._full[number]) for number in numbers])
-        pipeline.clean(document, self._settings)
+        pipeline.clean(document, self.settings)
         return document
 
 
