@@ -9,7 +9,7 @@ from pdflake.fonts.health import judge_fonts
 from pdflake.inspection.estimate import work_seconds
 from pdflake.model import Page
 from pdflake.pdf.document import Pdf
-from pdflake.pdf.inventory import attachments, pictures, traits
+from pdflake.pdf.inventory import annotation_fonts, attachments, pictures, traits
 from pdflake.settings import Settings
 from pdflake.triage.pages import classify
 from pdflake.watermarks.aside import set_aside
@@ -30,6 +30,8 @@ def overview(pdf: Pdf, settings: Settings) -> dict[str, Any]:
         document.findings += [finding for page in found for finding in page.findings]
     with pdf.salvaging("the list of attachments", document.findings):
         attached = attachments(pdf)
+    with pdf.salvaging("the list of fonts", document.findings):
+        document.fonts += annotation_fonts(pdf)
     routes = Counter(page["route"] for page in pages)
     return {
         "bytes": pdf.path.stat().st_size,

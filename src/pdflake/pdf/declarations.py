@@ -15,6 +15,7 @@ LARGE_FIELD = 15_000
 # Tools wrap a page in a form, and a stamp in one or two more.
 FORM_DEPTH = 3
 HALF = 0.5
+INLINE_IMAGE = re.compile(rb"\bBI\s*/")
 
 
 def has_stamps(pdf: Pdf, number: int) -> bool:
@@ -57,10 +58,13 @@ def _declares(resources: Any, content: bytes, depth: int, seen: set[int], *, is_
             return True
     if any(_entries(mupdf.pdf_dict_gets(tile, "Resources"), "Font") for tile in _entries(resources, "Pattern")):
         return True
-    if b"Do" not in content:
+    has_inline = b"BI" in content and bool(INLINE_IMAGE.search(content))
+    if b"Do" not in content and not has_inline:
         return False
     alphas = (mupdf.pdf_dict_gets(state, "ca") for state in _entries(resources, "ExtGState"))
     is_veiled = is_veiled or any(alpha.m_internal and 0 < mupdf.pdf_to_real(alpha) <= HALF for alpha in alphas)
+    if is_veiled and has_inline:
+        return True
     for drawn in _entries(resources, "XObject"):
         if is_veiled and _name(drawn, "Subtype") == "Image":
             return True

@@ -26,6 +26,8 @@ MAX_OPERATORS = 5_000_000
 MAX_DEPTH = 48
 # A glyph reaches about this far above and below its baseline, in font sizes.
 ASCENT, DESCENT = 0.9, -0.25
+# A step this long in a TJ array, in thousandths of the font size, stands for a space.
+WORD_GAP = 200
 
 DEVICE = {"g": pikepdf.Name.DeviceGray, "rg": pikepdf.Name.DeviceRGB, "k": pikepdf.Name.DeviceCMYK}
 BLACK: Color = (DEVICE["g"], (0,))
@@ -141,7 +143,8 @@ class _Stream:
         self.position = 0
         self.base = state.ctm
         self.saved: list[State] = []
-        self.marked: list[tuple[str, str]] = []
+        self.marked: list[tuple[str, str, Place | None]] = []
+        self.actual_text: Place | None = None
         self.path: list[Any] = []
         self.text = self.line = IDENTITY
 
@@ -161,7 +164,7 @@ class _Stream:
         elif name == "BT":
             self.text = self.line = IDENTITY
         elif name == "EMC":
-            state.declared, state.layer = self.marked.pop()
+            state.declared, state.layer, self.actual_text = self.marked.pop()
         elif name in SHOWS:
             self._show(name, instruction.operands)
         elif name[0] == "T":
@@ -212,9 +215,11 @@ class _Stream:
 
     def _mark(self, operands: Any) -> None:
         state = self.state
-        self.marked.append((state.declared, state.layer))
+        self.marked.append((state.declared, state.layer, self.actual_text))
         tag, about = operands[0], operands[len(operands) - 1]
         about = dig(self.resources, "/Properties", about) if isinstance(about, pikepdf.Name) else about
+        if dig(about, "/ActualText") is not None:
+            self.actual_text = Place(self.owner, self.position)
         if tag == "/OC":
             self.interpreter.enter_layer(state, about)
         elif tag == "/Watermark" or (tag == "/Artifact" and dig(about, "/Subtype") == "/Watermark"):
@@ -230,24 +235,27 @@ class _Stream:
         if name in "'\"":
             self._next_line(0, -state.leading)
         font = state.font or self.interpreter.loaded.typeface(None)
-        raw, text, moved, lead = b"", [], 0.0, 0.0
+        raw, text, moved, reached = b"", [], 0.0, []
         for part in members(shown):
             if isinstance(part, pikepdf.String):
-                lead = lead if raw else moved
+                reached.append(moved)
                 raw += bytes(part)
                 for glyph in font.glyphs(bytes(part)):
                     text.append(glyph.text)
                     moved += glyph.advance * state.size + state.char_space + glyph.is_space * state.word_space
+                reached.append(moved)
             else:
                 moved -= float(part) * state.size / 1000
+                text += [" "] * (-float(part) >= WORD_GAP and bool(text) and text[-1] != " ")
 
         stretch, size, rise = state.stretch / 100, state.size, state.rise
         matrix = multiply(self.text, state.ctm)
+        first, *_, last = sorted(reached or [0.0, 0.0], reverse=(size < 0) != font.vertical)  # kerning may go backwards
         if font.vertical:
-            start, stop, step = (0.0, lead), (0.0, moved), (0.0, moved)
-            extent = (-size / 2, lead, size / 2, moved)
+            start, stop, step = (0.0, first), (0.0, last), (0.0, moved)
+            extent = (-size / 2, first, size / 2, last)
         else:
-            start, stop, step = (lead * stretch, rise), (moved * stretch, rise), (moved * stretch, 0.0)
+            start, stop, step = (first * stretch, rise), (last * stretch, rise), (moved * stretch, 0.0)
             extent = (start[0], rise + DESCENT * size, stop[0], rise + ASCENT * size)
         self.text = multiply((1, 0, 0, 1, *step), self.text)
 
@@ -258,6 +266,7 @@ class _Stream:
         paint.size = abs(size) * math.sqrt(abs((matrix[0] * matrix[3] - matrix[1] * matrix[2]) * stretch))
         paint.angle = _angle(matrix, size * stretch)
         paint.advance = -1000 * moved / size if size else 0.0
+        paint.actual_text = self.actual_text
         paint.opacity *= state.mode not in UNPAINTED_MODES
 
     def _draw(self, drawn: Any) -> None:

@@ -1,4 +1,4 @@
-"""What only `inspect` asks of a file: its cipher, layers, attachments and images."""
+"""What only `inspect` asks of a file: its cipher, layers, attachments, images and annotations' fonts."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 import pymupdf
 from pymupdf import mupdf
 
-from pdflake.model import Box
+from pdflake.model import Box, Font
 from pdflake.pdf.document import Pdf
 
 POINTS_AN_INCH = 72
@@ -51,6 +51,38 @@ def attachments(pdf: Pdf) -> list[dict[str, Any]]:
         {"name": info["ufilename"] or info["name"], "bytes": info["size"] if info["size"] >= 0 else None}
         for info in found
     ]
+
+
+def annotation_fonts(pdf: Pdf) -> list[Font]:
+    """The fonts that only annotations and form fields are drawn in. Ingest takes their text from elsewhere."""
+    document, waiting = pymupdf._as_pdf_document(pdf.raw), []
+    for index in range(pdf.page_count):
+        annotations = mupdf.pdf_dict_gets(mupdf.pdf_lookup_page_obj(document, index), "Annots")
+        for at in range(mupdf.pdf_array_len(annotations)):
+            look = mupdf.pdf_dict_getp(mupdf.pdf_array_get(annotations, at), "AP/N")
+            waiting += [look] if mupdf.pdf_is_stream(look) else _values(look)
+    found, seen = {}, set()
+    for form in waiting:
+        if mupdf.pdf_to_num(form) not in seen:
+            seen.add(mupdf.pdf_to_num(form))
+            found |= {mupdf.pdf_to_num(font): font for font in _values(mupdf.pdf_dict_getp(form, "Resources/Font"))}
+            waiting += _values(mupdf.pdf_dict_getp(form, "Resources/XObject"))
+    on_pages = {font[0] for index in range(pdf.page_count if found else 0) for font in pdf.raw.get_page_fonts(index)}
+    return [_font(font) for xref, font in found.items() if xref not in on_pages]
+
+
+def _font(font: Any) -> Font:
+    name, kind, encoding = (
+        mupdf.pdf_to_name(mupdf.pdf_dict_gets(font, key)) for key in ("BaseFont", "Subtype", "Encoding")
+    )
+    face = mupdf.pdf_array_get(mupdf.pdf_dict_gets(font, "DescendantFonts"), 0) if kind == "Type0" else font
+    files = (mupdf.pdf_dict_getp(face, f"FontDescriptor/FontFile{number}") for number in ("", "2", "3"))
+    embedded = kind == "Type3" or any(file.m_internal for file in files)
+    return Font(name, kind, encoding, embedded, bool(mupdf.pdf_dict_gets(font, "ToUnicode").m_internal), "unchecked")
+
+
+def _values(dictionary: Any) -> list[Any]:
+    return [mupdf.pdf_dict_get_val(dictionary, index) for index in range(mupdf.pdf_dict_len(dictionary))]
 
 
 def pictures(pdf: Pdf, number: int) -> list[Picture]:

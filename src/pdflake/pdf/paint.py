@@ -42,6 +42,7 @@ class Paint:
     place: Place | None = None
     callers: tuple[Place, ...] = ()  # the operators that draw the forms around it, from the page inwards
     annotation: int | None = None  # its position in the page's /Annots
+    actual_text: Place | None = None  # the operator that gives readers other words in place of these
     in_pattern: bool = False
     declared: str = ""  # how the file itself calls it a watermark
     layer: str = ""

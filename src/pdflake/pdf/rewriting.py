@@ -33,6 +33,8 @@ class Edits:
             place = next((use[-1] for use in uses if going[use] == within[use]), paint.place)
             assert place
             self._advances[place.owner][place.position] = paint.advance
+            if paint.actual_text and place == paint.place:
+                self._advances[paint.actual_text.owner][paint.actual_text.position] = 0.0
 
     def write(self, pdf: Pdf, target: Path) -> None:
         with open_objects(pdf) as objects:
@@ -77,6 +79,8 @@ def _stand_in(instruction: Any, advance: float) -> list[Any]:
     name, steps = str(instruction.operator), list[tuple[list[Any], str]]()
     if name in PAINTS_PATH:
         steps = [([], "n")]  # ends the path, which may also be a clip
+    elif name == "BDC":
+        steps = [([instruction.operands[0]], "BMC")]  # without the text that it gives in place of the watermark's
     elif name in SHOWS:
         if name == '"':
             steps = [([instruction.operands[0]], "Tw"), ([instruction.operands[1]], "Tc")]

@@ -36,6 +36,8 @@ class Baselines:
             return [False] * len(run.text)
         if any(_is_alike(paint, run) for paint in self._patterns):
             return [True] * len(run.text)
+        if any(paint.actual_text and _paints(paint, run, run.origins[0]) for paint in self._near(run.origins[0])):
+            return [True] * len(run.text)  # the other words may be longer
         return [any(_paints(paint, run, at) for paint in self._near(at)) for at in run.origins]
 
     def _near(self, at: Point) -> list[Paint]:

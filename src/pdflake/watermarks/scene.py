@@ -104,7 +104,9 @@ class Scene:
         """Whether an upright rule, such as a table's, runs through the middle of a level line."""
         (x0, y), x1, size = line.origin, line.end[0], line.size
         rules = (rule for rule in self.page.drawing.rules if not rule.level and x0 + size < rule.at < x1 - size)
-        return not line.angle and any(rule.start < y - size / 3 < rule.end and rule.end - rule.start > size / 2 for rule in rules)
+        return not line.angle and any(
+            rule.start < y - size / 3 < rule.end and rule.end - rule.start > size / 2 for rule in rules
+        )
 
     def is_shadow(self, line: Paint) -> bool:
         """Whether the same words are printed darker in almost the same place."""
@@ -144,7 +146,12 @@ class Scene:
         for run in self.page.drawing.runs:
             ink = run.text.strip(" \xa0\u3000_.")
             # Faint runs are left out, or text that a watermark lies across would seem to lie across it in turn.
-            if ink and not is_slanted(run.angle) and run.opacity and not PALE <= lightness(run.color, run.opacity) < WHITE:
+            if (
+                ink
+                and not is_slanted(run.angle)
+                and run.opacity
+                and not PALE <= lightness(run.color, run.opacity) < WHITE
+            ):
                 start = run.text.index(ink)
                 a, b, base = run.boxes[start], run.boxes[start + len(ink) - 1], run.origins[start][1]
                 level = not (run.angle or run.vertical)

@@ -27,6 +27,7 @@ WORDY = 400
 ACROSS_IF_LARGE, ACROSS, ACROSS_IF_DARK = 0.03, 0.1, 0.15
 # An image lies across the body when it covers this many characters.
 COVERED_CHARACTERS = 20
+SPACE = 0.2  # a gap this wide, in font sizes, is between words
 DIGITS = re.compile(r"\d+")
 
 
@@ -60,12 +61,13 @@ class Sighting:
         self.large, self.huge = whole.size >= LARGE * body.size, whole.size >= HUGE * body.size
         self.wording = DIGITS.sub("0", plain(whole.text))  # dates and serial numbers change from page to page
 
-    @property
+    @functools.cached_property
     def label(self) -> str:
         """What a person is shown, and may give to --text or --keep."""
         whole = self.whole
         if self.is_text:
-            return " ".join(whole.text.split())
+            pieces = [replace(paint, text=_spaced(run)) for paint, run in zip(self.paints, self.runs, strict=False)]
+            return " ".join((_text(pieces) if pieces else whole.text).split())
         return "drawing" if whole.kind == "path" else f"image {whole.image}" if whole.image else "inline image"
 
     @functools.cached_property
@@ -89,7 +91,9 @@ class Sighting:
         if not (faint or self.slanted):
             return self.scene.crossing(self.whole, only_body=True) >= ACROSS_IF_DARK
         if faint and self.large:
-            return self.scene.crossing(self.whole, only_body=False) >= ACROSS_IF_LARGE or self.scene.cuts_rule(self.whole)
+            return self.scene.crossing(self.whole, only_body=False) >= ACROSS_IF_LARGE or self.scene.cuts_rule(
+                self.whole
+            )
         return self.scene.crossing(self.whole, only_body=False) >= ACROSS
 
     @functools.cached_property
@@ -180,8 +184,16 @@ def _style(paint: Paint) -> Hashable:
 def _text(paints: list[Paint]) -> str:
     parts = [paints[0].text]
     for before, paint in pairwise(paints):
-        parts.append(" " * (math.dist(before.end, paint.origin) > paint.size / 5) + paint.text)
+        parts.append(" " * (math.dist(before.end, paint.origin) > SPACE * paint.size) + paint.text)
     return "".join(parts)
+
+
+def _spaced(run: Run) -> str:
+    """The run's text with a space at each gap, since some files print none."""
+    gaps = (max(b[0] - a[2], a[0] - b[2], b[1] - a[3], a[1] - b[3]) for a, b in pairwise(run.boxes))
+    return run.text[0] + "".join(
+        " " * (gap > SPACE * run.size) + char for gap, char in zip(gaps, run.text[1:], strict=False)
+    )
 
 
 def _as_paint(run: Run) -> Paint:
