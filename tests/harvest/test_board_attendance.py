@@ -68,7 +68,7 @@ def test_each_template(name):
     assert values(harvested(report(*TEMPLATES[name]), RECIPE)) == EXPECTED
 
 
-@pytest.mark.parametrize("name", ["shanghai", "shenzhen-2014"])
+@pytest.mark.parametrize("name", ["shanghai", "shenzhen-2014", "shenzhen-2025"])
 @pytest.mark.parametrize("lines_left", range(7))
 def test_the_page_may_end_on_any_line(name, lines_left):
     assert values(harvested(report(*TEMPLATES[name], lines_left), RECIPE, outline=[])) == EXPECTED

@@ -155,8 +155,9 @@ def _goes_on(header: Header, row: Row, above: Row, recipe: Recipe) -> bool:
         return True
     if any(readable):
         return row.role == "header" and not row.cells[0].text.strip()
-    is_cut = row.page != above.page and len(readable) >= min(2, len(typed)) > 0
-    return row.role != "body" or is_cut
+    # What a page break leaves of a header has words where the figures go, or nothing where the row's name does.
+    is_remnant = bool(typed) and (len(readable) >= min(2, len(typed)) or not row.cells[0].text.strip())
+    return row.role != "body" or (row.page != above.page and is_remnant)
 
 
 def _reads(cell: Cell, column: Column, recipe: Recipe) -> bool:

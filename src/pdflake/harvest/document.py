@@ -134,7 +134,8 @@ def _read(outcome: Outcome, seen: Sighting, document: Document, recipe: Recipe, 
         return
     if rows:
         warnings = dict.fromkeys(finding.message for finding in findings if finding.severity == "warning")
-        outcome.kind, outcome.rows, outcome.detail = "found", rows, "; ".join(warnings) or None
+        absent = [f"no header fits the optional {name}" for name in recipe.columns if name not in outcome.mapping]
+        outcome.kind, outcome.rows, outcome.detail = "found", rows, "; ".join([*warnings, *absent]) or None
         outcome.page_end = rows[-1][0]
     else:
         outcome.detail = f"the table on page {first} has no rows"
