@@ -7,7 +7,14 @@ from itertools import pairwise
 
 # Replacement marks, control codes and private use: characters that mean nothing outside their font.
 UNDECODED = re.compile("[\ufffd\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\U000f0000-\U0010ffff]")
-UNDECODED_WORD = re.compile(f"(?:{UNDECODED.pattern} ?){{3}}")
+ODD_PAIR = "(?:q[a-tv-z]|[jv][b-df-hj-np-tv-xz]|[cfgkmpswz][jqxz])"
+# A word that no language has. It shows a little bad text among much good, which statistics of the whole would not.
+NO_WORD = re.compile(
+    f"(?:{UNDECODED.pattern} ?){{3}}"
+    f"|{ODD_PAIR}[a-z]{{0,12}}{ODD_PAIR}"
+    "|[b-df-hj-np-tv-xz]{7}|[бвгджзй-нп-тф-ь]{7}"  # consonants
+    "|[а-я][А-Я]{1,3}[а-я]{1,2}[А-Я]"
+)
 # What some printer drivers write for the ligatures ti, tt, tti and ft, as in "informaƟon".
 FALSE_LIGATURES = "ƟƩƫŌ"
 HAN = re.compile("[\u3400-\u9fff]")
@@ -32,6 +39,7 @@ SAMPLE = 800  # characters; more does not change the answer
 # A shorter Chinese text, such as a heading or a name, may have none of the commonest characters.
 LONG_HAN = 150
 NATURAL_SHARE = 0.33  # of pairs; sound text has about twice this, and a cipher half
+LUCK = 1  # pairs that a short cipher may have in common with a language by chance
 MIN_PAIRS = 4
 MIN_DISTINCT = 4  # fewer characters than this are bullets, leaders or brackets
 RARE_HAN_SHARE = 0.4  # real text has under a tenth outside the everyday sets, and chance gives two thirds
@@ -50,12 +58,12 @@ def looks_garbled(text: str) -> bool:
     if len(UNDECODED.findall(sample)) > NATURAL_SHARE * len(sample.replace(" ", "")):
         return True
     natural, pairs = _count_pairs(sample)
-    return _rare_han(sample) or (pairs >= MIN_PAIRS and natural < NATURAL_SHARE * pairs)
+    return _rare_han(sample) or (pairs >= MIN_PAIRS and natural < NATURAL_SHARE * pairs + LUCK)
 
 
 def is_suspect(text: str) -> bool:
     """Whether plain text in any mix of fonts, such as a page's, may hide words that a repair would bring out."""
-    return bool(UNDECODED_WORD.search(text)) or looks_garbled(text)
+    return bool(NO_WORD.search(text)) or looks_garbled(text)
 
 
 def naturalness(text: str) -> float:

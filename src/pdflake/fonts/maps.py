@@ -1,13 +1,13 @@
 """The ways of finding what a font's glyphs mean, cheapest first. None is believed until the shapes bear it out."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from pdflake.fonts.health import claims_of
 from pdflake.fonts.learning import can_learn, learn
 from pdflake.fonts.letters import UNDECODED, looks_garbled, naturalness
-from pdflake.fonts.shapes import fits, verified
+from pdflake.fonts.shapes import fits, is_inkless, verified
 from pdflake.fonts.specimens import spell
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.faces import Face
@@ -54,19 +54,18 @@ class GlyphMap:
 
 
 def find_maps(
-    pdf: Pdf, glyphs: Mapping[int, list[Glyph]], broken: Callable[[Face], bool], settings: Settings
+    pdf: Pdf, glyphs: Mapping[int, list[Glyph]], names: Collection[str], settings: Settings
 ) -> dict[Face, GlyphMap]:
-    """A map for each suspect font whose own map does not hold. `glyphs` has those of every font, by page."""
+    """A map for each font of these names whose own map does not hold. `glyphs` has those of every font, by page."""
     every = claims_of(glyph for on_page in glyphs.values() for glyph in on_page)
+    suspects = {face.name for face in every if face.name in names or face.listed_name in names}
     maps = {}
     for face, claims in every.items():
-        if broken(face) and (found := GlyphMap(claims, verified(face, claims))).unknown:
+        if face.name in suspects and (found := GlyphMap(claims, verified(face, claims))).unknown:
             maps[face] = found
             _look_up(face, found)
     _ask_second_engine(pdf, glyphs, maps)
-    for face, found in maps.items():
-        if found.unknown and (face.substitute or not can_learn(settings)):
-            _guess_order(face, found, glyphs.values())
+    _guess_order(glyphs, {f: m for f, m in maps.items() if m.unknown and (f.substitute or not can_learn(settings))})
     if can_learn(settings):
         _learn(glyphs, every, maps, settings)
     return {face: found for face, found in maps.items() if not found.confirms_claims}
@@ -76,8 +75,8 @@ def _look_up(face: Face, found: GlyphMap) -> None:
     for method, read in (("cmap", face.read_cmap), ("glyph_names", face.read_names)):
         if found.unknown and (offered := read(found.claims)):
             found.add(method, verified(face, {gid: offered[gid] for gid in found.claims if gid in offered}))
-    if not face.substitute:
-        found.texts |= {gid: " " for gid in found.unknown if face.picture(gid) is None}
+    if not face.substitute and not is_inkless(face, found.claims):
+        found.add("spaces", {gid: " " for gid in found.unknown if face.picture(gid) is None})
 
 
 def _ask_second_engine(pdf: Pdf, glyphs: Mapping[int, list[Glyph]], maps: Mapping[Face, GlyphMap]) -> None:
@@ -89,7 +88,10 @@ def _ask_second_engine(pdf: Pdf, glyphs: Mapping[int, list[Glyph]], maps: Mappin
         and (face.listed.has_to_unicode or not face.listed.encoding.startswith("Identity"))
         and any(UNDECODED.search(found.claims[gid]) for gid in found.unknown)
     }
-    for number, on_page in glyphs.items():
+    for number in glyphs:
+        if not (hopeful := {face for face in hopeful if maps[face].unknown}):
+            break
+        on_page = glyphs[number]
         asked = {glyph.face for glyph in on_page if glyph.face in hopeful and glyph.gid not in maps[glyph.face].texts}
         if asked:
             theirs = {(round(x), round(y)): text for x, y, text in read_second_opinion(pdf, number)}
@@ -104,16 +106,22 @@ def _ask_second_engine(pdf: Pdf, glyphs: Mapping[int, list[Glyph]], maps: Mappin
                     hopeful.remove(face)
 
 
-def _guess_order(face: Face, found: GlyphMap, glyphs: Collection[list[Glyph]]) -> None:
-    guess = {gid: STANDARD_ORDER[gid] for gid in found.claims if gid in STANDARD_ORDER}
-    if face.substitute:
-        text = "".join(guess.get(glyph.gid, "\ufffd") for on_page in glyphs for glyph in on_page if glyph.face is face)
-        holds = not looks_garbled(text) and naturalness(text) >= NATURAL_SHARE
-    else:
-        verdicts = fits(face, guess, len(guess))
-        holds = bool(verdicts) and sum(verdicts.values()) >= ORDER_FIT * len(verdicts)
-    if holds:
-        found.add("glyph_order", guess, ORDER_CONFIDENCE)
+def _guess_order(glyphs: Mapping[int, list[Glyph]], maps: Mapping[Face, GlyphMap]) -> None:
+    spelt: dict[Face, list[str]] = defaultdict(list)
+    for on_page in glyphs.values() if any(face.substitute for face in maps) else ():
+        for glyph in on_page:
+            if glyph.face in maps:
+                spelt[glyph.face].append(STANDARD_ORDER.get(glyph.gid, "\ufffd"))
+    for face, found in maps.items():
+        guess = {gid: STANDARD_ORDER[gid] for gid in found.claims if gid in STANDARD_ORDER}
+        if face.substitute:
+            text = "".join(spelt[face])
+            holds = not looks_garbled(text) and naturalness(text) >= NATURAL_SHARE
+        else:
+            verdicts = fits(face, guess, len(guess))
+            holds = bool(verdicts) and sum(verdicts.values()) >= ORDER_FIT * len(verdicts)
+        if holds:
+            found.add("glyph_order", guess, ORDER_CONFIDENCE)
 
 
 def _learn(

@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 
-from pdflake.fonts.health import LEGACY
+from pdflake.fonts.health import LEGACY, MISSING, WRONG
 from pdflake.fonts.learning import can_learn
 from pdflake.fonts.legacy import find_recoding, recode
 from pdflake.fonts.letters import looks_garbled
@@ -13,11 +12,11 @@ from pdflake.fonts.rewriting import Matcher, apply, edits_for
 from pdflake.model import Finding, Font, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.faces import Face
-from pdflake.pdf.glyphs import Glyph, GlyphReader, Sort
+from pdflake.pdf.glyphs import Glyph, GlyphsByPage, Sort
 from pdflake.settings import Settings
 
 # From the surest to the least sure. A page or a font is labelled with the last that it needed.
-METHODS = ("cmap", "glyph_names", "encoding", "second_engine", "glyph_order", "ocr")
+METHODS = ("spaces", "cmap", "glyph_names", "encoding", "second_engine", "glyph_order", "ocr")
 # A page with more than this share of its characters unread goes to OCR. Where OCR has already seen the glyphs, a
 # second look seldom helps and costs the exact text of the rest, so more is put up with,
 # unless the user has named languages, which may be ones that cannot be read glyph by glyph.
@@ -36,28 +35,24 @@ def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Setti
     recoded = _recode(pages, {name for name, its in health.items() if its == LEGACY})
     names = health.keys() - recoded
 
-    reader = GlyphReader(pdf)
-    glyphs = {page.number: reader.read(page.number) for page in pages if any(_runs(page, names))}
-    reader.identify(glyphs)
-    maps = find_maps(pdf, glyphs, lambda face: _name(face) in names, settings)
+    glyphs = GlyphsByPage(pdf, (page.number for page in pages if any(_runs(page, names))))
+    maps = find_maps(pdf, glyphs, names, settings)
 
     unmended: set[str] = set()
     for page in pages:
         used = _rewrite(page, glyphs.get(page.number, []), names, maps)
         methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
         page.method = f"repair:{method}" if (method := _last(methods)) else "text"
-        unmended |= _appraise(page, used, maps, settings)
+        if _appraise(page, used, maps, settings):
+            unmended |= {run.font for run in _runs(page, names) if "\ufffd" in run.text}
+            unmended |= {face.listed_name for face, gid in used if maps[face].methods.get(gid, "ocr") == "ocr"}
         if not method and not any(gid not in maps[face].texts for face, gid in used) and page.kind == "garbled":
             page.kind = "text"  # it shares a font's name, or a font, with a page that was garbled
-    _note_fonts(fonts, recoded, unmended, maps, {glyph.face for on_page in glyphs.values() for glyph in on_page})
+    _note_fonts(fonts, recoded, unmended, maps)
 
 
 def _runs(page: Page, names: Collection[str]) -> Iterator[Run]:
     return (run for run in page.drawing.runs if run.font in names and run.opacity)
-
-
-def _name(face: Face) -> str:
-    return face.listed.name if face.listed else face.name
 
 
 def _last(methods: Collection[str | None]) -> str | None:
@@ -80,42 +75,38 @@ def _recode(pages: list[Page], names: Collection[str]) -> set[str]:
 
 def _rewrite(page: Page, glyphs: list[Glyph], names: Collection[str], maps: Mapping[Face, GlyphMap]) -> Counter[Sort]:
     """Rewrite the page's runs, and count the uses of each glyph of a mapped font."""
-    matcher = Matcher([glyph for glyph in glyphs if _name(glyph.face) in names or glyph.face.name in names])
+    matcher = Matcher(glyphs)
     texts = {face: found.texts for face, found in maps.items()}
     used: Counter[Sort] = Counter()
     for run in _runs(page, names):
         matched = list(matcher.match(run))
         if sorts := [glyph.sort for _, _, glyph in matched if glyph and glyph.face in maps]:
             used.update(sorts)
-            apply(run, list(edits_for(run, matched, texts, "\ufffd")))
+            apply(run, list(edits_for(run, matched, texts)))
     return used
 
 
-def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], settings: Settings) -> set[str]:
-    """Set the page's confidence, findings and route. Gives the names of the fonts that send it to OCR."""
+def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], settings: Settings) -> bool:
+    """Set the page's confidence and findings, or route it to OCR and say so."""
     text = " ".join(run.text for run in page.drawing.runs if run.opacity)
     total = max(len(text) - text.count(" "), 1)
     lost: Counter[str] = Counter()
-    doubts: dict[str, float] = defaultdict(float)
+    doubt = 0.0
     unsure: Counter[str] = Counter()
     for (face, gid), count in used.items():
         found = maps[face].texts.get(gid)
         confidence = maps[face].confidences.get(gid, 1.0) if found else 0.0
-        if confidence < 1:
-            doubts[_name(face)] += (1 - confidence) * count / total
+        doubt += (1 - confidence) * count / total
         if not found:
-            lost[_name(face)] += count
+            lost[face.listed_name] += count
         elif confidence < (UNSURE_DIGIT if found.isdecimal() else UNSURE):
             unsure[found] += count
 
-    doubt = sum(doubts.values())
     limit = LOST_SHARE_AFTER_OCR if can_learn(settings) and settings.lang == "auto" else LOST_SHARE
-    if lost.total() > limit * total:
+    # Much doubt and no sense is what comes of an alphabet that no engine knows.
+    if lost.total() > limit * total or (doubt > DOUBT and looks_garbled(text.replace("\ufffd", " "))):
         page.route = "ocr"
-        return set(lost)
-    if doubt > DOUBT and looks_garbled(text.replace("\ufffd", " ")):  # as when no engine knows the alphabet
-        page.route = "ocr"
-        return set(doubts)
+        return True
 
     page.confidence = min(page.confidence, max(0.0, 1 - doubt))
     if lost:
@@ -128,21 +119,25 @@ def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], se
         listed = " ".join(found for found, _ in unsure.most_common(12))
         message = f"{unsure.total()} characters of a repaired font were read with little agreement: {listed}"
         page.findings.append(Finding("font_repair_unsure", "warning" if serious else "info", message, page.number))
-    return set()
+    return False
 
 
-def _note_fonts(
-    fonts: list[Font], recoded: set[str], unmended: set[str], maps: Mapping[Face, GlyphMap], faces: set[Face]
-) -> None:
+def _note_fonts(fonts: list[Font], recoded: set[str], unmended: set[str], maps: Mapping[Face, GlyphMap]) -> None:
     """Fonts that share a name were judged together. Now each has been seen alone, and some prove sound."""
+    methods: dict[object, set[str]] = defaultdict(set)
+    for face, found in maps.items():
+        methods[_identity(face.listed) if face.listed else face.name].update(found.methods.values())
     for font in fonts:
+        used = methods.get(_identity(font), methods.get(font.name))
         if font.name in recoded:
             font.repair = "encoding"
-        elif font.health != "ok":
-            plain = replace(font, health="ok", repair=None)
-            own = [face for face in faces if face.listed == plain or (not face.listed and face.name == font.name)]
-            mapped = [maps[face] for face in own if face in maps]
-            if not mapped:
-                font.health = "ok"
-            elif font.name not in unmended:
-                font.repair = _last({method for found in mapped for method in found.methods.values()})
+        elif used is None:
+            font.health = "ok"
+        else:
+            if font.health == "ok":  # its runs carry another font's name
+                font.health = WRONG if font.has_to_unicode else MISSING
+            font.repair = None if font.name in unmended else _last(used)
+
+
+def _identity(font: Font) -> tuple[object, ...]:
+    return font.name, font.type, font.encoding, font.embedded, font.has_to_unicode

@@ -66,14 +66,11 @@ class Matcher:
 
 
 def edits_for(
-    run: Run,
-    matched: Iterable[tuple[int, int, Glyph | None]],
-    texts: Mapping[Face, Mapping[int, str]],
-    lost: str | None,
+    run: Run, matched: Iterable[tuple[int, int, Glyph | None]], texts: Mapping[Face, Mapping[int, str]]
 ) -> Iterator[Edit]:
-    """A glyph that `texts` lacks becomes `lost`, or stays as it is if that is None."""
+    """A glyph that `texts` lacks for its font becomes U+FFFD."""
     for start, end, glyph in matched:
-        text = plain(texts[glyph.face].get(glyph.gid, lost or "")) if glyph and glyph.face in texts else ""
+        text = plain(texts[glyph.face].get(glyph.gid, "\ufffd")) if glyph and glyph.face in texts else ""
         yield start, end, text or run.text[start:end]
 
 

@@ -3,7 +3,8 @@
 import functools
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,7 @@ PLACE_WEIGHT = 0.6  # likeness lost for each em by which top, bottom and width d
 RIVALS = {False: "aeghkmrstxAEHKS47,", True: "的国司为年在资理量上业会公务期大"}
 RIVALS_AHEAD = 1
 FIT_SHARE = 0.55  # of a font's glyphs; a true map fits nine in ten
+INK_SAMPLE, MAX_SPACES = 10, 2  # glyphs; a font has a space or two among its most used
 MIN_GROUP = 5  # digits or letters that are enough to be judged apart from the rest
 
 
@@ -33,6 +35,8 @@ def likeness(picture: Picture, char: str) -> float | None:
 def fits(face: Face, claims: Mapping[int, str], limit: int) -> dict[int, bool]:
     """For up to `limit` glyphs that can be judged, whether each looks like the text that is claimed for it."""
     verdicts: dict[int, bool] = {}
+    if is_inkless(face, claims):
+        return verdicts
     for gid, text in claims.items():
         if len(verdicts) >= limit:
             break
@@ -66,6 +70,12 @@ def verified(face: Face, claims: Mapping[int, str], limit: int = 120) -> dict[in
         if len(verdicts[kind]) < MIN_GROUP or sum(verdicts[kind]) >= FIT_SHARE * len(verdicts[kind])
         for gid, text in group.items()
     }
+
+
+def is_inkless(face: Face, gids: Iterable[int]) -> bool:
+    """Whether a font draws nothing, as an overlay's or a damaged one does. Its empty glyphs are then no spaces."""
+    blank = [face.picture(gid) is None for gid in islice(gids, INK_SAMPLE)]
+    return sum(blank) > max(MAX_SPACES, len(blank) / 2)
 
 
 def is_lost(face: Face, gid: int, text: str) -> bool:

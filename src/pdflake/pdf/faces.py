@@ -50,6 +50,10 @@ class Face:
         self.listed: Font | None = None  # as `read_fonts` describes it; see `GlyphReader.identify`
 
     @property
+    def listed_name(self) -> str:
+        return self.listed.name if self.listed else self.name
+
+    @property
     def substitute(self) -> bool:
         """Whether the file lacks this font's program, so that the glyphs are borrowed from another."""
         return not self.listed.embedded if self.listed else bool(self._font.m_internal.flags.ft_substitute)

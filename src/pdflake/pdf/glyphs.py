@@ -1,7 +1,8 @@
 """A second read of a page, for what runs do not carry: which glyph of which font each character is."""
 
 import math
-from collections.abc import Collection, Iterable
+import weakref
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pymupdf import mupdf
@@ -27,12 +28,16 @@ class Glyph(NamedTuple):
         return self.face, self.gid
 
 
+KEPT_PAGES = 40  # at half a megabyte each; a longer document is read again instead
+
+
 class GlyphReader:
     """Gives the same Face for the same font on every page that it reads."""
 
     def __init__(self, pdf: Pdf) -> None:
         self._pdf = pdf
         self._faces: dict[int, Face] = {}
+        self._identified = 0
 
     def read(self, number: int, names: Collection[str] | None = None) -> list[Glyph]:
         """The painted glyphs of a page in the order drawn: all, or those of the fonts with these names."""
@@ -51,6 +56,9 @@ class GlyphReader:
 
     def identify(self, numbers: Iterable[int]) -> None:
         """Set `listed` on the faces of these pages, which have been read."""
+        if self._identified == len(self._faces):
+            return
+        self._identified = len(self._faces)
         document = mupdf.pdf_specifics(self._pdf.raw.this)
         for xref, font in fonts_on(self._pdf, numbers):
             try:
@@ -60,7 +68,8 @@ class GlyphReader:
                 continue
             if face := self._faces.get(int(loaded.font.this)):
                 face.listed = font
-            mupdf.ll_pdf_drop_font(loaded)
+            # While it is held, MuPDF will not drop the font from its cache and load it again as a new Face.
+            weakref.finalize(self, mupdf.ll_pdf_drop_font, loaded)
 
     def _new_face(self, span: Any, matrix: tuple[float, ...]) -> Face:
         a, b, c, d, _, _ = matrix
@@ -71,6 +80,31 @@ class GlyphReader:
             mupdf.FzFont(mupdf.ll_fz_keep_font(span.font)), mirrored=mirrored
         )
         return face
+
+
+class GlyphsByPage(Mapping[int, list[Glyph]]):
+    """The glyphs of some pages, read when they are asked for, with their faces identified."""
+
+    def __init__(self, pdf: Pdf, numbers: Iterable[int]) -> None:
+        self._reader = GlyphReader(pdf)
+        self._numbers = dict.fromkeys(numbers)
+        self._kept: dict[int, list[Glyph]] = {}
+
+    def __getitem__(self, number: int) -> list[Glyph]:
+        if number not in self._numbers:
+            raise KeyError(number)
+        if (glyphs := self._kept.get(number)) is None:
+            glyphs = self._reader.read(number)
+            self._reader.identify([number])
+            if len(self._kept) < KEPT_PAGES:
+                self._kept[number] = glyphs
+        return glyphs
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._numbers)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
 
 
 class _Collector(mupdf.FzDevice2):
