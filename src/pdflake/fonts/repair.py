@@ -41,14 +41,17 @@ def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Setti
     unmended: set[str] = set()
     for page in pages:
         used = _rewrite(page, glyphs.get(page.number, []), names, maps)
-        methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
-        page.method = f"repair:{method}" if (method := _last(methods)) else "text"
         if _appraise(page, used, maps, settings):
             unmended |= {run.font for run in _runs(page, names) if "\ufffd" in run.text}
             unmended |= {face.listed_name for face, gid in used if maps[face].methods.get(gid, "ocr") == "ocr"}
-        if not method and not any(gid not in maps[face].texts for face, gid in used) and page.kind == "garbled":
-            page.kind = "text"  # it shares a font's name, or a font, with a page that was garbled
-    _note_fonts(fonts, recoded, unmended, maps)
+            continue
+        methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
+        if method := _last(methods):
+            page.method = f"repair:{method}"
+        elif page.kind == "garbled" and all(gid in maps[face].texts for face, gid in used):
+            page.kind = "text"  # it only shares a font, or a font's name, with a page that is garbled
+    seen = {run.font for page in pages for run in _runs(page, health)} | {face.listed_name for face in maps}
+    _note_fonts([font for font in fonts if font.name in seen], recoded, unmended, maps)
 
 
 def _runs(page: Page, names: Collection[str]) -> Iterator[Run]:

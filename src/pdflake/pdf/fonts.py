@@ -1,5 +1,6 @@
 """The fonts that a file's pages use."""
 
+import contextlib
 from collections.abc import Iterable, Iterator
 
 from pdflake.model import Font
@@ -19,4 +20,12 @@ def fonts_on(pdf: Pdf, numbers: Iterable[int]) -> Iterator[tuple[int, Font]]:
                 seen.add(xref)
                 mapped = xref > 0 and pdf.raw.xref_get_key(xref, "ToUnicode")[0] != "null"
                 embedded = extension != "n/a" or kind == "Type3"
-                yield xref, Font(name or f"{kind} ({xref} 0 R)", kind, encoding, embedded, mapped)
+                yield xref, Font(_legible(name) or f"{kind} ({xref} 0 R)", kind, encoding, embedded, mapped)
+
+
+def _legible(name: str) -> str:
+    """A font's name is bytes in no stated encoding. Beyond ASCII they are nearly always UTF-8 or GB 2312."""
+    for codec in ("utf-8", "gb2312"):
+        with contextlib.suppress(UnicodeError):
+            return name.encode("latin-1").decode(codec)
+    return name
