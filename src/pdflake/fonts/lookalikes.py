@@ -7,10 +7,12 @@ the rule that a font has one glyph for each character.
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from statistics import median
+from string import ascii_letters, digits
 from typing import NamedTuple
 
-from pdflake.fonts.shapes import likeness
+from pdflake.fonts.shapes import likeness, most_alike
 from pdflake.fonts.specimens import Spelling, is_square
 from pdflake.fonts.votes import Ballot
 from pdflake.pdf.faces import Face, Picture
@@ -25,13 +27,20 @@ SHORT = frozenset("cosuvwxzpyавгежзиклмнопрстухцчшщъыь�
 X_HIGH, TALL = frozenset("aenrmаеи"), frozenset("bdhkABDEFGLNR24578АБЕ")
 QUOTES = ("'‘’", '"“”')
 MARKS = ".,:;-()[]/%*+=<>'‘’\"“”«»•·§№&@#$€£°_□■√"
+ALPHABET = MARKS + ascii_letters + digits + "".join(map(chr, range(ord("А"), ord("я") + 1))) + "Ёё"
 FULL_WIDTH = dict(zip(",;:!?()", "，；：！？（）", strict=True))
 
 CONFUSED_CREDIT = 0.6  # the share of a vote that counts for the characters that it may be mistaken for
 SHAPE_WEIGHT, COMPANY_WEIGHT = 1.0, 0.7  # against votes, which add up to 1
 TAKEN = 0.45  # the price of a character that a surer glyph of the font already has
 CYRILLIC_SHARE = 0.05  # of the Latin glyphs; fewer Cyrillic ones are more likely misread
-MARK_LIKENESS = 0.8  # engines skip small marks; one this like a known mark is taken for it
+RARE_SHAPE_WEIGHT = 6.0  # added for a glyph that is in only one word
+WEAK = 0.6  # of the votes
+# The characters most like a glyph stand for it with no votes: if plausible against weak votes, else if unmistakable.
+ALIKE, PLAUSIBLE, UNMISTAKABLE = 3, 0.72, 0.88
+DOT, BAR = 0.2, 0.12  # ems; the most that a dot is across, and that a dash is thick
+PLAIN_MARK_CONFIDENCE = 0.9
+STRIKING, SHAPE_SUPPORT = 0.8, 0.5  # a glyph this like its best match has this share of the doubt taken off
 TAIL = -0.06  # ems; a comma reaches lower than this, and a full stop does not
 
 
@@ -43,9 +52,13 @@ class Choice(NamedTuple):
 def decide(ballots: Mapping[Sort, Ballot], words: Counter[Spelling], known: Mapping[Sort, str]) -> dict[Sort, Choice]:
     """The best reading of each glyph that has one. `known` has the glyphs that needed no vote."""
     limits = _case_limits(ballots)
-    options = {sort: _options(sort, ballot, limits[sort[0]]) for sort, ballot in ballots.items()}
+    homes = Counter(sort for word in words for sort in set(word))
+    options = {sort: _options(sort, ballot, limits[sort[0]], homes[sort]) for sort, ballot in ballots.items()}
     options = {sort: found for sort, found in options.items() if found}
     texts = {sort: max(found, key=found.__getitem__) for sort, found in options.items()} | dict(known)
+    for sort, share in _after_small_letter(words, texts).items():
+        for text, (score, support) in options.get(sort, {}).items():
+            options[sort][text] = score - COMPANY_WEIGHT * share * text.isupper(), support
     kinds = {sort: _kind(text) for sort, text in texts.items() if sort in known or text not in TWIN_OF}
     chosen: dict[Sort, Choice] = {}
     for _ in range(2):  # twins that the first pass settles are company in the second
@@ -55,31 +68,56 @@ def decide(ballots: Mapping[Sort, Ballot], words: Counter[Spelling], known: Mapp
     return chosen
 
 
-def _options(sort: Sort, ballot: Ballot, case_limit: float) -> dict[str, tuple[float, float]]:
+def _options(sort: Sort, ballot: Ballot, case_limit: float, homes: int) -> dict[str, tuple[float, float]]:
     """For each character that the glyph may be: its score from votes and shape, and its share of the votes."""
     picture = sort[0].picture(sort[1])
     assert picture
     shares: dict[str, float] = defaultdict(float)
+    striking = None
     for text, weight in ballot.votes.items():
         text = _measured(text, picture, case_limit, is_square(sort))
         shares[TWINS.get(text, text)] += weight / ballot.views
-    if max(shares.values(), default=0) < 0.5:
-        like, mark = max((likeness(picture, mark) or 0, mark) for mark in MARKS)
-        if like >= MARK_LIKENESS:
-            shares[_measured(mark, picture, case_limit, is_square(sort))] = like
+    lead = max(shares.values(), default=0)
+    if lead < WEAK and (mark := _plain_mark(picture)) and not ("一" in shares and is_square(sort)):
+        return {_measured(mark, picture, case_limit, is_square(sort)): (1, PLAIN_MARK_CONFIDENCE)}
+    if lead < WEAK or not is_square(sort):
+        alike = most_alike(picture, MARKS if is_square(sort) else ALPHABET, ALIKE)
+        for rank, (char, like) in enumerate(alike.items()):
+            char = _measured(char, picture, case_limit, is_square(sort))
+            char = TWINS.get(char, char)
+            if like >= (PLAUSIBLE if lead < WEAK else UNMISTAKABLE):
+                shares.setdefault(char, 0)
+            if like >= STRIKING and not rank and char in shares:
+                striking = char
     credits, support = dict(shares), dict(shares)
     for group in CONFUSED:
         if total := sum(shares.get(char, 0) for char in group):
             for char in group:
                 credits[char] = shares.get(char, 0) + CONFUSED_CREDIT * (total - shares.get(char, 0))
                 support[char] = total
+    if striking:
+        support[striking] += SHAPE_SUPPORT * (1 - support[striking])
+
+    # Votes from one word say little, since an engine makes the same mistake each time that it sees that word.
+    weight = SHAPE_WEIGHT + RARE_SHAPE_WEIGHT / max(homes, 1) ** 2
+    likes = {text: likeness(picture, text) for text in credits if len(text) == 1 < len(credits)}
+    best = max((like for like in likes.values() if like is not None), default=0)
     options = {}
     for text, credit in credits.items():
-        like = likeness(picture, unicodedata.normalize("NFKC", text)[0]) or 0.6 if len(credits) > 1 else 1
-        options[text] = credit + SHAPE_WEIGHT * (like if len(text) == 1 else 0.8), min(support[text], 1)
+        like = likes.get(text)
+        score = credit + weight * (0 if like is None else like - best)
+        options[text] = score, min(support[text], 1)
         if text in TWIN_OF:
             options[TWIN_OF[text]] = options[text]
     return options
+
+
+def _plain_mark(picture: Picture) -> str | None:
+    """Engines skip most of the dots and dashes in a row of them, but nothing else looks like these."""
+    height = picture.top - picture.bottom
+    if max(height, picture.width) < DOT and picture.bottom < 0.45:
+        return "." if picture.bottom < 0.1 else "·"
+    return "-" if height < BAR and picture.width > DOT and picture.top < 0.5 else None
 
 
 def _measured(text: str, picture: Picture, case_limit: float, square: bool) -> str:
@@ -121,6 +159,16 @@ def _kind(text: str) -> str:
     if char.isalpha():
         return "latin" if char < "\u0250" else "cyrillic" if "\u0400" <= char <= "\u04ff" else ""
     return "digit" if char.isdecimal() else ""
+
+
+def _after_small_letter(words: Iterable[Spelling], texts: Mapping[Sort, str]) -> dict[Sort, float]:
+    """How often each glyph follows a small letter in its word, as capitals hardly do. It tells l from I."""
+    after: Counter[Sort] = Counter()
+    seen: Counter[Sort] = Counter()
+    for word in words:
+        seen.update(word)
+        after.update(sort for before, sort in pairwise(word) if texts.get(before, "").islower())
+    return {sort: count / (seen[sort] + 1) for sort, count in after.items()}
 
 
 def _leanings(glyphs: Counter[str]) -> dict[str, float]:
@@ -165,5 +213,5 @@ def _assign(
 
 
 def _lead(scores: Iterable[float]) -> float:
-    best, second, *_ = sorted([*scores, 0.0], reverse=True)
+    best, second, *_ = sorted([*scores, -1.0], reverse=True)
     return best - second

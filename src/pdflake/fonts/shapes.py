@@ -32,6 +32,12 @@ def likeness(picture: Picture, char: str) -> float | None:
     return None if known is None else float(_compare(_shape(picture), known).max())
 
 
+def most_alike(picture: Picture, chars: str, count: int) -> dict[str, float]:
+    """The `count` of `chars` that the glyph is most like, best first, with their likeness."""
+    found = _likenesses(_shape(picture), chars)
+    return {chars[index]: float(found[index]) for index in np.argsort(-found, kind="stable")[:count]}
+
+
 def fits(face: Face, claims: Mapping[int, str], limit: int) -> dict[int, bool]:
     """For up to `limit` glyphs that can be judged, whether each looks like the text that is claimed for it."""
     verdicts: dict[int, bool] = {}
@@ -48,8 +54,8 @@ def fits(face: Face, claims: Mapping[int, str], limit: int) -> dict[int, bool]:
                 verdicts[gid] = False
         elif (known := _known(text)) is not None:
             shape = _shape(picture)
-            rivals, starts = _rivals("\u2e80" <= text <= "\ud7a3")
-            ahead = np.maximum.reduceat(_compare(shape, rivals), starts) > _compare(shape, known).max() + 1e-4
+            rivals = _likenesses(shape, RIVALS["\u2e80" <= text <= "\ud7a3"])
+            ahead = rivals > _compare(shape, known).max() + 1e-4
             verdicts[gid] = int(ahead.sum()) <= RIVALS_AHEAD
     return verdicts
 
@@ -98,10 +104,15 @@ def _known(char: str) -> Shape | None:
     return np.stack([_shape(picture) for picture in pictures]) if pictures else None
 
 
+def _likenesses(shape: Shape, chars: str) -> Shape:
+    shapes, starts = _stack(chars)
+    return np.maximum.reduceat(_compare(shape, shapes), starts)
+
+
 @functools.cache
-def _rivals(wide: bool) -> tuple[Shape, list[int]]:
-    """The shapes of every rival in one array, and the row at which each starts."""
-    shapes = [known for char in RIVALS[wide] if (known := _known(char)) is not None]
+def _stack(chars: str) -> tuple[Shape, list[int]]:
+    """The shapes of all these characters in one array, and the row at which those of each start."""
+    shapes = [np.zeros((1, 3 + GRID**2), np.float32) if (known := _known(char)) is None else known for char in chars]
     return np.concatenate(shapes), np.cumsum([0, *map(len, shapes[:-1])]).tolist()
 
 
