@@ -7,14 +7,15 @@ from prefect import Flow
 
 from pdflake.redaction import redact
 
-P, R = ParamSpec("P"), TypeVar("R")
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 class DiscreetFlow(Flow[P, R]):
     def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
         return redact(super().serialize_parameters(parameters))
 
-    def with_options(self, **options: Any) -> Any:  # type: ignore[override]
+    def with_options(self, **options: Any) -> Any:
         copy = super().with_options(**options)
         copy.__class__ = type(self)  # Prefect builds the copy as a plain Flow
         return copy

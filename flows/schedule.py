@@ -1,5 +1,6 @@
 """What a scheduled run does, as read from a settings file, and how its steps are retried."""
 
+import errno
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ T = TypeVar("T")
 
 # Nobody watches a scheduled run, so unless told otherwise it leaves alone a file that changed in the last minute.
 SETTLE_SECONDS = 60
+# How a network share fails for a moment. Arrow's errors from S3 have no number, only their wording.
+PASSING_ERRNOS = (errno.EIO, errno.ESTALE, errno.ETIMEDOUT, errno.ECONNRESET, errno.EHOSTDOWN, errno.EHOSTUNREACH)
 
 
 @dataclass
@@ -61,7 +64,9 @@ def patiently(step: Callable[[], T], serve: ServeSettings, say: Callable[[str], 
     for attempt in range(serve.retries):
         try:
             return step()
-        except TransientError as error:
+        except (TransientError, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in PASSING_ERRNOS and "AWS Error" not in str(error):
+                raise
             say(f"{error}. Trying again in {(delay := serve.retry_delay * 2**attempt):g} s.")
             time.sleep(delay)
     return step()

@@ -74,7 +74,8 @@ def _read(job: Job, flow: Callable[..., Any], sources: list[str]) -> Any:
         get_run_logger().info("The sources hold no PDF.")
         return None
     summary = flow(filled, config=job.config, settle=job.settle)
-    counts = summary.documents | {"unchanged": summary.unchanged, "still being written": summary.unsettled}
+    young = f"left for the next run, having changed in the last {job.settle:g} s (settle)"
+    counts = summary.documents | {"unchanged": summary.unchanged, young: summary.unsettled}
     get_run_logger().info("Documents: %s", ", ".join(f"{count} {name}" for name, count in counts.items() if count))
     return summary
 

@@ -75,17 +75,20 @@ class LocalServer:
 
 
 @contextlib.contextmanager
-def prefect_session(say: Callable[[str], None], *, preload: str | None = "great_expectations") -> Iterator[None]:
+def prefect_session(say: Callable[[str], None], *, preload: bool | None = True) -> Iterator[None]:
     """Use the configured server, or else a temporary one. Enter this before importing a flow.
 
-    The module `preload` is imported while the server starts.
+    Prefect's engine is imported while the server starts, and with `preload` so is Great Expectations.
     """
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
     with _local_unless_configured([0], TEMPORARY) as server:
         if server:
             say("Starting a temporary Prefect server; --direct runs without one.")
-            for module in filter(None, ("prefect.flow_engine", "prefect.task_engine", preload)):
-                import_module(module)
+            import_module("prefect.flow_engine")
+            if preload:
+                from pdflake.expectations.running import warm_up
+
+                warm_up()
             server.wait()
         yield
 

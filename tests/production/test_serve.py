@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 import signal
@@ -102,17 +103,18 @@ def test_only_a_passing_fault_is_retried():
 
         def step():
             if outcome := queue.pop(0):
-                raise outcome("cause")
+                raise outcome
 
         try:
             patiently(step, ServeSettings(retries=2, retry_delay=0), said.append)
-        except (TransientError, UsageError) as error:
+        except (TransientError, UsageError, OSError) as error:
             return len(said) + 1, type(error)
         return len(said) + 1, None
 
     assert attempts(TransientError, TransientError, None) == (3, None)
     assert attempts(TransientError, TransientError, TransientError, None) == (3, TransientError)
     assert attempts(UsageError, None) == (1, UsageError)
+    assert attempts(OSError(errno.ESTALE, "stale"), OSError(errno.ENOSPC, "full"), None) == (2, OSError)
 
 
 def test_paths_start_at_the_settings_file_and_young_files_wait(tmp_path):

@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         summary = load_warehouse(lake, to, schema, replace=args.replace)
     else:
         transaction(to), Lake.open(lake)  # wrong usage is refused before a server starts
-        with prefect_session(say, preload=None):
+        with prefect_session(say, preload=False):
             from pdflake.flows.load_flow import load
 
             summary = load(lake, SecretStr(to), schema, args.replace, args.config)

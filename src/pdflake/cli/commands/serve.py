@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from typing import Any
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +24,8 @@ def run(args: argparse.Namespace) -> int:
     served = deployment(job)
     if args.once:
         with prefect_session(say):
-            summaries = scheduled(str(job.config)).values()
-        return max((getattr(summary, "exit_status", 0) for summary in summaries), default=0)
+            summaries: dict[str, Any] = scheduled(str(job.config))
+        return max((getattr(summary, "exit_status", 0) for summary in summaries.values()), default=0)
     with lasting_session(say, settings.port):
         say(f'Serving {scheduled.name}/{settings.name} at "{settings.cron}" ({settings.timezone}). Ctrl-C stops.')
         serve_forever(served)
