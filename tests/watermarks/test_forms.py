@@ -143,7 +143,7 @@ def test_text_that_follows_in_the_same_text_object_does_not_move(show, spacing, 
 def test_no_copy_passes_if_the_body_would_move(tmp_path, monkeypatch):
     content = "q BT /F 30 Tf 72 400 Td .85 g (Do not copy) Tj 0 g /F 9 Tf (goes on) Tj ET Q"
     monkeypatch.setattr(rewriting, "_stand_in", lambda instruction, advance: [])
-    with pytest.raises(DocumentError, match="no copy was written, because .*page 1"):
+    with pytest.raises(DocumentError, match=r"no copy was written, because .*page 1"):
         clean(build(tmp_path / "marked.pdf", over(content), pages=1))
 
 

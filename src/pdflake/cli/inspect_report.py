@@ -105,9 +105,8 @@ def _structure(found: Found) -> None:
     show("\nCross-reference sections, from startxref back through /Prev")
     for section in structure["sections"]:
         previous = f"; /Prev {section['prev']}" if section["prev"] else ""
-        show(
-            f"  {section['kind']} at {section['offset']}: {section['in_use']:,} in use, {section['free']:,} free{previous}"
-        )
+        counts = f"{section['in_use']:,} in use, {section['free']:,} free"
+        show(f"  {section['kind']} at {section['offset']}: {counts}{previous}")
         show(f"    {section['trailer']}")
     if structure["fault"]:
         show(f"  The chain is broken, so readers rebuild it: {structure['fault']}")

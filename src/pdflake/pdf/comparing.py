@@ -11,8 +11,13 @@ from pdflake.pdf.document import Pdf
 LONGEST_SIDE = 2000
 
 
-def picture(pdf: Pdf, number: int) -> tuple[Any, float]:
-    """The page with its annotations, in grey, and its scale in pixels a point."""
+def picture(pdf: Pdf, number: int, *, afresh: bool) -> tuple[Any, float]:
+    """The page with its annotations, in grey, and its scale in pixels a point.
+
+    What MuPDF has cached, even from another file, can change a few pixels. `afresh` rules that out, and is slower.
+    """
+    if afresh:
+        pymupdf.mupdf.fz_empty_store()
     page = pdf.page(number)
     scale = min(1.0, LONGEST_SIDE / max(page.rect.width, page.rect.height, 1))
     pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)

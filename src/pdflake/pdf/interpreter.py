@@ -13,14 +13,13 @@ from pdflake.errors import DocumentError
 from pdflake.model import Box
 from pdflake.pdf.declarations import WATERMARK_NAME
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.matrices import IDENTITY, Matrix, angle_of, bounds, matrix_of, moved_to, multiply
 from pdflake.pdf.objects import ObjectId, dig, members
 from pdflake.pdf.operator_resources import ColorSpace, Typeface
 from pdflake.pdf.paint import Paint, Place
 
-Matrix = tuple[float, float, float, float, float, float]
 Color = tuple[Any, Any]  # the space, and the operands that chose the colour in it
 
-IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 # A detailed map has about a million. Forms that each draw the next one twice would never end.
 MAX_OPERATORS = 5_000_000
 MAX_DEPTH = 48
@@ -262,9 +261,9 @@ class _Stream:
         hollow = state.mode in STROKED_MODES
         paint = self._paint("text", name, bounds(extent, matrix), state, stroked=hollow)
         paint.text, paint.raw, paint.font, paint.hollow = "".join(text), raw, font.name, hollow
-        paint.origin, paint.end = _point(start, matrix), _point(stop, matrix)
+        paint.origin, paint.end = moved_to(start, matrix), moved_to(stop, matrix)
         paint.size = abs(size) * math.sqrt(abs((matrix[0] * matrix[3] - matrix[1] * matrix[2]) * stretch))
-        paint.angle = _angle(matrix, size * stretch)
+        paint.angle = angle_of(matrix, size * stretch)
         paint.advance = -1000 * moved / size if size else 0.0
         paint.actual_text = self.actual_text
         paint.opacity *= state.mode not in UNPAINTED_MODES
@@ -283,7 +282,7 @@ class _Stream:
 
     def _paint_image(self, name: str, state: State) -> Paint:
         paint = self._paint("image", name, bounds((0, 0, 1, 1), state.ctm), state)
-        paint.angle, paint.color = _angle(state.ctm, 1), 0
+        paint.angle, paint.color = angle_of(state.ctm, 1), 0
         return paint
 
     def _paint_path(self, name: str) -> None:
@@ -300,7 +299,7 @@ class _Stream:
             if str(piece.operator) == "re":
                 values[2:] = values[0] + values[2], values[1] + values[3]
             points += zip(values[::2], values[1::2], strict=True)
-        box = bounds(Box.around([point * 2 for point in points]), state.ctm)  # type: ignore[misc]
+        box = bounds(Box.around([point * 2 for point in points]), state.ctm)
         self._paint("path", name, box, state, stroked=stroked)
 
     def _tile(self, pattern: Any, alpha: float) -> None:
@@ -332,28 +331,3 @@ def parse(owner: Any) -> list[Any]:
             return list(pikepdf.parse_content_stream(owner))
         except (TypeError, ValueError) as error:
             raise DocumentError(f"a content stream is too damaged for its operators to be read: {error}") from None
-
-
-def matrix_of(values: Any) -> Matrix:
-    a, b, c, d, e, f = IDENTITY if values is None else map(float, values)
-    return a, b, c, d, e, f
-
-
-def multiply(first: Matrix, then: Matrix) -> Matrix:
-    a, b, c, d, e, f = first
-    g, h, i, j, k, m = then
-    return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
-
-
-def bounds(rect: Any, matrix: Matrix) -> Box:
-    x0, y0, x1, y1 = map(float, rect)
-    xs, ys = zip(*[_point(corner, matrix) for corner in ((x0, y0), (x1, y0), (x0, y1), (x1, y1))], strict=True)
-    return Box(min(xs), min(ys), max(xs), max(ys))
-
-
-def _point(point: tuple[float, float], m: Matrix) -> tuple[float, float]:
-    return point[0] * m[0] + point[1] * m[2] + m[4], point[0] * m[1] + point[1] * m[3] + m[5]
-
-
-def _angle(matrix: Matrix, sign: float) -> int:
-    return (round(math.degrees(math.atan2(-matrix[1], matrix[0]))) + 180 * (sign < 0)) % 360

@@ -61,7 +61,7 @@ def annotation_fonts(pdf: Pdf) -> list[Font]:
         for at in range(mupdf.pdf_array_len(annotations)):
             look = mupdf.pdf_dict_getp(mupdf.pdf_array_get(annotations, at), "AP/N")
             waiting += [look] if mupdf.pdf_is_stream(look) else _values(look)
-    found, seen = {}, set()
+    found, seen = dict[int, Any](), set[int]()
     for form in waiting:
         if mupdf.pdf_to_num(form) not in seen:
             seen.add(mupdf.pdf_to_num(form))

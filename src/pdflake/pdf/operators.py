@@ -9,7 +9,8 @@ from pymupdf import mupdf
 
 from pdflake.pdf.declarations import STAMP_TYPES, WATERMARK_NAME
 from pdflake.pdf.document import Pdf
-from pdflake.pdf.interpreter import Interpreter, Matrix, Resources, State, bounds, matrix_of, multiply
+from pdflake.pdf.interpreter import Interpreter, Resources, State
+from pdflake.pdf.matrices import Matrix, bounds, matrix_of, multiply
 from pdflake.pdf.objects import dig, inherited, members, open_objects, page_object
 from pdflake.pdf.paint import Paint, Painting
 

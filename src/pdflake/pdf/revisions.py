@@ -51,7 +51,8 @@ def read_revisions(pdf: Pdf, chain: Chain) -> list[Revision]:
             # Word ends every file with an empty table that points to a stream for newer readers. It is no update.
             revisions[0].end, revisions[0].added = end, sorted(live | used)
         else:
-            revisions.append(Revision(len(revisions) + 1, end, *map(sorted, (used - live, used & live, free & live))))
+            added, changed, freed = sorted(used - live), sorted(used & live), sorted(free & live)
+            revisions.append(Revision(len(revisions) + 1, end, added, changed, freed))
             if revisions[1:]:
                 kinds = Counter(object_kind(pdf, number, parts) for number in used)
                 revisions[-1].kinds = {kind: count for kind, count in kinds.most_common() if kind not in CONTAINERS}

@@ -29,19 +29,20 @@ def check_copy(source: Pdf, copy: Pdf, removed: Mapping[int, list[Paint]]) -> No
         raise _refusal(f"its {changed[0]} would change")
     for number in range(1, source.page_count + 1):
         paints = removed.get(number, [])
-        if _looks_different(source, copy, number, paints):
+        if all(_looks_different(source, copy, number, paints, afresh=afresh) for afresh in (False, True)):
             raise _refusal(f"page {number} would look different away from the watermark")
         if not paints:
             continue
         lost = len(annotation_types(source, number)) - len(annotation_types(copy, number))
         if lost != len({paint.annotation for paint in paints} - {None}):
             raise _refusal(f"page {number} would lose a link, field or note")
-        if fault := _text_fault(*(read_page(pdf, number, graphics=False) for pdf in (source, copy)), paints):
+        marked, cleaned = (read_page(pdf, number, graphics=False) for pdf in (source, copy))
+        if fault := _text_fault(marked, cleaned, paints):
             raise _refusal(f"on page {number} {fault}")
 
 
-def _looks_different(source: Pdf, copy: Pdf, number: int, paints: list[Paint]) -> bool:
-    (before, scale), (after, _) = picture(source, number), picture(copy, number)
+def _looks_different(source: Pdf, copy: Pdf, number: int, paints: list[Paint], *, afresh: bool) -> bool:
+    (before, scale), (after, _) = picture(source, number, afresh=afresh), picture(copy, number, afresh=afresh)
     if before.shape != after.shape:
         return True
     changed = abs(before - after) > SAME_GREY

@@ -33,9 +33,8 @@ def remove_watermarks(
         findings.warnings.append(SIGNED)
     if target and edits.pages:
         edits.write(pdf, target)
-        # The source is opened afresh, because an image that MuPDF has cached at another size renders differently.
-        with Pdf(pdf.path, [pdf.password]) as source, Pdf(target, [pdf.password]) as copy:
-            check_copy(source, copy, edits.pages)
+        with Pdf(target, [pdf.password]) as copy:
+            check_copy(pdf, copy, edits.pages)
     elif target:
         shutil.copyfile(pdf.path, target)
     return findings

@@ -123,7 +123,7 @@ def among_runs(scene: Scene, *, every: bool) -> list[Sighting]:
 
 def among_operators(scene: Scene, paints: Iterable[Paint], *, every: bool) -> list[Sighting]:
     body, texts, found = scene.body, [], []
-    shapes: defaultdict[Hashable, list[Paint]] = defaultdict(list)
+    shapes: defaultdict[tuple[str, int | None], list[Paint]] = defaultdict(list)
     for paint in paints:
         if paint.kind == "text":
             odd = paint.size >= LARGE * body.size or paint.color != body.color or paint.opacity < 1 or paint.angle % 90

@@ -10,13 +10,16 @@ from pdflake.watermarks.verdict import DOUBTFUL
 class Tally:
     def __init__(self) -> None:
         self._found: dict[bool, dict[Hashable, Candidate]] = {True: {}, False: {}}
+        self._keys: dict[int, Hashable] = {}
 
     def add(self, sightings: Iterable[Sighting]) -> None:
         for s in sorted(sightings, key=lambda s: s.scene.number):
             odd = s.slanted or s.translucent or s.pale or not s.is_text
             if s.label and (s.is_mark or s.score > DOUBTFUL or (s.score == DOUBTFUL and odd)):
                 kind = s.whole.kind if s.whole.annotation is None else "annotation"
-                key = kind, s.wording if s.is_text else s.look
+                key: Hashable = kind, s.wording if s.is_text else s.look
+                # An image may be one object at several sizes, or a separate object of one size on each page.
+                key = self._keys.setdefault(s.whole.image, key) if s.whole.image else key
                 candidate = self._found[s.is_mark].setdefault(key, Candidate(kind, s.label, []))
                 candidate.evidence = max(candidate.evidence, s.evidence, key=len)
                 candidate.copies += 1

@@ -211,8 +211,8 @@ def _add_relatives(sightings: list[Sighting]) -> None:
     looks = {(mark.look, mark.whole.opacity): mark for mark in distinct}
     words = {(mark.wording, mark.whole.color, mark.whole.opacity, mark.slanted): mark for mark in marks}
     beside = defaultdict(list)
-    for mark in marks:
-        beside[mark.scene.number, mark.whole.color, mark.whole.opacity, mark.whole.angle].append(mark)
+    for each in marks:
+        beside[each.scene.number, each.whole.color, each.whole.opacity, each.whole.angle].append(each)
     for s in sightings if marks else ():
         if s.is_mark or s.wordy or not s.is_text:
             continue
