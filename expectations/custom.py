@@ -23,7 +23,7 @@ class ColumnValuesReadAsLanguage(ColumnMapMetricProvider):
 class ExpectColumnValuesToReadAsLanguage(ColumnMapExpectation):
     """Expect each text to have the letter frequencies of a language. One too short to tell passes."""
 
-    min_value: float = -0.15
+    min_value: float = -0.05
 
     map_metric = "column_values.read_as_language"
     success_keys = ("mostly", "min_value")

@@ -1,4 +1,4 @@
-"""Measures of each table's structure, as SQL over a batch's `tables` and `cells`."""
+"""Measures of each table's structure, as SQL over a batch's `tables`, `cells` and `blocks`."""
 
 # A label that can only mean the sum of the rows above it. "Total assets" is often one figure among others.
 TOTAL = r"(?i)^(grand|sub-?)?(totals?|sum|gesamt|summe|合计|总计|小计|合計|總計|итого|всего)[:：]?$"
@@ -6,8 +6,12 @@ TOTAL = r"(?i)^(grand|sub-?)?(totals?|sum|gesamt|summe|合计|总计|小计|合�
 NOT_AN_ADDEND = r"(?i)^\W*(其中|减|減|less\b|of which|including|thereof|в том числе|в т\.|из них)"
 # A figure that is not a year.
 FIGURE = r"^-?(\d{1,3}([,. ]\d{3})*|\d{5,})([.,]\d+)?%?$"
-# Two figures run together in one cell, which is what a missed row or column boundary leaves.
-RUN_TOGETHER = r"^[-−(]?[$€£¥]?\d[\d,.]*%?\)?(\s+[-−(]?[$€£¥]?\d[\d,.]*%?\)?)+$|^-?[\d,]+\.\d+,[\d,]*\.\d+$"
+# Figures run together in one cell, which is what a missed row or column boundary leaves. A short one in brackets is
+# a footnote or a share, as in "88 (30%)".
+AMOUNT, NEGATIVE = r"[-−]?[$€£¥]?\d[\d,.]*%?", r"\(\d+,\d{3}[\d,.]*\)"
+RUN_TOGETHER = rf"^\(?{AMOUNT}\)?(\s+({AMOUNT}|{NEGATIVE}))+$|^-?[\d,]+\.\d+,[\d,]*\.\d+$"
+# A row that was never cut into cells ends in several figures. In a cell of one column, it takes more to be sure.
+ROW_OF_FIGURES, LONG_ROW_OF_FIGURES = rf"(\s({AMOUNT}|[-–—])){{2}}$", r"(\s-?\d+[.,][\d,.]+%?){3}$"
 # Words with no digit among them, other than those that people put in place of a figure.
 WORDS = r"^\D*(\pL{4}|\p{Han}{2})\D*$"
 PLACEHOLDER = r"(?i)^\W*(n[o.]|nil|un|tbd|trace|free|var|нет|н/|不|无|未|没)|不适用"
@@ -35,7 +39,9 @@ WITH covered AS (
     WHERE role = 'body' AND text <> ''
 ), columns AS (
     SELECT doc_id, table_id, col, count(*) AS filled, count(figure) AS figures,
-        count(*) FILTER (figure IS NULL AND regexp_matches(text, '{RUN_TOGETHER}')) + figures AS numeric,
+        -- With no separator in them, digits in groups are as likely to be telephone numbers or codes.
+        count(*) FILTER (figure IS NULL AND regexp_matches(text, '[.,]') AND regexp_matches(text, '{RUN_TOGETHER}'))
+            + figures AS numeric,
         min(row) FILTER (figure IS NOT NULL) AS first_figure
     FROM body WHERE col_span = 1 GROUP BY ALL HAVING numeric >= {FEWEST_FIGURES}
 ), odd_cells AS (
@@ -51,6 +57,19 @@ WITH covered AS (
     SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, share AS misfit_share, col AS misfit_col,
         page AS misfit_page, left(text, 40) AS misfit_text
     FROM odd_cells ORDER BY doc_id, table_id, share DESC, row, col
+), unsplit AS (
+    SELECT doc_id, table_id, count(*) AS unsplit_cells, min(page) AS unsplit_page,
+        right(arg_min(text, row), 40) AS unsplit_text
+    FROM body WHERE figure IS NULL AND regexp_matches(text, '{ROW_OF_FIGURES}')
+        AND (col_span > 2 OR regexp_matches(text, '{LONG_ROW_OF_FIGURES}'))
+    GROUP BY ALL
+), covered_text AS (
+    SELECT this.doc_id, this.table_id, sum(length(other.text)) AS covered_chars
+    FROM (FROM blocks WHERE kind = 'table') this JOIN blocks other USING (doc_id, page)
+    WHERE other.block <> this.block AND other.kind IN ('paragraph', 'list_item', 'heading', 'table')
+        AND other.x0 + other.x1 BETWEEN 2 * this.x0 AND 2 * this.x1
+        AND other.y0 + other.y1 BETWEEN 2 * this.y0 AND 2 * this.y1
+    GROUP BY ALL
 ), extents AS (
     SELECT doc_id, table_id, col, min(row) AS top, arg_min(role, row) AS top_role, arg_min(text, row) AS top_text,
         min(row) FILTER (is_figure) AS first, max(row) FILTER (is_figure) AS last
@@ -106,9 +125,12 @@ SELECT tables.*, page_start AS page,
     CASE WHEN n_rows::BIGINT * n_cols < 2 THEN 'infinity'::DOUBLE ELSE n_cols END AS width,
     empty_share, (NOT has_header)::INT AS lacks_header, coalesce(misfit_share, 0) AS misfit_share, misfit_col,
     misfit_page, misfit_text, coalesce(wrong_totals, 0) AS wrong_totals, total_page, total_col, total, column_sum,
-    coalesce(shifted_columns, 0) AS shifted_columns, shifted_col
+    coalesce(shifted_columns, 0) AS shifted_columns, shifted_col,
+    coalesce(unsplit_cells, 0) AS unsplit_cells, unsplit_page, unsplit_text,
+    (coalesce(stray_chars, 0) + coalesce(covered_chars, 0))::BIGINT AS uncelled_chars
 FROM tables LEFT JOIN grids USING (doc_id, table_id) LEFT JOIN fill USING (doc_id, table_id)
     LEFT JOIN misfits USING (doc_id, table_id) LEFT JOIN totals USING (doc_id, table_id)
-    LEFT JOIN shifts USING (doc_id, table_id)
+    LEFT JOIN shifts USING (doc_id, table_id) LEFT JOIN unsplit USING (doc_id, table_id)
+    LEFT JOIN covered_text USING (doc_id, table_id)
 ORDER BY doc_id, page_start, table_id
 """

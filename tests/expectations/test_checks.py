@@ -52,6 +52,12 @@ def overlap_cells(document):
     document.pages[1].blocks[-1].table.cells[4].col = 2
 
 
+def merge_rows(document):
+    add_table([CARGO[0], *([" ".join(row)] for row in CARGO[1:])])(document)
+    for cell in document.pages[1].blocks[-1].table.cells[3:]:
+        cell.col_span = 3
+
+
 def undecode(document):
     for block in document.blocks:
         block.text = "\ufffd" * 200
@@ -94,6 +100,9 @@ FAULTS = {
                     "column 2"),
     "column risen": (add_table([["Cargo", "Tons", "88"], *CARGO[1:], ["Oil", "4", ""]]), ["shifted_column"], 2,
                      "column 2"),
+    "rows not split": (merge_rows, ["unsplit_rows"], 2, "3 cells hold a whole row"),
+    "text over a table": (lambda d: [add_table(CARGO)(d), add_block(paragraph("Left out", 420, height=9))(d)],
+                          ["stray_text"], 2, "8 characters"),
     "stray": (add_table(CARGO, stray_chars=12), ["stray_text"], 2, "12 characters"),
     "total too large": (add_table([*CARGO, ["Total", "57", "76"]]), ["totals_add_up"], 2, "47.00, but its total is 57"),
     "one total off": (add_table([*CARGO, ["合 计", "47", "60"]]), ["totals_add_up"], 2, "column 2"),
@@ -117,6 +126,7 @@ SOUND = {
     "of which": add_table([*CARGO, ["of which pine", "", "9"], ["Total", "47", "66"]]),
     "mean in the total row": add_table([*CARGO, ["Total", "47", "22"]]),
     "a figure that is no sum": add_table([*CARGO, ["Total assets", "900", "950"]]),
+    "shares and telephones": add_table([["Port", "Ships", "Telephone"], *[["North", "88 (30.5%)", "020 7946"]] * 4]),
     "placeholders and ranges": add_table([*CARGO, *CARGO[1:], ["Oil", "none", "2.38-9.50"], ["Gas", "4", "不适用"]]),
 }  # fmt: skip
 

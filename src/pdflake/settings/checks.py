@@ -21,10 +21,10 @@ class Thresholds(Section):
     unreadable_document: Share = 0.5  # of its characters undecoded: most of what it would publish is noise
     undecoded_characters: Share = 0.05  # of a page's characters: symbol-font bullets and ticks stay under this
     mixed_scripts: Share = 0.1  # of neighbouring letters: formulas and look-alike letters stay under this
-    letter_frequencies: float = -0.15  # nats a letter against a random draw: prose gives 0.5 and a cipher -0.6
-    font_letter_frequencies: float = -0.15  # likewise
-    symbol_soup: Share = 0.35  # of a page's characters: source code stays under this
-    split_characters: Share = 0.5  # of a page's letters: spaced-out titles stay under this
+    letter_frequencies: float = -0.05  # nats a letter against a random draw: prose gives 0.5 and a cipher -0.6
+    font_letter_frequencies: float = -0.05  # likewise
+    symbol_soup: Share = 0.25  # of a page's characters: source code stays under this
+    split_characters: Share = 0.3  # of a page's letters: spaced-out titles stay under this
     short_page: Share = 0.1  # of the document's median characters, on a page with unexplained ink
     ink_without_text: Share = 0.02  # of the page dark: a rule or a logo stays under this, a paragraph does not
     page_confidence: Share = 0.6  # the engine's own score; under this the page is probably wrong
@@ -35,6 +35,7 @@ class Thresholds(Section):
     table_size: Amount = 60  # columns: more cannot be read on one page
     empty_cells: Share = 0.9  # of a table's body: statements of changes in equity come close
     mixed_types: Share = 0.1  # of a numeric column's cells
+    unsplit_rows: Amount = 1  # cells: one may be a title that ends in dates
     stray_text: Amount = 3  # characters: a footnote mark may fall between cells
     table_confidence: Share = 0.6  # the engine's own score; under this the table is probably wrong
 
@@ -69,6 +70,7 @@ class Severities(Section):
     empty_cells: Level = "warning"
     table_header: Level = "info"
     mixed_types: Level = "warning"
+    unsplit_rows: Level = "warning"
     shifted_column: Level = "warning"
     stray_text: Level = "warning"
     totals_add_up: Level = "warning"
