@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from pdflake.layout.patterns import CAPTION, PAGE_NUMBER
+from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, SECTION_NUMBER
 from pdflake.model import FURNITURE, Block, Page
 
 # Repeats are sought within this share of the page from an edge, and among this many blocks there.
@@ -14,7 +14,7 @@ MOST_BLOCKS = 6
 DRIFT = 5.0
 # Copies are this many pages apart at most, so that odd and even pages may differ and one may be missing.
 PAGE_STEP = 4
-# A text repeats if it is on this many such pages, or on every page of a shorter document.
+# A text repeats if it is on this many such pages, or on every other page of a shorter document.
 REPEATS = 3
 LONGEST = 200  # characters
 # In font sizes: the least white space between furniture and the body.
@@ -22,6 +22,8 @@ CLEARANCE = 0.8
 RUNNING = ("header", "footer")
 
 _NUMBER = re.compile(r"\d+")
+# "Exhibit 3" heads a page of its own, and so goes up with the pages just as a page number does.
+_LABEL = re.compile(r"\w+ \d+(?:$|[.:])")
 
 
 class Spot(NamedTuple):
@@ -118,12 +120,12 @@ def _repeats(spots: list[Spot], page_count: int) -> list[Spot]:
         else:
             chains.append([spot])
     steady = [chain for chain in chains if len(chain) > REPEATS + 1 or chain[-1].page - chain[0].page < 2 * len(chain)]
-    return [spot for chain in steady if len(chain) >= min(REPEATS, page_count) for spot in chain]
+    return [spot for chain in steady if len(chain) >= min(REPEATS, max(2, page_count // 2)) for spot in chain]
 
 
 def _counts_pages(a: Spot, b: Spot) -> bool:
     """Whether each number in the two is the same, or goes up with the pages. A row of figures does neither."""
     pairs = zip(_NUMBER.findall(a.block.text), _NUMBER.findall(b.block.text), strict=False)
     step = b.page - a.page
-    heading = a.block.kind == b.block.kind == "heading"
+    heading = a.block.kind == "heading" and bool(SECTION_NUMBER.match(a.block.text) or _LABEL.match(a.block.text))
     return all(x == y or (not heading and int(y[-9:]) - int(x[-9:]) in (step, 2 * step)) for x, y in pairs)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from pdflake.text import join_lines
 from pdflake.wordlists import known_words
@@ -24,8 +25,11 @@ _RUSSIAN_PAIR = re.compile(
 # The first half of a compound adjective, such as "научно-технический", and the second.
 _RUSSIAN_COMPOUND = re.compile(r"\w{3,}(?:но|ко|во)-\w{4,}(?:[ыио]й|[ая]я|[оеыи]е|[ое]го|[ыи]х|[ыи]ми?|[ое]му?|ую)")
 # English builds so many words with these that the word list lacks most of them.
-_PREFIXES = frozenset({"anti", "auto", "bio", "co", "con", "de", "dis", "en", "hyper", "in", "inter", "intra", "macro", "micro", "mis", "mono", "multi", "nano", "over", "poly", "pre", "pro", "re", "semi", "sub", "super", "trans", "un", "under"})  # fmt: skip
-_SUFFIXES = frozenset({"able", "ability", "ally", "ate", "ation", "ations", "ding", "ing", "ion", "ions", "ism", "less", "ment", "ness", "ted", "ting"})  # fmt: skip
+_PREFIX = re.compile(
+    "anti|auto|bio|con?|de|dis|en|hyper|in|inter|intra|m[ai]cro|mis|mono|multi|nano|over|poly|pr[eo]|re|semi|sub|super"
+    "|trans|un|under"
+)
+_SUFFIX = re.compile("able|ability|ally|ate|(?:at)?ions?|[dt]?ing|ism|less|ment|ness|ted")
 
 
 class Joiner:
@@ -40,7 +44,7 @@ class Joiner:
         seen = Counter(_WORD.findall("\n".join(self._texts).lower()))
         for word in [word for word in seen if word.count("-") > 1]:
             parts = word.split("-")
-            seen.update(f"{a}-{b}" for a, b in zip(parts, parts[1:], strict=False))
+            seen.update(f"{a}-{b}" for a, b in pairwise(parts))
         return seen
 
     def join(self, text: str) -> str:
@@ -69,7 +73,7 @@ class Joiner:
             return _keeps_russian_hyphen(head, tail)
         if len(head) == 1:
             return True
-        if self._is_word(head + tail) or head in _PREFIXES or tail in _SUFFIXES:
+        if self._is_word(head + tail) or _PREFIX.fullmatch(head) or _SUFFIX.fullmatch(tail):
             return False
         english = known_words("en")
         return len(head + tail) > 5 and len(tail) > 2 and head in english and tail in english and self._is_english

@@ -12,6 +12,7 @@ from pdflake.layout.lines import Line, Style, find_lines, main_style
 from pdflake.layout.margins import find_furniture
 from pdflake.layout.order import Reader, unstacked
 from pdflake.layout.paragraphs import Paragraph, find_paragraphs
+from pdflake.layout.patterns import ends_sentence
 from pdflake.layout.stacks import Stack, find_stacks
 from pdflake.layout.turned import turned_blocks
 from pdflake.model import Block, BlockKind, Box, Drawing
@@ -22,6 +23,8 @@ LONG_LINE = 12
 # With fewer such lines than this, text that is smaller than the page's own, or this many times larger, is not its body.
 FEW_LINES = 5
 DISPLAY = 1.3
+# If this share of the long lines is prose in a larger size, the commonest size is small print.
+SMALL_PRINT = 0.25
 # Geometry is unsure of a page when this share of its characters is in prose that no clean cut could place.
 UNSURE = 0.2
 # The confidence that a page would lose if all of it were such prose.
@@ -83,8 +86,14 @@ def _in_order(
 
 
 def _body_style(lines: list[Line], size: float) -> Style:
+    if not lines:
+        return Style("", size, False, False, 0)
     long = [line for line in lines if line.box.width > LONG_LINE * line.size]
-    style = main_style(long if len(long) > 2 else lines) if lines else Style("", size, False, False, 0)
+    style = main_style(long if len(long) > 2 else lines)
+    # Notes, references and small print can outweigh the body, but the body still fills several lines.
+    larger = [line for line in long if 1.05 * style.size < line.size < 1.45 * style.size and not line.style.bold]
+    if len(larger) >= max(2, SMALL_PRINT * len(long)) and any(ends_sentence(line.text) for line in larger):
+        style = main_style(larger)
     if len(long) < FEW_LINES and not size * 0.95 <= style.size <= DISPLAY * size:
         return style._replace(size=size, bold=False)
     return style._replace(size=max(style.size, 0.1))

@@ -109,7 +109,7 @@ def heading_score(item: Paragraph, before: Item | None, after: Item | None, body
         score += NUMBER_VOTES.get(scheme, 2.0 if length < 60 and not text.isascii() else 1.3)
 
     if text[0].islower():
-        score -= 2.0
+        score -= 2.0 + 2.0 * (text[-1] == ".")
     if text[-1] in ".,;。，；":
         score -= 1.5 if length > 50 or text[-1] != "." else 0.7
     elif text[-1] in ":：" and not style.bold:
@@ -117,7 +117,7 @@ def heading_score(item: Paragraph, before: Item | None, after: Item | None, body
     score -= 0.6 * (length > 90) + 1.5 * (_tab_stops(item.lines[0]) > 1 + bool(number))
 
     above, below = _gap(before, item) / body.size, _gap(item, after) / body.size
-    score += 0.5 if above > max(0.9, 1.2 * below) else -0.6 * (above < 0.35)
+    score += 0.5 if above > max(0.9, 1.2 * below) else -0.6 * (above < 0.35 and not (number and style.bold))
     if before is not None and before.kind == "caption" and above < 0.5:
         score -= 1.5
     if after is None:
@@ -125,7 +125,9 @@ def heading_score(item: Paragraph, before: Item | None, after: Item | None, body
     elif isinstance(after, Paragraph):
         if ratio < DISPLAY and _is_entry(after) and (number or _is_entry(before)):
             return NEVER  # a chapter's line in the contents
-        if not number and after.style == style and ratio < DISPLAY:
+        if len(after.lines) > 1 and after.style.size < LARGER * style.size:
+            score += 0.5 * (length < 60 and above > 0.9 and text[-1].isalnum())
+        elif not number and after.style == style and ratio < DISPLAY:
             score -= 1.0
         elif not number and after.style.size > LARGER * style.size and below < 3:
             score -= 1.2 * (2 if after.style.size > DISPLAY * style.size else 1)

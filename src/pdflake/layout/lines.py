@@ -27,6 +27,9 @@ REACH = 7.0
 OVERPRINT = 1.0
 # A letter this many times the size of the text beside it is a drop capital.
 DROP_CAPITAL = 1.9
+# The width of the strips in which neighbours are sought, and the most that one line is filed under.
+STRIP = 24.0
+MOST_STRIPS = 200
 
 
 class Style(NamedTuple):
@@ -58,7 +61,7 @@ class Line:
 def make_line(words: list[Word], *, tabbed: bool = False) -> Line:
     """`words` are in order from left to right."""
     styles: dict[tuple[str, float, bool, bool, int], int] = {}
-    for word in words:
+    for word in words[1:] if len(words) > 1 and MARKER.fullmatch(words[0].text) else words:
         key = word.font, word.size, word.bold, word.italic, word.color
         styles[key] = styles.get(key, 0) + len(word.text)
     key = max(styles, key=styles.__getitem__)
@@ -85,6 +88,12 @@ def same_size(a: Style, b: Style) -> bool:
     return abs(a.size - b.size) <= (0.07 if a.font else 0.28) * max(a.size, b.size)
 
 
+def strips_of(x0: float, x1: float, width: float) -> range:
+    """The upright strips of the page that a line crosses. Neighbours are sought in those, to keep dense pages quick."""
+    first = int(x0 // width)
+    return range(first, min(int(x1 // width), first + MOST_STRIPS) + 1)
+
+
 @dataclass(slots=True, eq=False)
 class _Phrase:
     """Words with only ordinary spaces between them."""
@@ -105,10 +114,14 @@ def find_lines(words: Sequence[Word]) -> list[Line]:
         return []
     phrases = _phrases(words)
     by_height = sorted(phrases, key=lambda phrase: phrase.middle)
-    heights = [phrase.middle for phrase in by_height]
+    width = STRIP * max(by_height[len(by_height) // 2].size, 1.0)
+    strips = defaultdict(list)
+    for phrase in by_height:
+        for strip in strips_of(phrase.x0 - width / 2, phrase.x1 + width / 2, width):
+            strips[strip].append(phrase)
     for phrase in phrases:
         left = phrase.left
-        if left and not left.next and _is_space(left, phrase, by_height, heights):
+        if left and not left.next and _is_space(left, phrase, strips[int(phrase.x0 // width)]):
             left.next, phrase.follows = phrase, True
     lines = []
     for first in by_height:
@@ -155,7 +168,8 @@ def _drops(phrase: _Phrase, size: float) -> bool:
     return phrase.size > DROP_CAPITAL * size and len(phrase.words) == 1 and len(phrase.words[0].text) <= 2
 
 
-def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase], heights: list[float]) -> bool:
+def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> bool:
+    """`phrases` are those near the gap from side to side, from the top down."""
     size = max(left.size, right.size)
     gap = (right.x0 - left.x1) / size
     if gap > STRETCHED_SPACE:
@@ -163,7 +177,7 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase], heights: li
     start, stop = left.x1, right.x0
     beside: list[_Phrase] = [left, right]
     bridged = False
-    at = bisect(heights, right.middle)
+    at = bisect(phrases, right.middle, key=lambda phrase: phrase.middle)
     for indexes in (range(at - 1, -1, -1), range(at, len(phrases))):
         for index in indexes:
             other = phrases[index]

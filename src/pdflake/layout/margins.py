@@ -17,6 +17,8 @@ MOST_ROWS = 4
 CLEARANCE = 1.1
 # Text this many times the size of the body is a title, unless its words say otherwise.
 DISPLAY = 1.45
+# And this many times is a title even if the file marks it as an artifact.
+TITLE = 2.0
 
 # What running heads and feet say, and headings seldom do.
 RUNNING = re.compile(
@@ -25,6 +27,7 @@ RUNNING = re.compile(
     r"|\b(?:limited|ltd|inc|plc|llc|corporation|gmbh|[оп]ао|ооо)\b|有限公司"
 )
 NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·]\s|\s[|/•·]\s*\d{1,4}$")
+TYPED_RULE = re.compile(r"[_—=-]{20,}")
 SPELLED_NUMBER = re.compile(r"(?i)page \d+(?: of \d+)?")
 # In characters: a running head is shorter than the first, and a sentence is longer than the second.
 LONGEST_HEAD = 110
@@ -35,7 +38,8 @@ def find_furniture(
     lines: list[Line], marked: list[Line], tables: list[Box], page: Box, body: Style, rules: list[Rule]
 ) -> tuple[list[Line], list[Line]]:
     """The lines of the header and of the footer. `marked` lines are known to be one or the other."""
-    marked = [line for line in marked if line.size < DISPLAY * body.size]
+    title = min((line.middle for line in marked if line.size > TITLE * body.size), default=page.height)
+    marked = [line for line in marked if line.size <= TITLE * body.size and not title < line.middle < page.height / 2]
     header = Margin(page, True, body, rules).furniture(lines, tables)
     header += [line for line in marked if line.middle < page.height / 2 and line not in header]
     footer = Margin(page, False, body, rules).furniture(lines, tables)
@@ -69,6 +73,7 @@ class Margin:
             )
             gap = (min(after, wall) - depth) / self.body.size
             ruled = self._ruled(depth, min(after, wall - self.body.size / 3))
+            ruled |= all(TYPED_RULE.fullmatch(line.text) for line in row)
             alone = len(rows) == 1 and not tables
             if self._is_furniture(rows[first : index + 1], depth / self.page.height, gap, ruled, found > 0, alone):
                 found = first = index + 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import median
 
 from pdflake.layout.lines import Line, make_line
@@ -46,7 +47,7 @@ class Reader:
             for stack in (stacks if len(stacks) * len(prose) < MOST_PAIRS else ())
             if any(_is_inset(stack, other) and _weight(stack) < weight for other, weight in prose)
         ]
-        return self._around(stacks, inset, 0), self._tangled
+        return self._around(stacks, inset if len(inset) <= MOST_TANGLED else [], 0), self._tangled
 
     def _order(self, stacks: list[Stack], depth: int) -> list[Stack]:
         if len(stacks) < 2:
@@ -79,7 +80,7 @@ class Reader:
     def _prose_columns(self, columns: list[list[Stack]]) -> list[list[Stack]]:
         """Join each column of labels or figures to the column whose rows it shares."""
         joined = [columns[0]]
-        for before, column in zip(columns, columns[1:], strict=False):
+        for before, column in pairwise(columns):
             if self._share_rows(before, column):
                 joined[-1] = joined[-1] + column
             else:

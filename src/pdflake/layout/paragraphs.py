@@ -8,7 +8,7 @@ from itertools import pairwise
 from pdflake.layout.lines import Line, Style, main_style, same_size
 from pdflake.layout.patterns import BULLET, CAPTION, ENUMERATOR, LEADER, SECTION_NUMBER, SOURCE, ends_sentence
 from pdflake.model import Block, BlockKind, Box
-from pdflake.text import is_cjk
+from pdflake.text import is_cjk, printed_length
 
 # In font sizes. From baseline to baseline: the widest line spacing, and what is assumed when nothing shows it.
 WIDEST_PITCH = 2.9
@@ -44,9 +44,14 @@ class Paragraph:
 
 def find_paragraphs(items: Iterable[Line | Block], body_size: float) -> list[Paragraph | Block]:
     flows = list(_flows(items))
+    boxes = [item.box for flow in flows for item in (flow if isinstance(flow, list) else [flow])]
+    one_column = all(under.y1 > over.y0 for over, under in pairwise(boxes))
+    edge = max(box.x1 for box in boxes) if boxes and one_column else 0.0
     pitches = _pitches([flow for flow in flows if isinstance(flow, list)])
     return [
-        part for flow in flows for part in (_parted(flow, pitches, body_size) if isinstance(flow, list) else [flow])
+        part
+        for flow in flows
+        for part in (_parted(flow, pitches, body_size, edge) if isinstance(flow, list) else [flow])
     ]
 
 
@@ -85,11 +90,14 @@ def _pitches(flows: list[list[Line]]) -> dict[int, float]:
     return {size: sorted(values)[(len(values) - 1) // 2] for size, values in seen.items() if len(values) > 1}
 
 
-def _parted(flow: list[Line], pitches: dict[int, float], body_size: float) -> Iterator[Paragraph]:
+def _parted(flow: list[Line], pitches: dict[int, float], body_size: float, edge: float) -> Iterator[Paragraph]:
+    """`edge` is the right edge of a page that has one column."""
     ends = [line.box.x1 for line in flow]
     first = 0
     for index, line in enumerate(flow):
         margin = max(ends[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1])
+        if len(flow) <= NEIGHBOURS and is_cjk(line.text[-1]) and margin - line.box.x0 < (edge - line.box.x0) / 2:
+            margin = edge  # with no capitals to go by, a few short lines would pass for a narrow paragraph
         room = (margin - line.box.x1) / line.size
         usual = pitches.get(round(line.size), USUAL_PITCH)
         if index + 1 == len(flow) or _breaks(flow[first], line, flow[index + 1], room, usual, body_size):
@@ -102,7 +110,7 @@ def _breaks(first: Line, over: Line, line: Line, room: float, usual: float, body
 
     `room` is what `over` leaves to the right margin, and `usual` the usual line spacing, both in font sizes.
     """
-    size, text = line.size, line.text
+    size, text, word = line.size, line.text, line.words[0].text
     if not same_size(over.style, line.style) or over.tabbed or LEADER.search(over.text):
         return True
     ended = ends_sentence(over.text)
@@ -116,7 +124,7 @@ def _breaks(first: Line, over: Line, line: Line, room: float, usual: float, body
     if pitch > usual + EXTRA_PITCH * (1 if line.style.font else 2):
         wraps = cjk and room < 1 and over.box.width > 20 * size and shift < INDENT and not counted
         return pitch > WIDEST_PITCH or ended or not (wraps or (goes_on and room < 4))
-    short = room > SPARE_ROOM + (1 if cjk else line.words[0].box.width / size)
+    short = room > SPARE_ROOM + (line.words[0].box.width / size if printed_length(word) == len(word) else 2)
     if _restyled(over, line) and (short or ended or not goes_on):
         return True
     if goes_on:

@@ -18,7 +18,7 @@ SECTION_NUMBER = re.compile(
     rf"|(?P<part>第\s?(?:{_CJK_NUMBER}|\d+)\s?[章节節篇部]|(?i:chapter|part|appendix|annex|глава|раздел|приложение)\s+[\dA-ZА-Я]+\b)"
     rf"|(?P<cjk>{_CJK_NUMBER}\s?、)|(?P<cjk_bracket>[（(]{_CJK_NUMBER}[）)])"
     rf"|(?P<roman>{_ROMAN.upper()})\.\s|(?P<plain>\d{{1,2}})(?:[.、．]\s*|\s+)(?=[^\W\d_a-zа-я])"
-    rf"|(?P<bracket>[（(]\d{{1,2}}[）)])"
+    rf"|(?P<bracket>[（(]\d{{1,2}}[）)]|[①-⒛])"
 )
 CAPTION = re.compile(
     r"(?i:fig(?:ure|ura)?s?|tab(?:le|la|elle|leau)?|chart|diagram|graph|exhibit|scheme|plate|photo|map"

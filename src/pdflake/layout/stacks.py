@@ -1,13 +1,21 @@
 """Stacks: lines that follow each other down one column, and that reading order therefore never parts."""
 
+from bisect import bisect
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from pdflake.layout.lines import Line, same_size
+from pdflake.layout.lines import STRIP, Line, same_size, strips_of
 from pdflake.model import Block, Box
 
 # In font sizes: the most white space between two lines of a stack, and the most by which their edges differ.
 LEADING = 0.85
 INDENT = 3.0
+# The narrowest column of prose.
+COLUMN = 10.0
+# More lines than this in one place are a heap, which has no order to find.
+MOST_NEAR = 24
+
+_top = attrgetter("y0")
 
 
 @dataclass(slots=True, eq=False)
@@ -23,16 +31,18 @@ def find_stacks(lines: list[Line]) -> list[Stack]:
     """`lines` are in order from the top down."""
     below: dict[Line, list[Line]] = {line: [] for line in lines}
     above: dict[Line, list[Line]] = {line: [] for line in lines}
-    for index, line in enumerate(lines):
-        x0, _, x1, y1 = line.box
-        limit = y1 + (LEADING + 0.5) * line.size
-        for later in range(index + 1, len(lines)):
-            other = lines[later]
-            if other.middle > limit:
-                break
-            if other.box.x0 < x1 and other.box.x1 > x0:
-                below[line].append(other)
-                above[other].append(line)
+    width = STRIP * max(lines[len(lines) // 2].size, 1.0) if lines else STRIP
+    recent: dict[int, list[Line]] = {}  # in each strip, the lines that another could still follow
+    for line in lines:
+        x0, _, x1, _ = line.box
+        middle = line.middle
+        for strip in strips_of(x0, x1, width):
+            near = [over for over in recent.get(strip, ()) if middle <= over.box.y1 + (LEADING + 0.5) * over.style.size]
+            for other in near:
+                if other.box.x0 < x1 and other.box.x1 > x0 and other not in above[line]:
+                    below[other].append(line)
+                    above[line].append(other)
+            recent[strip] = [*near[-MOST_NEAR:], line]
     groups: dict[Line, list[Line]] = {}
     stacks = []
     for line in lines:
@@ -43,7 +53,25 @@ def find_stacks(lines: list[Line]) -> list[Stack]:
             groups[line] = []
             stacks.append(groups[line])
         groups[line].append(line)
-    return [Stack(Box.around([line.box for line in stack]), stack) for stack in stacks]
+    whole = [_stack(lines) for lines in stacks]
+    columns = [stack.box for stack in whole if len(stack.lines) > 1 and stack.box.width > COLUMN * stack.lines[0].size]
+    return [part for stack in whole for part in _cut_at_columns(stack, columns)]
+
+
+def _stack(lines: list[Line]) -> Stack:
+    return Stack(Box.around([line.box for line in lines]) if len(lines) > 1 else lines[0].box, lines)
+
+
+def _cut_at_columns(stack: Stack, columns: list[Box]) -> list[Stack]:
+    """Where full-width text gives way to columns, it may run straight into the first. `columns` are from the top."""
+    x0, y0, x1, y1 = stack.box
+    slack = INDENT * stack.lines[0].size
+    for column in columns[bisect(columns, y0, key=_top) : bisect(columns, y1, key=_top)]:
+        if column.x0 > x0 + slack and column.x0 + column.width / 2 < x1 and column.x1 < x1 + slack:
+            count = sum(line.middle < column.y0 for line in stack.lines)
+            if 0 < count < len(stack.lines):
+                return [_stack(stack.lines[:count]), _stack(stack.lines[count:])]
+    return [stack]
 
 
 def _only(neighbours: list[Line], line: Line) -> bool:

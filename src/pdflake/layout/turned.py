@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from pdflake.layout.lines import find_lines
 from pdflake.layout.order import Reader
@@ -55,8 +56,7 @@ def turn_stacked_characters(words: list[Word]) -> None:
         return
     single.sort(key=lambda word: (round(word.box.x0), word.box.y0))
     stacked = sum(
-        abs(b.box.x0 - a.box.x0) < 1 and 0 < b.box.y0 - a.box.y0 < VERTICAL_PITCH * a.size
-        for a, b in zip(single, single[1:], strict=False)
+        abs(b.box.x0 - a.box.x0) < 1 and 0 < b.box.y0 - a.box.y0 < VERTICAL_PITCH * a.size for a, b in pairwise(single)
     )
     if stacked >= STACKED_SHARE * len(single):
         for word in single:

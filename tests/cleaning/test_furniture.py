@@ -1,0 +1,74 @@
+import pytest
+from support.sheets import cleaned, column, of_kind, prose, run
+
+NAMES = ["Grain", "Timber", "Coal", "Steel", "Fish", "Salt"]
+
+
+def body(name, y=150):
+    return column(prose(name, 3), 50, y, 90)
+
+
+def furniture(document):
+    return of_kind(document, "header", "footer")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        run("Port of Example, annual report 2024", 50, 45, 8),
+        run("Example Harbour Limited", 50, 105, 16, bold=True),
+        run("- 12 -", 285, 760),
+        run("Page 3 of 15", 480, 770),
+        run("第 3 页 共 15 页", 260, 770),
+        run("xiv", 292, 400),
+    ],
+    ids=lambda line: line.text,
+)
+def test_one_page_shows_furniture_by_place_and_style(line):
+    document = cleaned([line, *body("Grain")])
+    assert len(furniture(document)) == 1
+    assert document.pages[0].text == prose("Grain", 3)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        run("2.1 Cargo", 50, 50, 12, bold=True),
+        run("The year in brief", 50, 70, 22),
+        run("which was the end of that paragraph.", 50, 60),
+        run("Table 4. Cargo by year", 50, 50, 9),
+        run("3 The figure leaves out the grain that went by road.", 50, 755, 8),
+    ],
+    ids=lambda line: line.text,
+)
+def test_body_text_near_the_margin_stays(line):
+    assert furniture(cleaned([line, *body("Grain")])) == []
+
+
+def test_odd_and_even_heads_with_changing_numbers_are_found_by_repetition():
+    heads = [f"Harbour works, sheet {n}" if n % 2 else f"Sheet {n} of the survey" for n in range(9, 15)]
+    pages = [[run(head, 50, 110, 13, bold=True), *body(name)] for head, name in zip(heads, NAMES, strict=True)]
+    assert furniture(cleaned(pages[0])) == []
+    assert furniture(cleaned(*pages)) == heads
+
+
+def test_numbered_chapters_at_the_top_of_each_page_are_headings():
+    pages = [[run(f"Chapter {n}", 50, 110, 14, bold=True), *body(name)] for n, name in enumerate(NAMES, 1)]
+    assert len(of_kind(cleaned(*pages), "heading")) == len(NAMES)
+
+
+def test_a_head_that_repeats_right_over_its_rows_stays():
+    pages = [[run("Berth and cargo", 50, 100, bold=True), *body(name, 113)] for name in NAMES]
+    assert furniture(cleaned(*pages)) == []
+
+
+def test_a_stock_phrase_that_falls_at_the_top_of_some_pages_stays():
+    pages = [[run("Not applicable", 50, y) for y in (110, 400, 450, 500)] + body(name) for name in NAMES]
+    assert furniture(cleaned(*pages)) == []
+
+
+def test_a_line_that_only_looked_like_a_header_is_given_back():
+    pages = [body(name) for name in NAMES]
+    pages[2].append(run("Signed for the board", 50, 50))
+    assert furniture(cleaned(pages[2])) == ["Signed for the board"]
+    assert furniture(cleaned(*pages)) == []
