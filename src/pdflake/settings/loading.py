@@ -14,7 +14,7 @@ from pdflake.settings.schema import Settings
 
 PREFIX = "PDFLAKE_"
 DEFAULT_FILE = Path("pdflake.toml")
-PATH_KEYS = ("lake", "password_file", "work_dir", "checks.suites")
+PATH_KEYS = ("lake", "password_file", "work_dir", "checks.suites", "layout.strategy")
 
 
 def load_settings(config: str | Path | None = None, **overrides: Any) -> Settings:
@@ -69,7 +69,8 @@ def _from_file(path: Path) -> dict[str, Any]:
     for key in PATH_KEYS:
         section, _, name = key.rpartition(".")
         table = values.get(section) if section else values
-        if isinstance(table, dict) and name in table:
+        # A strategy may also be named by its module, which is no path.
+        if isinstance(table, dict) and name in table and (name != "strategy" or ".py:" in str(table[name])):
             table[name] = _anchored(table[name], path.parent)
     return values
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import gc
 import os
 import pickle
 import signal
@@ -11,6 +12,8 @@ import traceback
 from pdflake.errors import DocumentError, PdflakeError
 
 PR_SET_PDEATHSIG = 1
+# A page makes tens of thousands of tuples and no cycles. At its default pace the collector takes a fifth of the time.
+GC_THRESHOLDS = (200_000, 20, 100)
 
 
 def main() -> None:
@@ -25,6 +28,7 @@ def main() -> None:
         hard = resource.getrlimit(resource.RLIMIT_AS)[1]
         soft = memory_mb << 20 if hard == resource.RLIM_INFINITY else min(memory_mb << 20, hard)
         resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
+    gc.set_threshold(*GC_THRESHOLDS)
     while calls.peek(1):
         try:
             function, args = pickle.load(calls)
