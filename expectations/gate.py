@@ -61,8 +61,8 @@ def _faults(suite: Suite, outcome: Outcome, frame: pd.DataFrame) -> Iterator[dic
             message = CHECKS[outcome.check].message.format_map(row)
         else:
             message = _user_message(outcome) + (f" (found: {str(row[column])[:LONGEST_QUOTE]})" if column else "")
-        place = {key: None if pd.isna(row[key]) else row[key] for key in keys}
-        yield place | {"message": message, "page": None if place.get("page") is None else int(place["page"])}
+        place = {key: int(row[key]) if key == "page" else row[key] for key in keys if not pd.isna(row[key])}
+        yield place | {"message": message}
 
 
 def _user_message(outcome: Outcome) -> str:

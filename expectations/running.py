@@ -108,7 +108,7 @@ def _defer_statistics() -> None:
 def _built(name: str, key: str, config: dict[str, Any]) -> Any:
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
-    given = {"kwargs": {}} | {field: config[field] for field in CONFIG_KEYS if config.get(field)}
+    given: dict[str, Any] = {"kwargs": {}} | {field: config[field] for field in CONFIG_KEYS if config.get(field)}
     try:
         given["severity"] = str(given.get("severity", "critical")).lower()
         return ExpectationConfiguration(**given, meta={"key": key}).to_domain_obj()

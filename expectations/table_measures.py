@@ -11,12 +11,17 @@ FIGURE = r"^-?(\d{1,3}([,. ]\d{3})*|\d{5,})([.,]\d+)?%?$"
 AMOUNT, NEGATIVE = r"[-−]?[$€£¥]?\d[\d,.]*%?", r"\(\d+,\d{3}[\d,.]*\)"
 RUN_TOGETHER = rf"^\(?{AMOUNT}\)?(\s+({AMOUNT}|{NEGATIVE}))+$|^-?[\d,]+\.\d+,[\d,]*\.\d+$"
 # A row that was never cut into cells ends in several figures. In a cell of one column, it takes more to be sure.
-ROW_OF_FIGURES, LONG_ROW_OF_FIGURES = rf"(\s({AMOUNT}|[-–—])){{2}}$", r"(\s-?\d+[.,][\d,.]+%?){3}$"
+ROW_OF_FIGURES = rf"(\s({AMOUNT}|[-–—])){{2}}$"
+LONG_ROW_OF_FIGURES = r"(\s-?\d+[.,][\d,.]*\d%?){3}$|(\s-?\d+([.,]\d+)*%?){6}$"
 # Words with no digit among them, other than those that people put in place of a figure.
 WORDS = r"^\D*(\pL{4}|\p{Han}{2})\D*$"
 PLACEHOLDER = r"(?i)^\W*(n[o.]|nil|un|tbd|trace|free|var|нет|н/|不|无|未|没)|不适用"
 # Figures run together are a fault in a column that is mostly figures, and words in one that is nearly all figures.
 FEWEST_FIGURES, MOSTLY_NUMERIC, SURELY_NUMERIC = 3, 0.5, 0.8
+# Shorter words are made by chance from the ends of two others.
+SHORTEST_WORD = 4
+# Words are sought on the table's own pages, unless this many of its cells might end in the middle of one.
+MANY_SEAMS = 10
 # A grid past this many positions is a fault in itself, and is not laid out to look for overlaps.
 LARGEST_SPAN = 100_000
 # The share of a table's cells that may be empty is taken of at least this many: a small blank form is not a fault.
@@ -61,8 +66,22 @@ WITH covered AS (
     SELECT doc_id, table_id, count(*) AS unsplit_cells, min(page) AS unsplit_page,
         right(arg_min(text, row), 40) AS unsplit_text
     FROM body WHERE figure IS NULL AND regexp_matches(text, '{ROW_OF_FIGURES}')
-        AND (col_span > 2 OR regexp_matches(text, '{LONG_ROW_OF_FIGURES}'))
+        AND (col_span > 2 OR regexp_matches(text, '{LONG_ROW_OF_FIGURES}')
+             OR table_id IN (SELECT table_id FROM tables WHERE n_cols = 1))
     GROUP BY ALL
+), seams AS (
+    SELECT doc_id, table_id, page, lower(regexp_extract(earlier, '\\pL+$') || regexp_extract(text, '^\\pL+')) AS word
+    FROM (SELECT *, lag(text) OVER (PARTITION BY doc_id, table_id, row ORDER BY col) AS earlier FROM cells
+          WHERE text <> '' AND table_id IN (SELECT table_id FROM cells WHERE regexp_matches(text, '^\\p{{Ll}}')))
+    WHERE regexp_matches(text, '^\\p{{Ll}}') AND regexp_matches(earlier, '\\pL$')
+), vocabulary AS (
+    SELECT DISTINCT doc_id, unnest(regexp_extract_all(lower(text), '[a-zà-ÿа-яё]{{{SHORTEST_WORD},}}')) AS word
+    FROM blocks WHERE kind <> 'table' AND ((doc_id, page) IN (SELECT (doc_id, page) FROM seams)
+        OR doc_id IN (SELECT doc_id FROM seams GROUP BY doc_id, table_id HAVING count(*) >= {MANY_SEAMS}))
+), cuts AS (
+    -- The end of one cell and the start of the next make a word that the document's prose has.
+    SELECT doc_id, table_id, count(*) AS cut_words, min(word) AS cut_word
+    FROM seams SEMI JOIN vocabulary USING (doc_id, word) GROUP BY ALL
 ), covered_text AS (
     SELECT this.doc_id, this.table_id, sum(length(other.text)) AS covered_chars
     FROM (FROM blocks WHERE kind = 'table') this JOIN blocks other USING (doc_id, page)
@@ -127,10 +146,11 @@ SELECT tables.*, page_start AS page,
     misfit_page, misfit_text, coalesce(wrong_totals, 0) AS wrong_totals, total_page, total_col, total, column_sum,
     coalesce(shifted_columns, 0) AS shifted_columns, shifted_col,
     coalesce(unsplit_cells, 0) AS unsplit_cells, unsplit_page, unsplit_text,
+    coalesce(cut_words, 0) AS cut_words, cut_word,
     (coalesce(stray_chars, 0) + coalesce(covered_chars, 0))::BIGINT AS uncelled_chars
 FROM tables LEFT JOIN grids USING (doc_id, table_id) LEFT JOIN fill USING (doc_id, table_id)
     LEFT JOIN misfits USING (doc_id, table_id) LEFT JOIN totals USING (doc_id, table_id)
     LEFT JOIN shifts USING (doc_id, table_id) LEFT JOIN unsplit USING (doc_id, table_id)
-    LEFT JOIN covered_text USING (doc_id, table_id)
+    LEFT JOIN covered_text USING (doc_id, table_id) LEFT JOIN cuts USING (doc_id, table_id)
 ORDER BY doc_id, page_start, table_id
 """

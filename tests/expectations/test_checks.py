@@ -103,6 +103,8 @@ FAULTS = {
     "rows not split": (merge_rows, ["unsplit_rows"], 2, "3 cells hold a whole row"),
     "text over a table": (lambda d: [add_table(CARGO)(d), add_block(paragraph("Left out", 420, height=9))(d)],
                           ["stray_text"], 2, "8 characters"),
+    "words cut": (lambda d: [page_two(ENGLISH)(d), add_table([["Har", "bour"], ["Cra", "nes"], ["Oil", "none"]])(d)],
+                  ["cut_words"], 2, "2 words, such as 'cranes'"),
     "stray": (add_table(CARGO, stray_chars=12), ["stray_text"], 2, "12 characters"),
     "total too large": (add_table([*CARGO, ["Total", "57", "76"]]), ["totals_add_up"], 2, "47.00, but its total is 57"),
     "one total off": (add_table([*CARGO, ["合 计", "47", "60"]]), ["totals_add_up"], 2, "column 2"),

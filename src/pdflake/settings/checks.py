@@ -36,6 +36,7 @@ class Thresholds(Section):
     empty_cells: Share = 0.9  # of a table's body: statements of changes in equity come close
     mixed_types: Share = 0.1  # of a numeric column's cells
     unsplit_rows: Amount = 1  # cells: one may be a title that ends in dates
+    cut_words: Amount = 1  # one may be chance, as with "in" beside "come"
     stray_text: Amount = 3  # characters: a footnote mark may fall between cells
     table_confidence: Share = 0.6  # the engine's own score; under this the table is probably wrong
 
@@ -71,6 +72,7 @@ class Severities(Section):
     table_header: Level = "info"
     mixed_types: Level = "warning"
     unsplit_rows: Level = "warning"
+    cut_words: Level = "warning"
     shifted_column: Level = "warning"
     stray_text: Level = "warning"
     totals_add_up: Level = "warning"
