@@ -15,7 +15,6 @@ from measure import copies, measure, pdfs
 from pdflake.flows.driving import progress
 from pdflake.flows.server import prefect_session
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "pdfs" / "report.pdf"
 # The same files again this many times over show the cost of each apart from that of starting.
 ROUNDS = 5
 SLICES = 5
@@ -43,13 +42,30 @@ def speed(args: argparse.Namespace, work: Path) -> None:
         print(f"{label}: {seconds:.3f} CPU s a document, {seconds / plain:.2f} of get_text()")
 
 
+def small_report(number: int) -> pymupdf.Document:
+    """Four pages and six rows of its own. Every other one has no outline."""
+    document = pymupdf.open()
+    for _ in range(4):
+        document.new_page().insert_text((72, 100), f"Company {number} handled more cargo this year than ever before.")
+    rows = [["Region", "Cargo", "Tonnes", "Revenue"]]
+    rows += [[f"Port {row}", "Grain", str(number + row), f"{number}.{row}5"] for row in range(6)]
+    shape = document[2].new_shape()
+    shape.insert_text((72, 140), "Cargo by region", fontsize=16)
+    for r, row in enumerate(rows):
+        for c, text in enumerate(row):
+            shape.draw_rect((72 + 110 * c, 160 + 20 * r, 182 + 110 * c, 180 + 20 * r))
+            shape.insert_text((77 + 110 * c, 174 + 20 * r), text)
+    shape.insert_text((72, 340), "Outlook", fontsize=16)
+    shape.finish(width=0.5)
+    shape.commit()
+    document.set_toc([[1, "Cargo by region", 3]] * (number % 2))
+    return document
+
+
 def steady(args: argparse.Namespace, work: Path) -> None:
     (work / "pdfs").mkdir()
     for number in range(args.documents):
-        with pymupdf.open(EXAMPLE) as document:
-            document[1].insert_text((72, 75), f"Company {number}")
-            if number % 2:
-                document.set_toc([])
+        with small_report(number) as document:
             document.save(work / "pdfs" / f"{number}.pdf")
 
     samples: dict[int, tuple[float, float, float, float]] = {}

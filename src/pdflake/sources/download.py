@@ -48,7 +48,7 @@ def download(source: Source, folder: Path, settings: DownloadSettings) -> Path:
     """The cached copy, fetched if need be. A copy that cannot be checked against the server is still used."""
     path = folder / f"{hashlib.sha256(source.key.encode()).hexdigest()[:32]}.pdf"
     cached, notes = path.exists(), path.with_suffix(".json")
-    conditions = {}
+    conditions: dict[str, str] = {}
     if cached and settings.refresh != "always":
         conditions = json.loads(notes.read_bytes() or "{}") if notes.exists() else {}
         if settings.refresh == "never" or not conditions:
