@@ -1,5 +1,7 @@
 """Figures: pictures and clusters of shapes, with the labels that are printed in and around them."""
 
+from bisect import bisect
+
 from pdflake.layout.patterns import CAPTION, SOURCE, is_numeric
 from pdflake.layout.stacks import Stack
 from pdflake.model import Block, Box, Drawing
@@ -35,9 +37,12 @@ def with_figures(stacks: list[Stack], drawing: Drawing, page: Box, size: float, 
     labels = [stack for stack in stacks if stack.lines and _is_label(stack, size)]
     taken = set(labels)
     prose = [line.box for stack in stacks if stack not in taken for line in stack.lines] + tables
+    prose.sort(key=lambda box: box.y0 + box.y1)
+    middles = [(box.y0 + box.y1) / 2 for box in prose]
 
     def backs_prose(box: Box) -> bool:
-        return box.width > 4 * size and any(box.overlap(other) > 0.6 * other.area for other in prose)
+        level = prose[bisect(middles, box.y0) : bisect(middles, box.y1)] if box.width > 4 * size else ()
+        return any(box.overlap(other) > 0.6 * other.area for other in level)
 
     shapes = [(box, count) for box, count in shapes if box.area < BACKGROUND * page.area and not backs_prose(box)]
     # Grid lines and axes tie the bars of a chart together.

@@ -14,16 +14,20 @@ MOST_SKIPPED = 3
 def rejoin(items: list[Item]) -> list[Item]:
     """The items with broken paragraphs whole again, and with the footnotes last."""
     result: list[Item] = []
+    tables = [item.box for item in items if item.kind == "table"]
     open_at, tail, skipped = 0, None, 0
     for item in items:
         if isinstance(item, Paragraph) and item.kind not in FLOATS:
             head = result[open_at] if tail else None
-            if tail and isinstance(head, Paragraph) and _runs_on(tail, item, open_at + 1 < len(result)):
+            if tail and isinstance(head, Paragraph) and _runs_on(tail, item, result[open_at + 1 :]):
                 # What heads the next column, level with or above the paragraph's start, is read before it.
                 passed = result[open_at + 1 :]
                 earlier = [other for other in passed if other.kind in FLOATS and other.box.y1 <= head.box.y0]
                 later = [other for other in passed if not any(other is one for one in earlier)]
-                result[open_at:] = [*earlier, Paragraph(head.lines + item.lines, item.full, head.kind), *later]
+                whole = Paragraph(head.lines + item.lines, item.full, head.kind)
+                if any(whole.box.overlap(table) for table in tables):
+                    whole.box = head.box
+                result[open_at:] = [*earlier, whole, *later]
                 open_at += len(earlier)
                 tail, skipped = item, 0
                 continue
@@ -35,11 +39,13 @@ def rejoin(items: list[Item]) -> list[Item]:
     return sorted(result, key=lambda item: item.kind == "footnote")
 
 
-def _runs_on(before: Paragraph, after: Paragraph, interrupted: bool) -> bool:
+def _runs_on(before: Paragraph, after: Paragraph, passed: list[Item]) -> bool:
     last, first = before.lines[-1], after.lines[0]
     if after.kind != "paragraph" or last.tabbed or first.tabbed or not same_size(last.style, first.style):
         return False
     next_column = first.middle < last.middle - last.size
+    # Within one column, what follows a table is its note or a new thought.
+    interrupted = bool(passed) and not any(item.kind == "table" for item in passed)
     if not (next_column or interrupted) or ends_sentence(last.text) or last.box.width < 8 * last.size:
         return False
     if first.text[0].islower():

@@ -17,7 +17,8 @@ from pdflake.text import is_cjk
 
 # The rest are in font sizes. Baselines this close are the same one.
 SAME_BASE = 0.12
-# How far a superscript or subscript may be from the baseline, and how large it may be.
+# How near and how far a superscript or subscript may be from the baseline, and how large it may be.
+LEAST_SHIFT = 0.07
 SCRIPT_SHIFT = 0.6
 SCRIPT_SIZE = 0.9
 # A space character that leaves a gap smaller than this is hidden under a glyph, as after many ligatures.
@@ -85,7 +86,7 @@ def _joined(row: list[Piece]) -> list[Piece]:
         gap = (piece.start - last.end) / max(piece.size, last.size)
         if index in spacing:
             touches = gap < spacing[index]
-        elif gap > CJK_GAP or _is_drop_capital(last, piece):
+        elif gap > CJK_GAP or (piece.size != last.size and (_is_script(last, piece) or _is_drop_capital(last, piece))):
             touches = False
         elif last.before_space or piece.after_space:
             touches = abs(gap) < HIDDEN_SPACE and piece.text[0].islower()
@@ -154,25 +155,28 @@ def _with_scripts(pieces: list[Piece]) -> list[Piece]:
     return kept
 
 
+def _is_script(last: Piece, piece: Piece) -> bool:
+    """Whether `piece` is smaller than `last` and off its baseline. Small capitals are on it."""
+    return piece.size < SCRIPT_SIZE * last.size and abs(last.base - piece.base) > LEAST_SHIFT * last.size
+
+
 def _attached(last: Piece, piece: Piece) -> str | None:
     """What `piece` adds to the word `last`, if it is part of it."""
     size = max(last.size, piece.size)
     rise = (last.base - piece.base) / size
-    if last.before_space or abs(rise) > SCRIPT_SHIFT or not -KERNING < (piece.start - last.end) / size <= WORD_GAP:
+    touches = abs(rise) <= SCRIPT_SHIFT and -KERNING < (piece.start - last.end) / size <= WORD_GAP
+    if last.before_space or not touches or _is_drop_capital(last, piece):
         return None
-    if _is_drop_capital(last, piece):
-        return None
-    if abs(rise) <= SAME_BASE:
-        return piece.text
-    if last.size < SCRIPT_SIZE * piece.size:
+    if _is_script(piece, last) and last.base < piece.base:
         return None  # a footnote's mark stands apart from its first word
-    if piece.size >= SCRIPT_SIZE * last.size:
+    if _is_script(piece, last):
+        return piece.text if piece.text[0] in ".,;:)]" else None
+    if not _is_script(last, piece):
         return piece.text if abs(rise) < SCRIPT_SHIFT / 2 else None
     if rise < 0 and piece.text[0].isalpha() and last.text[-1].isalpha():
         return None  # a symbol and its subscript would read as a word that was never printed
-    if (rise > 0 and _POWER.fullmatch(last.text[-3:].rjust(3) + piece.text)) or (
-        _ENDS_IN_NUMBER.search(last.text) and _SCRIPT_NUMBER.fullmatch(piece.text)
-    ):
+    is_power = rise > 0 and _POWER.fullmatch(last.text[-3:].rjust(3) + piece.text)
+    if is_power or (_ENDS_IN_NUMBER.search(last.text) and _SCRIPT_NUMBER.fullmatch(piece.text)):
         return piece.text.translate(_RAISED if rise > 0 else _LOWERED)
     return piece.text
 
