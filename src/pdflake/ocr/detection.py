@@ -153,27 +153,42 @@ def _run_on(inked: np.ndarray, gap: int) -> int:
     return max(int(columns[stops[0]]) - gap // 2, 0) if len(stops) else 0
 
 
-def part_overlaps(strips: list[Strip]) -> list[Strip]:
-    """From the top down, with no two neighbours in a row sharing ink: they are joined, or parted halfway."""
+def part_overlaps(strips: list[Strip], ink: Pixels) -> list[Strip]:
+    """From the top down, with no two neighbours in a row sharing ink: they are joined, or parted at a gap."""
     done: list[Strip] = []
     boxes = np.zeros((len(strips), 4))
     for strip in sorted(strips, key=lambda strip: strip.box.x0):
         box = strip.box
         _, y0, x1, y1 = boxes[: len(done)].T
         shared = np.minimum(y1, box.y1) - np.maximum(y0, box.y0)
-        beside = np.flatnonzero((x1 > box.x0) & (shared > 0.6 * np.maximum(y1 - y0, box.height)))
+        beside = np.flatnonzero((x1 > box.x0) & (shared > 0.6 * (y1 - y0 + box.height) / 2))
         if len(beside) and strip.angle == done[index := beside[-1]].angle == 0:
             other = done[index].box
-            if other.x1 - box.x0 > 0.55 * box.height:
+            cut = _gap_between(other, box, ink)
+            if cut is None:
                 boxes[index] = joined = Box.around((other, box))
                 done[index] = _filling(joined)
                 continue
-            cut = (other.x1 + box.x0) / 2
             done[index], boxes[index, 2] = _filling(other._replace(x1=cut)), cut
             strip = _filling(box := box._replace(x0=cut))
         boxes[len(done)] = box
         done.append(strip)
     return sorted(done, key=lambda strip: (strip.y, strip.x))
+
+
+def _gap_between(left: Box, right: Box, ink: Pixels) -> float | None:
+    """The middle of a gap that ends a line, in the stretch where two boxes overlap."""
+    if right.x1 <= left.x1:
+        return None
+    top, bottom = max(left.y0, right.y0), min(left.y1, right.y1)
+    height = bottom - top
+    start = max(round(right.x0 - height / 2), 0)
+    band = ink[max(round(top + height / 5), 0) : round(bottom - height / 5), start : round(left.x1 + height / 2)]
+    columns = np.concatenate(([0], np.flatnonzero(band.any(0)), [band.shape[1]]))
+    widest = int(np.diff(columns).argmax())
+    if columns[widest + 1] - columns[widest] < 1.5 * INK_GAP * height:
+        return None
+    return min(max(start + float(columns[widest] + columns[widest + 1]) / 2, right.x0), left.x1)
 
 
 def _filling(box: Box) -> Strip:

@@ -7,14 +7,16 @@ import numpy as np
 from pdflake.geometry import Frame
 from pdflake.model import Box, Drawing, Word
 from pdflake.ocr import detection, ink
+from pdflake.ocr.cyrillic import mend_list_marks
 from pdflake.ocr.detection import Strip
 from pdflake.ocr.layer import LAYER, with_layer
-from pdflake.ocr.lines import Line, cut_line, page_words
+from pdflake.ocr.lines import Line, cut_line
 from pdflake.ocr.recognition import RAPIDOCR, Reader, is_foreign, read_lines
 from pdflake.ocr.rules import find_graphics
 from pdflake.ocr.script import choose
 from pdflake.ocr.tokens import Token
 from pdflake.ocr.view import View
+from pdflake.ocr.words import page_words
 from pdflake.pdf.render import Pixels
 from pdflake.settings import Settings
 
@@ -46,7 +48,7 @@ def read_picture(
     if detection.lies_sideways(strips):
         frame, pixels = replace(frame, angle=90), np.ascontiguousarray(np.rot90(pixels, -1))
         strips = detection.find_strips(pixels)
-    if not (lines := _cut(pixels, detection.part_overlaps(strips))):
+    if not (lines := _cut(pixels, strips)):
         return Reading()
     choice = choose(lines, pixels, settings)
     if choice.lacking:
@@ -59,10 +61,11 @@ def read_picture(
     height = detection.usual_height(strips or [line.strip for line in lines])
     drawing, pixels = find_graphics(pixels, strips, height)
     inked = ink.local_ink(pixels, round(height / 3))
-    strips = detection.split_at_rules(detection.part_overlaps(detection.reach_ink(strips, inked)), drawing.rules)
+    strips = detection.split_at_rules(detection.part_overlaps(detection.reach_ink(strips, inked), inked), drawing.rules)
     marks = detection.lone_marks(inked, strips, height, drawing.images)
-    strips += [mark for mark in marks if mark.guess != "dash"]
-    lines = _cut(pixels, [detection.keep_to_shade(strip, drawing.fills) for strip in strips])
+    lines = _cut(pixels, [detection.keep_to_shade(strip, drawing.fills) for strip in strips + marks])
+    dashes = [line for line in lines if line.is_dash and line.blots[0, 3] < height / 6]
+    lines = [line for line in lines if not line.is_dash and line.strip.guess != "dash"]
     hidden = [replace(word, box=view.to_picture(word.box)) for word in layer]
     kept = with_layer(lines, hidden, choice.reader) if hidden and lines else None
     lines = _right_way_up(kept or read_lines(lines, choice.reader), pixels, choice.reader)
@@ -74,9 +77,9 @@ def read_picture(
         for line in mimics:
             line.tokens = []
     reading.unread = _room([line for line in lines if not _is_text(line) and line.aspect > LONG and line.strip.level])
-    dashes = _cut(pixels, [mark for mark in marks if mark.guess == "dash"])
     for line in dashes:
         line.tokens = [Token("-", 0, line.pixels.shape[1], GUESS_FLOOR)]
+    mend_list_marks(lines)
     drawing.words = page_words([*filter(_is_text, lines), *dashes])
     reading.drawing = view.to_page(drawing)
     return reading

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pdflake.ocr import rapid, tesseract
+from pdflake.ocr.cyrillic import one_alphabet
 from pdflake.ocr.lines import Line
 from pdflake.ocr.tokens import Token
 from pdflake.pdf.render import Pixels
@@ -20,9 +21,8 @@ RAPIDOCR_DOUBT, TESSERACT_DOUBT = 0.95, 0.85
 RAPIDOCR_SURE, TESSERACT_SURE = 0.97, 0.75
 REACH = 0.55  # line heights from where a Chinese character was seen to the edge of its ink; less for a letter
 COVERED = 0.8  # a reading that accounts for less of the ink has skipped words
-CYRILLIC = re.compile("[\u0400-\u04ff]")
+WORD_LETTERS = 3
 FIGURES = re.compile(r"[\W\d]*\d[\W\d]*")
-TO_CYRILLIC = str.maketrans("ABCEHKMOPTXaceopxy", "АВСЕНКМОРТХасеорху")
 # What RapidOCR makes of Cyrillic: capitals and the digits 3 and 6 among small letters, or Greek letters among Latin.
 LOOK_ALIKES = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z][36][A-Za-z]|[A-Za-z][Α-ω]|[Α-ω][A-Za-z]")
 
@@ -40,7 +40,7 @@ def read_with(engine: str, lines: list[Line], lang: str = "") -> list[Line]:
     closed = [_closed_up(line) for line in lines]
     if engine == TESSERACT:
         padded = [np.pad(pixels, ((len(pixels) // 6,) * 2, (0, 0)), constant_values=255) for pixels, _ in closed]
-        found = list(map(_one_alphabet, tesseract.read_words(padded, lang)))
+        found = list(map(one_alphabet, tesseract.read_words(padded, lang)))
     else:
         found = [_read_chars(pixels, line) for line, (pixels, _) in zip(lines, closed, strict=True)]
     readings = [
@@ -62,10 +62,6 @@ def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
     for index, second in zip(doubted, read_with(other, [lines[i] for i in doubted], reader.lang), strict=True):
         lines[index] = _better(lines[index], second)
     return lines
-
-
-def cyrillic_share(text: str) -> float:
-    return len(CYRILLIC.findall(text)) / max(sum(map(str.isalpha, text)), 1)
 
 
 def is_foreign(line: Line) -> bool:
@@ -118,6 +114,10 @@ def _is_doubtful(line: Line) -> bool:
 def _better(first: Line, second: Line) -> Line:
     by_rapid, by_tesseract = (first, second) if first.engine == RAPIDOCR else (second, first)
     foreign = sum(char.isalpha() and char > "\u036f" for char in by_tesseract.text)
+    if foreign and first is by_rapid:
+        # Tesseract finds Cyrillic in any smudge, so on a page that is not Cyrillic it must be a word that is sure.
+        enough = foreign >= (WORD_LETTERS if is_foreign(first) else 2 * WORD_LETTERS)
+        return second if enough and second.confidence > TESSERACT_SURE and first.confidence < RAPIDOCR_SURE else first
     if by_rapid.confidence > RAPIDOCR_SURE and (
         not foreign or by_tesseract.confidence < TESSERACT_SURE or (foreign < 2 and FIGURES.fullmatch(by_rapid.text))
     ):
@@ -130,17 +130,3 @@ def _better(first: Line, second: Line) -> Line:
         # RapidOCR cannot be right about a line that is plainly Cyrillic, however badly Tesseract read it.
         return first if foreign > 3 and is_foreign(second) else second
     return first
-
-
-def _one_alphabet(words: list[Token]) -> list[Token]:
-    """Among Cyrillic words, one whose every letter has a Cyrillic twin is Cyrillic."""
-    cyrillic = [bool(CYRILLIC.search(word.text)) for word in words]
-    mended = []
-    for index, word in enumerate(words):
-        twin = word.text.translate(TO_CYRILLIC)
-        beside = [
-            cyrillic[i] for i in (index - 1, index + 1) if 0 <= i < len(words) and not FIGURES.fullmatch(words[i].text)
-        ]
-        among = cyrillic[index] or (beside and all(beside) and not set(word.text) <= set("XC.,"))
-        mended.append(word._replace(text=twin) if among and not re.search("[A-Za-z]", twin) else word)
-    return mended

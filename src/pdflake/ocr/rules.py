@@ -1,5 +1,6 @@
 """The rules, shaded cells and pictures of a scanned page, as the text layer's graphics would give them."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -20,6 +21,7 @@ THICKNESS, MIN_LENGTH = 0.3, 0.85
 FREE_LENGTH = 2.0
 GAP = 0.3  # a break that a faint rule may have, and by which a rule may miss the one it meets
 PICTURE_SIDE = 4.0
+LETTERED = 0.2  # an area with more of it under lines of text is no photograph
 FLAT = 14  # grey levels between the darkest and lightest neighbours in an evenly shaded area
 RECTANGULAR = 0.85  # the share of a shaded cell's top and bottom edges that is straight
 
@@ -28,12 +30,13 @@ def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[D
     """The graphics, in pixels, and the picture with its rules rubbed out."""
     lettered = np.array([strip.box for strip in strips]).reshape(-1, 4)
     smooth = cv2.blur(pixels, (3, 3))
-    fills, pictures, shaded = _shades(smooth, height)
+    fills, pictures, shaded = _shades(smooth, height, lettered)
     fills = [fill for fill in fills if not _inside(fill.box, lettered)]
     found: list[tuple[Rule, float, bool]] = []
     for light in (False, True) if fills else (False,):
+        crossings = np.zeros_like(pixels)
         for level in (True, False):
-            found += [(rule, thick, light) for rule, thick in _strokes(smooth, height, level, light)]
+            found += [(rule, thick, light) for rule, thick in _strokes(smooth, height, level, light, crossings)]
     found = [
         (rule, thick, light)
         for rule, thick, light in found
@@ -53,8 +56,8 @@ def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[D
     return Drawing(rules=kept, fills=fills, images=pictures), clean
 
 
-def _strokes(pixels: Pixels, height: float, level: bool, light: bool) -> list[tuple[Rule, float]]:
-    """Long thin strokes in one direction, each with its breadth."""
+def _strokes(pixels: Pixels, height: float, level: bool, light: bool, crossings: Pixels) -> list[tuple[Rule, float]]:
+    """Long thin strokes in one direction, each with its breadth. They run on through `crossings`, and join it."""
 
     def kernel(along: float, across: float) -> Pixels:
         shape = round(across) | 1, round(along) | 1
@@ -62,7 +65,9 @@ def _strokes(pixels: Pixels, height: float, level: bool, light: bool) -> list[tu
 
     depth = cv2.morphologyEx(pixels, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, kernel(1, THICKNESS * height))
     mask = cv2.threshold(depth, RULE_CONTRAST, 1, cv2.THRESH_BINARY)[1]
+    mask |= crossings & cv2.morphologyEx(mask, cv2.MORPH_CLOSE, kernel(GAP * height, 1))
     mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel(MIN_LENGTH * height, 1))
+    crossings |= cv2.dilate(mask, kernel(1, 5))
     mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, kernel(GAP * height, 1))
     strokes = []
     for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -70,7 +75,7 @@ def _strokes(pixels: Pixels, height: float, level: bool, light: bool) -> list[tu
         part = np.s_[top : top + tall, left : left + width]
         core = (depth[part] * mask[part]).max(0 if level else 1)
         # A row of letters whose feet touch is dark only here and there.
-        if len(core) < 4 * FREE_LENGTH * height and np.percentile(core, 25) < 0.45 * np.percentile(core, 90):
+        if level and len(core) < 4 * FREE_LENGTH * height and np.percentile(core, 25) < 0.45 * np.percentile(core, 90):
             continue
         profile = (depth[part] * mask[part]).sum(1 if level else 0)
         middle = float(np.average(np.arange(len(profile)) + 0.5, weights=profile))
@@ -114,19 +119,20 @@ def _rub_out(pixels: Pixels, rule: Rule, thick: float) -> None:
 
 
 def _rectangles(shape: Pixels, side: int) -> list[tuple[int, int, int, int]]:
-    """A shaded shape as rectangles side by side, such as a header that is deeper over some columns. None if it is round."""
+    """A shaded shape as rectangles side by side, such as a header that is deeper over some columns."""
     top, bottom = shape.argmax(0), len(shape) - shape[::-1].argmax(0)
     steps = np.flatnonzero((abs(np.diff(top)) > side / 3) | (abs(np.diff(bottom)) > side / 3)) + 1
     found = []
     for left, right in pairwise([0, *steps.tolist(), shape.shape[1]]):
         high, low = int(np.median(top[left:right])), int(np.median(bottom[left:right]))
         straight = (abs(top[left:right] - high) <= 2) & (abs(bottom[left:right] - low) <= 2)
-        if right - left > side and straight.mean() > RECTANGULAR:
+        if right - left > 2 * side and low - high > side / 2 and straight.mean() > RECTANGULAR:
             found.append((left, high, right, low))
-    return found
+    # Part of a ragged shape would have edges where the page has none.
+    return found if sum(right - left for left, _, right, _ in found) > shape.shape[1] - side else []
 
 
-def _shades(pixels: Pixels, height: float) -> tuple[list[Fill], list[Box], Pixels]:
+def _shades(pixels: Pixels, height: float, lettered: NDArray[Any]) -> tuple[list[Fill], list[Box], Pixels]:
     """Shaded rectangles, pictures, and a small map of the even shading."""
     factor = min(1.0, 20 / height)
     small, side = shrink(pixels, factor), height * factor
@@ -140,23 +146,37 @@ def _shades(pixels: Pixels, height: float) -> tuple[list[Fill], list[Box], Pixel
     solid = cv2.morphologyEx(
         cv2.morphologyEx(dark, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)), cv2.MORPH_OPEN, block[::2]
     )
+    # Closing fills the holes that a cell's text leaves in its shade.
+    shade = solid & cv2.dilate(cv2.morphologyEx(even, cv2.MORPH_CLOSE, block), np.ones((3, 3), np.uint8))
+    text = np.zeros_like(small)
+    for x0, y0, x1, y1 in (lettered * factor).clip(0).astype(int).tolist():
+        text[y0:y1, x0:x1] = 1
     fills, pictures = [], []
-    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        left, top, width, tall = cv2.boundingRect(outline)
-        part = np.s_[top : top + tall, left : left + width]
-        box = Box(left / factor, top / factor, (left + width) / factor, (top + tall) / factor)
-        tones = small[part][even[part] > 0]
-        tone = int(np.median(tones)) if len(tones) else 0
-        if np.count_nonzero(abs(tones.astype(int) - tone) < FLAT / 2) > 0.25 * np.count_nonzero(solid[part]):
-            color = min(round(255 * tone / max(paper[part].max(), 1)), 255) * 0x010101
-            shape = cv2.drawContours(np.zeros((tall, width), np.uint8), [outline], 0, 1, -1, offset=(-left, -top))
-            for x0, y0, x1, y1 in _rectangles(shape & solid[part], round(side)):
-                fills.append(
-                    Fill(
-                        Box(*((edge + by) / factor for edge, by in ((x0, left), (y0, top), (x1, left), (y1, top)))),
-                        color,
-                    )
-                )
-        elif min(width, tall) > PICTURE_SIDE * side and solid[part].mean() > 0.5:
-            pictures.append(box)
+    for left, top, shape in _shapes(solid):
+        part = np.s_[top : top + shape.shape[0], left : left + shape.shape[1]]
+        bare = (shape & solid[part] & (1 - text[part])) > 0
+        tones = np.bincount(small[part][bare & (even[part] > 0)], minlength=256)
+        # Cells have one or two tones, and text on them; a photograph has every tone.
+        toned = np.sort(np.add.reduceat(tones, np.arange(0, 256, FLAT // 2)))[-4:].sum() > 0.5 * np.count_nonzero(bare)
+        if not toned and text[part].mean() < LETTERED:
+            if min(shape.shape) > PICTURE_SIDE * side and solid[part].mean() > 0.5:
+                pictures.append(_placed((0, 0, *shape.shape[::-1]), left, top, factor))
+        elif tones.any():
+            color = min(round(255 * int(tones.argmax()) / max(int(paper[part].max()), 1)), 255) * 0x010101
+            whole = solid[part].mean() > RECTANGULAR
+            for x, y, piece in _shapes(shape if whole else shape & shade[part]):
+                cells = _rectangles(piece, round(side))
+                fills += [Fill(_placed(cell, left + x, top + y, factor), color) for cell in cells]
     return fills, pictures, even
+
+
+def _shapes(mask: Pixels) -> Iterator[tuple[int, int, Pixels]]:
+    """The left and top of each connected part of `mask`, and the part with its holes filled."""
+    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, tall = cv2.boundingRect(outline)
+        yield left, top, cv2.drawContours(np.zeros((tall, width), np.uint8), [outline], 0, 1, -1, offset=(-left, -top))
+
+
+def _placed(edges: tuple[int, ...], left: int, top: int, factor: float) -> Box:
+    x0, y0, x1, y1 = edges
+    return Box((left + x0) / factor, (top + y0) / factor, (left + x1) / factor, (top + y1) / factor)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pdflake.ocr import tesseract
+from pdflake.ocr.cyrillic import cyrillic_share
 from pdflake.ocr.engines import RAPIDOCR_LANGUAGES, SCRIPT_LANGUAGES, missing_languages
 from pdflake.ocr.lines import Line
-from pdflake.ocr.recognition import RAPIDOCR, TESSERACT, Reader, cyrillic_share, is_foreign, read_with
+from pdflake.ocr.recognition import RAPIDOCR, TESSERACT, Reader, is_foreign, read_with
 from pdflake.pdf.render import Pixels
 from pdflake.settings import Settings
 
