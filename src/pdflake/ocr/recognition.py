@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pdflake.ocr import rapid, tesseract
-from pdflake.ocr.cyrillic import one_alphabet
+from pdflake.ocr.cyrillic import LATIN, one_alphabet
 from pdflake.ocr.lines import Line
 from pdflake.ocr.tokens import Token
 from pdflake.pdf.render import Pixels
@@ -55,6 +55,11 @@ def read_with(engine: str, lines: list[Line], lang: str = "") -> list[Line]:
 
 def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
     lines = read_with(reader.engine, lines, reader.lang)
+    if reader.engine == TESSERACT and reader.lang == "rus+eng":
+        # Given both, Tesseract spells some Russian words in Latin look-alikes, above all in capitals.
+        unsure = [i for i, line in enumerate(lines) if any(map(_is_unsure_latin, line.tokens))]
+        for index, russian in zip(unsure, read_with(TESSERACT, [lines[i] for i in unsure], "rus"), strict=True):
+            lines[index] = max(lines[index], russian, key=lambda line: line.confidence)
     if reader.alone or not reader.lang:
         return lines
     doubted = [index for index, line in enumerate(lines) if _is_doubtful(line)]
@@ -102,6 +107,10 @@ def _read_chars(pixels: Pixels, line: Line) -> list[Token]:
     steps = pixels.shape[1] / len(pixels) * rapid.LINE_HEIGHT / rapid.STEP
     tall = int((line.blots[:, 3] > len(pixels) / 4).sum())
     return rapid.read_chars(pixels, round(min(max(STEPS_A_BLOT * tall / steps, 1.0), MAX_STRETCH), 1))
+
+
+def _is_unsure_latin(word: Token) -> bool:
+    return bool(LATIN.search(word.text)) and (word.confidence < TESSERACT_DOUBT or len(word.text) == 1)
 
 
 def _is_doubtful(line: Line) -> bool:
