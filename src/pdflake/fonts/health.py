@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from pdflake.fonts.legacy import find_recoding
-from pdflake.fonts.letters import FALSE_LIGATURES, NO_WORD, UNDECODED, is_suspect
+from pdflake.fonts.letters import FALSE_LIGATURES, NO_WORD, UNDECODED, is_suspect, lacks_han_words
 from pdflake.fonts.shapes import is_lost, verified
 from pdflake.model import Page
 from pdflake.pdf.document import Pdf
@@ -41,7 +41,7 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
         text = " ".join(by_page.values())
         if find_recoding(text):
             broken[name] = LEGACY
-        elif settings.effort == "thorough" or is_suspect(text):
+        elif settings.effort == "thorough" or is_suspect(text) or lacks_han_words(text):
             doubted.add(name)
         if HOLE.search(text):
             holed.add(name)

@@ -35,6 +35,19 @@ COMMON_HAN = frozenset(
     "成方多经么去法学如都同现当没动面起看定天分还进好小部其些主理心本前开但因只从实日者意无力它与长把机十民第公此已工使"
     "情明性知全三又关点正业外将两高间由问很最重并物应向体政相利二等产或新制加月合内数司资金股额期计项务款收管元市度及报"
 )
+# Everyday and business words. A few pairs in a hundred are one of these in real text, and next to none in a cipher.
+COMMON_HAN_WORDS = frozenset(
+    re.findall(
+        r"\w\w",
+        "我们 他们 一个 没有 可以 这个 什么 自己 因为 所以 但是 如果 已经 以及 或者 其他 其中 以上 以下 是否 不是 就是 对于 "
+        "中国 国家 社会 经济 发展 工作 问题 进行 通过 主要 重要 相关 有关 情况 方面 方法 方式 时间 要求 根据 按照 规定 使用 "
+        "研究 分析 技术 系统 信息 数据 结果 影响 提高 建设 服务 生产 产品 市场 企业 行业 业务 经营 管理 项目 单位 人员 组织 "
+        "公司 有限 股份 股东 董事 报告 年度 本期 上期 期末 期初 金额 余额 合计 资产 负债 收入 成本 费用 利润 现金 投资 财务 "
+        "会计 适用 说明 合同 价值 风险 增加 减少 变动 人民 万元 目录 名称 日期 地址 内容 部分 基本 包括 具有 存在 需要 关系",
+    )
+)
+HAN_WORD_SHARE = 0.01  # of pairs
+MIN_HAN_PAIRS = 12
 SAMPLE = 800  # characters; more does not change the answer
 # A shorter Chinese text, such as a heading or a name, may have none of the commonest characters.
 LONG_HAN = 150
@@ -64,6 +77,12 @@ def looks_garbled(text: str) -> bool:
 def is_suspect(text: str) -> bool:
     """Whether plain text in any mix of fonts, such as a page's, may hide words that a repair would bring out."""
     return bool(NO_WORD.search(text)) or looks_garbled(text)
+
+
+def lacks_han_words(text: str) -> bool:
+    """Whether `text` has Chinese characters, however common, but hardly a common word. Poems and lists of names do."""
+    pairs = [one + two for one, two in pairwise(HAN.findall(_sample(text)))]
+    return len(pairs) >= MIN_HAN_PAIRS and sum(pair in COMMON_HAN_WORDS for pair in pairs) < HAN_WORD_SHARE * len(pairs)
 
 
 def naturalness(text: str) -> float:
