@@ -108,6 +108,9 @@ def test_a_font_with_no_program_is_read_in_the_standard_order(tmp_path):
     for other in range(1, document.xref_length()):
         if document.xref_get_key(other, "FontFile3")[0] == "xref":
             document.xref_set_key(other, "FontFile3", "null")
+        for key in ("BaseFont", "FontName"):
+            if document.xref_get_key(other, key)[0] == "name":
+                document.xref_set_key(other, key, "/Unheard-Of")
     document.xref_set_key(xref, "ToUnicode", "null")
     codes = "".join(f"{ord(char) - 29:04x}" for char in ENGLISH[0])
     document.update_stream(document[0].get_contents()[0], f"BT /{name} 11 Tf 72 600 Td <{codes}> Tj ET".encode())

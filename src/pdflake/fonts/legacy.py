@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from pdflake.fonts.letters import naturalness
 
-MEANT = ("utf-8", "cp1251", "gbk", "koi8-r", "big5", "cp866")
+# The strictest first: nearly any bytes make Chinese characters.
+MEANT = ("utf-8", "cp1251", "koi8-r", "cp866", "gbk", "big5")
 READ_AS = ("cp1252", "mac_roman")
 HIGH = re.compile("[\xa1-\xff]")
 HIGH_WORD = re.compile("[^\x00-\x7f]{3,}")
@@ -30,12 +31,11 @@ def find_recoding(text: str) -> Recoding | None:
     sample = " ".join(words)[:2000]
     if len(set(sample)) < MIN_HIGH or len(HIGH.findall(sample)) < HIGH_WORD_SHARE * len(sample):
         return None
-    best, found = NATURAL_SHARE, None
     for recoding in ((read, meant) for read in READ_AS for meant in MEANT):
         decoded = "".join(piece for _, _, piece in recode(sample, recoding))
-        if decoded.count("\ufffd") <= LOST_SHARE * len(decoded) and (score := naturalness(decoded)) > best:
-            best, found = score, recoding
-    return found
+        if decoded.count("\ufffd") <= LOST_SHARE * len(decoded) and naturalness(decoded) > NATURAL_SHARE:
+            return recoding
+    return None
 
 
 def recode(text: str, recoding: Recoding) -> Iterator[tuple[int, int, str]]:

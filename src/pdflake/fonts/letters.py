@@ -52,7 +52,7 @@ SAMPLE = 800  # characters; more does not change the answer
 # A shorter Chinese text, such as a heading or a name, may have none of the commonest characters.
 LONG_HAN = 150
 NATURAL_SHARE = 0.33  # of pairs; sound text has about twice this, and a cipher half
-LUCK = 1  # pairs that a short cipher may have in common with a language by chance
+LUCK = 0.9  # times the root of the number of pairs: how many more a short cipher may have by chance
 MIN_PAIRS = 4
 MIN_DISTINCT = 4  # fewer characters than this are bullets, leaders or brackets
 RARE_HAN_SHARE = 0.4  # real text has under a tenth outside the everyday sets, and chance gives two thirds
@@ -71,7 +71,7 @@ def looks_garbled(text: str) -> bool:
     if len(UNDECODED.findall(sample)) > NATURAL_SHARE * len(sample.replace(" ", "")):
         return True
     natural, pairs = _count_pairs(sample)
-    return _rare_han(sample) or (pairs >= MIN_PAIRS and natural < NATURAL_SHARE * pairs + LUCK)
+    return _rare_han(sample) or (pairs >= MIN_PAIRS and natural < NATURAL_SHARE * pairs + LUCK * pairs**0.5)
 
 
 def is_suspect(text: str) -> bool:

@@ -22,6 +22,7 @@ METHODS = ("spaces", "cmap", "glyph_names", "encoding", "second_engine", "glyph_
 # unless the user has named languages, which may be ones that cannot be read glyph by glyph.
 LOST_SHARE, LOST_SHARE_AFTER_OCR = 0.05, 0.8
 DOUBT = 0.15  # of a page; with more, text that does not read like a language is not kept
+GUESSED_SHARE = 0.3  # of a page; nor is text with more unsure characters than this
 UNSURE, UNSURE_DIGIT = 0.6, 0.8  # of the votes for a glyph
 UNSURE_SHARE = 0.02  # of a page's characters; one unsure digit is enough
 
@@ -107,7 +108,8 @@ def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], se
 
     limit = LOST_SHARE_AFTER_OCR if can_learn(settings) and settings.lang == "auto" else LOST_SHARE
     # Much doubt and no sense is what comes of an alphabet that no engine knows.
-    if lost.total() > limit * total or (doubt > DOUBT and looks_garbled(text.replace("\ufffd", " "))):
+    senseless = doubt > DOUBT and looks_garbled(text.replace("\ufffd", " "))
+    if lost.total() > limit * total or senseless or unsure.total() > GUESSED_SHARE * total:
         page.route = "ocr"
         return True
 
