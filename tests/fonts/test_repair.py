@@ -11,6 +11,7 @@ from support.broken_fonts import (
     save,
     scramble,
     strip_programs,
+    type3,
     typeset,
 )
 from support.lakes import by_name, ingest, require, rows
@@ -68,6 +69,13 @@ def test_a_turned_page_is_mended(turn, tmp_path):
     assert words(read(document, tmp_path, ocr="off").pages[0]) == " ".join(ENGLISH).split()
 
 
+@pytest.mark.parametrize(("unit", "flip"), [(1, 1), (100, -1)], ids=["plain", "scaled and flipped"])
+def test_a_type3_font_is_learned(unit, flip, tmp_path):
+    text = "The harbour handled 2,583 more ships this year"
+    page = read(type3(text, unit, flip), tmp_path).pages[0]
+    assert (page.method, squeezed(words(page))) == ("repair:ocr", squeezed(text))
+
+
 def test_a_repaired_table_has_its_cells_and_values(tmp_path):
     grid = [["Item", "This year", "Last year"], ["Reserves", "(2,673,971)", "(2,583,608)"], ["Cash", "14,790", "-65"]]
     document = pymupdf.open()
@@ -101,7 +109,8 @@ def test_the_second_engine_reads_a_map_that_mupdf_rejects(tmp_path):
     assert (page.method, words(page)) == ("repair:second_engine", " ".join(RUSSIAN).split())
 
 
-def test_a_font_with_no_program_is_read_in_the_standard_order(tmp_path):
+@pytest.mark.parametrize("shift", [-22, 3000], ids=["other letters", "no letters"])
+def test_a_font_with_neither_program_nor_map_is_flagged(shift, tmp_path):
     document = typeset(["x"])
     (xref,) = fonts_of(document)
     name = document.get_page_fonts(0)[0][4]
@@ -112,10 +121,12 @@ def test_a_font_with_no_program_is_read_in_the_standard_order(tmp_path):
             if document.xref_get_key(other, key)[0] == "name":
                 document.xref_set_key(other, key, "/Unheard-Of")
     document.xref_set_key(xref, "ToUnicode", "null")
-    codes = "".join(f"{ord(char) - 29:04x}" for char in ENGLISH[0])
+    codes = "".join(f"{ord(char) + shift:04x}" for char in ENGLISH[0])
     document.update_stream(document[0].get_contents()[0], f"BT /{name} 11 Tf 72 600 Td <{codes}> Tj ET".encode())
-    page = read(document, tmp_path).pages[0]
-    assert (page.method, squeezed(words(page))) == ("repair:glyph_order", squeezed(ENGLISH[0]))
+    result = read(document, tmp_path, ocr="off")
+    assert [(font.health, font.repair) for font in result.fonts] == [("missing_map", None)]
+    assert "font_unreadable" in warnings(result.pages[0])
+    assert result.pages[0].text == ""
 
 
 def test_a_lost_ligature_is_filled_in_and_spoils_only_its_page(tmp_path):

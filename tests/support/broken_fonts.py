@@ -4,6 +4,7 @@ import random
 import re
 import struct
 
+import numpy as np
 import pymupdf
 
 ENGLISH = [
@@ -16,7 +17,10 @@ RUSSIAN = [
     "Компания Ocean Express открыла склад, и выручка выросла до 36 045 рублей.",
     "Зерно и древесина обеспечили рост, хотя цены на топливо оставались высокими.",
 ]
-CHINESE = ["本年度港口货物吞吐量创历史新高，增长主要来自粮食和木材。", "北码头新起重机投入使用后，船舶等待时间缩短了一天。"]
+CHINESE = [
+    "本年度港口货物吞吐量创历史新高，增长主要来自粮食和木材。",
+    "北码头新起重机投入使用后，船舶等待时间缩短了一天。",
+]
 FACES = {"english": ("tiro", ENGLISH), "russian": ("tiro", RUSSIAN), "chinese": ("cjk", CHINESE)}
 
 
@@ -72,6 +76,38 @@ def strip_programs(document):
                 if key == "FontFile2":
                     end = 12 + 16 * struct.unpack(">H", program[4:6])[0]
                     document.update_stream(stream, re.sub(b"cmap|post", b"zzzz", program[:end]) + program[end:])
+    return document
+
+
+def type3(text, unit=1, flip=1):
+    """`text` in a Type 3 font with no map, whose em is `unit` long and whose glyphs are upside down if `flip` is -1."""
+    document = pymupdf.open()
+    page, chars, metrics = document.new_page(), sorted(set(text) - {" "}), pymupdf.Font("tiro")
+
+    def add(source, stream=None):
+        xref = document.get_new_xref()
+        document.update_object(xref, source)
+        if stream:
+            document.update_stream(xref, stream.encode())
+        return f"{xref} 0 R"
+
+    widths, procedures = [round(metrics.glyph_advance(ord(char)) * 100) for char in chars], []
+    for char, width in zip(chars, widths, strict=True):
+        sheet = pymupdf.open().new_page(width=100, height=100)
+        sheet.insert_text((0, 75), char, fontname="tiro", fontsize=100)
+        ink = np.frombuffer(sheet.get_pixmap(colorspace=pymupdf.csGRAY).samples, np.uint8).reshape(100, 100) < 128
+        dots = "".join(f"{x} {flip * (74 - y)} 1 {flip} re\n" for y, x in zip(*ink.nonzero(), strict=True))
+        procedures.append(add("<<>>", f"{width} 0 0 -100 100 100 d1\n{dots}f"))
+    names = [f"/g{200 + index}" for index in range(len(chars))]
+    font = add(
+        f"<</Type/Font/Subtype/Type3/FontBBox[0 -100 100 100]/FontMatrix[{unit / 100} 0 0 {unit / 100} 0 0]"
+        f"/CharProcs<<{' '.join(map(' '.join, zip(names, procedures, strict=True)))}>>/FirstChar 1"
+        f"/LastChar {len(chars)}/Encoding<</Differences[1 {''.join(names)}]>>/Widths[{' '.join(map(str, widths))}]>>"
+    )
+    shown = f"> {-300 * unit} <".join(bytes(chars.index(char) + 1 for char in word).hex() for word in text.split())
+    document.xref_set_key(page.xref, "Resources", f"<</Font<</T {font}>>>>")
+    content = f"BT /T {12 / unit} Tf 1 0 0 {flip} 72 600 Tm [<{shown}>] TJ ET"
+    document.xref_set_key(page.xref, "Contents", add("<<>>", content))
     return document
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from pdflake.fonts.legacy import find_recoding
-from pdflake.fonts.letters import FALSE_LIGATURES, NO_WORD, UNDECODED, is_suspect, lacks_han_words
+from pdflake.fonts.letters import FALSE_LIGATURES, NO_WORD, UNDECODED, is_suspect, lacks_han_words, looks_garbled
 from pdflake.fonts.shapes import is_lost, verified
 from pdflake.model import Page
 from pdflake.pdf.document import Pdf
@@ -52,7 +52,13 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
     for name in doubted:
         for number in _most_telling(texts[name]):
             looked[number].add(name)
-    unmapped = _judge((glyph for number in sorted(looked) for glyph in reader.read(number, looked[number])), MIN_GLYPHS)
+    glyphs = [glyph for number in sorted(looked) for glyph in reader.read(number, looked[number])]
+    unmapped = _judge(glyphs, MIN_GLYPHS)
+    # A borrowed glyph looks like whatever it was guessed to be, so there the statistics have the last word.
+    borrowed = {face for face in {glyph.face for glyph in glyphs} if face.substitute}
+    if borrowed := {face for face in borrowed if looks_garbled(" ".join(texts[face.name].values()))}:
+        reader.identify(looked)
+        unmapped |= {face.name: MISSING for face in borrowed if face.guessed}
     if unmapped:
         # What broke one font has often broken those with too little text to show it, such as the page numbers'.
         others = texts.keys() - unmapped.keys() - broken.keys()

@@ -104,8 +104,7 @@ def _options(sort: Sort, ballot: Ballot, case_limit: float, homes: int) -> dict[
     best = max((like for like in likes.values() if like is not None), default=0)
     options = {}
     for text, credit in credits.items():
-        like = likes.get(text)
-        score = credit + weight * (0 if like is None else like - best)
+        score = credit + weight * ((likes.get(text) or best) - best)
         options[text] = score, min(support[text], 1)
         if text in TWIN_OF:
             options[TWIN_OF[text]] = options[text]

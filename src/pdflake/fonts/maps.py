@@ -1,12 +1,12 @@
 """The ways of finding what a font's glyphs mean, cheapest first. None is believed until the shapes bear it out."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from pdflake.fonts.health import claims_of
 from pdflake.fonts.learning import can_learn, learn
-from pdflake.fonts.letters import UNDECODED, looks_garbled, naturalness
+from pdflake.fonts.letters import UNDECODED
 from pdflake.fonts.shapes import fits, is_inkless, verified
 from pdflake.fonts.specimens import spell
 from pdflake.pdf.document import Pdf
@@ -19,7 +19,6 @@ from pdflake.settings import Settings
 STANDARD_ORDER = {code - 29: chr(code) for code in range(32, 127)}
 ORDER_FIT = 0.85  # of the glyphs; a guess has to fit better than a table
 ORDER_CONFIDENCE = 0.9
-NATURAL_SHARE = 0.45  # of pairs; where there are no shapes to look at, the text itself must be convincing
 MISREAD_SHARE = 0.1  # of the glyphs of an odd typeface, which OCR may get wrong
 LEGIBLE = 0.45  # of the votes; a glyph with less stays unread, or half as much if its shape agrees
 
@@ -61,13 +60,19 @@ def find_maps(
     suspects = {face.name for face in every if face.name in names or face.listed_name in names}
     maps = {}
     for face, claims in every.items():
-        if face.name in suspects and (found := GlyphMap(claims, verified(face, claims))).unknown:
+        if (
+            face.name in suspects
+            and (found := GlyphMap(claims, {} if face.guessed else verified(face, claims))).unknown
+        ):
             maps[face] = found
             _look_up(face, found)
     _ask_second_engine(pdf, glyphs, maps)
-    _guess_order(glyphs, {f: m for f, m in maps.items() if m.unknown and (f.substitute or not can_learn(settings))})
     if can_learn(settings):
         _learn(glyphs, every, maps, settings)
+    else:
+        for face, found in maps.items():
+            if found.unknown and not face.substitute:
+                _guess_order(face, found)
     return {face: found for face, found in maps.items() if not found.confirms_claims}
 
 
@@ -76,7 +81,7 @@ def _look_up(face: Face, found: GlyphMap) -> None:
         if found.unknown and (offered := read(found.claims)):
             found.add(method, verified(face, {gid: offered[gid] for gid in found.claims if gid in offered}))
     if not face.substitute and not is_inkless(face, found.claims):
-        found.add("spaces", {gid: " " for gid in found.unknown if face.picture(gid) is None})
+        found.add("spaces", {gid: " " for gid in found.unknown if gid >= 0 and face.picture(gid) is None})
 
 
 def _ask_second_engine(pdf: Pdf, glyphs: Mapping[int, list[Glyph]], maps: Mapping[Face, GlyphMap]) -> None:
@@ -106,22 +111,11 @@ def _ask_second_engine(pdf: Pdf, glyphs: Mapping[int, list[Glyph]], maps: Mappin
                     hopeful.remove(face)
 
 
-def _guess_order(glyphs: Mapping[int, list[Glyph]], maps: Mapping[Face, GlyphMap]) -> None:
-    spelt: dict[Face, list[str]] = defaultdict(list)
-    for on_page in glyphs.values() if any(face.substitute for face in maps) else ():
-        for glyph in on_page:
-            if glyph.face in maps:
-                spelt[glyph.face].append(STANDARD_ORDER.get(glyph.gid, "\ufffd"))
-    for face, found in maps.items():
-        guess = {gid: STANDARD_ORDER[gid] for gid in found.claims if gid in STANDARD_ORDER}
-        if face.substitute:
-            text = "".join(spelt[face])
-            holds = not looks_garbled(text) and naturalness(text) >= NATURAL_SHARE
-        else:
-            verdicts = fits(face, guess, len(guess))
-            holds = bool(verdicts) and sum(verdicts.values()) >= ORDER_FIT * len(verdicts)
-        if holds:
-            found.add("glyph_order", guess, ORDER_CONFIDENCE)
+def _guess_order(face: Face, found: GlyphMap) -> None:
+    guess = {gid: STANDARD_ORDER[gid] for gid in found.claims if gid in STANDARD_ORDER}
+    verdicts = fits(face, guess, len(guess))
+    if verdicts and sum(verdicts.values()) >= ORDER_FIT * len(verdicts):
+        found.add("glyph_order", guess, ORDER_CONFIDENCE)
 
 
 def _learn(
@@ -135,7 +129,7 @@ def _learn(
         (face, gid): None
         for face, found in maps.items()
         for gid in found.unknown
-        if face.picture(gid) and not (face.substitute and UNDECODED.search(found.claims[gid]))
+        if face.picture(gid) and not face.guessed and not (face.substitute and UNDECODED.search(found.claims[gid]))
     }
     if not wanted:
         return

@@ -111,6 +111,9 @@ def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], se
     senseless = doubt > DOUBT and looks_garbled(text.replace("\ufffd", " "))
     if lost.total() > limit * total or senseless or unsure.total() > GUESSED_SHARE * total:
         page.route = "ocr"
+        if absent := sorted({face.listed_name for face, _ in used if face.guessed}):
+            message = f"the file has neither the glyphs nor the map of {', '.join(absent)}, so even OCR may misread it"
+            page.findings.append(Finding("font_unreadable", "warning", message, page.number))
         return True
 
     page.confidence = min(page.confidence, max(0.0, 1 - doubt))

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from string import ascii_letters
 
 from pdflake.model import Run
 from pdflake.pdf.faces import Face
@@ -49,6 +50,8 @@ class Matcher:
             for form in (glyph.text, plain(glyph.text)) if glyph else ():
                 if run.text.startswith(form, start):
                     length = len(form)
+            while glyph and _is_added(run, start + length) and not _is_added(run, start):
+                length += 1
             yield start, start + length, glyph
             start += length
 
@@ -71,12 +74,20 @@ def edits_for(
     """A glyph that `texts` lacks for its font becomes U+FFFD."""
     for start, end, glyph in matched:
         text = plain(texts[glyph.face].get(glyph.gid, "\ufffd")) if glyph and glyph.face in texts else ""
-        yield start, end, text or run.text[start:end]
+        if text and glyph and (text != plain(glyph.text) or run.text[start].isspace()):
+            yield start, end, text
+        else:
+            yield from ((index, index + 1, run.text[index]) for index in range(start, end))
 
 
 def plain(text: str) -> str:
     """With ligatures as their letters."""
     return unicodedata.normalize("NFKC", text) if "\ufb00" <= text[:1] <= "\ufb06" else text
+
+
+def _is_added(run: Run, index: int) -> bool:
+    """Whether a character is a later letter of a ligature, which has no width of its own."""
+    return index < len(run.text) and run.text[index] in ascii_letters and run.boxes[index][0] == run.boxes[index][2]
 
 
 def _same(claimed: str, char: str) -> bool:

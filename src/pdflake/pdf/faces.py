@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from pdflake.model import Font
 EM = 48  # pixels; a glyph's picture is drawn at this size
 BASELINE, HEIGHT, WIDTH, LEFT = 50, 68, 112, 20  # pixels of the canvas, with room for a dash two ems long
 INK = 64  # of 255; a fainter pixel is the blur of an edge
-CAP_HEIGHT = 0.7  # ems; a Type 3 font has no em of its own, so its tall glyphs are taken to be this tall
+LETTER_WIDTH = 0.52  # ems; a Type 3 font need not be drawn to an em, and then its usual glyph is taken to be this wide
 # Where several characters share a glyph the first is meant: a hyphen before a soft one, a character before a radical.
 CODE_POINTS = (range(0x20, 0x7F), range(0x4E00, 0xA000), range(0xA1, 0x4E00), range(0xAC00, 0xD7A4),
                range(0xF900, 0xFFEF))  # fmt: skip
@@ -58,15 +59,20 @@ class Face:
         """Whether the file lacks this font's program, so that the glyphs are borrowed from another."""
         return not self.listed.embedded if self.listed else bool(self._font.m_internal.flags.ft_substitute)
 
+    @property
+    def guessed(self) -> bool:
+        """Whether the file has only the glyphs' numbers, so that both their text and their pictures are guesses."""
+        font = self.listed
+        return bool(font and not font.embedded and not font.has_to_unicode and font.encoding.startswith("Identity"))
+
     @functools.cached_property
     def em(self) -> float:
         """The size of an em in the font's own units."""
         if not self._font.m_internal.t3procs:
             return 1.0
-        boxes = (mupdf.fz_bound_glyph(self._font, gid, mupdf.FzMatrix()) for gid in range(256))
-        heights = sorted(box.y1 - box.y0 for box in boxes if box.y1 - box.y0 > 1e-4 and box.x1 - box.x0 > 1e-4)
-        em = heights[len(heights) * 2 // 3] / CAP_HEIGHT if heights else 1.0
-        return 1.0 if 0.7 < em < 1.4 else float(em)
+        widths = [width for gid in range(256) if (width := abs(mupdf.fz_advance_glyph(self._font, gid, 0)))]
+        usual = float(median(widths)) if widths else LETTER_WIDTH
+        return 1.0 if LETTER_WIDTH / 1.5 < usual < 1.05 else usual / LETTER_WIDTH
 
     def advance(self, gid: int) -> float:
         return float(mupdf.fz_advance_glyph(self._font, gid, 0)) / self.em
@@ -74,7 +80,7 @@ class Face:
     def picture(self, gid: int) -> Picture | None:
         """None for a glyph with no ink, such as a space."""
         if gid not in self._pictures:
-            self._pictures[gid] = self._draw(gid)
+            self._pictures[gid] = self._draw(gid) if gid >= 0 else None
         return self._pictures[gid]
 
     def glyph_for(self, char: str) -> int:
@@ -103,7 +109,7 @@ class Face:
         """What the names of these glyphs spell, such as `zero.oldstyle`, `f_f_i` or `uni0416`."""
         if self.substitute:
             return {}
-        spelt = {gid: _spell(mupdf.fz_get_glyph_name2(self._font, gid)) for gid in gids}
+        spelt = {gid: _spell(mupdf.fz_get_glyph_name2(self._font, gid)) for gid in gids if gid > 0}
         return {gid: text for gid, text in spelt.items() if text}
 
     def _draw(self, gid: int) -> Picture | None:

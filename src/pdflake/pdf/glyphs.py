@@ -16,7 +16,7 @@ Sort = tuple[Face, int]  # a font and one of its glyph ids: everything that is p
 
 class Glyph(NamedTuple):
     face: Face
-    gid: int
+    gid: int  # negative for a code that has neither a glyph nor a meaning
     text: str  # what the file says that it means
     x: float
     y: float
@@ -138,4 +138,6 @@ def _add_span(span: Any, face: Face, matrix: tuple[float, ...], glyphs: list[Gly
             if glyphs and glyphs[-1].face is face:
                 glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + char)
         elif math.isfinite(x + y):
+            if not gid and char == "\ufffd":  # the font has no such glyph, but its codes still differ
+                gid = -1 - abs(item.cid)
             glyphs.append(Glyph(face, gid, char, x * a + y * c + e, x * b + y * d + f, across, down))
