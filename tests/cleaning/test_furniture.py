@@ -45,6 +45,11 @@ def test_body_text_near_the_margin_stays(line):
     assert furniture(cleaned([line, *body("Grain")])) == []
 
 
+def test_a_last_paragraph_that_reaches_into_the_margin_stays():
+    last = column("For directions from the airport to the new berth see the map at example.org/berth", 50, 738)
+    assert furniture(cleaned([*body("Grain"), *last])) == []
+
+
 def test_odd_and_even_heads_with_changing_numbers_are_found_by_repetition():
     heads = [f"Harbour works, sheet {n}" if n % 2 else f"Sheet {n} of the survey" for n in range(9, 15)]
     pages = [[run(head, 50, 110, 13, bold=True), *body(name)] for head, name in zip(heads, NAMES, strict=True)]

@@ -144,10 +144,11 @@ def _phrases(words: Sequence[Word]) -> list[_Phrase]:
         at = int(middle // band)
         left, best = None, float("inf")
         for near in (at, at - 1, at + 1):
-            for phrase in bands[near][-2:]:
+            for phrase in bands[near][-3:]:
                 shift = abs(phrase.middle - middle)
                 if shift < SAME_LINE * max(size, phrase.size):
                     cost = abs(x0 - phrase.x1) + 2 * shift + abs(size - phrase.size)
+                    cost += size * (word.font != phrase.words[-1].font)
                     overprints = phrase.x1 - x0 > OVERPRINT * size and len(word.text) > 2
                     if cost < best and not overprints and not _drops(phrase, size):
                         left, best = phrase, cost

@@ -137,10 +137,14 @@ class Margin:
             return clear and (named or (small and depth < MARGIN)) and (not inner or depth < MARGIN + 0.02)
         if (prose or (self.on_top and texts[0][0].islower())) and not (small and depth < EDGE and gap > CLEARANCE):
             return False
-        if self.on_top and not small and any(SECTION_NUMBER.match(text) for text in texts):
+        if self.on_top and not small and len(rows[0]) == 1 and any(SECTION_NUMBER.match(text) for text in texts):
             return False
         apart = ruled or gap > CLEARANCE
         plain = small or (size < 1.05 and not (self.on_top and any(line.style.bold for line in lines)))
+        if len(rows) > 1 and not small and not self.on_top:
+            return False  # the page's last paragraph
+        # Entries at both ends of a ruled row are a running head in any weight.
+        plain |= ruled and len(lines) == 2 and len(rows) == 1 and size < DISPLAY
         if depth < EDGE:
             return (apart and size < DISPLAY) or (plain and clear and not inner)
         if inner:
