@@ -26,11 +26,14 @@ MARK = 14.0
 MARGIN = 0.07
 # A table that begins within this share of the page's top may go on from the page before.
 CARRIED_OVER = 0.18
+# In points: a fill no thicker than this is the margin of a shaded cell, and no bar of a chart.
+BAR = 6
 # In points: only the decoration of a page comes this near its side.
 EDGE = 8.0
 # In points: how far above a table or a figure its title may stand.
 TITLE_REACH = 55.0
 
+EQUATION_NUMBER = re.compile(r"\(\d{1,2}(?:\.\d{1,2})?[a-z]?\)$")
 MATH = frozenset("=∑∫∂√≈≤≥×⋅∈→⎛⎝⎜⎞⎠⎟⎡⎣⎢⎤⎦⎥")
 
 
@@ -44,8 +47,17 @@ def judge_ruled(grid: Grid, sheet: Sheet, page_height: float) -> float:
         in_margin = box.y1 < MARGIN * page_height or box.y0 > (1 - MARGIN) * page_height
         if in_margin or FIGURE.match(filled[0].text) or CAPTION.match(filled[0].text):
             return 0.0
-        if not carried_over and (len(filled) < 2 or box.width < 0.3 * page_height):
+        if not carried_over and (len(filled) < max(2, min(3, len(grid.slots))) or box.width < 0.3 * page_height):
             return 0.0
+    if len(filled) < 8 and any(word.box.x0 < box.x0 - 4 or word.box.x1 > box.x1 + 4 for word in grid.words):
+        return 0.0  # an ornament under running text
+    if (
+        grid.n_cols > 1
+        and not carried_over
+        and not any(a.row == b.row for a, b in pairwise(filled))
+        and grid.n_rows < 4
+    ):
+        return 0.0  # boxes and arrows
     share = len(filled) / len(grid.slots)
     # In a table most borders are shared by several cells. In a chart or a diagram each box has its own.
     regular = len(grid.slots) / (grid.n_rows * grid.n_cols)
@@ -75,17 +87,21 @@ def judge_ruled(grid: Grid, sheet: Sheet, page_height: float) -> float:
 
 
 def _has_bars(box: Box, drawing: Drawing) -> bool:
-    """Whether fills of one thickness and many lengths stand side by side in `box`."""
-    fills = [fill.box for fill in drawing.fills if is_tinted(fill) and box.overlap(fill.box)]
-    for axis in (0, 1) if len(fills) > 3 else ():
-        bars = defaultdict(list)
-        for fill in fills:
-            bars[round(fill[axis + 2] - fill[axis])].append((round(fill[axis]), round(fill[3 - axis] - fill[1 - axis])))
-        for group in bars.values():
-            places, lengths = ({bar[side] for bar in group} for side in (0, 1))
-            if len(places) > 2 and len(lengths) > max(3, 0.6 * len(group)):
-                return True
-    return False
+    """Whether fills of one thickness and several lengths stand side by side on one base in `box`."""
+    x0, y0, x1, y1 = box
+    fills = [
+        b for f in drawing.fills if (b := f.box)[1] < y1 and b[3] > y0 and b[0] < x1 and b[2] > x0 and is_tinted(f)
+    ]
+    if len(fills) < 3:
+        return False
+    bars = defaultdict(dict[int, int])
+    for left, top, right, bottom in fills:
+        width, height = round(right - left), round(bottom - top)
+        if width > BAR:
+            bars["standing", width, round(bottom)][round(left)] = height
+        if height > BAR:
+            bars["lying", height, round(left)][round(top)] = width
+    return any(len(lengths := set(group.values())) > 2 and 2 * len(lengths) > len(group) for group in bars.values())
 
 
 def _title(box: Box, sheet: Sheet) -> re.Pattern[str] | None:
@@ -140,21 +156,39 @@ def judge_aligned(grid: Grid, sheet: Sheet, rules: list[Rule]) -> float:
     evidence += {CAPTION: 0.2, FIGURE: -0.25, None: 0.0}[title]
     if not numeric and _is_keyed(columns[0]):
         evidence += 0.3
-    if title is not CAPTION and (_is_axis(columns[0]) or _is_axis(columns[-1])):
-        evidence -= 0.45
-    if _has_bars(box, sheet.drawing):
-        evidence -= 0.7
-    if curves := _curves(box, sheet.drawing):
-        evidence -= min(0.2 * curves, 0.6)
-    if sum(char in MATH for _, text in body for char in text) > rows / 2 and figures < 0.6:
-        evidence -= 0.4
     if (
         sum(text.endswith((":", "：")) or text[0] in ":：" or "□" in text for _, text in body) > rows / 2
         and not numeric
     ):
-        evidence -= 0.3
-    evidence -= 0.6 * _ragged(grid)
-    return max(0.0, min(evidence, 0.9 - 0.5 * _crowded(grid)))
+        evidence -= 0.3  # a form
+    evidence = min(evidence - 0.6 * _ragged(grid), 0.9 - 0.6 * _crowded(grid))
+    if title is CAPTION:
+        return max(evidence, 0.0)
+    return max(evidence, 0.0) * _unlike_a_figure(grid, columns, sheet.drawing, rows) * _unlike_formulas(columns, rows)
+
+
+def _unlike_a_figure(grid: Grid, columns: list[list[str]], drawing: Drawing, rows: int) -> float:
+    """A factor that falls with each sign of a chart or a diagram."""
+    box = grid.box
+    factor = 0.3 if _has_bars(box, drawing) else 1.0
+    if any(map(_is_axis, columns)):
+        factor *= 0.55
+    if curves := _curves(box, drawing):
+        factor *= max(0.3, 0.75**curves)
+    elif sum(map(box.holds, drawing.curves)) > rows:
+        factor *= 0.75
+    if sum(box.overlap(image) for image in drawing.images if image.area < box.area) > 0.2 * box.area:
+        factor *= 0.6
+    return factor
+
+
+def _unlike_formulas(columns: list[list[str]], rows: int) -> float:
+    signs = sum(not MATH.isdisjoint(text) and not is_figure(text) for column in columns for text in column)
+    numbered = sum(bool(EQUATION_NUMBER.search(text)) for text in columns[-1])
+    if signs > 1 and 2 * numbered > min(signs, rows):
+        return 0.2
+    figures = sum(is_figure(text) for column in columns for text in column)
+    return 0.5 if signs > max(rows, figures) / 2 else 1.0
 
 
 def _is_list(columns: list[list[str]], head: int) -> bool:
@@ -174,20 +208,21 @@ def _is_contents(grid: Grid, columns: list[list[str]]) -> bool:
 
 def _is_axis(column: list[str]) -> bool:
     """Whether a column counts down in even steps, as the labels on a chart's axis do."""
-    numbers = [text.strip("%$").replace(",", "").replace("−", "-") for text in column]
+    numbers = [text.strip("%$").replace(",", "").replace("−", "-") for text in column if len(text) < 12]
     values = [float(text) for text in numbers if text.removeprefix("-").replace(".", "", 1).isdecimal()]
     steps = Counter(round(a - b, 6) for a, b in pairwise(values))
     step, count = steps.most_common(1)[0] if steps else (0, 0)
-    return step > 0 and count >= max(2, 0.6 * (len(column) - 1)) and not 1900 < values[0] < 2100
+    return step > 0 and count >= max(3, 0.6 * (len(numbers) - 1)) and not 1900 < values[0] < 2100
 
 
 def _ragged(grid: Grid) -> float:
     """The share of cells that line up with no other cell of their column, on the left, the right or the middle."""
+    unit = max(grid.words[0].size, 1) * 0.6
     edges: list[tuple[tuple[int, int, int], ...]] = []
     for slot in grid.slots:
         if slot.words and slot.col and slot.row >= (grid.header_rows or 0) and slot.right - slot.col == 1:
             line = slot.lines[0]
-            x0, x1, unit = line[0].box.x0, line[-1].box.x1, grid.words[0].size * 0.6
+            x0, x1 = line[0].box.x0, line[-1].box.x1
             edges.append(tuple((slot.col, side, round(x / unit)) for side, x in enumerate((x0, x1, (x0 + x1) / 2))))
     seen = Counter(edge for own in edges for edge in own)
     alone = sum(all(sum(seen[c, s, x + d] for d in (-1, 0, 1)) < 2 for c, s, x in own) for own in edges)

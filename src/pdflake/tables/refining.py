@@ -170,7 +170,11 @@ def _band_floors(grid: Grid, row: int) -> list[Rule]:
 
 def is_loosely_ruled(grid: Grid) -> bool:
     """Whether one tall cell still holds the labels of many rows, as where rules only frame a statement's columns."""
-    tall = [slot for slot in grid.slots if slot.col < 2 and slot.bottom - slot.row > 2 and len(slot.lines) > 3]
+    tall = [
+        slot
+        for slot in grid.slots
+        if slot.col < 2 and slot.bottom - slot.row > 1 and len(slot.words) > 3 and len(slot.lines) > 3
+    ]
     if not tall:
         return False
     levels = {round(word.box.y1) for slot in grid.slots if slot.col for word in slot.words if is_figure(word.text)}
@@ -178,7 +182,7 @@ def is_loosely_ruled(grid: Grid) -> bool:
         width = grid.xs[slot.right] - grid.xs[slot.col] - PADDING
         ended = [a for a, b in pairwise(slot.lines) if not _is_full(a, b, width) or len(make_line(a).phrases) > 1]
         level = sum(
-            not levels.isdisjoint(range(round(line[0].box.y1) - 1, round(line[0].box.y1) + 2)) for line in ended
+            not levels.isdisjoint(range(round(line[0].box.y1) - 2, round(line[0].box.y1) + 3)) for line in ended
         )
         if level >= max(3, len(slot.lines) / 3):
             return True

@@ -128,7 +128,11 @@ def _with_header(grid: Grid, lattice: list[Rule], sheet: Sheet) -> Box:
     """The grid's box, raised over any unruled headings that stand on its columns."""
     box = grid.box
     first = [slot.text for slot in grid.slots[: grid.n_cols] if slot.row == 0 and slot.col and slot.words]
-    if grid.n_cols < 3 or not first:
+    if (
+        grid.n_cols < 3
+        or not first
+        or len(sheet.within(Box(box.x0, box.y0 - ROW_REACH / 2, box.x1, box.y0))) < grid.n_cols / 2
+    ):
         return box
     needed = grid.n_cols / 2 if all(map(is_figure, first)) else max(grid.n_cols - 1, 3)
     top = box.y0

@@ -68,7 +68,7 @@ def _grow(lines: list[Line], start: int, levels: list[Rule]) -> int:
     for index in range(start + 1, len(lines)):
         line, before = lines[index], lines[index - 1]
         gap = (line.y0 - before.y1) / max(line.size, before.size)
-        if gap > WIDE_ROW_GAP or _is_title(line):
+        if gap > WIDE_ROW_GAP or (_is_title(line) and not (gap < WRAP_GAP and line.x0 > rows[-1].phrases[0].x1)):
             break
         if gap > ROW_GAP and _is_ruled(before, line, levels) and len(rows) < 3:
             gap = ROW_GAP
@@ -187,7 +187,7 @@ def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rul
             top, closed = max(at for at in own if at < line.y0), False
         if closed or gap > (ROW_GAP if within else HEADER_GAP):
             break
-        if _heads_columns(line, rows[:6]):
+        if _heads_columns(line, rows[:6]) or (_is_row(line) and gap < WRAP_GAP and _shares_gutters(line, rows[:1])):
             start -= 1
             continue
         if len(line.phrases) == 1 and _runs_across(line, rows[:6]):

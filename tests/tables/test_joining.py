@@ -1,0 +1,56 @@
+from support import tables as t
+
+HEADER = ["Cargo", "Landed", "Shipped"]
+BODY = [["Timber", "1,200.5", "310"], ["Grain", "88.0", "4,100"], ["Salt", "7.5", "12"]]
+
+
+def two_pages(first, second, *, width=160, between=None):
+    document, page = t.new_page()
+    first = first if isinstance(first[0], tuple) else t.unmerged(first)
+    t.draw_ruled(page, first, top=770 - 26 * (first[-1][0] + 1), width=width)
+    t.put(page, 290, 815, "7")
+    page = document.new_page()
+    t.put(page, 50, 40, "Harbour annual report")
+    if between:
+        t.put(page, 50, 90, between, bold=True)
+    t.draw_ruled(page, t.unmerged(second), top=100, width=width)
+    return t.read(document)
+
+
+def test_a_repeated_header_is_kept_and_labelled():
+    document = two_pages([HEADER, *BODY[:2]], [HEADER, BODY[2]], between="Table 1 (continued)")
+    (table,) = document.tables
+    assert [cell.role for cell in table.cells if not cell.col] == ["header", "body", "body", "repeated_header", "body"]
+    assert [block.text for block in document.pages[1].blocks if block.table] == [
+        "Cargo\tLanded\tShipped\nSalt\t7.5\t12"
+    ]
+
+
+def test_tables_with_the_same_columns_stay_apart():
+    assert len(two_pages([HEADER, *BODY], [["Port", "Ships", "Crews"], *BODY]).tables) == 2
+    assert len(two_pages([HEADER, *BODY], [HEADER, *BODY], between="Table 2. The year before").tables) == 2
+
+
+def test_a_header_cut_in_the_middle_of_its_cells():
+    first = [(0, 0, 1, 3, "出席情况"), (1, 0, 1, 1, "姓名"), (1, 1, 1, 1, "本报告期应参"), (1, 2, 1, 1, "现场出席董事")]
+    (table,) = two_pages(first, [["", "加次数", "会次数"], ["张三", "5", "3"]], width=63).tables
+    assert table.to_pandas().to_dict("records") == [{"姓名": "张三", "本报告期应参加次数": 5, "现场出席董事会次数": 3}]
+
+
+def test_a_row_cut_in_the_middle_of_a_label_and_a_number():
+    first = [HEADER, BODY[0], ["Fertiliser and other", "677,268,", "4"]]
+    (table,) = two_pages(first, [["chemicals", "068.75", ""], BODY[2]], width=90).tables
+    t.assert_tiles(table)
+    assert t.rows_of(table)[2:] == [["Fertiliser and other chemicals", "677,268,068.75", "4"], BODY[2]]
+
+
+def test_a_row_with_only_a_label_is_not_the_rest_of_the_row_before():
+    (table,) = two_pages([HEADER, *BODY], [["Other", "", ""], BODY[0]]).tables
+    assert t.rows_of(table)[3:5] == [BODY[2], ["Other", "", ""]]
+
+
+def test_an_unruled_table_goes_on():
+    document, page = t.new_page()
+    t.draw_unruled(page, [HEADER, *BODY, *BODY], top=680)
+    t.draw_unruled(document.new_page(), BODY * 2, top=90)
+    assert t.rows_of(t.only_table(document)) == [HEADER, *BODY * 4]
