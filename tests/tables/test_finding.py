@@ -76,7 +76,7 @@ def test_a_sideways_table_on_an_upright_page(angle):
     t.draw_ruled(drawn, t.unmerged(ROWS))
     document, page = t.new_page()
     page.insert_textbox((50, 60, 545, 200), (t.PROSE + " ") * 4, fontsize=9)
-    page.show_pdf_page((200, 300, 320, 560), source, rotate=angle, clip=(40, 142, 300, 262))
+    page.show_pdf_page(pymupdf.Rect(200, 300, 320, 560), source, rotate=angle, clip=pymupdf.Rect(40, 142, 300, 262))
     table = t.only_table(document)
     assert t.rows_of(table) == ROWS
     assert all(cell.box.y0 > 300 and cell.box.height > cell.box.width for cell in table.cells)

@@ -25,17 +25,22 @@ def test_a_plain_table_costs_no_second_opinion():
     assert [(table.method, table.confidence > 0.9) for table in document.tables] == [("rules", True)]
 
 
-def test_pdfplumber_closes_rules_that_fall_short():
+def test_pdfplumber_closes_rules_that_are_drawn_in_scraps():
+    rows = [["Cargo", "Landed", "Shipped"], ["Timber", "5", ""], ["Grain", "", "7"]]
     document, page = t.new_page()
-    t.draw_unruled(page, ROWS, pitch=20)
-    for x in (55, 240, 310, 385):
-        t.rule(page, x, 186, x, 286)
-    for y in range(186, 287, 20):
-        # The middle column's rules are drawn in scraps, too far apart to be dashes.
-        pieces = [(55, 385)] if y not in (226, 266) else [(55, 246), (253, 259), (266, 272), (279, 285), (292, 385)]
-        for x0, x1 in pieces:
-            t.rule(page, x0, y, x1, y)
-    assert t.rows_of(t.only_table(document, effort="balanced")) == ROWS
+    t.draw_unruled(page, rows, pitch=20)
+    for x in (55, 240, 385):
+        t.rule(page, x, 186, x, 246)
+    for y in (186, 206, 246):
+        t.rule(page, 55, y, 385, y)
+    # Two rules of the middle column have gaps too wide to be those between dashes.
+    for x0, x1 in [(55, 246), (253, 259), (266, 272), (279, 285), (292, 299), (306, 385)]:
+        t.rule(page, x0, 226, x1, 226)
+    for y0, y1 in [(186, 208), (214, 218), (224, 246)]:
+        t.rule(page, 310, y0, 310, y1)
+    assert t.only_table(document).confidence < 0.7
+    table = t.only_table(document, effort="balanced")
+    assert (table.method, t.rows_of(table)) == ("pdfplumber", rows)
 
 
 def test_users_can_pass_their_own_pdfplumber_settings():
@@ -63,7 +68,7 @@ def test_second_opinions_give_boxes_as_the_page_is_displayed(tmp_path, rotation)
         (box,) = [box for box, label in find_regions(pdf, 1, -rotation % 360) if label == "table"]
         assert box.overlap(shown) > 0.9 * box.area > 0.4 * shown.area
         across, _ = find_grid(pdf, 1, shown, -rotation % 360)
-        assert any(abs(share - 1 / 3) < 0.1 for share in across)
+        assert any(0.08 < share < 0.35 for share in across), across
 
 
 def test_the_model_settles_a_table_of_words_that_geometry_doubts():

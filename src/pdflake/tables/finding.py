@@ -49,7 +49,7 @@ def _parts(grids: list[Grid], sheet: Sheet, number: int) -> list[Part]:
     parts = []
     for grid in sorted(grids, key=lambda grid: (grid.ys[0], grid.xs[0])):
         part = to_part(grid, number)
-        part.styled = is_styled(grid, sheet.drawing)
+        part.styled = is_styled(grid, sheet)
         if grid.method != "rules":
             part.stray_chars = sum(len(word.text) for word in sheet.within(grid.box))
         parts.append(part)
@@ -79,9 +79,8 @@ def _sideways(sheet: Sheet, advisor: Advisor) -> list[Part]:
 def _upright(sheet: Sheet, advisor: Advisor) -> list[Grid]:
     rules, lattices = page_rules(sheet)
     found, waiting = _ruled_grids(lattices, sheet, advisor)
-    for grid in found:
-        x0, y0, x1, y1 = grid.box
-        rules = [r for r in rules if not (y0 - 3 < r[1] < y1 + 3 and x0 - 3 < r[2] and r[3] < x1 + 3 and r[0])]
+    spent = {rule for grid in found for rule in grid.rules}
+    rules = [rule for rule in rules if rule not in spent]
     lines = make_lines([word for word in sheet.rest() if not word.angle], rules)
     candidates: list[Grid] = []
     if sum(len(line.phrases) > 1 for line in lines) > 1:
@@ -93,7 +92,12 @@ def _upright(sheet: Sheet, advisor: Advisor) -> list[Grid]:
     regions = advisor.regions(unsure=any(grid.confidence < SURE for grid in candidates))
     if regions is None:
         return found + _take([grid for grid in candidates if grid.confidence >= LIKELY], sheet)
-    kept = [grid for grid in candidates if grid.confidence >= SURE]
+    pictures = [box for box, label in regions if label == "picture"]
+    kept = [
+        grid
+        for grid in candidates
+        if grid.confidence >= (CEILING if any(box.overlap(grid.box) > grid.box.area / 2 for box in pictures) else SURE)
+    ]
     for box, label in regions:
         is_new = label == "table" and not any(_covers(box, grid.box) for grid in found + kept)
         if is_new and (seen := _in_region(box, candidates, sheet, rules)):
@@ -114,6 +118,7 @@ def _ruled_grids(lattices: list[list[Rule]], sheet: Sheet, advisor: Advisor) -> 
         if likelihood >= SURE > grid.confidence and advisor.settings.effort != "fast":
             grid = ask_plumber(grid, advisor, sheet)
         grid.confidence *= likelihood
+        grid.rules = lattice
         if likelihood >= SURE and grid.confidence >= LIKELY:
             sheet.take(grid.words)
             sure.append(grid)

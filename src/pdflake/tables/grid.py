@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pdflake.geometry import Frame
-from pdflake.model import Box, Cell, Table, Word
+from pdflake.model import Box, Cell, Rule, Table, Word
 from pdflake.tables.numbers import DASHES, is_number
 from pdflake.text import group_lines, line_text
 
@@ -54,6 +54,7 @@ class Grid:
     confidence: float = 1.0
     header_rows: int | None = None  # where the drawing shows it
     words: list[Word] = field(default_factory=list)  # the page's words that the table takes
+    rules: list[Rule] = field(default_factory=list)  # and the rules that enclose it
 
     @property
     def box(self) -> Box:

@@ -15,7 +15,7 @@ SPACER = 7.5
 # A rule parts two cells if it runs along this share of their border.
 COVER = 0.55
 # How fast confidence falls with the share of cells whose rules do not close a rectangle.
-UNCLOSED = 2.0
+UNCLOSED = 3.0
 # More cells than this on a page are graph paper or hatching.
 MAX_CELLS = 40_000
 

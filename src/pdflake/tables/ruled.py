@@ -1,8 +1,9 @@
 """The tables that a page's rules and fills enclose."""
 
+from bisect import bisect
 from collections import Counter
 
-from pdflake.model import Box, Drawing, Rule
+from pdflake.model import Box, Rule
 from pdflake.tables.aligned import align, make_lines
 from pdflake.tables.grid import Grid, Slot, index_of, tile
 from pdflake.tables.lattice import enclose
@@ -24,18 +25,18 @@ REFINED = 0.85
 
 def page_rules(sheet: Sheet) -> tuple[list[Rule], list[list[Rule]]]:
     """The page's merged rules and their lattices. A fill's edges count where no drawn rules enclose it."""
-    rules = merge_rules(sheet.drawing.rules)
+    rules = sheet.drawn
     lattices = find_lattices(rules)
     boxes = [box for lattice in lattices if sum(not rule.level for rule in lattice) > 2 for box in [extent(lattice)]]
-    loose = []
-    for fill in sheet.drawing.fills:
-        x0, y0, x1, y1 = fill.box
-        for box in boxes:
-            if box[1] - DASH_GAP < y0 and y1 < box[3] + DASH_GAP and box[0] - DASH_GAP < x0 and x1 < box[2] + DASH_GAP:
-                break
-        else:
-            if is_tinted(fill) and not _is_highlight(fill.box, sheet):
-                loose.append(fill)
+    enclosed = {
+        fill
+        for x0, y0, x1, y1 in boxes
+        for fill in sheet.shades.within(Box(x0, y0, x1, y1))
+        if y0 - DASH_GAP < fill[1] and fill[3] < y1 + DASH_GAP and x0 - DASH_GAP < fill[0] and fill[2] < x1 + DASH_GAP
+    }
+    loose = [
+        f for f in sheet.drawing.fills if f.box not in enclosed and is_tinted(f) and not _is_highlight(f.box, sheet)
+    ]
     if loose:
         rules = merge_rules(rules + fill_edges(loose))
         lattices = find_lattices(rules)
@@ -78,11 +79,11 @@ def ruled_grid(lattice: list[Rule], sheet: Sheet) -> Grid | None:
         if grid and (undrawn := find(grid)):
             lattice = lattice + undrawn
             if grid := enclose(lattice, box, words, sheet):
-                grid.confidence = REFINED * max(grid.confidence, REFINED)
+                grid.confidence = REFINED * (1 + grid.confidence) / 2
     if grid and is_loosely_ruled(grid) and (loose := align(make_lines(words, drawn), drawn)):
         loose.confidence = REFINED
         return loose
-    if grid and not _inner_walls(sheet.drawing.rules, box):
+    if grid and not _inner_walls(sheet.drawn, box):
         if grid.n_rows == 1:  # a banner
             return None
         # Fills show no border between blank cells of one colour, but nobody merges those.
@@ -91,8 +92,9 @@ def ruled_grid(lattice: list[Rule], sheet: Sheet) -> Grid | None:
 
 
 def _inner_walls(rules: list[Rule], box: Box) -> bool:
-    x0, y0, x1, y1 = box
-    return any(not level and x0 + DASH_GAP < at < x1 - DASH_GAP and a < y1 and b > y0 for level, at, a, b in rules)
+    """Whether any of the merged `rules` stands inside `box`."""
+    first, last = bisect(rules, (False, box.x0 + DASH_GAP)), bisect(rules, (False, box.x1 - DASH_GAP))
+    return any(start < box.y1 and end > box.y0 for _, _, start, end in rules[first:last])
 
 
 def _is_stack(grid: Grid) -> bool:
@@ -155,7 +157,7 @@ def is_fragment(grid: Grid, sheet: Sheet) -> bool:
     box = grid.box
     if grid.method != "rules" or grid.n_cols == 1:
         return False
-    if not _inner_walls(sheet.drawing.rules, box) and (
+    if not _inner_walls(sheet.drawn, box) and (
         grid.n_rows < 3 or any(slot.words and slot.words[0].text in CURRENCY_SIGNS for slot in grid.slots)
     ):
         return True
@@ -172,7 +174,7 @@ def is_fragment(grid: Grid, sheet: Sheet) -> bool:
     return False
 
 
-def is_styled(grid: Grid, drawing: Drawing) -> bool:
+def is_styled(grid: Grid, sheet: Sheet) -> bool:
     """Whether the first row is bold or shaded to its far end, and most rows after it are not."""
     ends = [slot for slot in grid.slots if slot.right == grid.n_cols]
     first = ends[0]
@@ -182,6 +184,6 @@ def is_styled(grid: Grid, drawing: Drawing) -> bool:
     if first.words[0].bold and 2 * sum(slot.words[0].bold for slot in others) < len(others):
         return True
     x = grid.xs[-1] - (grid.xs[-1] - grid.xs[-2]) / 2
-    shades = [fill.box for fill in drawing.fills if fill.box[0] < x < fill.box[2] and is_tinted(fill)]
+    shades = [box for box in sheet.shades.within(grid.box) if box[0] < x < box[2]]
     shaded = [any(box[1] < sum(slot.words[0].box[1::2]) / 2 < box[3] for box in shades) for slot in (first, *others)]
     return shaded[0] and 3 * sum(shaded[1:]) < max(len(others), 1)

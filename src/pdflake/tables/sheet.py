@@ -3,9 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 
 from pdflake.model import Box, Drawing, Run, Word
+from pdflake.tables.rules import is_tinted, merge_rules
 from pdflake.tables.wording import BULLET, ENUMERATOR, YEAR, is_figure
 from pdflake.text import is_cjk, line_text
 
@@ -19,15 +21,37 @@ CURRENCY_SIGNS = frozenset({"$", "€", "£", "¥", "₽", "US$", "HK$", "A$", "
 LEADER = ".·…_ "
 
 
+class Shapes:
+    """Boxes in order from the top down, so that those in a band of the page are found quickly."""
+
+    def __init__(self, boxes: Iterable[Box]) -> None:
+        self._boxes = sorted(boxes, key=lambda box: box[1] + box[3])
+        self._middles = [(box[1] + box[3]) / 2 for box in self._boxes]
+
+    def within(self, box: Box) -> list[Box]:
+        x0, y0, x1, y1 = box
+        band = self._boxes[bisect_left(self._middles, y0) : bisect_right(self._middles, y1)]
+        return [shape for shape in band if 2 * x0 <= shape[0] + shape[2] <= 2 * x1]
+
+
 class Sheet:
     """The words that no table has taken yet, from the top down."""
 
     def __init__(self, drawing: Drawing) -> None:
         self.drawing = drawing
+        self.drawn = merge_rules(drawing.rules)
         self._words = sorted(drawing.words, key=lambda word: word.box[1] + word.box[3])
         self._middles = [(word.box[1] + word.box[3]) / 2 for word in self._words]
         self._taken: set[int] = set()
         self._runs: dict[int, list[Run]] | None = None
+
+    @cached_property
+    def curves(self) -> Shapes:
+        return Shapes(self.drawing.curves)
+
+    @cached_property
+    def shades(self) -> Shapes:
+        return Shapes(fill.box for fill in self.drawing.fills if is_tinted(fill))
 
     def within(self, box: Box) -> list[Word]:
         x0, y0, x1, y1 = box

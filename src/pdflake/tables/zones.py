@@ -75,7 +75,8 @@ def _parts_text(lines: list[Line], x: float) -> bool:
         busy = [line for line, phrases in other if len(phrases) > 1]
         beside = sum(any(abs(line.middle - y) < line.size for y in flowing) for line in busy)
         tall = [line for line, _ in other if flowing and flowing[0] <= line.middle <= flowing[-1]]
-        if beside >= PROSE_LINES - 1 and 2 * beside > len(busy) and len(tall) > 0.6 * len(flowing):
+        passing = sum(other[0][0].y0 < y < other[-1][0].y1 for y in flowing)
+        if beside >= PROSE_LINES - 1 and 2 * beside > len(busy) and len(tall) > 0.6 * passing:
             return True
     return False
 
