@@ -54,11 +54,12 @@ def replace_table(lake, name, table):
         writer.commit(Change({name: table}, clear={name}))
 
 
-def test_an_ingested_lake_arrives_whole(inbox, lake, postgres, tmp_path):
+def test_an_ingested_lake_arrives_whole_and_verdicts_follow(inbox, lake, postgres, tmp_path):
     table_pdf(inbox / "a.pdf", [["Cargo", "Tonnes"], ["Grain", "1,200.50"], ["Timber", "80.25"]])
     (inbox / "empty.pdf").touch()
     ingest(inbox, lake)
-    for db in postgres, DuckFile(tmp_path / "a.duckdb"):
+    both = postgres, DuckFile(tmp_path / "a.duckdb")
+    for db in both:
         status, out, err = cli("load", "--lake", lake, "--to", db.url, "--direct", "--json")
         assert (status, json.loads(out)["written"]["cells"], err) == (0, 6, "")
         assert "w0rd" not in out
@@ -66,6 +67,12 @@ def test_an_ingested_lake_arrives_whole(inbox, lake, postgres, tmp_path):
             assert db.sql(f'SELECT count(*) FROM "{table}"') == [(len(rows(lake, table)),)]
         assert Decimal(db.sql("SELECT sum(value) FROM cells")[0][0]) == Decimal("1280.75")
         assert "up to date" in cli("load", "--lake", lake, "--to", db.url, "--direct")[1]
+    for verdict, cells in ("reject", 0), ("accept", 6):
+        assert cli("review", verdict, "a.pdf", "--lake", lake)[0] == 0
+        for db in both:
+            load(lake, db)
+            assert db.sql("SELECT count(*) FROM cells") == [(cells,)]
+            assert (verdict,) in db.sql("SELECT verdict FROM reviews")
 
 
 def test_only_what_changed_is_written(lake, db):

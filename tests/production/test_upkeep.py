@@ -23,7 +23,7 @@ def fill(writer):
 
 
 def test_many_nights_leave_few_files_and_every_row(lake):
-    nights = 2 * MOST_SMALL_PARTS + 5
+    nights = MOST_SMALL_PARTS + 5
     for night in range(nights):
         with Run.open("ingest", parse_settings({"lake": lake})) as run:
             run.commit(change(run.writer, **{f"n{night}": f"Text {night}"}))

@@ -21,12 +21,13 @@ def run(args: argparse.Namespace) -> int:
 
     from pdflake.cli.terminal import say, show, show_json
     from pdflake.flows.server import prefect_session
-    from pdflake.lake.loading import load_warehouse
+    from pdflake.lake.loading import LoadSummary, load_warehouse
     from pdflake.lake.store import Lake
     from pdflake.lake.warehouses import transaction
 
     settings = options.settings_from(args)
     lake, to, schema = settings.lake_url(), args.to or settings.load.url(), args.schema or settings.load.schema_name
+    summary: LoadSummary
     if settings.direct:
         summary = load_warehouse(lake, to, schema, replace=args.replace)
     else:
