@@ -26,6 +26,7 @@ def _session(url: str) -> Session:
 
 def main() -> None:
     st.set_page_config(page_title="pdflake", layout="wide", initial_sidebar_state=220)
+    st.html("<style>.stMainBlockContainer { padding: 2.5rem 2.5rem 3rem }</style>")
     st.sidebar.title("pdflake")
     view = st.sidebar.radio("View", list(VIEWS), label_visibility="collapsed", key="view")
     st.sidebar.button("Refresh")

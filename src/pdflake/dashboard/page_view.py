@@ -56,8 +56,9 @@ def show(session: Session, doc_id: str, start: int, mode: str) -> None:
     left, right = st.columns(2)
     with right:
         reasons = [flag for flag in flags if flag["page"] in (None, number)]
-        for flag in reasons:
-            st.container(border=True).text(f"{flag['severity']} · {flag['check']}\n{flag['message']}")
+        if reasons:
+            lines = [f"{flag['severity']} · {flag['check']}: {flag['message']}" for flag in reasons]
+            st.container(border=True).text("\n".join(lines))
         _verdicts(session, doc_id, number, mode, flags)
         _extracted(content)
     with left:

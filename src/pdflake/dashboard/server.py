@@ -12,6 +12,7 @@ from pdflake.settings import Settings
 
 OPTIONS = {
     "browser.gatherUsageStats": False,
+    "client.disableDataExport": True,  # its CSV would let a spreadsheet run PDF text as a formula
     "client.toolbarMode": "minimal",
     "client.showErrorLinks": False,
     "global.developmentMode": False,
