@@ -38,7 +38,7 @@ def one_alphabet(words: list[Token]) -> list[Token]:
 
 def mend_list_marks(lines: list[Line]) -> None:
     """In a list lettered а), б), в), the second item is not number 6."""
-    items = [(line, mark[1]) for line in lines if line.tokens and (mark := LIST_MARK.fullmatch(line.tokens[0].text))]
+    items = [(line, hit[1]) for line in lines if line.tokens and (hit := LIST_MARK.fullmatch(line.tokens[0].text))]
     marks = ["", *(mark for _, mark in items), ""]
     for index, (line, mark) in enumerate(items):
         if mark in LIST_LETTERS:

@@ -139,16 +139,16 @@ def reach_ink(strips: list[Strip], ink: Pixels) -> list[Strip]:
         if strip.angle == 0:
             band, far = ink[y0 + (y1 - y0) // 6 : y1 - (y1 - y0) // 4], round(REACH * strip.height)
             inset = round(INK_GAP * strip.height)
-            right = _run_on(band[:, max(x1 - inset, 0) : x1 + far].any(0), inset)
-            left = _run_on(band[:, max(x0 - far, 0) : x0 + inset].any(0)[::-1], inset)
+            right = _run_on(band[:, max(x1 - inset, 0) : x1 + far], inset)
+            left = _run_on(band[:, max(x0 - far, 0) : x0 + inset][:, ::-1], inset)
             strip = replace(strip, x=strip.x + (right - left) / 2, length=strip.length + left + right)
         reached.append(strip)
     return reached
 
 
-def _run_on(inked: np.ndarray, gap: int) -> int:
+def _run_on(band: Pixels, gap: int) -> int:
     """How far past its first `gap` columns the ink goes before a gap that wide. 0 if it never stops."""
-    columns = np.concatenate(([0], np.flatnonzero(inked), [len(inked)]))
+    columns = np.concatenate(([0], np.flatnonzero(band.any(0)), [band.shape[1]]))
     stops = np.flatnonzero(np.diff(columns) > gap)
     return max(int(columns[stops[0]]) - gap // 2, 0) if len(stops) else 0
 

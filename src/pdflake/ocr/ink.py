@@ -61,8 +61,8 @@ def find_skew(pixels: Pixels) -> float:
         total = 0.0
         for along in (y * cos + x * sin, x * cos - y * sin):
             counts = np.bincount(((along - along.min()) * (4 / step)).astype(np.intp), minlength=8)
-            counts = np.convolve(counts, np.ones(4))
-            total += float(np.square(counts[4:] - counts[:-4]).sum())
+            rows = np.convolve(counts, np.ones(4))
+            total += float(np.square(rows[4:] - rows[:-4]).sum())
         return total
 
     best = max(np.arange(-MAX_SKEW, MAX_SKEW + 0.1, 0.5).tolist(), key=lambda angle: sharpness(angle, 3))

@@ -40,8 +40,8 @@ def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
                 scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
                 if _shows_text(pdf, page, box, SCAN_TEXT if scan else ONLY_TEXT if alone else INSET_TEXT):
                     regions.append(whole if scan else box)
-    if (box := _outlines(page)) and _shows_text(pdf, page, box, OUTLINE_TEXT):
-        regions.append(box)
+    if (drawn := _outlines(page)) and _shows_text(pdf, page, drawn, OUTLINE_TEXT):
+        regions.append(drawn)
     return merge(regions)
 
 

@@ -21,7 +21,7 @@ THICKNESS, MIN_LENGTH = 0.3, 0.85
 FREE_LENGTH = 2.0
 GAP = 0.3  # a break that a faint rule may have, and by which a rule may miss the one it meets
 PICTURE_SIDE = 4.0
-LETTERED = 0.2  # an area with more of it under lines of text is no photograph
+LETTERED = 0.35  # an area with more of it under lines of text is no photograph
 FLAT = 14  # grey levels between the darkest and lightest neighbours in an evenly shaded area
 RECTANGULAR = 0.85  # the share of a shaded cell's top and bottom edges that is straight
 
@@ -44,7 +44,9 @@ def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[D
         and (not light or _between_shades(rule, thick, shaded, shaded.shape[0] / len(pixels)))
     ]
     rules = [rule for rule, _, _ in found]
-    free = [not _inside(_box(rule), lettered) for rule in rules]
+    # A long stroke near a line's edge is a rule, but a short one there may be the foot of a letter.
+    cores = lettered + np.outer(lettered[:, 3] - lettered[:, 1], (0, 0.2, 0, -0.2))
+    free = [not _inside(_box(r), cores if r.end - r.start > 2 * FREE_LENGTH * height else lettered) for r in rules]
     long = [rule for rule, ok in zip(rules, free, strict=True) if ok and rule.end - rule.start > FREE_LENGTH * height]
     across = {level: np.array([r[1:] for r in long if r.level != level]).reshape(-1, 3) for level in (True, False)}
     kept, clean = [], pixels.copy()
@@ -64,7 +66,8 @@ def _strokes(pixels: Pixels, height: float, level: bool, light: bool, crossings:
         return np.ones(shape if level else shape[::-1], np.uint8)
 
     depth = cv2.morphologyEx(pixels, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, kernel(1, THICKNESS * height))
-    mask = cv2.threshold(depth, RULE_CONTRAST, 1, cv2.THRESH_BINARY)[1]
+    grain = float(np.percentile(depth[::7, ::7], 60))  # none in a picture that was never on paper
+    mask = cv2.threshold(depth, RULE_CONTRAST if grain else RULE_CONTRAST / 2, 1, cv2.THRESH_BINARY)[1]
     mask |= crossings & cv2.morphologyEx(mask, cv2.MORPH_CLOSE, kernel(GAP * height, 1))
     mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel(MIN_LENGTH * height, 1))
     crossings |= cv2.dilate(mask, kernel(1, 5))
@@ -157,7 +160,7 @@ def _shades(pixels: Pixels, height: float, lettered: NDArray[Any]) -> tuple[list
         bare = (shape & solid[part] & (1 - text[part])) > 0
         tones = np.bincount(small[part][bare & (even[part] > 0)], minlength=256)
         # Cells have one or two tones, and text on them; a photograph has every tone.
-        toned = np.sort(np.add.reduceat(tones, np.arange(0, 256, FLAT // 2)))[-4:].sum() > 0.5 * np.count_nonzero(bare)
+        toned = np.sort(tones)[-FLAT:].sum() > 0.45 * np.count_nonzero(bare)
         if not toned and text[part].mean() < LETTERED:
             if min(shape.shape) > PICTURE_SIDE * side and solid[part].mean() > 0.5:
                 pictures.append(_placed((0, 0, *shape.shape[::-1]), left, top, factor))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from pdflake.geometry import Frame
-from pdflake.model import Box, Document, Drawing, Fill, Rule, Word
+from pdflake.model import Block, Box, Cell, Document, Drawing, Fill, Rule, Word
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,8 @@ def tilt_back(document: Document) -> None:
     items = [(number, block) for number, page in pages.items() for block in page.blocks if block.kind != "watermark"]
     tables = [*document.tables, *(block.table for _, block in items if block.table)]
     cells = {id(cell): (cell.page, cell) for table in tables for cell in table.cells if cell.page in pages}
-    for number, item in (*items, *cells.values()):
+    boxed: list[tuple[int, Block | Cell]] = [*items, *cells.values()]
+    for number, item in boxed:
         page, (x0, y0, x1, y1) = pages[number], item.box
         paper = Box(0, 0, page.width, page.height)
         corners = [turned(x, y, page.skew, paper) for x in (x0, x1) for y in (y0, y1)]
