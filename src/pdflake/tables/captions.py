@@ -36,7 +36,7 @@ def describe(table: Table, above: list[Block], below: list[Block]) -> None:
             if not passed and (block.kind == "heading" or block.bold):
                 title = text
             passed.append(text)
-    notes = []
+    notes: list[str] = []
     for block in _neighbours(below):
         text = " ".join(block.text.split())
         if not table.caption and not notes and _is_caption(block, text) and not _leads_a_table(block, below):

@@ -25,7 +25,7 @@ def has_bars(box: Box, sheet: Sheet) -> bool:
     fills = sheet.shades.within(box._replace(y1=box.y1 + box.height / 2))
     if len(fills) < 3:
         return False
-    bars = defaultdict(dict[int, int])
+    bars: dict[tuple[str, int, int], dict[int, int]] = defaultdict(dict)
     for left, top, right, bottom in fills:
         width, height = round(right - left), round(bottom - top)
         if width > BAR:

@@ -91,7 +91,7 @@ def _grow(lines: list[Line], start: int, levels: list[Rule]) -> int:
         if (widest > ROW_GAP and not exact) or _is_signature(line, rows):
             break
         if (widest > 0.9 or labels) and (
-            not _shares_gutters(line, rows[-4:]) or _is_new_header(line, rows, labels or widest > 1.4)
+            not _shares_gutters(line, rows[-4:]) or _is_new_header(line, rows, labels > 0 or widest > 1.4)
         ):
             break
         rows.append(line)
