@@ -81,3 +81,53 @@ def test_an_old_table_has_no_remote_column():
     ]
     outcome = harvested(report(["(二)独立董事履行职责情况", "1、独立董事参加董事会的出席情况"], rows), RECIPE)
     assert values(outcome) == [["王五", "8", "7", None, "1", None, None]]
+
+
+SHENZHEN = TEMPLATES["shenzhen-2014"][1][1]
+ROLES = TEMPLATES["shenzhen-2010"][1][0]
+LAYOUTS = {
+    "a column of roles": [ROLES, *([name, "独立董事", *rest] for name, *rest in PEOPLE)],
+    "a column headed like the names": [[ROLES[0], "独立董事", *ROLES[2:]], *WITH_ROLE],
+    "labels among the rows": [SHENZHEN, ["第八届董事会", *[""] * 6], PEOPLE[0], ["报告期内\n离任董事", *[""] * 6], PEOPLE[1]],
+    "a second header in the grid": [["董事姓名", *SHENZHEN[1:]], PEOPLE[0], SHENZHEN, PEOPLE[1]],
+    "trailing rows": [SHENZHEN, *PEOPLE, cells("连续两次未亲自出席董事会的说明 < < 不适用 < < <")],
+    "shareholders' meetings counted alike": [
+        cells("董事/姓名 参加董事会情况 < < < < < 参加股东大会情况 <"),
+        cells("^ 应参加/次数 亲自出/席次数 通讯参/加次数 委托出/席次数 缺席/次数 是否连续两/次未亲自参/加会议 应参加/次数 实际出/席次数"),
+        *([*row, "3", "2"] for row in PEOPLE),
+    ],
+    "on site and remote under one header": [
+        cells("董事/姓名 应参加/次数 亲自出席次数 < 委托出/席次数 缺席/次数 是否连续两/次未亲自参/加会议"),
+        cells("^ ^ 现场 通讯 ^ ^ ^"),
+        *PEOPLE,
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_what_companies_make_of_the_templates(name):
+    assert values(harvested(report(TEMPLATES["shanghai"][0], LAYOUTS[name]), RECIPE)) == EXPECTED
+
+
+@pytest.mark.parametrize("first", [PEOPLE[:1], PEOPLE])
+@pytest.mark.parametrize("lines_left", [30, 5])
+def test_a_sub_table_adds_the_directors_that_are_not_yet_listed(first, lines_left):
+    made = Report().title("六、董事履行职责情况").text("1、董事出席董事会情况").leave(lines_left)
+    made.table([["董事姓名", *SHENZHEN[1:]], *first]).text("2、独立董事出席董事会情况").table([SHENZHEN, PEOPLE[1]])
+    made.text("3、审计委员会").table([["姓名", "应参加次数", *SHENZHEN[2:]], ["王五", *PEOPLE[0][1:]]])
+    assert values(harvested(made, RECIPE)) == EXPECTED
+
+
+def test_a_director_with_no_meetings_may_have_blanks_but_a_bare_label_is_no_director():
+    titles = TEMPLATES["shenzhen-2014"][0]
+    outcome = harvested(report(titles, [SHENZHEN, *PEOPLE, ["王五", *[""] * 5, "否"]]), RECIPE)
+    assert values(outcome) == [*EXPECTED, ["王五", *[None] * 5, "否"]]
+    outcome = harvested(report(titles, [SHENZHEN, PEOPLE[0], ["换届之后", *[""] * 6], PEOPLE[1]]), RECIPE)
+    assert (outcome.kind, outcome.rows) == ("bad_value", [])
+
+
+@pytest.mark.parametrize("lines_left", [2, 3])
+def test_a_name_that_the_page_cuts_is_one_director(lines_left):
+    rows = [SHENZHEN, ["ZHANG\nSAN", *PEOPLE[0][1:]], PEOPLE[1]]
+    outcome = harvested(report(TEMPLATES["shenzhen-2014"][0], rows, lines_left), RECIPE)
+    assert values(outcome) == [["ZHANG SAN", *EXPECTED[0][1:]], EXPECTED[1]]

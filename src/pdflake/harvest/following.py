@@ -68,6 +68,8 @@ def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting | Non
         if not missing:
             found = Sighting(header, tables, [Part(header, rows)])
             _follow(found, placed, after, recipe)
+            if recipe.sub_tables:
+                _add_sub_tables(found, placed, recipe)
             below = sum(len(other.block.text) for other in _after(found.tables[-1], placed) if not other.is_aside)
             found.settled |= is_closed or below > NOTES or found.tables[-1].page_end < document.pages[-1].number
             return found
@@ -204,6 +206,26 @@ def _follow(found: Sighting, placed: list[Placed], after: int | None, recipe: Re
         found.tables += tables
         found.parts.append(Part(header, rows))
     found.settled = ended
+
+
+def _add_sub_tables(found: Sighting, placed: list[Placed], recipe: Recipe) -> None:
+    """Add each next table, while only a label stands before it and its figures have the same headers."""
+    while not (found.settled or found.doubt):
+        below = _after(found.tables[-1], placed)
+        ahead = next((at for at, each in enumerate(below) if each.block.table), None)
+        if ahead is None or sum(len(each.block.text) for each in below[:ahead] if not each.is_aside) > SHORT_LINE:
+            return
+        tables, rows, after = _chain(placed, len(placed) - len(below) + ahead)
+        header = match_header(rows, recipe)
+        if header.missing(recipe) or _figure_headers(header, recipe) != _figure_headers(found.parts[0].header, recipe):
+            return
+        found.tables += tables
+        found.parts.append(Part(header, rows, is_sub_table=True))
+        _follow(found, placed, after, recipe)
+
+
+def _figure_headers(header: Header, recipe: Recipe) -> list[str]:
+    return [squash(each.path[-1]) for name, each in header.matched.items() if recipe.columns[name].type != "text"]
 
 
 def _is_loose_row(placed: list[Placed], index: int) -> bool:

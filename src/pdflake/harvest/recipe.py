@@ -78,7 +78,9 @@ class Recipe(Section):
     start: Words = Wordings()
     end: Words = Wordings()
     within_pages: int = Field(default=6, ge=1)
+    sub_tables: bool = False
     skip_rows: Words = Wordings()
+    min_cells: int = Field(default=1, ge=1)
     nulls: Words = NULL_MARKS
     decimal_mark: Literal[".", ","] | None = None
     columns: dict[str, Column]

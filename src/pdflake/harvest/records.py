@@ -9,6 +9,7 @@ from pdflake.harvest.columns import Header, Row
 from pdflake.harvest.outcome import MisfitError
 from pdflake.harvest.recipe import Recipe
 from pdflake.harvest.values import read_value
+from pdflake.harvest.wording import squash
 from pdflake.model import Cell
 from pdflake.text import join_lines
 
@@ -27,6 +28,7 @@ class Part:
 
     header: Header
     rows: list[Row]  # the header's too
+    is_sub_table: bool = False  # it has a label of its own, and may list again some of the rows above
 
     def body(self, recipe: Recipe) -> tuple[list[Row], bool]:
         """The rows below the header and above any end anchor, and whether one was met."""
@@ -51,8 +53,11 @@ def read_records(parts: list[Part], recipe: Recipe) -> list[tuple[int, dict[str,
     """Each row with its page. Raises `MisfitError`."""
     picked: list[tuple[int, Picked]] = []
     for part in parts:
+        listed = [_texts(cells) for _, cells in picked] if part.is_sub_table else []
         for row in part.body(recipe)[0]:
-            if any(map(recipe.skip_rows.names, row.texts)) or _is_banner(row) or not (cells := _pick(row, part.header)):
+            if _is_skipped(row, part.header, recipe) or not (cells := _pick(row, part.header)):
+                continue
+            if listed and _texts(cells) in listed:
                 continue
             if picked and picked[-1][0] != row.page and _is_cut(picked[-1][1], cells, part.header, recipe):
                 picked[-1] = picked[-1][0], _mended(picked[-1][1], cells)
@@ -66,6 +71,17 @@ def is_figures(text: str) -> bool:
     """Whether text reads like a row: much of it is numbers, and unlike those in a sentence, two are side by side."""
     figures = [bool(FIGURE.fullmatch(word)) for word in text.split()]
     return any(map(all, pairwise(figures))) and sum(figures) >= FIGURES_SHARE * len(figures)
+
+
+def _texts(cells: Picked) -> dict[str, str]:
+    return {name: squash(cell.text) for name, cell in cells.items()}
+
+
+def _is_skipped(row: Row, header: Header, recipe: Recipe) -> bool:
+    """Where the row has its first column, the ones that the recipe does not take have no say: one may give a role."""
+    taken = [squash(cell.text) for heading in header.matched.values() for cell in row.within(heading.span)]
+    has_first = bool(row.within(next(iter(header.matched.values())).span))
+    return any(map(recipe.skip_rows.names, taken if has_first else row.texts)) or _is_banner(row)
 
 
 def _is_banner(row: Row) -> bool:
@@ -96,7 +112,7 @@ def _pick(row: Row, header: Header) -> Picked:
 def _is_cut(above: Picked, below: Picked, header: Header, recipe: Recipe) -> bool:
     """Whether these are the halves of one row: one of them lacks what every row has, and no figure is in both."""
     needed = {name for name in header.matched if not recipe.columns[name].allow_blank}
-    is_whole = needed <= above.keys() and needed <= below.keys()
+    is_whole = all(needed <= half.keys() and len(half) >= recipe.min_cells for half in (above, below))
     return not is_whole and all(recipe.columns[name].type == "text" for name in above.keys() & below.keys())
 
 
@@ -112,6 +128,8 @@ def _mended(above: Picked, below: Picked) -> Picked:
 def _record(page: int, cells: Picked, present: set[str], recipe: Recipe) -> dict[str, Any]:
     record = dict.fromkeys(recipe.columns)
     label = f"page {page}, row {_quoted(next(iter(cells.values())).text)}"
+    if len(cells) < recipe.min_cells:
+        raise MisfitError(f"{label}: fewer than {recipe.min_cells} cells are filled; list the row in skip_rows or end")
     for name, column in recipe.columns.items():
         if cell := cells.get(name):
             try:
