@@ -1,13 +1,18 @@
 """The half of each stage that runs in a worker. Pages pass between stages in files that start with `scratch`."""
 
+import contextlib
 from pathlib import Path
 from typing import Any
 
 from pdflake import pipeline
 from pdflake.model import Document, Font, Page
 from pdflake.pdf.attachments import read_attached
+from pdflake.pdf.document import Pdf
 from pdflake.settings import Settings
 from pdflake.tasks.scratch import load, save
+
+# The file whose next slice is likely to come, left open with its page tree and fonts loaded.
+_kept: dict[Path, Pdf] = {}
 
 
 def triage(path: Path, doc_id: str, settings: Settings) -> Document:
@@ -17,8 +22,15 @@ def triage(path: Path, doc_id: str, settings: Settings) -> Document:
 
 def extract(path: Path, scratch: Path, numbers: range, settings: Settings) -> tuple[dict[int, str], dict[str, str]]:
     """Gives the routes of the pages that wait for more work, and the health of the broken fonts."""
-    with pipeline.open_pdf(path, settings) as pdf:
+    with contextlib.ExitStack() as closing:
+        pdf = closing.enter_context(_kept.pop(scratch, None) or pipeline.open_pdf(path, settings))
+        _kept.clear()
         pages, broken = pipeline.extract_pages(pdf, numbers, settings)
+        # Damage is reported only when it is first met, so a damaged file is opened afresh for each slice.
+        damaged = any(finding.check == "damaged_part" for page in pages for finding in page.findings)
+        if numbers[-1] < pdf.page_count and not damaged:
+            _kept[scratch] = pdf
+            closing.pop_all()
     waiting = {page.number: _put_page(scratch, page).route for page in pages if page.route in ("repair", "ocr")}
     save(scratch.with_suffix(f".from-{numbers[0]}"), [page for page in pages if page.number not in waiting])
     return dict(waiting), broken

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import pandas
@@ -136,6 +136,11 @@ class Cell:
     col_span: int = 1
     role: Role = "body"
     value: Decimal | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Cells pass between stages by the million, and this is a third of the cost of pickling them by default.
+        fields = self.page, self.row, self.col, self.text, self.box, self.row_span, self.col_span, self.role, self.value
+        return Cell, fields
 
 
 @dataclass(slots=True)

@@ -31,10 +31,7 @@ def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
     page = pdf.page(number)
     flags = FLAGS | pymupdf.TEXT_COLLECT_VECTORS if graphics else FLAGS
     text_page = text_page_of(page, flags | pymupdf.TEXT_PRESERVE_IMAGES)
-    images = [Box(*block[:4]) for block in text_page.extractBLOCKS() if block[6] == IMAGE_BLOCK]
-    if images:
-        # The dictionary would decode every image, which costs far more than a second pass without them.
-        text_page = text_page_of(page, flags)
+    images = _take_images(text_page.this.m_internal)
     blocks = text_page.extractRAWDICT()["blocks"]
     drawing = Drawing(runs=list(_runs(blocks)), images=images)
     restore_ligatures(pdf, page, drawing.runs)
@@ -50,6 +47,19 @@ def text_page_of(page: Any, flags: int) -> Any:
     mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(device)
     return pymupdf.TextPage(raw)
+
+
+def _take_images(raw: Any) -> list[Box]:
+    """The boxes of a text page's images. Each is moved off the page, where its dictionary will not decode it."""
+    images, sheet, block = [], Box(raw.mediabox.x0, raw.mediabox.y0, raw.mediabox.x1, raw.mediabox.y1), raw.first_block
+    while block:
+        if block.type == IMAGE_BLOCK:
+            bounds = block.bbox
+            if (box := Box(bounds.x0, bounds.y0, bounds.x1, bounds.y1)).overlap(sheet):
+                images.append(box)
+            bounds.x0, bounds.x1 = sheet.x0 - 20, sheet.x0 - 10
+        block = block.next
+    return images
 
 
 @functools.lru_cache(maxsize=1024)

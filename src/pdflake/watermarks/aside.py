@@ -45,9 +45,10 @@ def _move(page: Page, marks: list[Sighting]) -> None:
         baselines = Baselines(paints, sheet)
         drawing.runs = [part for run in drawing.runs for part in _without(run, baselines.painted(run))]
     if shapes := {_rounded(_within(paint.box, sheet)) for paint in paints if paint.kind != "text"}:
-        drawing.images = [box for box in drawing.images if not _is_among(_within(box, sheet), shapes)]
-        drawing.curves = [box for box in drawing.curves if not _is_among(_within(box, sheet), shapes)]
-        drawing.fills = [fill for fill in drawing.fills if not _is_among(_within(fill.box, sheet), shapes)]
+        near = {sides for shape in shapes for sides in product(*((side - 1, side, side + 1) for side in shape))}
+        drawing.images = [box for box in drawing.images if _rounded(_within(box, sheet)) not in near]
+        drawing.curves = [box for box in drawing.curves if _rounded(_within(box, sheet)) not in near]
+        drawing.fills = [fill for fill in drawing.fills if _rounded(_within(fill.box, sheet)) not in near]
 
 
 def _without(run: Run, painted: list[bool]) -> list[Run]:
@@ -67,7 +68,3 @@ def _within(box: Box, sheet: Box) -> Box:
 
 def _rounded(box: Box) -> tuple[int, ...]:
     return tuple(round(side / SAME_BOX) for side in box)
-
-
-def _is_among(box: Box, shapes: set[tuple[int, ...]]) -> bool:
-    return any(near in shapes for near in product(*((side - 1, side, side + 1) for side in _rounded(box))))
