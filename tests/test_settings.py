@@ -14,6 +14,27 @@ def test_flags_beat_variables_which_beat_the_file(tmp_path, monkeypatch):
     assert (settings.limits.memory_mb, settings.limits.pixels) == (900, 200_000)
 
 
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("年度报告", "gbk"), ("пароль", "cp1251"), ("пароль", "utf-16"), ("код", "utf-8"), ("年报", "utf-8-sig")],
+)
+def test_settings_and_passwords_as_people_save_them(tmp_path, word, encoding):
+    (tmp_path / "pdflake.toml").write_bytes(f'lake = "{word}" \r\n\r\npassword_file = "p.txt"'.encode(encoding))
+    (tmp_path / "p.txt").write_bytes(f"\r\nx9$#@!\r\n{word} \r\n".encode(encoding))
+    settings = load_settings()
+    assert settings.lake == str(tmp_path / word)
+    assert settings.passwords() == ["x9$#@!", f"{word} ", word]
+
+
+def test_a_guess_from_few_words_is_not_silent_and_a_file_that_is_no_text_is_refused(tmp_path, caplog):
+    (tmp_path / "pdflake.toml").write_bytes("workers = 2\n# café\n".encode("cp1252"))
+    assert load_settings().workers == 2
+    assert "pdflake.toml: its encoding was guessed" in caplog.text
+    (tmp_path / "pdflake.toml").write_bytes(b"PK\3\4" + bytes(range(256)))
+    with pytest.raises(UsageError, match="not a text file"):
+        load_settings()
+
+
 def test_paths_in_the_file_start_at_its_folder(tmp_path):
     (tmp_path / "jobs").mkdir()
     (tmp_path / "jobs" / "night.toml").write_text('lake = "lake"')
@@ -27,6 +48,9 @@ def test_paths_in_the_file_start_at_its_folder(tmp_path):
         ('effort = "max"', "effort: .*'thorough'"),
         ("[limits]\nmemory_mb = 1", "limits.memory_mb"),
         ("workers = ", "not valid TOML"),
+        ('workers = 2\rlake = "C:\\data"', "line 2.*single quotes"),
+        ("workers =\xa02", "non-breaking"),
+        ("lake = “lake”", "curly quotes"),
     ],
 )
 def test_what_is_wrong_is_named(tmp_path, text, message):

@@ -52,6 +52,13 @@ def test_quoted_values_come_back_as_written(notes, separator):
     assert [extra["note"] for _, extra in listed()] == notes
 
 
+def test_padding_is_dropped_and_an_empty_manifest_is_called_so():
+    rows = b"path,name\n" + b"".join(b"%d.pdf,North Harbour\n" % number for number in range(20))
+    assert listed(rows + b"a.pdf,Port\0\n")[-1] == ("a.pdf", {"name": "Port"})
+    with pytest.raises(UsageError, match="is empty"):
+        listed(b"")
+
+
 def test_the_encoding_can_be_named():
     content = "path,name\na.pdf,港務\n".encode("big5")
     assert listed(content, manifest_encoding="big5") == [("a.pdf", {"name": "港務"})]

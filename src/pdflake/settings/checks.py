@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
+from pdflake.errors import UsageError
 from pdflake.settings.base import Section
+from pdflake.settings.text_files import read_text
 
 Level = Annotated[
     Literal["off", "info", "warning", "critical"], BeforeValidator(lambda value: str(value).strip().lower())
@@ -110,9 +112,9 @@ class CheckSettings(Section):
 def read_suite(path: Path) -> dict[str, Any]:
     """A suite as Great Expectations saves one. Raises `ValueError`, naming the file."""
     try:
-        suite = json.loads(path.read_bytes())
-    except OSError as error:
-        raise ValueError(f"{path}: {error.strerror}") from None
+        suite = json.loads(read_text(path))
+    except UsageError as error:
+        raise ValueError(str(error)) from None
     except ValueError as error:
         raise ValueError(f"{path}: not valid JSON: {error}") from None
     entries = suite.get("expectations") if isinstance(suite, dict) else None

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,10 +12,17 @@ from pydantic import ValidationError
 
 from pdflake.errors import UsageError
 from pdflake.settings.schema import Settings
+from pdflake.settings.text_files import read_text
 
 PREFIX = "PDFLAKE_"
 DEFAULT_FILE = Path("pdflake.toml")
 PATH_KEYS = ("lake", "password_file", "work_dir", "checks.suites", "layout.strategy")
+# What a line that TOML refuses may have, and that is hard to see.
+TOML_HINTS = {
+    r'"[^"]*\\': "text with a backslash, such as a Windows path, goes in single quotes",
+    "^[^\"']*[\xa0\u3000]": "the line has a non-breaking or full-width space; type an ordinary one",
+    "[“”‘’«»＝，［］]": "the line has curly quotes or full-width punctuation; type plain ones",
+}
 
 
 def load_settings(config: str | Path | None = None, **overrides: Any) -> Settings:
@@ -41,14 +49,15 @@ def parse_settings(values: Mapping[str, Any], origin: str = "") -> Settings:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    lines = re.split(r"\r\n?|\n", read_text(path))
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise UsageError(f"{path}: the file is not UTF-8; save it as UTF-8") from None
+        return tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: not valid TOML: {error}") from None
+        # The line is not quoted, since it may hold a secret.
+        at = re.search(r"at line (\d+)", str(error))
+        line = lines[int(at[1]) - 1 if at else -1]
+        hint = next((f"; {hint}" for pattern, hint in TOML_HINTS.items() if re.search(pattern, line)), "")
+        raise UsageError(f"{path}: not valid TOML: {error}{hint}") from None
 
 
 def explain(error: ValidationError, known: list[str]) -> str:

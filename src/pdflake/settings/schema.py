@@ -15,6 +15,7 @@ from pdflake.settings.layout import LayoutSettings
 from pdflake.settings.limits import LimitSettings
 from pdflake.settings.serve import LoadSettings, ServeSettings
 from pdflake.settings.tables import TableSettings
+from pdflake.settings.text_files import read_text
 from pdflake.settings.watermarks import WatermarkSettings
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -80,10 +81,5 @@ class Settings(Section):
         """The passwords to try. They are read when needed, so that the settings never hold one."""
         if self.password_file is None:
             return []
-        try:
-            lines = self.password_file.read_text(encoding="utf-8-sig").splitlines()
-        except OSError as error:
-            raise UsageError(f"{self.password_file}: {error.strerror}") from None
-        except UnicodeDecodeError:
-            raise UsageError(f"{self.password_file}: the password file is not UTF-8; save it as UTF-8") from None
+        lines = read_text(self.password_file).splitlines()
         return list(dict.fromkeys(filter(None, [*lines, *map(str.strip, lines)])))

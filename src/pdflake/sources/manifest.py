@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from pdflake.errors import UsageError
+from pdflake.settings.text_files import read_text
 from pdflake.sources.urls import redact
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet")
 PLACE_COLUMNS = ("path", "url")
 DELIMITERS = ",;\t|"
 LAST_LINE = "\uffff"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1251", "cp1252"]
 # Titles and notes above the header take a few rows; this is far more.
 HEADER_WITHIN = 100
 # A million files with long URLs fit in this.
@@ -37,7 +37,9 @@ class Entry:
 
 
 def read_manifest(path: Path, encoding: str | None = None) -> list[Entry]:
-    if path.stat().st_size > MAX_MB << 20:
+    if not (size := path.stat().st_size):
+        raise UsageError(f"{path}: the manifest is empty")
+    if size > MAX_MB << 20:
         raise UsageError(f"{path}: a manifest may be at most {MAX_MB} MB; split it")
     suffix = path.suffix.lower()
     if suffix == ".xls":
@@ -70,7 +72,9 @@ def _entries(header: list[str], rows: Iterable[Row]) -> Iterator[Entry]:
         if not any(cells) or all(_folded(cells[index]) == folded[index] for index in places):
             continue
         place = next(filter(None, (cells[index].strip('"') for index in places)), "")
-        entry = Entry(line, place, {name: redact(cells[index]) or None for index, name in others.items()})
+        # Fixed-width exports pad with NUL, which PostgreSQL does not store.
+        extra = {name: redact(cells[index].replace("\0", "")) or None for index, name in others.items()}
+        entry = Entry(line, place, extra)
         if any(cells[len(header) :]):
             entry.problem = "has more cells than the header; put quotes around a value that holds the separator"
         elif not place or "\0" in place:
@@ -84,7 +88,7 @@ def _folded(cell: str) -> str:
 
 def _delimited(path: Path, encoding: str | None) -> Iterator[Iterator[Row]]:
     """The file as read with each separator. The one that gives a header is right."""
-    text = _decode(path, encoding)
+    text = read_text(path, encoding)
     header = re.search(r"(?im)^.*\b(path|url)\b.*$", text[: 1 << 16])
     for delimiter in sorted(DELIMITERS, key=lambda mark: -(header[0].count(mark) if header else 0)):
         yield _csv_rows(path, text, delimiter)
@@ -104,23 +108,6 @@ def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise UsageError(f"{path}, line {line}: {error}; is a quote left open?") from None
-
-
-def _decode(path: Path, encoding: str | None) -> str:
-    data = path.read_bytes()
-    if encoding:
-        try:
-            return data.decode(encoding)
-        except (LookupError, UnicodeDecodeError) as error:
-            raise UsageError(f"{path}: it cannot be read as {encoding} (manifest_encoding): {error}") from None
-    from charset_normalizer import from_bytes
-
-    # A manifest has few words to judge by, so none is ruled out as untidy, and valid UTF-8 is taken at its word.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
-    best = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
-    if best is None:
-        raise UsageError(f"{path}: the encoding is not known; save it as UTF-8, or name it with --manifest-encoding")
-    return str(best)
 
 
 def _sheets(path: Path) -> Iterator[Iterator[Row]]:
