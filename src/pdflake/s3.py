@@ -37,13 +37,13 @@ def client() -> Any:
     return _connection()[1]
 
 
-def filesystem() -> Any:
+def filesystem(bucket: str) -> Any:
     """Arrow's view of the same server with the same keys, for Parquet scans that fetch only what they need."""
     session, s3 = _connection()
     keys = session.get_credentials().get_frozen_credentials()
     endpoint = s3.meta.endpoint_url
     own_server = None if endpoint.endswith(".amazonaws.com") else endpoint
-    return _filesystem(keys.access_key, keys.secret_key, keys.token, s3.meta.region_name, own_server)
+    return _filesystem(keys.access_key, keys.secret_key, keys.token, _region(s3, bucket), own_server)
 
 
 def objects(bucket: str, prefix: str) -> Iterator[dict[str, Any]]:
@@ -100,6 +100,19 @@ def _connect(_variables: frozenset[tuple[str, str]]) -> tuple[Any, Any]:
         return session, session.client("s3", config=config)
     except (BotoCoreError, ValueError) as error:
         raise UsageError(f"the AWS settings are wrong: {error}") from None
+
+
+@lru_cache
+def _region(s3: Any, bucket: str) -> str:
+    """boto3 follows a bucket to its region, and Arrow must be told it. S3 names it even when it refuses the request."""
+    with explained(f"s3://{bucket}"):
+        try:
+            answer = s3.head_bucket(Bucket=bucket)
+        except s3.exceptions.ClientError as error:
+            if status(error) != 403:
+                raise
+            answer = error.response
+    return str(answer["ResponseMetadata"]["HTTPHeaders"].get("x-amz-bucket-region") or s3.meta.region_name)
 
 
 @lru_cache(1)

@@ -55,12 +55,17 @@ def test_from_a_bucket_to_a_bucket_gives_the_rows_of_a_local_run(bucket, inbox, 
     assert (sum(again["documents"].values()), again["unchanged"], again["pruned"]) == (1, 1, 1)
 
     ingest(inbox, lake)
-    plain = ds.dataset(f"{bucket}/my lake/pages", filesystem=s3.filesystem()).to_table()
+    plain = ds.dataset(f"{bucket}/my lake/pages", filesystem=s3.filesystem(bucket)).to_table()
     assert plain.sort_by("doc_id").to_pylist() == rows(lake, "pages")
     assert load_warehouse(url, "duckdb:///a.db").written["pages"] == 2
     assert cli("export", "--lake", url, "--format", "md", "--out", "out")[0] == 0
     assert "Changed" in Path("out/a.md").read_text()
     assert not list((tmp_path / "cache").rglob("*.pdf"))
+
+
+def test_arrow_is_told_the_region_of_the_bucket(bucket):
+    s3.client().create_bucket(Bucket=f"{bucket}eu", CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
+    assert s3.filesystem(f"{bucket}eu").region == "eu-west-1"
 
 
 def test_a_listing_of_more_than_a_thousand_keys(bucket):

@@ -25,7 +25,7 @@ def die_at(step, bucket):
     writes = count(1)
 
     def deadly(request, **_):
-        if request.method != "GET" and next(writes) == step:
+        if request.method not in ("GET", "HEAD") and next(writes) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 
     writer = Writer(Lake(f"s3://{bucket}/{step}"))

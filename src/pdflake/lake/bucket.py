@@ -63,7 +63,7 @@ class Bucket:
             self._delete([self._path(item["Key"]) for item in s3.objects(self._bucket, f"{self._prefix}{folder}/")])
 
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
-        return [f"{self._bucket}/{self._prefix}{path}" for path in paths], s3.filesystem()
+        return [f"{self._bucket}/{self._prefix}{path}" for path in paths], s3.filesystem(self._bucket)
 
     @contextlib.contextmanager
     def locked(self, wait: float) -> Iterator[None]:
