@@ -17,6 +17,11 @@ VIEWS = {
     "Review queue": reviewing.show_queue,
     "Sample": reviewing.show_sample,
 }
+# A white page needs an edge to be seen on a white ground.
+STYLE = """<style>
+.stMainBlockContainer { padding: 2.5rem 2.5rem 3rem }
+.stImage img { border: 1px solid #bbb; border-radius: 0 }
+</style>"""
 
 
 @st.cache_resource(show_spinner=False)
@@ -26,7 +31,7 @@ def _session(url: str) -> Session:
 
 def main() -> None:
     st.set_page_config(page_title="pdflake", layout="wide", initial_sidebar_state=220)
-    st.html("<style>.stMainBlockContainer { padding: 2.5rem 2.5rem 3rem }</style>")
+    st.html(STYLE)
     st.sidebar.title("pdflake")
     view = st.sidebar.radio("View", list(VIEWS), label_visibility="collapsed", key="view")
     st.sidebar.button("Refresh")

@@ -7,11 +7,14 @@ import pandas as pd
 import streamlit as st
 
 HEIGHT = 220
+LEGEND_HEIGHT = 60
 BAR_STEP = 22
 BLUE, GREEN, AMBER, RED, GREY = "#0072B2", "#009E73", "#E69F00", "#D55E00", "#7F7F7F"
+DATE_OVER_TIME = "split(datum.label, ' ')"
 COLORS = {
     "status": {"ok": GREEN, "review": AMBER, "quarantined": RED, "failed": GREY},
     "severity": {"critical": RED, "warning": AMBER, "info": BLUE},
+    "kind": {"text": BLUE, "scanned": AMBER, "mixed": GREEN, "garbled": RED, "blank": GREY},
 }
 
 
@@ -21,7 +24,7 @@ def bars(title: str, frame: pd.DataFrame, label: str, amount: str, color: str | 
     chart = alt.Chart(summed, height=alt.Step(BAR_STEP)).mark_bar(color=BLUE)
     across = alt.X(f"{amount}:Q", axis=alt.Axis(tickMinStep=1, format=",d", tickCount=4))
     down = alt.Y(f"{label}:N", sort="-x", title=None, axis=alt.Axis(labelLimit=200, labelOverlap=False))
-    _draw(title, summed, chart.encode(across, down, **_color(color, legend=color != label)))
+    _draw(title, summed, chart.encode(across, down, **_color(color, amount, legend=color != label)))
 
 
 def histogram(title: str, frame: pd.DataFrame, start: str, step: int, amount: str) -> None:
@@ -33,19 +36,22 @@ def histogram(title: str, frame: pd.DataFrame, start: str, step: int, amount: st
 def by_run(title: str, frame: pd.DataFrame, amount: str, color: str | None = None, form: str = "~s") -> None:
     """Stacked bars where there is a `color`, and otherwise a line."""
     summed = frame.dropna(subset=amount).groupby(["run", *filter(None, [color])], as_index=False)[amount].sum()
-    base = alt.Chart(summed, height=HEIGHT + 60)
+    base = alt.Chart(summed, height=HEIGHT + LEGEND_HEIGHT)
     chart = base.mark_bar() if color else base.mark_line(point=True, color=BLUE)
-    across = alt.X("run:O", title=None, axis=alt.Axis(labelAngle=-40))
-    _draw(title, summed, chart.encode(across, alt.Y(f"{amount}:Q", title=None, axis={"format": form}), **_color(color)))
+    across = alt.X("run:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelExpr=DATE_OVER_TIME))
+    axis = alt.Axis(format=form, tickMinStep=1 if color else alt.Undefined)
+    _draw(title, summed, chart.encode(across, alt.Y(f"{amount}:Q", title=None, axis=axis), **_color(color, amount)))
 
 
-def _color(column: str | None, legend: bool = True) -> dict[str, Any]:
+def _color(column: str | None, amount: str, legend: bool = True) -> dict[str, Any]:
     if column is None:
         return {}
     known = COLORS.get(column)
     scale = alt.Scale(domain=list(known), range=list(known.values())) if known else alt.Scale(scheme="tableau10")
-    key = alt.Legend(orient="bottom", title=None, columns=4) if legend else None
-    return {"color": alt.Color(f"{column}:N", scale=scale, legend=key)}
+    key = alt.Legend(orient="bottom", title=None, columns=5 if known else 3) if legend else None
+    # The commonest value takes the scheme's first colour, a calm one.
+    order = alt.Undefined if known else alt.EncodingSortField(amount, "sum", "descending")
+    return {"color": alt.Color(f"{column}:N", scale=scale, legend=key, sort=order)}
 
 
 def _draw(title: str, frame: pd.DataFrame, chart: Any) -> None:

@@ -22,7 +22,7 @@ def show(session: Session) -> None:
     pages = of_run(session.ask(queries.page_profile, lake, verdicts_matter=False))
     _figures(documents, pages, of_run(runs).query("command == 'ingest' and pages > 0"))
 
-    left, middle, right = st.columns(3)
+    left, middle, right = st.columns(3, gap="medium")
     with left:
         charts.bars("Status", documents.assign(documents=1), "status", "documents", "status")
         charts.bars("Page kinds", pages, "kind", "pages")
@@ -53,7 +53,7 @@ def _figures(documents: pd.DataFrame, pages: pd.DataFrame, runs: pd.DataFrame) -
     figures = {
         "Documents": f"{len(documents):,}",
         "Pages": f"{pages['pages'].sum():,}",
-        "Automatic": f"{counts.get('ok', 0) / len(documents):.0%}" if len(documents) else "–",
+        "OK": f"{counts.get('ok', 0) / len(documents):.0%}" if len(documents) else "–",
         "In review": f"{counts.get('review', 0):,}",
         "Quarantined": f"{counts.get('quarantined', 0):,}",
         "Failed": f"{counts.get('failed', 0):,}",
@@ -66,4 +66,4 @@ def _figures(documents: pd.DataFrame, pages: pd.DataFrame, runs: pd.DataFrame) -
 def _table(title: str, frame: pd.DataFrame) -> None:
     if len(frame):
         st.markdown(f"**{title}**")
-        st.dataframe(frame, hide_index=True)
+        st.dataframe(frame, hide_index=True, placeholder="")

@@ -15,13 +15,14 @@ from pdflake.lake.reviews import record_verdict
 
 Row = dict[str, Any]
 
-LIST_ROWS, ROW_PIXELS, TEXT_PIXELS = 4, 35, 640
+LIST_ROWS, ROW_PIXELS, CELL_PIXELS, TEXT_PIXELS = 4, 35, 26, 640
 MOST_PAGES_NAMED = 30
 
 
 def choose(frame: pd.DataFrame, columns: Sequence[str], key: str) -> Row:
     """Show a list, and give the row that is picked, or the first."""
-    height = ROW_PIXELS * (min(len(frame), LIST_ROWS) + 1) + 3
+    # Half a row shows that there are more to scroll to.
+    height = int(ROW_PIXELS * (min(len(frame), LIST_ROWS + 0.5) + 1)) + 3
     # The key changes with the list, so that a pick never lands on whichever row has moved into its place.
     key = f"{key} {hash(tuple(frame['doc_id'].fillna('')))} {len(frame)}"
     event = st.dataframe(
@@ -30,7 +31,7 @@ def choose(frame: pd.DataFrame, columns: Sequence[str], key: str) -> Row:
         placeholder="",
         height=height,
         on_select="rerun",
-        selection_mode="single-row",
+        selection_mode="single-row-required",
         key=key,
     )
     return dict(frame.iloc[event.selection.rows[0] if event.selection.rows else 0])
@@ -60,7 +61,7 @@ def show(session: Session, doc_id: str, start: int, mode: str) -> None:
             lines = [f"{flag['severity']} · {flag['check']}: {flag['message']}" for flag in reasons]
             st.container(border=True).text("\n".join(lines))
         _verdicts(session, doc_id, number, mode, flags)
-        _extracted(content)
+        _extracted(content, any(flag["table_id"] for flag in reasons))
     with left:
         try:
             st.image(session.ask(_picture, session, doc_id, document["status"], number), width="stretch")
@@ -83,19 +84,22 @@ def _picture(session: Session, doc_id: str, status: str, number: int) -> bytes:
     return picture(session.pool, names, number, content.blocks, content.cells, cache, session.settings)
 
 
-def _extracted(content: queries.PageContent) -> None:
+def _extracted(content: queries.PageContent, table_is_flagged: bool) -> None:
     if content.page is None:
         st.info("This page is not stored.")
         return
     page = content.page
     st.text(f"{page['kind']} page · read by {page['method']} · confidence {page['confidence']:.2f}")
-    text, tables, blocks = st.tabs(["Text", f"Tables ({len(content.tables)})", "Blocks"])
+    labels = ["Text", f"Tables ({len(content.tables)})", "Blocks"]
+    text, tables, blocks = st.tabs(labels, default=labels[1] if table_is_flagged else labels[0])
     text.container(height=TEXT_PIXELS, border=False).text(page["text"] or "No text was read.")
     for table in content.tables:
         size = f"{table['n_rows']} rows, {table['n_cols']} columns, pages {table['page_start']} to {table['page_end']}"
         tables.text(f"{table['caption'] or 'Table'}\n{size} · {table['method']} · confidence {table['confidence']:.2f}")
         if cells := [cell for cell in content.cells if cell["table_id"] == table["table_id"]]:
-            tables.dataframe(queries.grid(cells))
+            grid = queries.grid(cells)
+            height = min(ROW_PIXELS + CELL_PIXELS * len(grid) + 3, TEXT_PIXELS)
+            tables.dataframe(grid, row_height=CELL_PIXELS, height=height)
     blocks.dataframe(pd.DataFrame(content.blocks, columns=["block", "kind", "text", "font", "size"]), hide_index=True)
 
 

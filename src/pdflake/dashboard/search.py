@@ -24,11 +24,11 @@ def show(session: Session) -> None:
         hits, searched = session.ask(_hits, session.lake, name, statuses, words, seconds)
         found = hits.merge(found.drop_duplicates("doc_id"), on="doc_id")
         columns = ["file_name", "page", "text", "status"]
-        st.caption(f"{len(found):,} pages" + (f", in the first {searched:.0%} of the lake" if searched < 1 else ""))
+        st.caption(f"Pages: {len(found):,}" + (f", in the first {searched:.0%} of the lake" if searched < 1 else ""))
     else:
         columns = ["file_name", "status", "page_count", "error", "source"]
         st.caption(
-            f"{len(found):,} documents"
+            f"Documents: {len(found):,}"
             + (f", of which {queries.MOST_HITS} are listed" if len(found) > queries.MOST_HITS else "")
         )
     if len(found):

@@ -22,7 +22,7 @@ def show(session: Session) -> None:
     statuses = ingests.melt("run", list(charts.COLORS["status"]), "status", "count")
     pages = labelled(session.ask(queries.page_profile, lake, verdicts_matter=False))
     misses = labelled(session.ask(queries.harvests, lake).query("outcome != 'found'").assign(files=1))
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="medium")
     with left:
         charts.by_run("Documents by status", statuses, "count", "status")
         charts.by_run("Page kinds", pages, "pages", "kind")
@@ -34,4 +34,4 @@ def show(session: Session) -> None:
         charts.by_run("Share of pages read by OCR", ingests, "ocr_share", form=".0%")
         charts.by_run("Harvest misses", misses, "files", "outcome")
     st.markdown("**Runs**")
-    st.dataframe(runs[::-1], hide_index=True)
+    st.dataframe(runs[::-1], hide_index=True, placeholder="")
