@@ -86,7 +86,32 @@ def test_text_that_is_clipped_cropped_or_unpainted_is_left_out():
     assert extract(document).pages[0].text == prose("Seen")
 
 
-def test_a_ligature_known_only_by_its_glyph_name():
+def to_unicode(document, code, text):
+    """A font's entry for a map of one code."""
+    number = document.get_new_xref()
+    document.update_object(number, "<<>>")
+    cmap = f"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <{code:02x}> <{text}> endbfchar"
+    document.update_stream(number, f"begincmap {cmap} endcmap".encode())
+    return f"/ToUnicode {number} 0 R"
+
+
+def test_signs_that_a_font_names_by_catalogue_number():
+    document = with_operators(show(r"Add 5 \001g at \00220 C", 60, 600) + paragraph("Body", 60, 500))
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[1/H9262/H11002]>>>>"
+    document.update_object(document[0].get_fonts()[0][0], font)
+    assert extract(document).pages[0].blocks[0].text == "Add 5 μg at −20 C"
+
+
+@pytest.mark.parametrize(("private", "sign"), [("f061", "α"), ("f0b1", "±"), ("f0b7", "•"), ("f0e5", "∑")])
+def test_the_symbol_font_in_the_private_use_area(private, sign):
+    document = with_operators(show("a", 60, 600))
+    font = f"<</Type/Font/Subtype/Type1/BaseFont/Symbol{to_unicode(document, 97, private)}>>"
+    document.update_object(document[0].get_fonts()[0][0], font)
+    assert extract(document).pages[0].text == sign
+
+
+@pytest.mark.parametrize("mapped_to", [None, "0068", "00540068"])
+def test_a_ligature_known_only_by_its_glyph_name(mapped_to):
     document = with_operators(show(r"\001e Tide is in", 60, 600) + paragraph("Body", 60, 500))
     font = document[0].get_fonts()[0][0]
     widths = " ".join(
@@ -96,7 +121,7 @@ def test_a_ligature_known_only_by_its_glyph_name():
     document.update_object(
         font,
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/T_h]>>"
-        f"/FirstChar 1/LastChar 126/Widths[{widths}]>>",
+        f"/FirstChar 1/LastChar 126/Widths[{widths}]{to_unicode(document, 1, mapped_to) if mapped_to else ''}>>",
     )
     assert extract(document).pages[0].blocks[0].text == "The Tide is in"
 

@@ -52,6 +52,15 @@ def test_a_script_never_makes_a_number_or_word_that_was_not_printed(base, script
     assert read(run(base, 50, 50), run(script, 50 + 5 * len(base), 50 - rise, size=6)) == expected
 
 
+def test_a_variable_stands_apart_from_raised_letters():
+    assert read(run("i", 50, 50, italic=True), run("th", 55, 46, size=6)) == "i th"
+    assert read(run("n", 50, 50), run("o", 55, 46, size=6)) == "no"
+
+
+def test_the_micro_sign_is_greek_mu():
+    assert read(run("5 \xb5g", 50, 50)) == "5 \u03bcg"
+
+
 def test_an_accent_printed_apart_joins_its_letter():
     word = run("caf´e", 50, 50)
     word.boxes[4], word.origins[4] = word.boxes[3], word.origins[3]

@@ -35,9 +35,9 @@ _ENDS_IN_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹][.,⁻]?$")
 _SCRIPT_NUMBER = re.compile(r"[-−–+(]?\d[\d,)–-]*|[-−–]")
 # The last three characters of a word, and a superscript that is the power of a unit or the charge of an ion.
 _POWER = re.compile(r".(?:[\W\d][mм]|[ckmкс][mм])[23]|...\d[+−]")
-# Ligatures, Arabic letters in their joined shapes, and the radicals that fonts confuse with Chinese characters.
-_SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
-_UNUSUAL = re.compile("[\xad\u0300-\u036f\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
+# Ligatures, Arabic letters in their joined shapes, and what fonts confuse with Chinese characters and with Greek mu.
+_SHAPED = re.compile("[\xb5\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
+_UNUSUAL = re.compile("[\xad\xb5\u0300-\u036f\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
 _BY_PLACE = attrgetter("start", "base", "end", "text", "size")
 
 
@@ -173,8 +173,8 @@ def _attached(last: Piece, piece: Piece) -> str | None:
         return piece.text if piece.text[0] in ".,;:)]" else None
     if not _is_script(last, piece):
         return piece.text if abs(rise) < SCRIPT_SHIFT / 2 else None
-    if rise < 0 and piece.text[0].isalpha() and last.text[-1].isalpha():
-        return None  # a symbol and its subscript would read as a word that was never printed
+    if piece.text[0].isalpha() and last.text[-1].isalpha() and (rise < 0 or (len(last.text) == 1 and last.run.italic)):
+        return None  # a symbol and its index would read as a word that was never printed
     is_power = rise > 0 and _POWER.fullmatch(last.text[-3:].rjust(3) + piece.text)
     if is_power or (_ENDS_IN_NUMBER.search(last.text) and _SCRIPT_NUMBER.fullmatch(piece.text)):
         return piece.text.translate(_RAISED if rise > 0 else _LOWERED)

@@ -14,6 +14,7 @@ from pdflake.model import Box, Drawing, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.graphics import read_graphics
 from pdflake.pdf.ligatures import restore_ligatures
+from pdflake.pdf.symbols import restore_symbols
 
 TEXT_BLOCK, IMAGE_BLOCK, VECTOR_BLOCK = 0, 1, 3
 # Spaces come from gaps in layout, so MuPDF is told not to add its own.
@@ -35,6 +36,7 @@ def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
     blocks = text_page.extractRAWDICT()["blocks"]
     drawing = Drawing(runs=list(_runs(blocks)), images=images)
     restore_ligatures(pdf, page, drawing.runs)
+    restore_symbols(page, drawing.runs, lambda: _coded_runs(page))
     if graphics:
         read_graphics(page, [block for block in blocks if block["type"] == VECTOR_BLOCK], drawing)
     bounds = page.rect
@@ -47,6 +49,10 @@ def text_page_of(page: Any, flags: int) -> Any:
     mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(device)
     return pymupdf.TextPage(raw)
+
+
+def _coded_runs(page: Any) -> list[Run]:
+    return list(_runs(text_page_of(page, FLAGS | pymupdf.TEXT_USE_CID_FOR_UNKNOWN_UNICODE).extractRAWDICT()["blocks"]))
 
 
 def _take_images(raw: Any) -> list[Box]:
