@@ -38,7 +38,11 @@ def by_run(title: str, frame: pd.DataFrame, amount: str, color: str | None = Non
     summed = frame.dropna(subset=amount).groupby(["run", *filter(None, [color])], as_index=False)[amount].sum()
     base = alt.Chart(summed, height=HEIGHT + LEGEND_HEIGHT)
     chart = base.mark_bar() if color else base.mark_line(point=True, color=BLUE)
-    across = alt.X("run:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelExpr=DATE_OVER_TIME))
+    across = alt.X(
+        "run:O",
+        title=None,
+        axis=alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=12, labelExpr=DATE_OVER_TIME),
+    )
     axis = alt.Axis(format=form, tickMinStep=1 if color else alt.Undefined)
     _draw(title, summed, chart.encode(across, alt.Y(f"{amount}:Q", title=None, axis=axis), **_color(color, amount)))
 

@@ -35,6 +35,8 @@ class Source:
             stat = path.stat()
         except OSError:
             return cls(str(path), path.name)
+        except UnicodeEncodeError:
+            return cls(str(path), path.name, problem="this locale cannot spell the file's name; set PYTHONUTF8=1")
         return cls(str(path), path.name, f"{stat.st_size}:{stat.st_mtime_ns}", stat.st_mtime)
 
     @classmethod
