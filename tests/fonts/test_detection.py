@@ -96,3 +96,9 @@ def test_any_cipher_of_a_paragraph_is_suspect(lines, seed):
 def test_legacy_encodings_are_told_apart(text, meant):
     misread = text.encode(meant).decode("latin-1")
     assert "".join(piece for _, _, piece in recode(misread, find_recoding(misread))) == text
+
+
+def test_a_little_bad_text_is_not_hidden_by_a_sound_font_of_the_same_name(tmp_path):
+    document = scramble(typeset(["Consolidated balance sheet of the group and its companies"], top=100))
+    document[0].insert_text((72, 200), "\n".join(ENGLISH * 10), fontname="tiro")
+    assert judge(document, tmp_path) == ["wrong_map"]

@@ -11,6 +11,8 @@ import pdflake
 from pdflake.geometry import Frame
 from pdflake.model import Box, Drawing, Word
 from pdflake.ocr import ink
+from pdflake.ocr.detection import Strip
+from pdflake.ocr.rules import find_graphics
 from pdflake.ocr.view import View, moved
 
 
@@ -89,3 +91,21 @@ def test_a_view_leads_back_to_the_level_page():
         box = Box(x, y, x + 50, y + 10)
         (word,) = view.to_page(Drawing(words=[Word("a", view.to_picture(box))])).words
         assert moved(word.box, skew, region) == pytest.approx(box)
+
+
+def test_leaders_are_in_no_cell_and_decimal_points_stay(tmp_path):
+    rows = [["Leith", "7", "1.5"], ["Hull docks", "12", "2.5"], ["Cork", "9", "3.5"], ["Bergen", "40", "4.5"]]
+    source = new_page()
+    lines = [f"{name:<12}".replace("  ", " .") + f"{' .' * 4}{ships:>6}{cargo:>8}" for name, ships, cargo in rows]
+    source.insert_text((20, 40), [f"{'Port':<21}Ships   Cargo", *lines], fontname="cour", fontsize=11, lineheight=1.4)
+    (table,) = pdflake.extract(saved(scanned(source, skew=1), tmp_path / "table.pdf"), effort="fast").tables
+    assert [[cell.text for cell in table.cells if cell.row == row] for row in range(1, table.n_rows)] == rows
+
+
+def test_the_stem_of_a_letter_does_not_carry_a_wall_into_a_merged_cell():
+    pixels = np.full((300, 600), 255, np.uint8)
+    for y in (50, 110, 250):
+        pixels[y : y + 3, 50:550] = 0
+    pixels[75:250, 300:303] = 0
+    drawing, _ = find_graphics(pixels, [Strip(300, 82, 400, 50)], 50)
+    assert [round(rule.start, -1) for rule in drawing.rules if not rule.level] == [110]

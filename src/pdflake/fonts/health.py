@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from pdflake.fonts.legacy import find_recoding
-from pdflake.fonts.letters import FALSE_LIGATURES, NO_WORD, UNDECODED, is_suspect, lacks_han_words, looks_garbled
+from pdflake.fonts.letters import FALSE_LIGATURES, UNDECODED, is_suspect, lacks_han_words, looks_garbled
+from pdflake.fonts.nonwords import nonsense
 from pdflake.fonts.shapes import is_lost, verified
 from pdflake.model import Page
 from pdflake.pdf.document import Pdf
@@ -95,7 +96,7 @@ def _texts(pages: list[Page]) -> dict[str, dict[int, str]]:
 
 
 def _most_telling(by_page: dict[int, str]) -> list[int]:
-    ranked = sorted(by_page, key=lambda number: (-len(NO_WORD.findall(by_page[number])), -len(set(by_page[number]))))
+    ranked = sorted(by_page, key=lambda number: (-int(nonsense(by_page[number])), -len(set(by_page[number]))))
     return ranked[: 1 if len(set(by_page[ranked[0]])) >= GLYPHS_LOOKED_AT / 2 else PAGES_LOOKED_AT]
 
 

@@ -5,30 +5,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from pdflake.fonts.nonwords import COMMON_PAIRS, nonsense
+
 # Replacement marks, control codes and private use: characters that mean nothing outside their font.
 UNDECODED = re.compile("[\ufffd\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\U000f0000-\U0010ffff]")
-ODD_PAIR = "(?:q[a-tv-z]|[jv][b-df-hj-np-tv-xz]|[cfgkmpswz][jqxz])"
-# A word that no language has. It shows a little bad text among much good, which statistics of the whole would not.
-NO_WORD = re.compile(
-    f"(?:{UNDECODED.pattern} ?){{3}}"
-    f"|{ODD_PAIR}[a-z]{{0,12}}{ODD_PAIR}"
-    "|[b-df-hj-np-tv-xz]{7}|[бвгджзй-нп-тф-ь]{7}"  # consonants
-    "|[а-я][А-Я]{1,3}[а-я]{1,2}[А-Я]"
-)
 # What some printer drivers write for the ligatures ti, tt, tti and ft, as in "informaƟon".
 FALSE_LIGATURES = "ƟƩƫŌ"
 HAN = re.compile("[\u3400-\u9fff]")
-# The commonest pairs of letters make up over half of all pairs in English and Russian, and a tenth in a cipher.
-COMMON_PAIRS = frozenset(
-    re.findall(
-        r"\w\w",
-        "th he in er an re on at en nd ti es or te of ed is it al ar st to nt ng se ha as ou io le ve co me de hi ri "
-        "ro ic ne ea ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ct us ac ot il tr ly nc et ut "
-        "ss so rs un lo wa ge ie em ol rt po na ni ts mo pa im mi "
-        "ст но то на ен ов ни ра во ко ро ан по ре ер пр ос ал го ли ол ка ет ор не ло ть та от ом ва ат он те ел ит "
-        "ри ле ес ти ин ны ла де ве ис ск ие од ия ль ме об ед да ак тв ии нн за ем ой ци че до ог ас тр ав ар ма мо",
-    )
-)
 # The commonest Chinese characters, in general and in business prose: about two fifths of such text.
 COMMON_HAN = frozenset(
     "的一是不了在人有我他这个们中来上大为和国地到以说时要就出会可也对生能而子那得于着下自之年过发后作里用道行所然家种事"
@@ -77,7 +60,7 @@ def looks_garbled(text: str) -> bool:
 
 def is_suspect(text: str) -> bool:
     """Whether plain text in any mix of fonts, such as a page's, may hide words that a repair would bring out."""
-    return bool(NO_WORD.search(text)) or looks_garbled(text)
+    return nonsense(text) >= 1 or looks_garbled(text)
 
 
 def lacks_han_words(text: str) -> bool:

@@ -36,6 +36,13 @@ def one_alphabet(words: list[Token]) -> list[Token]:
     return mended
 
 
+def lone_letter(tokens: list[Token]) -> list[Token]:
+    """On a Cyrillic page, a letter that stands alone and that both alphabets have is Cyrillic."""
+    if sum(char.isalnum() for token in tokens for char in token.text) > 1:
+        return tokens
+    return [token._replace(text=token.text.translate(TO_CYRILLIC)) for token in tokens]
+
+
 def mend_list_marks(lines: list[Line]) -> None:
     """In a list lettered а), б), в), the second item is not number 6."""
     items = [(line, hit[1]) for line in lines if line.tokens and (hit := LIST_MARK.fullmatch(line.tokens[0].text))]

@@ -42,6 +42,12 @@ class Line:
         return len(self.blots) == 1 and self.strip.level and 1.7 < width / height < 15 and area > 0.7 * width * height
 
     @property
+    def is_spot(self) -> bool:
+        """Whether the ink is one solid disc or square."""
+        _, _, width, height, area = self.blots[0].tolist()
+        return len(self.blots) == 1 and 0.8 < width / height < 1.25 and area > 0.75 * width * height
+
+    @property
     def aspect(self) -> float:
         return self.pixels.shape[1] / self.pixels.shape[0]
 

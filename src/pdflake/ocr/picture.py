@@ -10,6 +10,7 @@ from pdflake.ocr import detection, ink
 from pdflake.ocr.cyrillic import mend_list_marks
 from pdflake.ocr.detection import Strip
 from pdflake.ocr.layer import LAYER, with_layer
+from pdflake.ocr.leaders import leader_words, rub_out_leaders
 from pdflake.ocr.lines import Line, cut_line
 from pdflake.ocr.recognition import RAPIDOCR, Reader, is_foreign, read_lines
 from pdflake.ocr.rules import find_graphics
@@ -23,6 +24,7 @@ from pdflake.settings import Settings
 # Below these confidences a reading is dirt or a drawing: a line, a few characters, and a blot that was not detected.
 LINE_FLOOR, SCRAP_FLOOR, GUESS_FLOOR = 0.5, 0.6, 0.9
 SCRAP = 3  # characters
+DASH, BULLET = 1 / 6, (0.2, 0.45)  # their heights, in line heights
 LONG = 4  # heights; a strip this long is text, so failing to read it is a loss
 
 
@@ -61,11 +63,12 @@ def read_picture(
     height = detection.usual_height(strips or [line.strip for line in lines])
     drawing, pixels = find_graphics(pixels, strips, height)
     inked = ink.local_ink(pixels, round(height / 3))
+    leaders = rub_out_leaders(pixels, inked, height)
     strips = detection.split_at_rules(detection.part_overlaps(detection.reach_ink(strips, inked), inked), drawing.rules)
     marks = detection.lone_marks(inked, strips, height, drawing.images)
     lines = _cut(pixels, [detection.keep_to_shade(strip, drawing.fills) for strip in strips + marks])
-    dashes = [line for line in lines if line.is_dash and line.blots[0, 3] < height / 6]
-    lines = [line for line in lines if not line.is_dash and line.strip.guess != "dash"]
+    signs = [replace(line, tokens=[sign]) for line in lines if (sign := _sign(line, height))]
+    lines = [line for line in lines if not (line.is_dash or line.strip.guess == "dash" or _sign(line, height))]
     hidden = [replace(word, box=view.to_picture(word.box)) for word in layer]
     kept = with_layer(lines, hidden, choice.reader) if hidden and lines else None
     lines = _right_way_up(kept or read_lines(lines, choice.reader), pixels, choice.reader)
@@ -77,16 +80,22 @@ def read_picture(
         for line in mimics:
             line.tokens = []
     reading.unread = _room([line for line in lines if not _is_text(line) and line.aspect > LONG and line.strip.level])
-    for line in dashes:
-        line.tokens = [Token("-", 0, line.pixels.shape[1], GUESS_FLOOR)]
     mend_list_marks(lines)
-    drawing.words = page_words([*filter(_is_text, lines), *dashes])
+    drawing.words = page_words([*filter(_is_text, lines), *signs])
+    drawing.words += leader_words(leaders, drawing.words)
     reading.drawing = view.to_page(drawing)
     return reading
 
 
 def _cut(pixels: Pixels, strips: list[Strip]) -> list[Line]:
     return [line for strip in strips if (line := cut_line(pixels, strip))]
+
+
+def _sign(line: Line, height: float) -> Token | None:
+    """A dash or a bullet that stands alone, which an engine would take for a letter."""
+    tall = line.blots[0, 3] / height
+    text = "-" if line.is_dash and tall < DASH else "•" if line.is_spot and BULLET[0] < tall < BULLET[1] else ""
+    return Token(text, 0, line.pixels.shape[1], GUESS_FLOOR) if text else None
 
 
 def _right_way_up(lines: list[Line], pixels: Pixels, reader: Reader) -> list[Line]:

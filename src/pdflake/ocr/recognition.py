@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pdflake.ocr import rapid, tesseract
-from pdflake.ocr.cyrillic import LATIN, one_alphabet
+from pdflake.ocr.cyrillic import LATIN, lone_letter, one_alphabet
 from pdflake.ocr.lines import Line
 from pdflake.ocr.tokens import Token
 from pdflake.pdf.render import Pixels
@@ -66,6 +66,8 @@ def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
     other = TESSERACT if reader.engine == RAPIDOCR else RAPIDOCR
     for index, second in zip(doubted, read_with(other, [lines[i] for i in doubted], reader.lang), strict=True):
         lines[index] = _better(lines[index], second)
+        if reader.engine == TESSERACT and "rus" in reader.lang:
+            lines[index].tokens = lone_letter(lines[index].tokens)
     return lines
 
 

@@ -15,11 +15,14 @@ from pdflake.pdf.render import Pixels
 
 # Grey levels by which a rule differs from what is on both sides of it, and a shaded cell from the paper.
 RULE_CONTRAST, SHADE_CONTRAST = 15, 12
+DEEP_SHADE = 4 * SHADE_CONTRAST
 # The rest are in line heights. A rule is thinner than this, and longer than any stroke of a letter.
 THICKNESS, MIN_LENGTH = 0.3, 0.85
 # A shorter rule than this counts only if it meets another, since drawings and handwriting are full of short strokes.
 FREE_LENGTH = 2.0
 GAP = 0.3  # a break that a faint rule may have, and by which a rule may miss the one it meets
+STEM = 0.9  # a letter's stem, with the gap between it and a rule, is shorter
+SHADE_STEP = 0.6  # a shade's edge steps by a row or more; less is a line of text that has run into it
 PICTURE_SIDE = 4.0
 LETTERED = 0.35  # an area with more of it under lines of text is no photograph
 FLAT = 14  # grey levels between the darkest and lightest neighbours in an evenly shaded area
@@ -53,6 +56,7 @@ def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[D
     for (rule, thick, _), ok in zip(found, free, strict=True):
         ends = _ends_met(rule, across[rule.level], (GAP if ok else GAP / 3) * height)
         if ends == 2 or (ok and (ends or rule.end - rule.start > FREE_LENGTH * height)):
+            rule = rule if rule.level else _trimmed(rule, across[False], lettered, height)
             kept.append(rule)
             _rub_out(clean if rule.level else clean.T, rule, thick)
     return Drawing(rules=kept, fills=fills, images=pictures), clean
@@ -102,6 +106,18 @@ def _ends_met(rule: Rule, across: NDArray[Any], slack: float) -> int:
     return sum(bool((abs(near - tip) < slack).any()) for tip in (rule.start, rule.end))
 
 
+def _trimmed(wall: Rule, across: NDArray[Any], lettered: NDArray[Any], height: float) -> Rule:
+    """An upright rule without the stem of a letter that happens to carry it on into the row above or below."""
+    at, start, end = across.T
+    met = at[(start < wall.at) & (wall.at < end)]
+    tips = [wall.start, wall.end]
+    for index, tip in enumerate(tips):
+        if len(met) and abs(met - tip).min() > GAP / 2 * height and _inside(Box(wall.at, tip, wall.at, tip), lettered):
+            behind = met[(wall.start < met) & (met < wall.end) & (abs(met - tip) < STEM * height)]
+            tips[index] = float(min(behind, key=lambda y: abs(y - tip), default=tip))
+    return wall._replace(start=tips[0], end=tips[1]) if tips[0] < tips[1] else wall
+
+
 def _between_shades(rule: Rule, thick: float, shaded: Pixels, factor: float) -> bool:
     """Whether a light stroke parts two shaded cells, and is not just the paper between two dark things."""
     view = shaded if rule.level else shaded.T
@@ -124,7 +140,7 @@ def _rub_out(pixels: Pixels, rule: Rule, thick: float) -> None:
 def _rectangles(shape: Pixels, side: int) -> list[tuple[int, int, int, int]]:
     """A shaded shape as rectangles side by side, such as a header that is deeper over some columns."""
     top, bottom = shape.argmax(0), len(shape) - shape[::-1].argmax(0)
-    steps = np.flatnonzero((abs(np.diff(top)) > side / 3) | (abs(np.diff(bottom)) > side / 3)) + 1
+    steps = np.flatnonzero(np.maximum(abs(np.diff(top)), abs(np.diff(bottom))) > SHADE_STEP * side) + 1
     found = []
     for left, right in pairwise([0, *steps.tolist(), shape.shape[1]]):
         high, low = int(np.median(top[left:right])), int(np.median(bottom[left:right]))
@@ -165,12 +181,22 @@ def _shades(pixels: Pixels, height: float, lettered: NDArray[Any]) -> tuple[list
             if min(shape.shape) > PICTURE_SIDE * side and solid[part].mean() > 0.5:
                 pictures.append(_placed((0, 0, *shape.shape[::-1]), left, top, factor))
         elif tones.any():
-            color = min(round(255 * int(tones.argmax()) / max(int(paper[part].max()), 1)), 255) * 0x010101
+            tone, white = int(tones.argmax()), max(int(paper[part].max()), 1)
             whole = solid[part].mean() > RECTANGULAR
-            for x, y, piece in _shapes(shape if whole else shape & shade[part]):
-                cells = _rectangles(piece, round(side))
-                fills += [Fill(_placed(cell, left + x, top + y, factor), color) for cell in cells]
+            cells = _cells(shape if whole else shape & shade[part], round(side))
+            if not cells and white - tone > DEEP_SHADE:
+                # A pale shade beside a deep one shows only in patches, which fray the deep one's edge.
+                deep = shape & (small[part] < (tone + white) / 2)
+                cells = _cells(cv2.morphologyEx(deep, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)), round(side))
+            color = min(round(255 * tone / white), 255) * 0x010101
+            fills += [Fill(_placed(cell, left, top, factor), color) for cell in cells]
     return fills, pictures, even
+
+
+def _cells(mask: Pixels, side: int) -> list[tuple[int, int, int, int]]:
+    return [
+        (x + x0, y + y0, x + x1, y + y1) for x, y, piece in _shapes(mask) for x0, y0, x1, y1 in _rectangles(piece, side)
+    ]
 
 
 def _shapes(mask: Pixels) -> Iterator[tuple[int, int, Pixels]]:

@@ -18,6 +18,7 @@ from pdflake.text import is_cjk
 # In font sizes above the baseline: capitals and digits, small letters, Chinese characters, and a word's box.
 CAPITAL, SMALL, CHINESE, ASCENT = 0.7, 0.48, 0.82, 0.8
 DESCENT, CHINESE_DESCENT = 0.21, 0.1
+FEW_TALL, TALLER = 0.35, 1.2  # with a smaller share of tall letters, they stand this many times as high as the rest
 SHORT = frozenset("acegijmnopqrstuvwxyzавгдеёжзийклмнопрстухцчшщъыьэюя.,:;-_")
 DESCENDING = frozenset("gjpqyQ()[]{}|руфдцщДЦЩ")
 # A gap in the ink wider than this, in font sizes, parts words even where the engine read no space.
@@ -29,7 +30,10 @@ OPENING = frozenset('"“‘(')
 # Sizes within this ratio of a common one are that size, measured badly.
 SAME_SIZE = 1.13
 BOLD = 1.15  # times the usual stroke, for the same size
-RAISED = 0.2  # font sizes above the baseline at which a digit is a footnote mark
+RAISED, ABOVE = 0.2, 0.02  # font sizes by which a footnote mark clears the baseline, and the top of a digit
+# In small print a comma loses its tail. A full stop among commas, with more groups after it, can only be one.
+MISGROUPED = re.compile(r"\W*(?=.*\d,\d)\d{1,3}(?:[.,]\d{3})+(?:\.\d{1,2}|(?<=,\d{3}))\W*")
+GROUP_STOP = re.compile(r"(?<=\d)\.(?=\d{3}[.,]\d)")
 
 
 def page_words(lines: list[Line]) -> list[Word]:
@@ -71,14 +75,16 @@ def page_words(lines: list[Line]) -> list[Word]:
 
 def _mend_case(lines: list[Line]) -> None:
     """Most small Cyrillic letters are shaped like their capitals, so only size tells a line of them apart."""
-    unsure = [
-        line for line in lines if line.text.isupper() and set(filter(str.isalpha, line.text.lower())) <= CASE_TWINS
-    ]
+    unsure = [line for line in lines if _has_twin_case(line.text)]
     if unsure and len(unsure) < len(lines) / 2:
         usual = float(np.median([_measure(line)[0] for line in lines]))
         for line in unsure:
             if 1 / SAME_SIZE < _measure(line)[0] * CAPITAL / SMALL / usual < SAME_SIZE * 1.05:
                 line.tokens = [token._replace(text=token.text.lower()) for token in line.tokens]
+
+
+def _has_twin_case(text: str) -> bool:
+    return text.isupper() and set(filter(str.isalpha, text.lower())) <= CASE_TWINS
 
 
 def _is_chinese(text: str) -> bool:
@@ -98,6 +104,10 @@ def _measure(line: Line) -> tuple[float, float]:
     tall = sum(char not in SHORT for char in chars) / len(chars)
     baseline = float(np.percentile(bottoms[letters], 50 * (1 - hanging)))
     rise = baseline - float(np.percentile(tops[letters], 40 * tall if tall else 50, method="lower"))
+    if 0 < tall < FEW_TALL and rise < (least := TALLER * (baseline - float(np.median(tops[letters])))):
+        # Small Cyrillic letters were taken for capitals, so the tallest letter is the measure, if any is tall.
+        highest = baseline - float(tops[letters].min())
+        rise, tall = (highest, tall) if highest >= least else (rise, 0)
     return max(rise, 1) / ((CAPITAL if tall else SMALL) + (DESCENT if hanging == 1 else 0)), baseline
 
 
@@ -146,6 +156,8 @@ def _split(line: Line, size: float, baseline: float) -> list[Token]:
     words = []
     for group, left, right in zip(groups, lefts, [*rights, float(ends[-1])], strict=True):
         text = unicodedata.normalize("NFC", "".join(token.text for token in group))
+        if MISGROUPED.fullmatch(text) and (text.count(",") > 1 or text.rindex(",") < text.rfind(".")):
+            text = GROUP_STOP.sub(",", text)
         # One wrong character spoils a word or a number, but a Chinese "word" is a whole clause.
         confidence = mean_confidence(group) if _is_chinese(text) else min(token.confidence for token in group)
         words.append(Token(text, left, max(right, left + 1), max(confidence, 0.0)))
@@ -191,10 +203,15 @@ def _is_parted(before: str, after: str, gap: float, read: bool, space: float) ->
 
 def _steps_up(line: Line, gap: tuple[float, float], size: float, baseline: float) -> bool:
     """Whether the ink after a gap is raised and the ink before it is not. A footnote mark must not join a number."""
-    tall = line.blots[line.blots[:, 3] > size / 4]
-    raised = tall[:, 1] + tall[:, 3] < baseline - RAISED * size
-    after = int(np.searchsorted(tall[:, 0], gap[1]))
-    return 0 < after < len(tall) and bool(raised[after] and not raised[after - 1])
+    left, top, width, height, _ = line.blots.T
+    low = top + height >= baseline - RAISED * size
+    before, after = (np.flatnonzero(side & (height > size / 4)) for side in (left < gap[1], left >= gap[1]))
+    if not len(before) or not len(after) or not low[before[-1]]:
+        return False
+    # A faint digit falls into pieces, and its upper one is no higher than the digit before it.
+    mark = after[0]
+    beneath = (left < left[mark] + width[mark]) & (left + width > left[mark])
+    return not low[beneath].any() and bool(top[mark] < top[before[-1]] - ABOVE * size)
 
 
 def _unglued(word: Token, gaps: NDArray[Any], space: float, size: float) -> list[Token]:
@@ -211,8 +228,9 @@ def _unglued(word: Token, gaps: NDArray[Any], space: float, size: float) -> list
 
 
 def _in_its_case(word: Token, line: Line, size: float) -> str:
-    if word.text.isupper() and set(word.text.lower()) <= CASE_TWINS:
-        own = line.blots[(line.blots[:, 0] >= word.x0) & (line.blots[:, 0] < word.x1), 3]
+    if _has_twin_case(word.text):
+        left, _, _, height, _ = line.blots.T
+        own = height[(left >= word.x0) & (left < word.x1) & (height > size / 3)]
         if len(own) and np.median(own) < (CAPITAL + SMALL) / 2 * size:
             return word.text.lower()
     return word.text
