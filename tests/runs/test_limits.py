@@ -58,6 +58,18 @@ def test_a_page_whose_stream_breaks_off_is_flagged(tmp_path):
     assert [(finding.check, finding.severity) for finding in page.findings] == [("damaged_part", "warning")]
 
 
+def test_a_page_with_garbage_among_its_operators_is_flagged(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(hostile.garbage_operators())
+    assert [finding.check for finding in pdflake.extract(tmp_path / "a.pdf").pages[0].findings] == ["damaged_part"]
+
+
+def test_a_file_that_counts_too_few_of_its_pages_is_flagged(tmp_path):
+    path = text_pdf(tmp_path / "a.pdf", "One", "Two", "Three")
+    assert not pdflake.extract(path).findings
+    path.write_bytes(path.read_bytes().replace(b"/Count 3", b"/Count 2"))
+    assert "pages may be missing" in pdflake.extract(path).findings[0].message
+
+
 def test_a_cycle_in_the_page_tree_is_called_damage(tmp_path):
     (tmp_path / "a.pdf").write_bytes(hostile.mutated((EXAMPLES / "columns.pdf").read_bytes(), 3))
     with pytest.raises(pdflake.DocumentError, match=r"damaged.*cycle in page tree"):

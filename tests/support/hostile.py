@@ -92,3 +92,7 @@ def mutated(data, seed):
 
 def broken_stream():
     return _drawing(zlib.compress(b"0 0 m 9 9 l S " * 99)[:2] + b"\xff" * 20)
+
+
+def garbage_operators():
+    return _drawing(zlib.compress(b"BT 72 300 Td (Lost) Tx ET"))

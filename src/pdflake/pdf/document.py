@@ -16,7 +16,9 @@ from pdflake.model import Finding
 # Readers accept a header anywhere in the first kilobyte; some real files put a little more before it.
 HEADER_WINDOW = 4096
 CODE = re.compile(r"code=\d+: ")
-LOST_CONTENT = re.compile(r"zlib error: (?!incorrect data check).*|read error.*|content stream is not a stream")
+LOST_CONTENT = re.compile(
+    r"zlib error.*|read error.*|content stream is not a stream|cannot load content stream|encountered syntax errors"
+)
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 pymupdf.TOOLS.mupdf_display_warnings(False)
@@ -73,6 +75,12 @@ class Pdf:
 
     def page(self, number: int) -> Any:
         return self.raw[number - 1]
+
+    @property
+    def has_sound_page_tree(self) -> bool:
+        """False if the tree has a cycle or disagrees with its own count of pages, which is all that MuPDF reads."""
+        self.raw.page_xref(0)  # the tree is read when it is first needed
+        return bool(pymupdf.mupdf.pdf_specifics(self.raw.this).m_internal.use_page_tree_map)
 
     @property
     def truncated(self) -> bool:

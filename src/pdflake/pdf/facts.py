@@ -52,6 +52,9 @@ def read_facts(pdf: Pdf, doc_id: str) -> Document:
     if raw.is_repaired:
         message = "the file's structure is damaged and had to be repaired, so content may be missing"
         document.findings.append(Finding("file_repaired", "warning", message))
+    if not pdf.has_sound_page_tree:
+        message = "the file's list of pages is damaged, so pages may be missing"
+        document.findings.append(Finding("damaged_part", "warning", message))
     return document
 
 
