@@ -98,6 +98,16 @@ def test_legacy_encodings_are_told_apart(text, meant):
     assert "".join(piece for _, _, piece in recode(misread, find_recoding(misread))) == text
 
 
+def test_a_name_with_few_common_pairs_is_decoded_again():
+    assert find_recoding("ООО ВЕКТОР".encode("cp1251").decode("latin-1")) == ("cp1252", "cp1251")
+    assert find_recoding("ðÞðÞ¼þ") is None  # the brackets and signs of a formula's font
+
+
+def test_two_glyphs_with_no_meaning_count_only_if_there_is_nothing_else(tmp_path):
+    assert judge(drop_maps(typeset(["Hi"])), tmp_path) == ["missing_map"]
+    assert judge(typeset(ENGLISH, "helv", drop_maps(typeset(["Hi"], top=100))), tmp_path) == []
+
+
 def test_a_little_bad_text_is_not_hidden_by_a_sound_font_of_the_same_name(tmp_path):
     document = scramble(typeset(["Consolidated balance sheet of the group and its companies"], top=100))
     document[0].insert_text((72, 200), "\n".join(ENGLISH * 10), fontname="tiro")

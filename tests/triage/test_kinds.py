@@ -14,6 +14,21 @@ def stamped():
     return page
 
 
+def crooked_and_stamped():
+    source = new_page(600, 200)
+    write(source, [" ".join(ENGLISH)] * 6, size=10)
+    page = scanned(source, skew=4)
+    write(page, ["Page 1"], top=190)
+    return page
+
+
+def faded():
+    source = typed(ENGLISH, color=(0.8, 0.8, 0.8))
+    page = new_page()
+    page.insert_image(page.rect, pixmap=source.get_pixmap(dpi=200))
+    return page
+
+
 def on_letterhead():
     art = new_page()
     art.draw_circle((280, 100), 30, fill=(0.6, 0.7, 0.9), width=0)
@@ -59,6 +74,8 @@ def turned_scan():
         (lambda: scanned(new_page()), "blank", "none"),
         (lambda: scanned(typed(["Notes"])), "scanned", "ocr"),
         (stamped, "mixed", "ocr"),
+        (crooked_and_stamped, "mixed", "ocr"),
+        (faded, "scanned", "ocr"),
         (turned_scan, "mixed", "ocr"),
     ],
 )

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from pdflake.fonts.legacy import find_recoding
-from pdflake.fonts.letters import FALSE_LIGATURES, UNDECODED, is_suspect, lacks_han_words, looks_garbled
-from pdflake.fonts.nonwords import nonsense
+from pdflake.fonts.letters import FALSE_LIGATURES, is_suspect, lacks_han_words, looks_garbled
+from pdflake.fonts.nonwords import UNDECODED, nonsense
 from pdflake.fonts.shapes import is_lost, verified
 from pdflake.model import Page
 from pdflake.pdf.document import Pdf
@@ -22,6 +22,7 @@ SYMBOL_FONT = re.compile(
     re.IGNORECASE,
 )
 NO_SYMBOL = re.compile("[а-яА-Я\u4e00-\u9fff]")  # unless its map is wrong, no symbol font gives these
+READABLE = re.compile(r"\w")
 # A hole in a word or a number, which is a lost ligature or digit and no bullet.
 HOLE = re.compile(f"[{UNDECODED.pattern[1:-1]}{FALSE_LIGATURES}](?:(?=[a-zа-я]{{2}})|(?<=[a-zа-я0-9].)(?=[a-zа-я0-9]))")
 # A font has lost its map if this share of its glyphs do not decode. Fewer are a ligature or a symbol or two.
@@ -38,11 +39,13 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
     """
     texts = _texts(pages)
     broken, doubted, holed = {}, set(), set()
-    for name, by_page in texts.items():
-        text = " ".join(by_page.values())
+    whole = {name: " ".join(by_page.values()) for name, by_page in texts.items()}
+    # A glyph or two with no meaning are bullets among other text, but alone they are all that there is to read.
+    unreadable = not any(map(READABLE.search, whole.values())) and any(map(UNDECODED.search, whole.values()))
+    for name, text in whole.items():
         if find_recoding(text):
             broken[name] = LEGACY
-        elif settings.effort == "thorough" or is_suspect(text) or lacks_han_words(text):
+        elif settings.effort == "thorough" or unreadable or is_suspect(text) or lacks_han_words(text):
             doubted.add(name)
         if HOLE.search(text):
             holed.add(name)
@@ -54,7 +57,7 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
         for number in _most_telling(texts[name]):
             looked[number].add(name)
     glyphs = [glyph for number in sorted(looked) for glyph in reader.read(number, looked[number])]
-    unmapped = _judge(glyphs, MIN_GLYPHS)
+    unmapped = _judge(glyphs, 1 if unreadable else MIN_GLYPHS)
     # A borrowed glyph looks like whatever it was guessed to be, so there the statistics have the last word.
     borrowed = {face for face in {glyph.face for glyph in glyphs} if face.substitute}
     if borrowed := {face for face in borrowed if looks_garbled(" ".join(texts[face.name].values()))}:

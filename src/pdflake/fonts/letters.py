@@ -5,10 +5,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from pdflake.fonts.nonwords import COMMON_PAIRS, nonsense
+from pdflake.fonts.nonwords import COMMON_PAIRS, UNDECODED, nonsense
 
-# Replacement marks, control codes and private use: characters that mean nothing outside their font.
-UNDECODED = re.compile("[\ufffd\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\U000f0000-\U0010ffff]")
 # What some printer drivers write for the ligatures ti, tt, tti and ft, as in "informaƟon".
 FALSE_LIGATURES = "ƟƩƫŌ"
 HAN = re.compile("[\u3400-\u9fff]")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pdflake.fonts.health import claims_of
 from pdflake.fonts.learning import can_learn, learn
-from pdflake.fonts.letters import UNDECODED
+from pdflake.fonts.nonwords import UNDECODED
 from pdflake.fonts.shapes import fits, is_inkless, verified
 from pdflake.fonts.specimens import spell
 from pdflake.pdf.document import Pdf

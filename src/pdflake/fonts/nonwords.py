@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+# Replacement marks, control codes and private use: characters that mean nothing outside their font.
+UNDECODED = re.compile("[\ufffd\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\U000f0000-\U0010ffff]")
 # Each letter, and those that hardly ever follow it: one pair in 200 of real text, and two in five of a cipher.
 RARE_AFTER = (
     "a:q b:cfghkmnpqvwxz c:bdfgjmnpvwxz d:kqtxz e: f:bcdghjkmnpqvwxz g:bcdfjkpqvwxz h:cfghjkpqvxz i:hiwy "
@@ -36,35 +38,34 @@ COMMON_PAIRS = frozenset(
 )
 # What a pair counts towards nonsense. Abbreviations have rare pairs of capitals, and names with no space between
 # them have a capital after a small letter.
-RARE, RARE_CAPITALS, CASE_CHANGE, PLAIN, COMMON = 3.0, 0.5, 1.5, -0.5, -2.5
-ENOUGH = 10.0  # a few words of a cipher come to this, and a web address seldom does
-UNDECODED_RUN = 3  # characters in a row that mean nothing are nonsense too
-OTHER, SPACE, LOST, FIRST_LETTER = range(4)
+RARE, RARE_CAPITALS, CASE_CHANGE, PLAIN, COMMON = 3.0, 0.0, 1.5, -0.5, -2.5
+ENOUGH = 10.0  # a few words of a cipher come to this
+WORD, ADDRESS = re.compile("[!-~\u0401-\u0451]+"), re.compile(r"://|(?i:www)\.|\w@[\w-]+\.[a-z]")
+UNDECODED_RUN = re.compile(f"{UNDECODED.pattern}(?: ?{UNDECODED.pattern}){{2}}")
 
 
 def nonsense(text: str) -> float:
     """How bad the worst stretch of `text` is: at least 1 if no language would have it."""
-    kinds, weights = _tables()
-    found = kinds.take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32), mode="clip")
-    lettered = found >= FIRST_LETTER
-    starts = np.flatnonzero(lettered[:-1] & lettered[1:])
-    sums = weights[found[starts], found[starts + 1]].cumsum()
-    worst = (sums - np.minimum.accumulate(sums.clip(max=0))).max(initial=0)
-    lost = np.flatnonzero(found[found != SPACE] == LOST)
-    runs = np.count_nonzero(lost[UNDECODED_RUN - 1 :] - lost[: 1 - UNDECODED_RUN] < UNDECODED_RUN)
-    return float(worst / ENOUGH + runs)
+    if (worst := _worst(text)) >= ENOUGH:  # an abbreviation is no odder for being repeated, and an address is no word
+        worst = _worst(" ".join(word for word in dict.fromkeys(WORD.findall(text)) if not ADDRESS.search(word)))
+    return worst / ENOUGH + len(UNDECODED_RUN.findall(text))
+
+
+def _worst(text: str) -> float:
+    """The greatest sum of the weights of pairs in a row."""
+    places, weights = _tables()
+    found = places.take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32), mode="clip")
+    sums = weights[found[:-1], found[1:]].cumsum()
+    return float((sums - np.minimum.accumulate(sums.clip(max=0))).max(initial=0))
 
 
 @functools.cache
 def _tables() -> tuple[NDArray[Any], NDArray[Any]]:
-    """The kind of each code point, with a kind for each letter in each case, and the weight of each pair of kinds."""
+    """For each code point its place among the letters, or 0; and the weight of each pair of places."""
     after = dict(entry.split(":") for entry in RARE_AFTER.split())
-    letters = "".join(after) + "".join(after).upper()
-    kinds = np.zeros(0xF0001, np.uint8)  # the last stands for all those after it, which are for private use
-    for first, last in ((0, 8), (0xB, 0xC), (0xE, 0x1F), (0x7F, 0x9F), (0xE000, 0xF8FF), (0xFFFD, 0xFFFD)):
-        kinds[first : last + 1] = LOST
-    kinds[-1], kinds[ord(" ")] = LOST, SPACE
-    kinds[list(map(ord, letters))] = range(FIRST_LETTER, FIRST_LETTER + len(letters))
+    codes = list(map(ord, "".join(after) + "".join(after).upper()))
+    places = np.zeros(max(codes) + 2, np.uint8)
+    places[codes] = range(1, len(codes) + 1)
     small = np.array(
         [
             [RARE if two in after[one] else COMMON if one + two in COMMON_PAIRS else PLAIN for two in after]
@@ -72,4 +73,4 @@ def _tables() -> tuple[NDArray[Any], NDArray[Any]]:
         ]
     )
     weights = np.block([[small, np.where(small == RARE, RARE, CASE_CHANGE)], [small, small.clip(max=RARE_CAPITALS)]])
-    return kinds, np.pad(weights, (FIRST_LETTER, 0))
+    return places, np.pad(weights, (1, 0))

@@ -9,7 +9,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from pdflake.fonts.letters import FALSE_LIGATURES, UNDECODED
+from pdflake.fonts.letters import FALSE_LIGATURES
+from pdflake.fonts.nonwords import UNDECODED
 from pdflake.pdf.faces import BASELINE, EM, Face, Picture, known_pictures
 
 Shape = NDArray[np.float32]

@@ -11,6 +11,9 @@ from pdflake.pdf.render import Pixels
 
 # Ink is darker than what surrounds it by this many grey levels; paper grain and show-through are fainter.
 INK_CONTRAST = 40
+# Grey levels between the paper and the darkest ink of a faded scan. Show-through is fainter still.
+FADED = (28, 2 * INK_CONTRAST)
+STRAY = 0.0002  # the share of the pixels that may be dust, darker than any ink
 # Skew is measured on a picture about this many pixels across, where body text is still rows of blots.
 SKEW_SIDE = 1100
 SKEW_POINTS = 30_000
@@ -31,6 +34,16 @@ def local_ink(pixels: Pixels, reach: int) -> Pixels:
     """1 where a stroke narrower than `reach` pixels is darker than its surroundings."""
     depth = cv2.morphologyEx(pixels, cv2.MORPH_BLACKHAT, np.ones((reach | 1, reach | 1), np.uint8))
     return cv2.threshold(depth, INK_CONTRAST, 1, cv2.THRESH_BINARY)[1]
+
+
+def deepened(pixels: Pixels) -> Pixels:
+    """A faded picture with its ink made black. Any other is left as it is."""
+    counts = np.bincount(pixels[::2, ::2].ravel(), minlength=256)
+    seen = np.flatnonzero(np.minimum(counts.cumsum(), counts[::-1].cumsum()[::-1]) > STRAY * counts.sum())
+    darkest, paper, lightest = int(seen[0]), int(counts.argmax()), int(seen[-1])
+    if not FADED[0] < paper - darkest < FADED[1] or lightest - paper > (paper - darkest) / 2:
+        return pixels
+    return cv2.LUT(pixels, np.interp(np.arange(256), (darkest, paper), (0, 255)).astype(np.uint8))
 
 
 def blots(mask: Pixels) -> NDArray[Any]:
@@ -102,8 +115,7 @@ class Lettering(NamedTuple):
 
 def lettering(pixels: Pixels, *, any_way: bool) -> Lettering:
     """How much text a picture at about 100 dpi shows: in level lines, or with `any_way` in upright ones too."""
-    if np.median(pixels[::8, ::8]) < 100:
-        pixels = 255 - pixels
+    pixels = deepened(255 - pixels if np.median(pixels[::8, ::8]) < 100 else pixels)
     ink = local_ink(pixels, 11)
     left, top, width, height = cv2.boundingRect(ink)
     if not width:

@@ -43,6 +43,7 @@ def read_picture(
     pixels: Pixels, region: Box, scale: float, scanned: bool, layer: list[Word], settings: Settings
 ) -> Reading:
     """`layer` is the region's hidden text, if any. Only a `scanned` picture can be skewed."""
+    pixels = ink.deepened(pixels)
     skew = ink.find_skew(pixels) if scanned else 0.0
     pixels, border = ink.straighten(pixels, skew)
     frame = Frame(pixels.shape[1], pixels.shape[0])

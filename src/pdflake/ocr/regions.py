@@ -12,8 +12,10 @@ PROBE_DPI, PROBE_PIXELS = 100, 2_000_000
 # The least of each measure in `ink.Lettering` that makes a picture text.
 SCAN_TEXT = (30, 0.2, 0, 0)  # the scan of a whole page, which may hold only a signature and a seal
 ONLY_TEXT = (80, 0.7, 0, 0.9)  # a smaller picture that is all that its page has
+BARE_TEXT = (10, 0.9, 0, 0.98)  # either of those, if it has a few words and nothing else
 INSET_TEXT = (60, 0.5, 0.85, 0.98)  # a picture among typed text, where most are charts
 OUTLINE_TEXT = (40, 0.75, 0.5, 0.9)
+CROOKED_PLAIN = 0.8  # a picture with less plain paper than this share is no page of text
 STAMP_CHARS = 100  # a page with less typed text than this has only a stamp, a header or a number
 # Paths of this height in points may be letters, and are worth a look if this many, and this many for each character.
 OUTLINE_HEIGHTS, OUTLINE_LETTERS, OUTLINES_A_CHAR = (3.0, 40.0), 40, 0.3
@@ -38,7 +40,8 @@ def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
         for box in merge([clipped(image, whole) for image in drawing.images if whole.overlap(image)]):
             if box.area >= PICTURE_COVER * whole.area and (alone or _typed(box, drawing.runs) < TYPED_OVER * box.area):
                 scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
-                if _shows_text(pdf, page, box, SCAN_TEXT if scan else ONLY_TEXT if alone else INSET_TEXT):
+                least = SCAN_TEXT if scan else ONLY_TEXT if alone else INSET_TEXT
+                if _shows_text(pdf, page, box, least, *[BARE_TEXT] * alone):
                     regions.append(whole if scan else box)
     if (drawn := _outlines(page)) and _shows_text(pdf, page, drawn, OUTLINE_TEXT):
         regions.append(drawn)
@@ -84,9 +87,18 @@ def _outlines(page: Page) -> Box | None:
     return box if box.area else None
 
 
-def _shows_text(pdf: Pdf, page: Page, box: Box, least: tuple[float, ...]) -> bool:
-    from pdflake.ocr.ink import lettering
+def _shows_text(pdf: Pdf, page: Page, box: Box, *floors: tuple[float, ...]) -> bool:
+    """Whether the box's lettering reaches any one of `floors`."""
+    from pdflake.ocr import ink
 
     pixels, _ = render_without_text(pdf, page.number, PROBE_DPI, PROBE_PIXELS, box, [paper(page)])
-    found = lettering(pixels, any_way=least in (SCAN_TEXT, ONLY_TEXT))
-    return all(measure >= floor for measure, floor in zip(found, least, strict=True))
+    scanned = floors[0] in (SCAN_TEXT, ONLY_TEXT)
+
+    def is_enough(found: tuple[float, ...]) -> bool:
+        return any(all(measure >= floor for measure, floor in zip(found, least, strict=True)) for least in floors)
+
+    if is_enough(found := ink.lettering(pixels, any_way=scanned)):
+        return True
+    # The lines of a crooked scan are not seen as lines. A photograph is not plain enough to be worth a second look.
+    skew = ink.find_skew(pixels) if scanned and found.plain > CROOKED_PLAIN else 0
+    return bool(skew) and is_enough(ink.lettering(ink.straighten(pixels, skew)[0], any_way=True))

@@ -54,7 +54,7 @@ def classify(pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Sett
         facts.append("the notice of a dynamic XFA form")
     elif garbled:
         page.kind, page.route = "garbled", "repair"
-    elif not visible and (page.ink or 0) <= BLANK_INK:
+    elif not visible and (page.ink or 0) <= BLANK_INK and not lettered_regions(pdf, page):
         page.kind, page.route, page.method = "blank", "none", "none"
     elif not visible:
         page.kind, page.route = "mixed" if hidden or page.blocks else "scanned", "ocr"
