@@ -92,6 +92,8 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
               "{unsplit_cells} cells hold a whole row of figures, such as '{unsplit_text}'", "unsplit_page"),
         Check("cut_words", "cut_words", "max_value", "Column boundaries run between words",
               "{cut_words} words, such as '{cut_word}', are cut in two by the table's columns"),
+        Check("prose_as_table", "run_on_share", "max_value", "Sentences do not run across a table's columns",
+              "{run_on_share:.0%} of the table's cells go on from the cell beside them; it may be prose"),
         Check("shifted_column", "shifted_columns", "max_value", "A column's figures line up with its neighbours'",
               "column {shifted_col:.0f} of the table seems to be a row higher or lower than the others"),
         Check("stray_text", "uncelled_chars", "max_value", "All text inside a table is in a cell",

@@ -69,11 +69,17 @@ WITH covered AS (
         AND (col_span > 2 OR regexp_matches(text, '{LONG_ROW_OF_FIGURES}')
              OR table_id IN (SELECT table_id FROM tables WHERE n_cols = 1))
     GROUP BY ALL
+), neighbours AS MATERIALIZED (
+    SELECT doc_id, table_id, page, text, lag(text) OVER (PARTITION BY doc_id, table_id, row ORDER BY col) AS earlier
+    FROM cells WHERE text <> '' AND table_id IN (SELECT table_id FROM cells WHERE regexp_matches(text, '^\\p{{Ll}}'))
 ), seams AS (
     SELECT doc_id, table_id, page, lower(regexp_extract(earlier, '\\pL+$') || regexp_extract(text, '^\\pL+')) AS word
-    FROM (SELECT *, lag(text) OVER (PARTITION BY doc_id, table_id, row ORDER BY col) AS earlier FROM cells
-          WHERE text <> '' AND table_id IN (SELECT table_id FROM cells WHERE regexp_matches(text, '^\\p{{Ll}}')))
-    WHERE regexp_matches(text, '^\\p{{Ll}}') AND regexp_matches(earlier, '\\pL$')
+    FROM neighbours WHERE regexp_matches(text, '^\\p{{Ll}}') AND regexp_matches(earlier, '\\pL$')
+), run_on AS (
+    -- Several words that end in a small letter, and beside them several that start with one.
+    SELECT doc_id, table_id, count(*) FILTER (regexp_matches(text, '^\\p{{Ll}}.* ')
+        AND regexp_matches(earlier, ' .*\\p{{Ll}}$')) / greatest(count(earlier), {FEWEST_CELLS}) AS run_on_share
+    FROM neighbours GROUP BY ALL
 ), vocabulary AS (
     SELECT DISTINCT doc_id, unnest(regexp_extract_all(lower(text), '[a-zà-ÿа-яё]{{{SHORTEST_WORD},}}')) AS word
     FROM blocks WHERE kind <> 'table' AND ((doc_id, page) IN (SELECT (doc_id, page) FROM seams)
@@ -146,11 +152,12 @@ SELECT tables.*, page_start AS page,
     misfit_page, misfit_text, coalesce(wrong_totals, 0) AS wrong_totals, total_page, total_col, total, column_sum,
     coalesce(shifted_columns, 0) AS shifted_columns, shifted_col,
     coalesce(unsplit_cells, 0) AS unsplit_cells, unsplit_page, unsplit_text,
-    coalesce(cut_words, 0) AS cut_words, cut_word,
+    coalesce(cut_words, 0) AS cut_words, cut_word, coalesce(run_on_share, 0) AS run_on_share,
     (coalesce(stray_chars, 0) + coalesce(covered_chars, 0))::BIGINT AS uncelled_chars
 FROM tables LEFT JOIN grids USING (doc_id, table_id) LEFT JOIN fill USING (doc_id, table_id)
     LEFT JOIN misfits USING (doc_id, table_id) LEFT JOIN totals USING (doc_id, table_id)
     LEFT JOIN shifts USING (doc_id, table_id) LEFT JOIN unsplit USING (doc_id, table_id)
     LEFT JOIN covered_text USING (doc_id, table_id) LEFT JOIN cuts USING (doc_id, table_id)
+    LEFT JOIN run_on USING (doc_id, table_id)
 ORDER BY doc_id, page_start, table_id
 """

@@ -105,6 +105,8 @@ FAULTS = {
                           ["stray_text"], 2, "8 characters"),
     "words cut": (lambda d: [page_two(ENGLISH)(d), add_table([["Har", "bour"], ["Cra", "nes"], ["Oil", "none"]])(d)],
                   ["cut_words"], 2, "2 words, such as 'cranes'"),
+    "prose as table": (add_table([["The port handled", "more cargo than", "in any year"]] * 10), ["prose_as_table"], 2,
+                       "100% of the table's cells"),
     "stray": (add_table(CARGO, stray_chars=12), ["stray_text"], 2, "12 characters"),
     "total too large": (add_table([*CARGO, ["Total", "57", "76"]]), ["totals_add_up"], 2, "47.00, but its total is 57"),
     "one total off": (add_table([*CARGO, ["合 计", "47", "60"]]), ["totals_add_up"], 2, "column 2"),

@@ -39,6 +39,7 @@ class Thresholds(Section):
     mixed_types: Share = 0.1  # of a numeric column's cells
     unsplit_rows: Amount = 1  # cells: one may be a title that ends in dates
     cut_words: Amount = 1  # one may be chance, as with "in" beside "come"
+    prose_as_table: Share = 0.3  # of neighbouring cells: tables of phrases stay under this, and prose gives 0.6
     stray_text: Amount = 3  # characters: a footnote mark may fall between cells
     table_confidence: Share = 0.6  # the engine's own score; under this the table is probably wrong
 
@@ -75,6 +76,7 @@ class Severities(Section):
     mixed_types: Level = "warning"
     unsplit_rows: Level = "warning"
     cut_words: Level = "warning"
+    prose_as_table: Level = "warning"
     shifted_column: Level = "warning"
     stray_text: Level = "warning"
     totals_add_up: Level = "warning"
