@@ -139,3 +139,8 @@ def test_values(text, column, value):
 def test_a_doubtful_value_is_refused(text, kind, cause):
     with pytest.raises(ValueError, match=cause):
         read(text, type=kind)
+
+
+def test_a_total_is_skipped_though_its_label_is_in_a_column_that_is_not_taken():
+    figures = recipe(columns={"tonnes": {"headers": "Tonnes", "type": "integer"}})
+    assert values(harvested(cargo([*ROWS, ["Total", "2,255", "5,690.25"]]), figures)) == [["1200"], ["980"], ["75"]]

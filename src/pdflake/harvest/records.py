@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from pdflake.harvest.columns import Header, Row
@@ -78,10 +78,14 @@ def _texts(cells: Picked) -> dict[str, str]:
 
 
 def _is_skipped(row: Row, header: Header, recipe: Recipe) -> bool:
-    """Where the row has its first column, the ones that the recipe does not take have no say: one may give a role."""
-    taken = [squash(cell.text) for heading in header.matched.values() for cell in row.within(heading.span)]
-    has_first = bool(row.within(next(iter(header.matched.values())).span))
-    return any(map(recipe.skip_rows.names, taken if has_first else row.texts)) or _is_banner(row)
+    """A cell to the right of the row's name has a say only if the recipe takes it: it may give a person's role."""
+    taken = {name: row.within(heading.span) for name, heading in header.matched.items()}
+    first = next(iter(taken))
+    if recipe.columns[first].type == "text" and taken[first]:
+        cells = [*row.within(range(header.matched[first].span.start)), *chain.from_iterable(taken.values())]
+    else:
+        cells = row.distinct
+    return _is_banner(row) or any(recipe.skip_rows.names(text) for cell in cells if (text := squash(cell.text)))
 
 
 def _is_banner(row: Row) -> bool:
