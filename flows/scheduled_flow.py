@@ -75,7 +75,8 @@ def _read(job: Job, flow: Callable[..., Any], sources: list[str]) -> Any:
         return None
     summary = flow(filled, config=job.config, settle=job.settle)
     young = f"left for the next run, having changed in the last {job.settle:g} s (settle)"
-    counts = summary.documents | {"unchanged": summary.unchanged, young: summary.unsettled}
+    read = getattr(summary, "outcomes", summary.documents)  # a harvest's miss is no failed document
+    counts = dict(read) | {"unchanged": summary.unchanged, young: summary.unsettled}
     get_run_logger().info("Documents: %s", ", ".join(f"{count} {name}" for name, count in counts.items() if count))
     return summary
 

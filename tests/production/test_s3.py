@@ -48,13 +48,13 @@ def test_from_a_bucket_to_a_bucket_gives_the_rows_of_a_local_run(bucket, inbox, 
     for name in "a.pdf", "年报 #1+2%.PDF", "gone.pdf":
         upload(bucket, f"in/{name}", text_pdf(inbox / name, f"File of {len(name)} letters").read_bytes())
     source, url = f"s3://{bucket}/in", f"s3://{bucket}/my lake/"
-    assert sum(ingest(source, url)["documents"].values()) == 3
+    assert sum(ingest(source, url, "--workers", "1")["documents"].values()) == 3
     upload(bucket, "in/a.pdf", text_pdf(inbox / "a.pdf", "Changed").read_bytes())
     s3.client().delete_object(Bucket=bucket, Key="in/gone.pdf"), (inbox / "gone.pdf").unlink()
     again = ingest(source, url, "--prune")
     assert (sum(again["documents"].values()), again["unchanged"], again["pruned"]) == (1, 1, 1)
 
-    ingest(inbox, lake)
+    ingest(inbox, lake, "--workers", "1")
     plain = ds.dataset(f"{bucket}/my lake/pages", filesystem=s3.filesystem(bucket)).to_table()
     assert plain.sort_by("doc_id").to_pylist() == rows(lake, "pages")
     assert load_warehouse(url, "duckdb:///a.db").written["pages"] == 2

@@ -52,10 +52,10 @@ def test_a_scheduled_run_ingests_harvests_and_loads_alone_and_in_confidence(
             (deployment,) = eventually(
                 lambda: prefect_server.find("deployments", deployments={"name": {"any_": ["often"]}})
             )
-            eventually(lambda: runs("RUNNING") and runs("CANCELLED"), 240)
+            eventually(lambda: runs("RUNNING") and runs("CANCELLED"), 240, pause=0.5)
             assert len(runs("RUNNING")) == 1
             httpx.post(f"{prefect_server.url}/deployments/{deployment['id']}/pause_deployment", timeout=30)
-            failed = eventually(lambda: runs("FAILED"), 300)
+            failed = eventually(lambda: runs("FAILED"), 300, pause=1)
             server.send_signal(signal.SIGTERM)
             assert server.wait(120) == 0
 
@@ -68,6 +68,7 @@ def test_a_scheduled_run_ingests_harvests_and_loads_alone_and_in_confidence(
     events = eventually(lambda: prefect_server.find("events", filter=wanted)["events"])
     assert events[0]["payload"]["documents"]["failed"] == 1
     kept = (tmp_path / "log").read_text() + prefect_server.everything_stored() + str(rows(lake, "runs", "settings"))
+    assert "Documents: 1 found" in kept
     assert "w0rd" not in kept
 
 

@@ -12,6 +12,9 @@ from dataclasses import dataclass
 import httpx
 import pytest
 
+# A new client loads every root certificate, which costs more than the request.
+HTTP = httpx.Client(timeout=30, limits=httpx.Limits(max_keepalive_connections=0))
+
 
 def free_port():
     with socket.socket() as probe:
@@ -19,7 +22,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=120):
+def eventually(condition, seconds=120, pause=0.2):
     """Wait for something that another process does, and give the condition's first true value."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
@@ -28,7 +31,7 @@ def eventually(condition, seconds=120):
                 return value
         except httpx.TransportError:
             pass
-        time.sleep(0.2)
+        time.sleep(pause)
     raise TimeoutError("the condition never held")
 
 
@@ -44,7 +47,7 @@ class Server:
 
     def find(self, kind, **body):
         """Objects of one kind, such as "task_runs", from the server's API."""
-        return httpx.post(f"{self.url}/{kind}/filter", json=body, timeout=30).raise_for_status().json()
+        return HTTP.post(f"{self.url}/{kind}/filter", json=body).raise_for_status().json()
 
     def everything_stored(self):
         """The server's whole database, as text."""
