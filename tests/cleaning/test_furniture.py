@@ -77,3 +77,19 @@ def test_a_line_that_only_looked_like_a_header_is_given_back():
     pages[2].append(run("Signed for the board", 50, 50))
     assert furniture(cleaned(pages[2])) == ["Signed for the board"]
     assert furniture(cleaned(*pages)) == []
+
+
+def test_a_head_whose_words_change_is_found_by_its_page_number():
+    heads = [f"{name} {n}" if n % 2 else f"{n} {name}" for n, name in enumerate(NAMES, 11)]
+    pages = [[run(head, 50, 110), *body(name)] for head, name in zip(heads, NAMES, strict=True)]
+    assert furniture(cleaned(pages[0])) == []
+    assert furniture(cleaned(*pages)) == heads
+
+
+def test_a_page_number_under_small_print():
+    assert furniture(cleaned([*column(prose("Notes", 9), 50, 600, 150, size=6), run("23", 295, 735)])) == ["23"]
+
+
+def test_an_ordinal_in_a_footer_is_not_a_footnote_mark():
+    foot = [run("16TH ANNUAL REPORT", 420, 731, 12, bold=True), run("24", 295, 740, 9)]
+    assert sorted(furniture(cleaned([*body("Grain"), *foot]))) == ["16TH ANNUAL REPORT", "24"]

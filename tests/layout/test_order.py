@@ -144,3 +144,20 @@ def test_words_from_ocr_with_noisy_boxes_lay_out_the_same():
     page = Page(1, 600, 800, drawing=Drawing(words=words))
     compose(None, page, parse_settings({}))
     assert [" ".join(block.text.split()) for block in page.blocks] == [prose("Left", 2), prose("Right", 2)]
+
+
+@pytest.mark.parametrize(
+    ("runs", "heading"),
+    [
+        ([run("a) Fixed pay", 50, 200, bold=True)], "a) Fixed pay"),
+        ([run("ITEM 2.", 50, 200, bold=True), run("BERTHS", 90, 200, bold=True, italic=True)], "ITEM 2. BERTHS"),
+        (
+            [run("AN OVERVIEW OF THE HARBOUR BASED UPON", 50, 174, 14), run("ITS OWN BOOKS", 50, 200, 14)],
+            "AN OVERVIEW OF THE HARBOUR BASED UPON ITS OWN BOOKS",
+        ),
+    ],
+)
+def test_headings_that_are_lettered_mixed_or_broken(runs, heading):
+    assert of_kind(
+        cleaned([*column(prose("Over"), 50, 120, 90), *runs, *column(prose("Under"), 50, 218, 90)]), "heading"
+    ) == [heading]

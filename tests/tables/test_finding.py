@@ -133,3 +133,67 @@ def test_the_caption_unit_and_notes_stay_with_their_table():
     table = t.only_table(document)
     assert table.caption == "Table 3. Cargo by kind"
     assert (table.unit, table.notes) == ("(in thousands of tonnes)", "Source: the harbour office.")
+
+
+def test_numbers_and_dates_wrapped_in_narrow_cells_make_no_rows():
+    document, page = t.new_page()
+    row = ["North\nquay", "-\n50,3\n44,3\n86.3\n5", "2019\n04\n12"]
+    t.draw_ruled(page, t.unmerged([["Berth", "Sum", "Day"], row]), width=32, height=60)
+    assert t.rows_of(t.only_table(document))[1:] == [["North quay", "-50,344,386.35", "2019 04 12"]]
+
+
+def test_a_spanning_row_does_not_part_a_table_with_open_sides():
+    document, page = t.new_page()
+    t.draw_ruled(page, [*t.unmerged(ROWS[:2]), (2, 0, 1, 3, "Of which in bulk")], sides=False)
+    t.draw_ruled(page, t.unmerged(ROWS[2:]), top=228, sides=False)
+    assert t.rows_of(t.only_table(document)) == [*ROWS[:2], ["Of which in bulk"], *ROWS[2:]]
+
+
+def test_the_shading_of_the_next_table_is_not_a_bar_chart():
+    document, page = t.new_page()
+    sparse = [[name, "", "7" * (index % 2)] for index, name in enumerate("ABCDEFGH")]
+    t.draw_ruled(page, t.unmerged(sparse), top=300)
+    for index, height in enumerate((8, 14, 20)):
+        page.draw_rect((50 + 80 * index, 566 - height, 130 + 80 * index, 566), color=None, fill=(0.8, 0.8, 0.8))
+    t.draw_ruled(page, t.unmerged(ROWS), top=540)
+    assert [t.rows_of(table) for table in t.read(document).tables] == [sparse, ROWS]
+
+
+def test_a_running_head_is_not_a_row_of_the_table_under_it():
+    document, page = t.new_page()
+    t.put(page, 60, 50, "Harbour handbook")
+    t.put(page, 380, 50, "34", align="right")
+    t.draw_unruled(page, ROWS, top=75)
+    read = t.read(document)
+    assert t.rows_of(read.tables[0]) == ROWS and "handbook" not in read.pages[0].text
+
+
+def test_a_column_named_like_a_caption_stays_in_the_header():
+    document, page = t.new_page()
+    t.draw_unruled(page, [["", "Schedule", "30.06.2009"], ["", "number", "tonnes"], *ROWS[1:]], pitch=11)
+    assert t.rows_of(t.only_table(document))[0] == ["", "Schedule number", "30.06.2009 tonnes"]
+
+
+def test_contents_with_page_numbers_of_four_digits():
+    document, page = t.new_page()
+    t.draw_unruled(page, [[name + " ." * 30, str(1090 + i)] for i, name in enumerate(t.PROSE.split()[:14])])
+    assert not t.read(document).tables
+
+
+def test_a_two_character_label_that_is_spread_out_is_one_cell():
+    document, page = t.new_page()
+    t.draw_unruled(page, [["项", "期末", "期初"], *ROWS[1:], ["合", "1,296.0", "4,422"]])
+    t.put(page, 100, 200, "目")
+    t.put(page, 100, 256, "计")
+    rows = t.rows_of(t.only_table(document))
+    assert (rows[0], rows[-1]) == (["项 目", "期末", "期初"], ["合 计", "1,296.0", "4,422"])
+
+
+def test_shaded_cells_of_several_widths_are_not_bars():
+    document, page = t.new_page()
+    cells = [(0, 0, 1, 1, "Grain"), (1, 0, 1, 2, "Timber"), (2, 0, 1, 3, "Salt"), (3, 0, 1, 1, "Coal")]
+    for row, _, _, span, _ in cells:
+        page.draw_rect((50, 150.3 + 26 * row, 50 + 80 * span, 175.7 + 26 * row), color=None, fill=(0.8, 0.8, 0.8))
+    cells += [(row, col, 1, 1, "7" * (col == 4)) for row, _, _, span, _ in cells for col in range(span, 5)]
+    t.draw_ruled(page, cells)
+    assert t.cells_of(t.only_table(document)) == sorted(cells)

@@ -37,6 +37,11 @@ def test_a_header_cut_in_the_middle_of_its_cells():
     assert table.to_pandas().to_dict("records") == [{"姓名": "张三", "本报告期应参加次数": 5, "现场出席董事会次数": 3}]
 
 
+def test_a_part_of_one_row_does_not_lower_the_confidence():
+    (table,) = two_pages([HEADER, *BODY], [BODY[0]]).tables
+    assert table.n_rows == 5 and table.confidence > 0.95
+
+
 def test_a_row_cut_in_the_middle_of_a_label_and_a_number():
     first = [HEADER, BODY[0], ["Fertiliser and other", "677,268,", "4"]]
     (table,) = two_pages(first, [["chemicals", "068.75", ""], BODY[2]], width=90).tables
@@ -54,3 +59,15 @@ def test_an_unruled_table_goes_on():
     t.draw_unruled(page, [HEADER, *BODY, *BODY], top=680)
     t.draw_unruled(document.new_page(), BODY * 2, top=90)
     assert t.rows_of(t.only_table(document)) == [HEADER, *BODY * 4]
+
+
+def test_a_dash_under_a_number_is_not_its_minus_sign():
+    (table,) = two_pages([HEADER, ["Coal", "28,133.87", "19,638.02"]], [["Ore", "12,282.92", "-"]]).tables
+    assert t.rows_of(table)[1:] == [["Coal", "28,133.87", "19,638.02"], ["Ore", "12,282.92", "-"]]
+
+
+def test_a_number_with_no_commas_is_whole_in_a_row_that_is_cut():
+    (table,) = two_pages(
+        [["Port", "Sum", "Done"], ["Ob", "1,200", "106.9"]], [["", ".50", "5%"], ["Don", "7", "8%"]], width=33
+    ).tables
+    assert t.rows_of(table)[1] == ["Ob", "1,200.50", "106.95%"]

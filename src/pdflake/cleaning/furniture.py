@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, SECTION_NUMBER
+from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, SECTION_NUMBER, ends_sentence
 from pdflake.model import FURNITURE, Block, Page
 
 # Repeats are sought within this share of the page from an edge, and among this many blocks there.
@@ -22,6 +22,7 @@ CLEARANCE = 0.8
 RUNNING = ("header", "footer")
 
 _NUMBER = re.compile(r"\d+")
+_FOLIO = re.compile("[0-9]{1,4}")
 # "Exhibit 3" heads a page of its own, and so goes up with the pages just as a page number does.
 _LABEL = re.compile(r"\w+ \d+(?:$|[.:])")
 
@@ -48,11 +49,37 @@ def label_furniture(pages: list[Page], body_size: float) -> None:
             if spot.block.kind in RUNNING or everywhere[spot.block.text] < 3 * here[spot.block.text]:
                 alike[_NUMBER.sub("#", "".join(spot.block.text.split()))].append(spot)
         repeated = {id(spot.block) for group in alike.values() for spot in _repeats(group, len(printed))}
+        repeated |= {id(spot.block) for spot in _numbered_rows(edges, body_size)}
         if len(printed) >= REPEATS:
             _give_back(spots, repeated, len(printed), body_size)
         for page, edge in zip(printed, edges, strict=True):
             for spot in _running(page, edge, repeated, on_top):
                 spot.block.kind, spot.block.level = "header" if on_top else "footer", None
+
+
+def _numbered_rows(edges: list[list[Spot]], body_size: float) -> list[Spot]:
+    """The outermost rows that begin or end with the page's number. Their words may change with every page."""
+    rows: dict[int, list[list[Spot]]] = defaultdict(list)  # by how far the number is ahead of the page
+    for edge in filter(None, edges):
+        row = [spot for spot in edge if spot.depth < edge[0].depth + DRIFT]
+        if all(_is_plain_line(spot.block, body_size) for spot in row):
+            ends = {word for spot in row for words in [spot.block.text.split()] for word in words[:1] + words[-1:]}
+            for number in filter(_FOLIO.fullmatch, ends):
+                rows[int(number) - edge[0].page].append(row)
+    found = []
+    for group in rows.values():
+        for start in range(len(group) - REPEATS + 1):
+            run = group[start : start + REPEATS]
+            depths = [row[0].depth for row in run]
+            if run[-1][0].page - run[0][0].page <= PAGE_STEP and max(depths) - min(depths) < DRIFT:
+                found += [spot for row in run for spot in row]
+    return found
+
+
+def _is_plain_line(block: Block, body_size: float) -> bool:
+    text = block.text
+    labelled = block.kind in ("caption", "footnote") or (_LABEL.fullmatch(text) and block.bold)
+    return not (labelled or "\n" in text or ends_sentence(text)) and block.size < 1.1 * body_size
 
 
 def _give_back(spots: list[Spot], repeated: set[int], page_count: int, body_size: float) -> None:

@@ -3,12 +3,14 @@
 from pdflake.layout.kinds import Item
 from pdflake.layout.lines import same_size
 from pdflake.layout.paragraphs import Paragraph
-from pdflake.layout.patterns import ends_sentence
+from pdflake.layout.patterns import ENUMERATOR, SECTION_NUMBER, ends_sentence
 from pdflake.text import is_cjk
 
 FLOATS = frozenset({"table", "figure", "caption", "footnote"})
 # The most short lines of other text, such as a figure's labels, that may lie between the two halves.
 MOST_SKIPPED = 3
+# In font sizes: a heading shorter than this had no need of a second line.
+LONG_HEADING = 18
 
 
 def rejoin(items: list[Item]) -> list[Item]:
@@ -17,6 +19,10 @@ def rejoin(items: list[Item]) -> list[Item]:
     tables = [item.box for item in items if item.kind == "table"]
     open_at, tail, skipped = 0, None, 0
     for item in items:
+        over = result[-1] if result else None
+        if isinstance(over, Paragraph) and isinstance(item, Paragraph) and _one_heading(over, item):
+            result[-1] = Paragraph(over.lines + item.lines, kind="heading", level=over.level)
+            continue
         if isinstance(item, Paragraph) and item.kind not in FLOATS:
             head = result[open_at] if tail else None
             if tail and isinstance(head, Paragraph) and _runs_on(tail, item, result[open_at + 1 :]):
@@ -37,6 +43,18 @@ def rejoin(items: list[Item]) -> list[Item]:
                 open_at, tail, skipped = len(result), item if item.kind != "heading" else None, 0
         result.append(item)
     return sorted(result, key=lambda item: item.kind == "footnote")
+
+
+def _one_heading(over: Paragraph, under: Paragraph) -> bool:
+    """A long heading is often broken by hand, as two paragraphs."""
+    return (
+        over.kind == under.kind == "heading"
+        and (over.style, over.level) == (under.style, under.level)
+        and 0 < under.box.y0 - over.box.y1 < over.style.size
+        and over.box.width > LONG_HEADING * over.style.size
+        and over.box.width > under.box.width
+        and not (ends_sentence(over.text) or SECTION_NUMBER.match(under.text) or ENUMERATOR.match(under.text))
+    )
 
 
 def _runs_on(before: Paragraph, after: Paragraph, passed: list[Item]) -> bool:

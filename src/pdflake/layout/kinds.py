@@ -98,7 +98,7 @@ def heading_score(item: Paragraph, before: Item | None, after: Item | None, body
         return NEVER
     number = SECTION_NUMBER.match(text)
     score = 3.0 if ratio > DISPLAY else 2.0 if ratio > LARGER else 0.7 if ratio > 1.04 else -0.6 * (ratio < SMALLER)
-    if number or all(line.uniform for line in item.lines):
+    if number or all(line.uniform or all(word.bold for word in line.words) for line in item.lines):
         score += 2.0 * (style.bold and not body.bold)
         score += 0.7 * (style.italic and not body.italic)
         score += 1.5 * _differs(style.color, body.color)
@@ -108,13 +108,14 @@ def heading_score(item: Paragraph, before: Item | None, after: Item | None, body
         scheme = number.lastgroup or ""
         score += NUMBER_VOTES.get(scheme, 2.0 if length < 60 and not text.isascii() else 1.3)
 
-    if text[0].islower():
+    counter = ENUMERATOR.match(text)
+    if text[counter.end() if counter and style.bold else 0 :][:1].islower():
         score -= 2.0 + 2.0 * (text[-1] == ".")
     if text[-1] in ".,;。，；":
         score -= 1.5 if length > 50 or text[-1] != "." else 0.7
     elif text[-1] in ":：" and not style.bold:
         score -= 0.4
-    score -= 0.6 * (length > 90) + 1.5 * (_tab_stops(item.lines[0]) > 1 + bool(number))
+    score -= 0.6 * (length > 90) + 1.5 * (_tab_stops(item) > 1 + bool(number))
 
     above, below = _gap(before, item) / body.size, _gap(item, after) / body.size
     score += 0.5 if above > max(0.9, 1.2 * below) else -0.6 * (above < 0.35 and not (number and style.bold))
@@ -144,8 +145,12 @@ def _is_entry(item: Item | None) -> bool:
     return is_numeric(last.words[-1].text) and last.words[-1].box.x0 - last.words[-2].box.x1 > last.size
 
 
-def _tab_stops(line: Line) -> int:
-    return sum(b.box.x0 - a.box.x1 > 0.9 * line.size for a, b in pairwise(line.words) if len(a.text) > 1)
+def _tab_stops(item: Paragraph) -> int:
+    """The wide gaps in the first line, unless it wraps and they are all alike, as when it is justified."""
+    line = item.lines[0]
+    gaps = [b.box.x0 - a.box.x1 for a, b in pairwise(line.words) if len(a.text) > 1]
+    justified = len(item.lines) > 1 and len(gaps) > 1 and max(gaps) < 1.1 * min(gaps)
+    return 0 if justified else sum(gap > 0.9 * line.size for gap in gaps)
 
 
 def _differs(color: int, other: int) -> bool:

@@ -19,6 +19,8 @@ CLEARANCE = 1.1
 DISPLAY = 1.45
 # And this many times is a title even if the file marks it as an artifact.
 TITLE = 2.0
+# In points: a page number of this size is no title, however small the rest of the page is printed.
+TEXT_SIZE = 12.0
 
 # What running heads and feet say, and headings seldom do.
 RUNNING = re.compile(
@@ -118,7 +120,7 @@ class Margin:
             centred = abs(lines[0].box.x0 + lines[0].box.x1 - self.page.width) < self.page.width / 20
             apart = gap > CLEARANCE or (centred and gap > 0)
             placed = depth < MARGIN or (apart and (depth < DEEP_MARGIN or not self.on_top))
-            return depth < EDGE or (size < DISPLAY and placed)
+            return depth < EDGE or ((size < DISPLAY or lines[0].size <= TEXT_SIZE) and placed)
         if not self.on_top and not inner and any(SPELLED_NUMBER.fullmatch(text) for text in texts):
             return len(rows) == 1 and all(len(text) < LONGEST_HEAD for text in texts)
         if alone or depth > DEEP_MARGIN or any(len(row) > 4 for row in rows):

@@ -20,6 +20,8 @@ INDENT = 0.7
 SPARE_ROOM = 1.5
 # The right margin is judged from this many lines on each side.
 NEIGHBOURS = 4
+# In font sizes: a line shorter than this, in a style of its own, does not run on into the next.
+FEW_WORDS = 8
 DASHES = "-–—"
 
 
@@ -125,7 +127,9 @@ def _breaks(first: Line, over: Line, line: Line, room: float, usual: float, body
         wraps = cjk and room < 1 and over.box.width > 20 * size and shift < INDENT and not counted
         return pitch > WIDEST_PITCH or ended or not (wraps or (goes_on and room < 4))
     short = room > SPARE_ROOM + (line.words[0].box.width / size if printed_length(word) == len(word) else 2)
-    if _restyled(over, line) and (short or ended or not goes_on):
+    if _restyled(over, line) and (
+        short or ended or not goes_on or (over is first and over.box.width < FEW_WORDS * size)
+    ):
         return True
     if goes_on:
         return short and ended

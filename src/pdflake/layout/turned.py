@@ -12,8 +12,8 @@ from pdflake.layout.stacks import find_stacks
 from pdflake.model import Block, Box, Word
 from pdflake.text import is_cjk
 
-# Sideways text within this share of the page's width from its side is a running title or a stamp.
-SIDE_MARGIN = 0.09
+# Sideways text centred within this share of the page's width from its side is a running title or a stamp.
+SIDE_MARGIN = 0.083
 # A page is set vertically if this share of its characters, and at least this many, each stand close under another.
 STACKED_SHARE = 0.6
 FEWEST_STACKED = 20
@@ -34,7 +34,8 @@ def turned_blocks(words: list[Word], page: Box) -> list[Block]:
             if isinstance(paragraph, Paragraph):
                 block = paragraph.block()
                 block.box = Box.around(group[id(word)][1].box for line in paragraph.lines for word in line.words)
-                if angle % 180 == 90 and min(block.box.x1, page.width - block.box.x0) < SIDE_MARGIN * page.width:
+                middle = (block.box.x0 + block.box.x1) / 2
+                if angle % 180 == 90 and min(middle, page.width - middle) < SIDE_MARGIN * page.width:
                     block.kind = "header"
                 blocks.append(block)
     return blocks

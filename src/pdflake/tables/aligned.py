@@ -8,13 +8,15 @@ from pdflake.tables.columns import borders, find_columns, place
 from pdflake.tables.grid import Grid, Slot, tile
 from pdflake.tables.heads import count_header_lines, header_slots
 from pdflake.tables.rows import group_rows
-from pdflake.tables.sheet import Line, make_line
-from pdflake.text import group_lines
+from pdflake.tables.sheet import Line, make_line, make_phrase
+from pdflake.text import group_lines, is_cjk
 
 # A rule, or a row of them, parts rows if it runs under this share of the table's width.
 ACROSS = 0.75
 # An upright rule is a column's border if it runs along this share of the table's height.
 DOWN = 0.5
+# In font sizes: the furthest apart that the two characters of a label are spread.
+SPREAD = 4.5
 
 
 def make_lines(words: list[Word], rules: list[Rule]) -> list[Line]:
@@ -22,8 +24,19 @@ def make_lines(words: list[Word], rules: list[Rule]) -> list[Line]:
     lines = []
     for line in group_lines(words):
         middle = (line[0].box[1] + line[0].box[3]) / 2
-        lines.append(make_line(line, [at for _, at, start, end in walls if start < middle < end] if line[1:] else ()))
+        crossing = [at for _, at, start, end in walls if start < middle < end] if line[1:] else ()
+        lines.append(make_line(line, crossing))
+        if len(line[0].text) == 1 and not crossing:
+            _close_up_label(lines[-1])
     return lines
+
+
+def _close_up_label(line: Line) -> None:
+    """A Chinese label of two characters is spread to the width of the longer ones."""
+    pair = line.phrases[:2]
+    single = len(pair) == 2 and all(len(phrase.text) == 1 and is_cjk(phrase.text) for phrase in pair)
+    if single and pair[1].x0 - pair[0].x1 < SPREAD * line.size and not any(len(p.text) == 1 for p in line.phrases[2:3]):
+        line.phrases[:2] = [make_phrase(pair[0].words + pair[1].words)]
 
 
 def box_of(lines: list[Line]) -> Box:

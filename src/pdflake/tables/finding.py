@@ -9,8 +9,9 @@ from pdflake.model import Box, Drawing, Rule, Table, Word
 from pdflake.tables.aligned import align, make_lines, without_underlines
 from pdflake.tables.grid import Grid, Part, to_part
 from pdflake.tables.judging import LIKELY, SURE, UNLIKELY, judge_aligned, judge_ruled
+from pdflake.tables.lookalikes import without_running_heads
 from pdflake.tables.opinions import ask_network, ask_plumber, plumber_grids
-from pdflake.tables.ruled import is_fragment, is_styled, page_rules, ruled_grid
+from pdflake.tables.ruled import goes_on, is_fragment, is_styled, page_rules, ruled_grid
 from pdflake.tables.sheet import Line, Sheet
 from pdflake.tables.stretches import stretches
 from pdflake.tables.zones import between, zones
@@ -85,6 +86,7 @@ def _upright(sheet: Sheet, advisor: Advisor) -> list[Grid]:
     candidates: list[Grid] = []
     if sum(len(line.phrases) > 1 for line in lines) > 1:
         rules = without_underlines(rules, lines)
+        lines = without_running_heads(lines, advisor.frame.inverse.height)
         candidates = _aligned_grids(lines, rules, sheet, [grid.box for grid in found])
     waiting = [grid for grid in waiting if not any(_replaces(other, grid) for other in candidates)]
     candidates = waiting + [grid for grid in candidates if not any(other.box.overlap(grid.box) for other in waiting)]
@@ -124,11 +126,27 @@ def _ruled_grids(lattices: list[list[Rule]], sheet: Sheet, advisor: Advisor) -> 
             sure.append(grid)
         elif grid.confidence >= UNLIKELY:
             waiting.append(grid)
+    sure = _rejoined(sure, sheet)
     partial = [is_fragment(grid, sheet) for grid in sure]
     for grid in compress(sure, partial):
         sheet.give_back(grid.words)
         waiting.append(grid)
     return [grid for grid, flag in zip(sure, partial, strict=True) if not flag], waiting
+
+
+def _rejoined(grids: list[Grid], sheet: Sheet) -> list[Grid]:
+    joined: list[Grid] = []
+    for grid in sorted(grids, key=lambda grid: grid.ys[0]):
+        if joined and goes_on(above := joined[-1], grid, sheet):
+            sheet.give_back(above.words + grid.words)
+            if whole := ruled_grid(above.rules + grid.rules, sheet):
+                whole.confidence, whole.rules = min(above.confidence, grid.confidence), above.rules + grid.rules
+                sheet.take(whole.words)
+                joined[-1] = whole
+                continue
+            sheet.take(above.words + grid.words)
+        joined.append(grid)
+    return joined
 
 
 def _aligned_grids(lines: list[Line], rules: list[Rule], sheet: Sheet, tables: list[Box]) -> list[Grid]:

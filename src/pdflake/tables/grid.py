@@ -146,15 +146,15 @@ def room(line: list[Word], width: float) -> float:
 
 def is_wrapped_number(lines: list[list[Word]], width: float) -> bool:
     """Whether the lines are one number that was too long for its cell."""
-    if not 1 < len(lines) < 5 or any(len(line) > 1 or not NUMERIC.fullmatch(line[0].text) for line in lines):
+    if len(lines) < 2 or any(len(line) > 1 or not NUMERIC.fullmatch(line[0].text) for line in lines):
         return False
     texts = [line[0].text for line in lines]
-    if not is_number(whole := "".join(texts)):
+    if not is_number(whole := "".join(texts)) or (len(lines) > 4 and "," not in whole):
         return False
     if texts[0] in DASHES:
         return room(lines[1], width) < 1 or len(lines) > 2
     return all(room(line, width) < 1 for line in lines[:-1]) or (
-        "," in whole and not all(is_number(a) and is_number(b) for a, b in pairwise(texts))
+        "," in whole and not all(is_number(a) and is_number(b) and b[0] != "." for a, b in pairwise(texts))
     )
 
 

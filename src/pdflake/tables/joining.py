@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pdflake.model import FURNITURE, Block, Cell, Document, Page, Table
+from pdflake.model import FURNITURE, Block, Box, Cell, Document, Page, Table
 from pdflake.tables import seams
 from pdflake.tables.captions import BLOCKS_ABOVE, describe
 from pdflake.tables.grid import Part
@@ -30,6 +30,7 @@ class Piece:
     part: Part
     repeated: int = 0  # rows of header that are printed again
     cut: bool = False  # its first row after those is the rest of the row before
+    full: set[Box] = field(default_factory=set)  # the cells of that row whose last line had no room left
 
     @property
     def block(self) -> Block:
@@ -61,6 +62,8 @@ class Chain:
         if not (cut or in_header or repeated == header_rows > 0) and seams.starts_afresh(before, after):
             return False
         piece.repeated, piece.cut = repeated, cut
+        if cut:
+            piece.full = {cell.box for cell in seams.last_row(before) if before.room.get(cell.col, 1) < 1}
         self.pieces.append(piece)
         return True
 
@@ -130,6 +133,7 @@ def _rows_text(cells: list[Cell]) -> str:
 
 def _join(pieces: list[Piece]) -> Table:
     first = pieces[0].part
+    telling = [piece.part.n_rows > 1 or piece.part.method != "rules" for piece in pieces]
     if len(pieces) > 1:
         _share_columns([piece.part for piece in pieces])
     cells: list[Cell] = []
@@ -139,7 +143,7 @@ def _join(pieces: list[Piece]) -> Table:
         own = piece.part.cells
         height = piece.part.n_rows
         if piece.cut:
-            own, height = _mend(last_row, own, piece.repeated), height - 1
+            own, height = _mend(last_row, own, piece.repeated, piece.full), height - 1
         if n_rows:
             for cell in own:
                 if cell.row < piece.repeated:
@@ -157,19 +161,18 @@ def _join(pieces: list[Piece]) -> Table:
     for cell in opening:
         if cell.row < header_rows and cell.role == "body":
             cell.role = "header"
-    weakest = min((piece.part for piece in pieces), key=lambda part: part.confidence)
+    # One ruled row is in doubt by itself, but not as a part of something longer.
+    parts = [piece.part for piece, sure in zip(pieces, telling, strict=True) if sure or not any(telling)]
+    weakest = min(parts, key=lambda part: part.confidence)
     return Table(cells, weakest.method, weakest.confidence, stray_chars=sum(p.part.stray_chars for p in pieces))
 
 
-def _mend(tops: list[Cell], cells: list[Cell], row: int) -> list[Cell]:
+def _mend(tops: list[Cell], cells: list[Cell], row: int, full: set[Box]) -> list[Cell]:
     """Give the text of `row` to the cells `tops` on the page before, and return the other cells, closed up."""
     kept = [cell for cell in cells if cell.row != row]
     rests = [cell for cell in cells if cell.row == row]
     for top, rest in zip(sorted(tops, key=lambda cell: cell.col), rests, strict=False):
-        if seams.is_cut_number(top.text, rest.text):
-            top.text = (top.text + rest.text).replace("\n", "")
-        else:
-            top.text = "\n".join(filter(None, (top.text, rest.text)))
+        top.text = seams.mended(top.text, rest.text, top.box in full)
         if rest.row_span > 1 and not row:
             top.row_span += rest.row_span - 1
         elif rest.row_span > 1:  # a span cannot pass through the repeated header

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from pdflake.model import Rule
+from pdflake.model import Box, Rule, Word
 from pdflake.tables.aligned import floors_of, rules_near
 from pdflake.tables.grid import Grid
 from pdflake.tables.lookalikes import (
@@ -18,6 +18,7 @@ from pdflake.tables.lookalikes import (
 )
 from pdflake.tables.sheet import Sheet
 from pdflake.tables.wording import CAPTION, FIGURE, is_figure
+from pdflake.text import is_cjk
 
 # Under this a grid is no table, and from this up it needs no second opinion. Between the two it is in doubt.
 UNLIKELY = 0.3
@@ -55,7 +56,7 @@ def judge_ruled(grid: Grid, sheet: Sheet, page_height: float) -> float:
             return 0.0
         if not carried_over and (len(filled) < max(2, min(3, len(grid.slots))) or box.width < 0.3 * page_height):
             return 0.0
-    if len(filled) < 8 and any(word.box.x0 < box.x0 - 4 or word.box.x1 > box.x1 + 4 for word in grid.words):
+    if len(filled) < 8 and any(_sticks_out(word, box) for word in grid.words):
         return 0.0  # an ornament under running text
     if (
         grid.n_cols > 1
@@ -90,6 +91,11 @@ def judge_ruled(grid: Grid, sheet: Sheet, page_height: float) -> float:
     if share < 0.8 and not carried_over and nearest_title(box, sheet) is FIGURE:
         confidence *= 0.5
     return confidence
+
+
+def _sticks_out(word: Word, box: Box) -> bool:
+    """Chinese punctuation may hang past the end of a line."""
+    return word.box.x0 < box.x0 - 4 or word.box.x1 > box.x1 + (word.size if is_cjk(word.text[-1]) else 4)
 
 
 def judge_aligned(grid: Grid, sheet: Sheet, rules: list[Rule]) -> float:

@@ -1,4 +1,4 @@
-"""The signs of things that look like tables and are not: charts, diagrams, formulas, lists and contents pages."""
+"""The signs of what looks like a table and is not: charts, diagrams, formulas, lists, contents and running heads."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pdflake.model import Box
 from pdflake.tables.grid import Grid, Slot
-from pdflake.tables.sheet import Sheet
+from pdflake.tables.sheet import Line, Sheet
 from pdflake.tables.wording import BULLET, CAPTION, ENUMERATOR, FIGURE, is_figure
 from pdflake.text import group_lines, line_text
 
@@ -14,25 +14,56 @@ from pdflake.text import group_lines, line_text
 MARK = 14.0
 # In points: a fill no thicker than this is the margin of a shaded cell, and no bar of a chart.
 BAR = 6
+# In points: shaded cells are no further apart than the rule between them is thick.
+RULE_WIDTH = 1.0
+# This many bars are enough to tell a chart from shading.
+SAMPLE_BARS = 8
 # In points: how far above a table or a figure its title may stand.
 TITLE_REACH = 55.0
+# The share of a page's height, from its top or bottom, in which a line may be a running head.
+MARGIN = 0.14
+# In font sizes: the least space that parts one from the text. And how many times larger than the text a large one is.
+CLEARANCE = 0.8
+LARGE = 1.25
+PAGE_NUMBER = re.compile(r"(?:[Pp]age )?(?:\d{1,3}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?")
 EQUATION_NUMBER = re.compile(r"\(\d{1,2}(?:\.\d{1,2})?[a-z]?\)$")
 MATH = frozenset("=∑∫∂√≈≤≥×⋅∈→⎛⎝⎜⎞⎠⎟⎡⎣⎢⎤⎦⎥")
 
 
 def has_bars(box: Box, sheet: Sheet) -> bool:
     """Whether fills of one thickness and several lengths stand side by side on one base in `box`."""
-    fills = sheet.shades.within(box._replace(y1=box.y1 + box.height / 2))
+    # Bars reach down from their labels, but the shading of the next table begins further off.
+    fills = [f for f in sheet.shades.within(box._replace(y1=box.y1 + box.height / 2)) if f.y0 < box.y1 + MARK]
     if len(fills) < 3:
         return False
-    bars: dict[tuple[str, int, int], dict[int, int]] = defaultdict(dict)
-    for left, top, right, bottom in fills:
+    bars: dict[tuple[str, int, int], dict[int, tuple[int, Box]]] = defaultdict(dict)
+    for fill in fills:
+        left, top, right, bottom = fill
         width, height = round(right - left), round(bottom - top)
         if width > BAR:
-            bars["standing", width, round(bottom)][round(left)] = height
+            bars["standing", width, round(bottom)][round(left)] = height, fill
         if height > BAR:
-            bars["lying", height, round(left)][round(top)] = width
-    return any(len(lengths := set(group.values())) > 2 and 2 * len(lengths) > len(group) for group in bars.values())
+            bars["lying", height, round(left)][round(top)] = width, fill
+    for group in bars.values():
+        lengths, boxes = zip(*group.values(), strict=True)
+        if len(set(lengths)) > max(2, len(group) / 2) and not _is_shading(boxes, sheet):
+            return True
+    return False
+
+
+def _is_shading(boxes: tuple[Box, ...], sheet: Sheet) -> bool:
+    """Whether most of the fills go on above or below in their own colour, as when a cell is shaded line by line."""
+    fills = sheet.drawing.fills
+    own = [fill for fill in fills if fill.box in boxes[:SAMPLE_BARS]]
+    continued = sum(
+        any(other.color == color and other.box != box and _meets(other.box, box) for other in fills)
+        for box, color in ((fill.box, fill.color) for fill in own)
+    )
+    return 2 * continued > len(own)
+
+
+def _meets(a: Box, b: Box) -> bool:
+    return min(a.x1, b.x1) - max(a.x0, b.x0) > BAR and min(abs(a.y0 - b.y1), abs(a.y1 - b.y0)) < RULE_WIDTH
 
 
 def nearest_title(box: Box, sheet: Sheet) -> re.Pattern[str] | None:
@@ -96,9 +127,29 @@ def is_list(columns: list[list[str]], head: int) -> bool:
 
 def is_contents(grid: Grid, columns: list[list[str]]) -> bool:
     """Whether the last column is page numbers: whole, never falling, and beside titles."""
-    pages = [int(text) for text in columns[-1] if text.isdecimal() and len(text) < 4]
+    dotted = sum(word.text.endswith(".") for word in grid.words) > 4 * grid.n_rows  # or four digits may be a year
+    pages = [int(text) for text in columns[-1] if text.isdecimal() and len(text) < 4 + dotted]
     if grid.n_cols > 4 or len(pages) < max(3, 0.7 * len(columns[-1])):
         return False
     titles = [text for column in columns[-2:-1] for text in column]
     rising = sum(a <= b for a, b in pairwise(pages)) >= 0.9 * (len(pages) - 1) and pages[0] < pages[-1]
     return rising and 2 * sum(map(is_figure, titles)) < len(titles)
+
+
+def without_running_heads(lines: list[Line], page_height: float) -> list[Line]:
+    """A title at one side of the page and a page number at the other look like a row of the table beside them."""
+    if len(lines) < 4:
+        return lines
+    top = lines[0].y1 < MARGIN * page_height and _is_running(*lines[:3])
+    bottom = lines[-1].y0 > (1 - MARGIN) * page_height and _is_running(*lines[:-4:-1])
+    return lines[top : len(lines) - bottom]
+
+
+def _is_running(line: Line, near: Line, further: Line) -> bool:
+    """The three lines are in order from the page's edge."""
+    gap, usual = (max(a.y0, b.y0) - min(a.y1, b.y1) for a, b in ((line, near), (near, further)))
+    if len(line.phrases) != 2 or gap < CLEARANCE * near.size:
+        return False
+    numbered = sum(bool(PAGE_NUMBER.fullmatch(phrase.text)) for phrase in line.phrases) == 1
+    is_row = len(near.phrases) == 2 and near.phrases[1].figure and gap < usual + near.size / 2
+    return not is_row if numbered else line.size > LARGE * near.size and not any(p.figure for p in line.phrases)

@@ -1,5 +1,6 @@
 """The borders that a ruled table leaves undrawn, where its rules part only groups of rows or columns."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ PARTED_LINES = 3
 # A band of text is really several rows if it holds this share of the table's height, and this many of them.
 TALL_BAND = 0.6
 BAND_ROWS = 4
+# What a page break leaves of a wrapped number.
+REST_OF_NUMBER = re.compile(r",\d[\d,.]*")
 
 
 def undrawn_walls(grid: Grid) -> list[Rule]:
@@ -130,11 +133,12 @@ def _holds_rows(grid: Grid, slots: list[Slot]) -> bool:
     counts = []
     for slot in slots:
         figures = sum(is_figure(line_text(line)) for line in slot.lines if len(line) < 4)
-        if (
-            slot.col
-            and figures > 1
-            and not is_wrapped_number(slot.lines, grid.xs[slot.right] - grid.xs[slot.col] - PADDING)
-        ):
+        if is_wrapped_number(slot.lines, grid.xs[slot.right] - grid.xs[slot.col] - PADDING):
+            if "," in slot.text:
+                return False  # its groups of digits prove it one number, so its lines are one row
+        elif REST_OF_NUMBER.fullmatch(slot.lines[0][0].text):
+            return False
+        elif slot.col and figures > 1:
             counts.append(figures if 3 * figures >= 2 * len(slot.lines) else 0)
     most = max(counts, default=0)
     if most > 2 or (most == 2 and slots[0].col == 0 and (slots[0].row or grid.n_rows == 1)):

@@ -10,7 +10,7 @@ from pdflake.tables.lattice import enclose
 from pdflake.tables.refining import is_loosely_ruled, undrawn_floors, undrawn_walls
 from pdflake.tables.rules import DASH_GAP, fill_edges, find_lattices, is_tinted, merge_rules
 from pdflake.tables.sheet import CURRENCY_SIGNS, Line, Sheet, make_line
-from pdflake.tables.wording import CAPTION, FIGURE, NOTE, is_figure
+from pdflake.tables.wording import CAPTION, FIGURE, NOTE, is_amount, is_figure
 
 # In points: how far beside a table's rules its labels may stand, and how far under them its next row.
 LABEL_REACH = 300.0
@@ -152,14 +152,29 @@ def _fits(line: Line, grid: Grid, count: float) -> bool:
     return sum(a == b for a, b in set(cols)) >= max(count, 2, len(cols) - 1) and "：" not in line.text
 
 
+def goes_on(above: Grid, below: Grid, sheet: Sheet) -> bool:
+    """Whether two grids are one table with open sides, whose rules a row that spans all columns keeps apart."""
+    gap = Box(above.xs[0], above.ys[-1], above.xs[-1], below.ys[0])
+    return (
+        0 < gap.height < ROW_REACH
+        and len(above.xs) == len(below.xs) > 3
+        and all(abs(a - b) < DASH_GAP for a, b in zip(above.xs, below.xs, strict=True))
+        and not any(not rule.level and rule.at < gap.x0 + DASH_GAP for rule in above.rules)
+        and 2 * sum(is_amount(slot.text) for slot in below.slots[: below.n_cols] if not slot.row) > below.n_cols
+        and len(lines := make_lines(sheet.within(gap), [])) == 1
+        and not CAPTION.match(lines[0].text)
+    )
+
+
 def is_fragment(grid: Grid, sheet: Sheet) -> bool:
     """Whether the rules enclose only a part of a table: its header, one of its rows, or its figures without labels."""
     box = grid.box
     if grid.method != "rules" or grid.n_cols == 1:
         return False
-    if not _inner_walls(sheet.drawn, box) and (
-        grid.n_rows < 3 or any(slot.words and slot.words[0].text in CURRENCY_SIGNS for slot in grid.slots)
-    ):
+    signs = [index for index, slot in enumerate(grid.slots[:-1]) if slot.words and slot.words[0].text in CURRENCY_SIGNS]
+    if any(len(grid.slots[i].words) == 1 and is_amount(grid.slots[i + 1].text) for i in signs):
+        return True  # the borders are those of a web page's spacing columns
+    if not _inner_walls(sheet.drawn, box) and (grid.n_rows < 3 or signs):
         return True
     if grid.n_rows <= HEADER_ROWS:
         below = make_lines(sheet.within(Box(box.x0, box.y1, box.x1, box.y1 + ROW_REACH)), [])

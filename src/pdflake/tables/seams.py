@@ -35,6 +35,12 @@ def edges_of(cells: list[Cell]) -> list[float]:
     return [edges[col] for col in sorted(edges)]
 
 
+def last_row(part: Part) -> list[Cell]:
+    """The cells that reach the part's bottom, from left to right."""
+    n_rows = part.n_rows
+    return sorted((cell for cell in part.cells if cell.row + cell.row_span == n_rows), key=lambda cell: cell.col)
+
+
 def is_sideways(cells: list[Cell]) -> bool:
     for a, b in pairwise(cells):
         if a.row == b.row:
@@ -55,8 +61,7 @@ def same_columns(before: Part, after: Part, repeated: bool) -> bool:
     if abs(ours[-1] - theirs[-1]) > DRIFT or not before.method == after.method == "rules":
         return False
     # Merged cells hide some borders, so the rows at the break may show all that the two parts share.
-    last = before.n_rows
-    seam = edges_of([cell for cell in before.cells if cell.row + cell.row_span == last])
+    seam = edges_of(last_row(before))
     next_seam = edges_of([cell for cell in after.cells if cell.row == 0])
     pairs = [(ours, theirs), (theirs, ours), (seam, next_seam), (next_seam, seam)]
     return any(
@@ -112,8 +117,7 @@ def starts_afresh(before: Part, after: Part) -> bool:
 
 def is_cut(before: Part, after: Part, row: int, in_header: bool) -> bool:
     """Whether `row` of `after` is the rest of the last row of `before`."""
-    last = before.n_rows
-    tops = sorted((cell for cell in before.cells if cell.row + cell.row_span == last), key=lambda cell: cell.col)
+    tops = last_row(before)
     rests = [cell for cell in after.cells if cell.row == row]
     if len(tops) != len(rests) or not any(cell.text for cell in rests):
         return False
@@ -146,14 +150,22 @@ def is_cut(before: Part, after: Part, row: int, in_header: bool) -> bool:
 def is_cut_number(top: str, rest: str) -> bool:
     """Whether two texts are the halves of one number, and could not be two numbers of one column."""
     top, rest = top.replace("\n", ""), rest.replace("\n", "")
-    if not (top.strip("-−–") and rest and NUMERIC.fullmatch(top) and NUMERIC.fullmatch(rest)):
+    if not (top.strip("-−–") and rest.strip("-−–") and NUMERIC.fullmatch(top) and NUMERIC.fullmatch(rest)):
         return False
     whole = top + rest
     if "," not in whole or readings(whole).point is None:
         return False
     ends_in_cents = len(rest) == 1 and whole[-3:-2] == "."
     grouped = "," in top and "." not in top and readings(top).point is None and "." in rest
-    return ends_in_cents or grouped or not (is_number(top) and is_number(rest))
+    return ends_in_cents or grouped or rest[0] == "." or not (is_number(top) and is_number(rest))
+
+
+def mended(top: str, rest: str, full: bool) -> str:
+    """The text of a cell that a page break cuts. `full` says that the last line of `top` had no room left."""
+    whole = (top + rest).replace("\n", "")
+    if is_cut_number(top, rest) or (full and rest[:1].isdigit() and NUMERIC.fullmatch(whole) and is_number(whole)):
+        return whole
+    return "\n".join(filter(None, (top, rest)))
 
 
 def _first_word(text: str) -> float:
@@ -165,8 +177,7 @@ def _first_word(text: str) -> float:
 
 def ends_in_header(part: Part) -> bool:
     """Whether a table of figures ends with a row of names, so that the rows under them are still to come."""
-    n_rows = part.n_rows
-    last = [cell.text for cell in part.cells if cell.row + cell.row_span == n_rows]
+    last = [cell.text for cell in last_row(part)]
     return (
         all(last)
         and not any(char.isdigit() for text in last for char in text)

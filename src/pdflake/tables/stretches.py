@@ -42,7 +42,7 @@ def stretches(lines: list[Line], rules: list[Rule], read: Callable[[list[Line]],
 
 
 def _is_title(line: Line) -> bool:
-    text = line.text
+    text = line.phrases[0].text
     return bool(CAPTION.match(text) or FIGURE.match(text) or NOTE.match(text)) and len(line.phrases) < 4
 
 
@@ -192,7 +192,7 @@ def _frame(lines: list[Line], start: int, end: int, floor: int, levels: list[Rul
             continue
         if len(line.phrases) == 1 and _runs_across(line, rows[:6]):
             break
-        centred = abs(line.x0 + line.x1 - box.x0 - box.x1) < 2 * size
+        centred = len(line.phrases) == 1 and abs(line.x0 + line.x1 - box.x0 - box.x1) < 2 * size
         if not (within or (over_data and not centred) or (gap < 0 and line.x1 < second)):
             break
         start -= 1

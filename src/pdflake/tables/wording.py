@@ -22,7 +22,7 @@ UNIT = re.compile(
 CONTINUED = re.compile(
     r"\bcontinued\b|\bcont(?:'d|d|\.)|продолжение|окончание|续表|[续接]上[表页]|[(（]续[)）]", re.IGNORECASE
 )
-BULLET = re.compile(r"[•◦▪▫■□●○◆◇►▶➢✓✔√·∙*§\ue000-\uf8ff]|o")
+BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦◊⇒►▶➢✓✔√·∙*§\ue000-\uf8ff]|o")
 ENUMERATOR = re.compile(
     r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\]|（\d+）"
 )
