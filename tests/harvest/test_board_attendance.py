@@ -131,3 +131,9 @@ def test_a_name_that_the_page_cuts_is_one_director(lines_left):
     rows = [SHENZHEN, ["ZHANG\nSAN", *PEOPLE[0][1:]], PEOPLE[1]]
     outcome = harvested(report(TEMPLATES["shenzhen-2014"][0], rows, lines_left), RECIPE)
     assert values(outcome) == [["ZHANG SAN", *EXPECTED[0][1:]], EXPECTED[1]]
+
+
+def test_a_first_row_that_ran_into_the_header_is_a_miss():
+    header = [f"{title}\n{text}" for title, text in zip(SHENZHEN, PEOPLE[0], strict=True)]
+    outcome = harvested(report(TEMPLATES["shenzhen-2014"][0], [header, PEOPLE[1]]), RECIPE)
+    assert (outcome.kind, outcome.detail) == ("bad_value", "page 2: the first row seems to have run into the header")

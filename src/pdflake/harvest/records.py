@@ -18,6 +18,8 @@ MOST_QUOTED = 60
 # Text with this share of bare numbers is a row whose columns were not seen.
 FIGURES_SHARE = 0.4
 FIGURE = re.compile(r"[-(]?\d([\d,.]*\d)?[%)]?")
+# A figure that is not a year. In fewer headers than this, it may be a footnote's mark.
+LAST_FIGURE, FEWEST_WITNESSES = re.compile(r"(?<![\d注])\d{1,3}$"), 3
 
 Picked = dict[str, Cell]  # a row's cells that are not blank, by the recipe's column
 
@@ -53,6 +55,8 @@ def read_records(parts: list[Part], recipe: Recipe) -> list[tuple[int, dict[str,
     """Each row with its page. Raises `MisfitError`."""
     picked: list[tuple[int, Picked]] = []
     for part in parts:
+        if _holds_a_row(part.header, recipe):
+            raise MisfitError(f"page {part.rows[0].page}: the first row seems to have run into the header")
         listed = [_texts(cells) for _, cells in picked] if part.is_sub_table else []
         for row in part.body(recipe)[0]:
             if _is_skipped(row, part.header, recipe) or not (cells := _pick(row, part.header)):
@@ -71,6 +75,17 @@ def is_figures(text: str) -> bool:
     """Whether text reads like a row: much of it is numbers, and unlike those in a sentence, two are side by side."""
     figures = [bool(FIGURE.fullmatch(word)) for word in text.split()]
     return any(map(all, pairwise(figures))) and sum(figures) >= FIGURES_SHARE * len(figures)
+
+
+def _holds_a_row(header: Header, recipe: Recipe) -> bool:
+    """Whether every column of figures has a figure at the end of its header that the recipe does not know of."""
+    typed = {name: squash(each.text) for name, each in header.matched.items() if recipe.columns[name].type != "text"}
+    return len(typed) >= FEWEST_WITNESSES and all(
+        (figure := LAST_FIGURE.search(text))
+        and recipe.columns[name].headers.regex_in(text[: figure.start()])
+        and not any(map(text.endswith, recipe.columns[name].headers.texts))
+        for name, text in typed.items()
+    )
 
 
 def _texts(cells: Picked) -> dict[str, str]:

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _list(lake: "Lake", queue: "ReviewQueue", args: argparse.Namespace) -> Result:
     waiting = queue.waiting()
-    lines = [f"{len(waiting):,} documents wait for review" + (", worst first" if waiting else "")]
+    lines = [f"Documents waiting for review{', worst first' if waiting else ''}: {len(waiting):,}"]
     for entry in waiting[: args.limit]:
         worst = min(entry["flags"], key=lambda flag: flag["severity"] != "critical")
         more = f" (and {len(entry['flags']) - 1:,} more)" if len(entry["flags"]) > 1 else ""
