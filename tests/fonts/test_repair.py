@@ -175,3 +175,10 @@ def test_with_ocr_off_an_unreadable_file_is_not_ok(inbox, lake):
     assert documents["unreadable.pdf"]["status"] in ("review", "quarantined")
     mended = [font for font in rows(lake, "fonts") if font["doc_id"] == documents["mended.pdf"]["doc_id"]]
     assert [font["health"] for font in mended] == ["missing_map"]
+
+
+def test_a_script_that_no_engine_knows_is_left_unread_and_not_guessed(tmp_path):
+    korean = "항구는 올해 어느 때보다 많은 화물을 처리했으며 수익도 크게 늘었다"
+    page = read(typeset(ENGLISH, "helv", without_tables([korean]), top=300), tmp_path).pages[0]
+    assert {word for word in words(page) if word.strip("\ufffd")} == set(" ".join(ENGLISH).split())
+    assert [finding.check for finding in page.findings] == ["font_unreadable"]

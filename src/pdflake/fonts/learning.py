@@ -12,6 +12,7 @@ from pdflake.fonts.specimens import Spelling, choose, is_square, set_lines
 from pdflake.fonts.votes import Reading, count_votes, split_line
 from pdflake.ocr import rapid, tesseract
 from pdflake.ocr.tokens import mean_confidence
+from pdflake.pdf.faces import Face
 from pdflake.pdf.glyphs import Sort
 from pdflake.settings import Settings
 
@@ -19,6 +20,8 @@ from pdflake.settings import Settings
 VIEWS, SQUARE_VIEWS, MORE_VIEWS = 3, 1, 4
 TRACKING = (0.02, 0.07)  # ems; the second round is spaced differently, so that even the same word is a new view
 SURE = 0.93  # of the votes; a glyph with less is shown again
+LEGIBLE = 0.45  # of the votes; a glyph with less stays unread, or half as much if its shape agrees
+ALIEN_GLYPHS, ALIEN_SHARE = 20, 0.2  # nearly all the glyphs of a known script are legible at the first try
 TESSERACT_SURE = 0.7
 RAPID_SURE = 0.9
 HEAD_START = 0.03  # in likeness, for a Cyrillic word that Tesseract is sure of
@@ -40,6 +43,9 @@ def learn(
         readings += _read(choose(words, views, {reading.word for reading in readings}), tracking, settings)
         ballots = count_votes(readings, known)
         chosen = decide({sort: ballots[sort] for sort in wanted}, words, known)
+        alien = _alien_faces(wanted, chosen)
+        wanted = [sort for sort in wanted if sort[0] not in alien]
+        chosen = {sort: choice for sort, choice in chosen.items() if sort[0] not in alien}
         claims = Counter((face, choice.text) for (face, _), choice in chosen.items())
         views = {
             sort: MORE_VIEWS
@@ -50,6 +56,13 @@ def learn(
             or claims[sort[0], choice.text] > 1
         }
     return chosen
+
+
+def _alien_faces(wanted: Collection[Sort], chosen: Mapping[Sort, Choice]) -> set[Face]:
+    """Fonts of a script that no engine knows. More views would not help, and the few glyphs read are read wrongly."""
+    shown = Counter(face for face, _ in wanted)
+    read = Counter(face for (face, _), choice in chosen.items() if choice.confidence >= LEGIBLE)
+    return {face for face, count in shown.items() if count >= ALIEN_GLYPHS and read[face] < ALIEN_SHARE * count}
 
 
 def _read(words: list[Spelling], tracking: float, settings: Settings) -> list[Reading]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from pdflake.fonts.health import claims_of
-from pdflake.fonts.learning import can_learn, learn
+from pdflake.fonts.learning import LEGIBLE, can_learn, learn
 from pdflake.fonts.nonwords import UNDECODED
 from pdflake.fonts.shapes import fits, is_inkless, verified
 from pdflake.fonts.specimens import spell
@@ -20,7 +20,6 @@ STANDARD_ORDER = {code - 29: chr(code) for code in range(32, 127)}
 ORDER_FIT = 0.85  # of the glyphs; a guess has to fit better than a table
 ORDER_CONFIDENCE = 0.9
 MISREAD_SHARE = 0.1  # of the glyphs of an odd typeface, which OCR may get wrong
-LEGIBLE = 0.45  # of the votes; a glyph with less stays unread, or half as much if its shape agrees
 
 
 @dataclass(slots=True)

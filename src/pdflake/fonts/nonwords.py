@@ -38,7 +38,7 @@ COMMON_PAIRS = frozenset(
 )
 # What a pair counts towards nonsense. Abbreviations have rare pairs of capitals, and names with no space between
 # them have a capital after a small letter.
-RARE, RARE_CAPITALS, CASE_CHANGE, PLAIN, COMMON = 3.0, 0.0, 1.5, -0.5, -2.5
+RARE, RARE_CAPITALS, CASE_CHANGE, PLAIN, COMMON = 3.0, 0.5, 1.5, -0.5, -2.5
 ENOUGH = 10.0  # a few words of a cipher come to this
 WORD, ADDRESS = re.compile("[!-~\u0401-\u0451]+"), re.compile(r"://|(?i:www)\.|\w@[\w-]+\.[a-z]")
 UNDECODED_RUN = re.compile(f"{UNDECODED.pattern}(?: ?{UNDECODED.pattern}){{2}}")

@@ -22,14 +22,14 @@ SUSPECT = re.compile(r"[A-Za-z][/.,]?\d|\d[/.,]?[A-Za-z]|[a-z][A-Z]|[~^|\\{}<>_�
 QUOTES = str.maketrans("‘’“”–—−\xad", "''\"\"----")
 
 
-def with_layer(lines: list[Line], words: list[Word], reader: Reader) -> list[Line] | None:
-    """The lines with the layer's words, which are in the picture's pixels. None if the layer fails its test.
+def with_layer(lines: list[Line], words: list[Word], reader: Reader) -> tuple[list[Line], bool]:
+    """The lines with their text, and whether it is the layer's. Its words are in the picture's pixels.
 
-    Lines that the layer leaves out, and those that look wrong in it, are read afresh.
+    Lines that the layer leaves out, and those that look wrong in it, are read afresh; all are, if it fails its test.
     """
     lines = _lay_over(lines, words)
     if sum(len(line.tokens) for line in lines) < PLACED * len(words):
-        return None
+        return read_lines(lines, reader), False
     covered = [index for index, line in enumerate(lines) if line.tokens]
     by_digits = sorted(covered, key=lambda index: -sum(map(str.isdigit, lines[index].text)))
     spread = covered[:: max(2 * len(covered) // TESTED_LINES, 1)]
@@ -37,14 +37,20 @@ def with_layer(lines: list[Line], words: list[Word], reader: Reader) -> list[Lin
     tested |= {index for index in covered if SUSPECT.search(lines[index].text) or _is_short(lines[index])}
     again = sorted(tested | (set(range(len(lines))) - set(covered)))
     errors = length = 0
+    readings: dict[int, Line] = {}
     for index, fresh in zip(again, read_lines([lines[index] for index in again], reader), strict=True):
+        readings[index] = fresh
         if index not in tested:
             lines[index] = fresh
         elif fresh.confidence > SURE:
             errors += Levenshtein.distance(_plain(fresh.text), _plain(lines[index].text))
             length += len(_plain(fresh.text))
             lines[index] = fresh
-    return lines if errors <= (1 - AGREEMENT) * length else None
+    if errors <= (1 - AGREEMENT) * length:
+        return lines, True
+    rest = [index for index in covered if index not in readings]
+    readings.update(zip(rest, read_lines([lines[index] for index in rest], reader), strict=True))
+    return [readings[index] for index in range(len(lines))], False
 
 
 def _lay_over(lines: list[Line], words: list[Word]) -> list[Line]:

@@ -71,8 +71,11 @@ def read_picture(
     signs = [replace(line, tokens=[sign]) for line in lines if (sign := _sign(line, height))]
     lines = [line for line in lines if not (line.is_dash or line.strip.guess == "dash" or _sign(line, height))]
     hidden = [replace(word, box=view.to_picture(word.box)) for word in layer]
-    kept = with_layer(lines, hidden, choice.reader) if hidden and lines else None
-    lines = _right_way_up(kept or read_lines(lines, choice.reader), pixels, choice.reader)
+    if hidden and lines:
+        lines, kept = with_layer(lines, hidden, choice.reader)
+    else:
+        lines, kept = read_lines(lines, choice.reader), False
+    lines = _right_way_up(lines, pixels, choice.reader)
 
     reading = Reading(engine=LAYER if kept else choice.reader.engine, skew=skew)
     mimics = [line for line in lines if is_foreign(line) and line.aspect > LONG]

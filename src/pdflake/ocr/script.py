@@ -30,7 +30,6 @@ class Choice:
 
 def choose(lines: list[Line], pixels: Pixels, settings: Settings) -> Choice:
     sample = _sample(lines)
-    sample += list(map(_upside_down, sample))
     have = frozenset() if settings.ocr_engine == RAPIDOCR else tesseract.languages()
     alone = settings.ocr_engine != "auto"
     if settings.lang != "auto":
@@ -82,11 +81,18 @@ def _upside_down(line: Line) -> Line:
 
 
 def _trial(sample: list[Line], engine: str, lang: str = "") -> tuple[bool, float, list[Line]]:
-    """Whether the sample's second half, which is upside down, reads better; and the winner's confidence and lines."""
-    read = read_with(engine, sample, lang)
-    halves = read[: len(read) // 2], read[len(read) // 2 :]
-    upright, reverse = (
-        float(np.average([line.confidence for line in half], weights=[line.aspect for line in half])) for half in halves
-    )
-    flipped = reverse > upright + UPRIGHT_BIAS
-    return flipped, reverse if flipped else upright, halves[flipped]
+    """Whether the sample reads better upside down; and the winner's confidence and lines."""
+    flipped = list(map(_upside_down, sample))
+    if engine == TESSERACT:  # slow to start, so it is given both at once
+        read = read_with(engine, sample + flipped, lang)
+        upright, reverse = read[: len(sample)], read[len(sample) :]
+    else:
+        upright = read_with(engine, sample)
+        reverse = read_with(engine, flipped) if _confidence(upright) + UPRIGHT_BIAS < 1 else upright
+    turned = _confidence(reverse) > _confidence(upright) + UPRIGHT_BIAS
+    winner = reverse if turned else upright
+    return turned, _confidence(winner), winner
+
+
+def _confidence(lines: list[Line]) -> float:
+    return float(np.average([line.confidence for line in lines], weights=[line.aspect for line in lines]))
