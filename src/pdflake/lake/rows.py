@@ -80,7 +80,7 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
 
 
 def _array(field: pa.Field, values: Sequence[Any]) -> pa.Array:
-    if field.type == TEXT and UNSTORABLE.search("".join(filter(None, values))):
+    if field.type == TEXT and UNSTORABLE.search("".join(filter(None, set(values)))):
         values = [value and storable(value) for value in values]
     array = pa.array(values, field.type)
     return pc.round(array, 2) if field.name in BOX and pa.types.is_floating(field.type) else array
