@@ -93,3 +93,19 @@ def test_a_page_number_under_small_print():
 def test_an_ordinal_in_a_footer_is_not_a_footnote_mark():
     foot = [run("16TH ANNUAL REPORT", 420, 731, 12, bold=True), run("24", 295, 740, 9)]
     assert sorted(furniture(cleaned([*body("Grain"), *foot]))) == ["16TH ANNUAL REPORT", "24"]
+
+
+def test_line_numbers_leave_the_body_but_a_list_keeps_its_own():
+    lines = column(prose("Grain", 5), 70, 150, 80)
+    numbers = [run(str(95 + i), 55 - 3 * len(str(95 + i)), 150 + 12 * i, 6) for i in range(len(lines))]
+    document = cleaned(lines + numbers)
+    assert document.pages[0].text == prose("Grain", 5)
+    assert furniture(document) == [" ".join(number.text for number in numbers)]
+    items = [run(f"Berth {i} was built on the eastern side", 70, 150 + 12 * i) for i in range(len(lines))]
+    counters = [run(str(i + 1), 50, 150 + 12 * i) for i in range(len(lines))]
+    assert furniture(cleaned(items + counters)) == []
+
+
+def test_a_caption_under_the_running_head_stays():
+    top = [run("4", 50, 45), run("Table 2. Cargo by year", 50, 57, 9)]
+    assert of_kind(cleaned([*top, *body("Grain")]), "caption") == ["Table 2. Cargo by year"]

@@ -161,3 +161,16 @@ def test_headings_that_are_lettered_mixed_or_broken(runs, heading):
     assert of_kind(
         cleaned([*column(prose("Over"), 50, 120, 90), *runs, *column(prose("Under"), 50, 218, 90)]), "heading"
     ) == [heading]
+
+
+def test_a_centred_line_that_short_headings_clear_is_not_a_column():
+    runs = [run("University of the North Quay", 205, 150), run("Abstract", 50, 175, 12), run("Keywords", 400, 175, 12)]
+    runs += column(prose("Left"), 50, 195, 46) + column(prose("Right"), 300, 195, 46)
+    assert openings(laid_out(runs)) == ["University", "Abstract", "Left", "Keywords", "Right"]
+
+
+def test_the_number_of_an_equation_does_not_begin_a_line_of_the_next_column():
+    runs = column(prose("Left"), 50, 150, 46) + column(prose("Right", 4), 300, 150, 46)
+    runs += [run("E = mc", 140, 294), run("(1)", 265, 294), *column(prose("Under"), 50, 385, 46)]
+    text = cleaned(runs).pages[0].text
+    assert text.endswith(prose("Right", 4)) and text.index("(1)") < text.index("Under")

@@ -30,6 +30,9 @@ DROP_CAPITAL = 1.9
 # The width of the strips in which neighbours are sought, and the most that one line is filed under.
 STRIP = 24.0
 MOST_STRIPS = 200
+# An equation has one of these signs among this many words before its number.
+RELATIONS = frozenset("=≈≡≤≥∝")
+LONGEST_FORMULA = 60
 
 
 class Style(NamedTuple):
@@ -196,12 +199,24 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> bool:
             beside.append(other)
     if gap < TAB and len(left.words) == 1 and not left.follows and MARKER.fullmatch(left.words[0].text):
         # Unless it ends a line of the column to the left, as the number of an equation does.
+        if left.words[0].text[0] == "(" and _has_formula(left.left):
+            return False
         return sum(p.x0 < left.x0 - TAB * size and left.x0 < p.x1 <= stop for p in beside) < 2
     slack = FLUSH * size * (1 if right.words[0].font else 3)
     flush = max(sum(abs(p.x0 - stop) < slack for p in beside), sum(abs(p.x1 - start) < slack for p in beside))
     if flush >= FLUSH_LINES:
         return False
     return bridged or (gap < WIDE_SPACE and abs(left.middle - right.middle) < size / 3)
+
+
+def _has_formula(phrase: _Phrase | None) -> bool:
+    """Whether the line that ends with `phrase` is an equation, and has few words if any."""
+    words: list[Word] = []
+    while phrase and len(words) < LONGEST_FORMULA:
+        words += phrase.words
+        phrase = phrase.left
+    spelled = sum(len(word.text) > 3 and word.text.isalpha() for word in words)
+    return spelled < 3 and any(not RELATIONS.isdisjoint(word.text) for word in words)
 
 
 def _with_drop_capitals(lines: list[Line]) -> list[Line]:

@@ -126,9 +126,11 @@ class Margin:
         if alone or depth > DEEP_MARGIN or any(len(row) > 4 for row in rows):
             return False
         noted = self._is_note(texts) and not NUMBERED_EDGE.search(texts[-1]) and (len(rows) > 1 or depth > EDGE)
-        if numbers == 1 and not inner and size < (DISPLAY if len(lines) > 1 else 1.1) and not noted:
+        if any(CAPTION.match(text) for text in texts):
+            return False
+        if numbers == 1 and not inner and size < (DISPLAY if len(lines) > 1 or depth < EDGE else 1.1) and not noted:
             return clear and (depth < MARGIN or ruled or gap > 2 * CLEARANCE)
-        if any(CAPTION.match(text) or SOURCE.match(text) or BULLET.match(text) for text in texts):
+        if any(SOURCE.match(text) or BULLET.match(text) for text in texts):
             return False
         prose = any(len(text) > SHORTEST_SENTENCE and ends_sentence(text) for text in texts)
         small = size < 0.95

@@ -124,6 +124,9 @@ class Reader:
         for band in bands:
             own = self._spans([(stack.box.x0, stack.box.x1) for stack in band])
             both = self._spans(spans + own)
+            if len(both) == 1 and len(spans) > 1 and (under := self._under_title(sections[-1], own)):
+                sections[-1:] = sections[-1][:1], sections[-1][1:]
+                spans, both = under, self._spans(under + own)
             if sections and len(both) > 1 and not self._ends_columns(sections[-1][-1], band, spans, own, both):
                 sections[-1].append(band)
                 spans = both
@@ -132,6 +135,14 @@ class Reader:
             sections += [[part] for part in lead] + [[band]]
             spans = own
         return [[stack for band in section for stack in band] for section in sections]
+
+    def _under_title(self, section: list[list[Stack]], following: Spans) -> Spans:
+        """The section's columns without its first band, if that is a centred line which only short headings cleared."""
+        title, under = (
+            self._spans([(stack.box.x0, stack.box.x1) for band in bands for stack in band])
+            for bands in (section[:1], section[1:])
+        )
+        return under if len(title) == 1 < min(len(under), len(self._spans(under + following))) else []
 
     def _spans(self, spans: Spans) -> Spans:
         merged: Spans = []

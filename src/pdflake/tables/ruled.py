@@ -172,7 +172,7 @@ def is_fragment(grid: Grid, sheet: Sheet) -> bool:
     if grid.method != "rules" or grid.n_cols == 1:
         return False
     signs = [index for index, slot in enumerate(grid.slots[:-1]) if slot.words and slot.words[0].text in CURRENCY_SIGNS]
-    if any(len(grid.slots[i].words) == 1 and is_amount(grid.slots[i + 1].text) for i in signs):
+    if any(grid.slots[i].words[-1].text in CURRENCY_SIGNS and is_amount(grid.slots[i + 1].text) for i in signs):
         return True  # the borders are those of a web page's spacing columns
     if not _inner_walls(sheet.drawn, box) and (grid.n_rows < 3 or signs):
         return True
