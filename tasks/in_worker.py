@@ -23,7 +23,8 @@ def triage(path: Path, doc_id: str, settings: Settings) -> Document:
 def extract(path: Path, scratch: Path, numbers: range, settings: Settings) -> tuple[dict[int, str], dict[str, str]]:
     """Gives the routes of the pages that wait for more work, and the health of the broken fonts."""
     with contextlib.ExitStack() as closing:
-        pdf = closing.enter_context(_kept.pop(scratch, None) or pipeline.open_pdf(path, settings))
+        pdf = _kept.get(scratch) or pipeline.open_pdf(path, settings)
+        closing.enter_context(pdf)
         _kept.clear()
         pages, broken = pipeline.extract_pages(pdf, numbers, settings)
         # Damage is reported only when it is first met, so a damaged file is opened afresh for each slice.

@@ -120,3 +120,8 @@ def test_a_frame_has_named_and_typed_columns():
 def test_equal_headings_get_different_names():
     (table,) = finished([["A", "A", "A"], ["1", "2", "3"]]).tables
     assert list(table.to_pandas().columns) == ["A", "A_2", "A_3"]
+
+
+def test_one_misprint_does_not_turn_its_column_into_fractions():
+    document = finished(column(*["1,234.50"] * 12), column("35,000", "10,5000", "2,000"))
+    assert values(document.tables[1])[::2] == ["35000", "2000"]

@@ -1,6 +1,7 @@
 """The entry point: find the command, run it, and turn errors into messages and exit statuses."""
 
 import argparse
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show a file's name must not break the run
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(args.run(args))
     except PdflakeError as error:

@@ -58,10 +58,6 @@ class Bucket:
         with s3.explained(self.url):
             s3.client().put_object(**self._place(path), Body=data, ContentType=kind)
 
-    def remove_folder(self, folder: str) -> None:
-        with s3.explained(self.url):
-            self._delete([self._path(item["Key"]) for item in s3.objects(self._bucket, f"{self._prefix}{folder}/")])
-
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
         return [f"{self._bucket}/{self._prefix}{path}" for path in paths], s3.filesystem(self._bucket)
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -45,9 +44,6 @@ class Folder:
     def put(self, path: str, data: bytes) -> None:
         (self._root / path).parent.mkdir(parents=True, exist_ok=True)
         write_durably(self._root / path, data)
-
-    def remove_folder(self, folder: str) -> None:
-        shutil.rmtree(self._root / folder, ignore_errors=True)
 
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
         return [f"{self._root}/{path}" for path in paths], None

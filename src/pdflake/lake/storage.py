@@ -35,8 +35,6 @@ class Storage(Protocol):
     def put(self, path: str, data: bytes) -> None:
         """A reader sees the old file or the new one, never a piece."""
 
-    def remove_folder(self, folder: str) -> None: ...
-
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
         """The paths as Arrow names them, and the filesystem to read them with."""
 

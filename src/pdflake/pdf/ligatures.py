@@ -67,7 +67,7 @@ def _values(dictionary: Any) -> list[Any]:
 
 
 def _ligatures(font: Any) -> Ligatures:
-    names = [(code, name[0]) for code, glyph in differences_of(font) if (name := NAME.match(glyph))]
+    names = [(code, match[0]) for code, glyph in differences_of(font) if (match := NAME.match(glyph))]
     if not names:
         return {}
     to_unicode, widths = mupdf.pdf_dict_gets(font, "ToUnicode"), mupdf.pdf_dict_gets(font, "Widths")

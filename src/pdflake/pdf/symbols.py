@@ -38,7 +38,7 @@ def restore_symbols(page: Any, runs: list[Run], read_codes: Callable[[], list[Ru
             unknown.add(run.font)
     if not unknown:
         return
-    signs = {}
+    signs: dict[tuple[str, str], str] = {}
     for font in fonts_of(page):
         for name in filter(name_of(font).startswith, unknown):
             signs |= {(name, chr(code)): CATALOGUE[glyph] for code, glyph in differences_of(font) if glyph in CATALOGUE}

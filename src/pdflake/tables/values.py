@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
+from typing import NamedTuple
 
 from pdflake.model import Cell, Document, Finding, Table
 from pdflake.tables.numbers import DASHES, NOT_A_NUMBER, Mark, Readings, readings
@@ -23,45 +25,55 @@ LANGUAGES: dict[Mark, re.Pattern[str]] = {
 Votes = Counter[Mark]
 
 
+class Column(NamedTuple):
+    votes: Votes  # of the numbers that can be read in one way only
+    unsettled: list[Cell]
+
+
 def read_values(document: Document) -> None:
     """Set `value` on every cell. Numbers that stay ambiguous are left null, and reported."""
-    everywhere: Votes = Counter()
-    waiting = []
-    for table in document.tables:
-        votes, unsettled = _read_table(table)
-        everywhere += votes
-        if unsettled:
-            waiting.append((table, unsettled))
-    mark = (_winner(everywhere) if everywhere else _prose_mark(document)) if waiting else None
-    for table, cells in waiting:
-        for cell in cells:
-            cell.value = readings(cell.text).value(mark)
-        if not mark:
+    tables = [(table, _read_columns(table)) for table in document.tables]
+    everywhere = _tally(column for _, columns in tables for column in columns)
+    if not any(column.unsettled for _, columns in tables for column in columns):
+        return
+    usual = _winner(everywhere) if everywhere else _prose_mark(document)
+    for table, columns in tables:
+        left, of_table = [], _settled(_tally(columns), usual)
+        for votes, cells in columns:
+            mark = _settled(votes, of_table) if cells else None
+            for cell in cells:
+                cell.value = readings(cell.text).value(mark)
+            left += [] if mark else cells
+        if left:
             message = (
-                f"{len(cells)} of the table's numbers, such as {cells[0].text}, have no value: "
+                f"{len(left)} of the table's numbers, such as {left[0].text}, have no value: "
                 "nothing in the document shows whether their separator marks thousands or decimals"
             )
-            document.findings.append(Finding("ambiguous_number", "info", message, cells[0].page, table.table_id))
+            document.findings.append(Finding("ambiguous_number", "info", message, left[0].page, table.table_id))
 
 
-def _read_table(table: Table) -> tuple[Votes, list[Cell]]:
-    """Set the values that the table itself settles. Gives its evidence, and the cells that need more."""
+def _settled(votes: Votes, around: Mark | None) -> Mark | None:
+    """The mark of a column or a table. One number alone does not overrule what is `around` it: it may be a misprint."""
+    return (around or _winner(votes)) if votes.total() == 1 else (_winner(votes) or around)
+
+
+def _tally(columns: Iterable[Column]) -> Votes:
+    votes: Votes = Counter()
+    for column in columns:
+        votes.update(column.votes)
+    return votes
+
+
+def _read_columns(table: Table) -> list[Column]:
     columns: defaultdict[int, list[Cell]] = defaultdict(list)
     for cell in table.cells:
         if cell.text:
             columns[cell.col].append(cell)
-    votes: Votes = Counter()
-    unsettled = []
-    for cells in columns.values():
-        unsettled += _read_column(cells, votes)
-    if unsettled and (mark := _winner(votes)):
-        for cell in unsettled:
-            cell.value = readings(cell.text).value(mark)
-        unsettled = []
-    return votes, unsettled
+    return [_read_column(cells) for cells in columns.values()]
 
 
-def _read_column(cells: list[Cell], table_votes: Votes) -> list[Cell]:
+def _read_column(cells: list[Cell]) -> Column:
+    """Set the values that need no more evidence."""
     numbers: list[tuple[Cell, Readings]] = []
     dashes, code_lengths, words = [], set(), 0
     for cell in cells:
@@ -78,7 +90,7 @@ def _read_column(cells: list[Cell], table_votes: Votes) -> list[Cell]:
     if dashes and words <= len(numbers) and (numbers or dashes[0].col) and not code_lengths:
         for cell in dashes:
             cell.value = Decimal(0)
-    marks = []
+    marks: list[Mark] = []
     unsettled = []
     for cell, (point, comma) in numbers:
         if point is None or comma is None:
@@ -88,15 +100,7 @@ def _read_column(cells: list[Cell], table_votes: Votes) -> list[Cell]:
             unsettled.append(cell)
         elif not (len(cell.text) in code_lengths and len(cell.text) > 2):  # 600519 under 000059 is a code too
             cell.value = point
-    if not marks:
-        return unsettled
-    votes: Votes = Counter({".": marks.count("."), ",": marks.count(",")})
-    table_votes.update(votes)
-    if unsettled and (mark := _winner(votes)):
-        for cell in unsettled:
-            cell.value = readings(cell.text).value(mark)
-        return []
-    return unsettled
+    return Column(Counter(marks), unsettled)
 
 
 def _winner(votes: Votes) -> Mark | None:
