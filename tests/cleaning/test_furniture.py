@@ -109,3 +109,10 @@ def test_line_numbers_leave_the_body_but_a_list_keeps_its_own():
 def test_a_caption_under_the_running_head_stays():
     top = [run("4", 50, 45), run("Table 2. Cargo by year", 50, 57, 9)]
     assert of_kind(cleaned([*top, *body("Grain")]), "caption") == ["Table 2. Cargo by year"]
+
+
+@pytest.mark.parametrize(("at", "count"), [(0, 1), (3, 0)])
+def test_small_print_at_the_foot_of_one_page_is_furniture_only_on_the_first(at, count):
+    pages = [body(name) for name in NAMES]
+    pages[at].append(run("adduser harbour", 50, 760, 8))
+    assert len(furniture(cleaned(*pages))) == count

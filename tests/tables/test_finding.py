@@ -197,3 +197,9 @@ def test_shaded_cells_of_several_widths_are_not_bars():
     cells += [(row, col, 1, 1, "7" * (col == 4)) for row, _, _, span, _ in cells for col in range(span, 5)]
     t.draw_ruled(page, cells)
     assert t.cells_of(t.only_table(document)) == sorted(cells)
+
+
+def test_a_wrapped_chinese_label_keeps_its_row_whole():
+    document, page = t.new_page()
+    t.draw_ruled(page, t.unmerged([["名称", "范围"], ["北方化肥\n有限公司", "0.31%\n0.62%"]]), width=48)
+    assert t.rows_of(t.only_table(document))[1:] == [["北方化肥有限公司", "0.31% 0.62%"]]

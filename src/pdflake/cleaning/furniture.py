@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from pdflake.layout import margins
 from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, SECTION_NUMBER, ends_sentence
 from pdflake.model import FURNITURE, Block, Page
 
@@ -83,16 +84,21 @@ def _is_plain_line(block: Block, body_size: float) -> bool:
 
 
 def _give_back(spots: list[Spot], repeated: set[int], page_count: int, body_size: float) -> None:
-    """Text as large as the body's is not furniture if neither its words nor its place recur."""
+    """Text is not furniture if neither its words nor its place recur, unless it is the first page's small print."""
     running = [spot for spot in spots if spot.block.kind in RUNNING]
     slots: dict[int, set[int]] = defaultdict(set)
     for spot in running:
         for shift in (-1, 0, 1):
             slots[round(spot.depth / DRIFT) + shift].add(spot.page)
-    for _, depth, block in running:
-        recurs = id(block) in repeated or len(slots[round(depth / DRIFT)]) >= max(2, page_count / 4)
-        if not recurs and block.size > 0.95 * body_size and not PAGE_NUMBER.fullmatch(block.text):
-            block.kind = "heading" if block.bold or block.size > 1.15 * body_size else "paragraph"
+    for page, depth, block in running:
+        if id(block) in repeated or PAGE_NUMBER.fullmatch(block.text):
+            continue
+        shared = len(slots[round(depth / DRIFT)])
+        if block.size > 0.95 * body_size:
+            if shared < max(2, page_count / 4):
+                block.kind = "heading" if block.bold or block.size > 1.15 * body_size else "paragraph"
+        elif shared == 1 and page > 1 and not margins.RUNNING.search(block.text):
+            block.kind = "paragraph"
 
 
 def _running(page: Page, edge: list[Spot], repeated: set[int], on_top: bool) -> list[Spot]:

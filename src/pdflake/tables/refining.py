@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from pdflake.model import Rule, Word
 from pdflake.tables.columns import borders, find_columns, place
-from pdflake.tables.grid import PADDING, Grid, Slot, is_wrapped_number
+from pdflake.tables.grid import PADDING, Grid, Slot, is_wrapped_number, room
 from pdflake.tables.rows import group_rows
 from pdflake.tables.sheet import FIGURE_GAP, PHRASE_GAP, Line, make_line
 from pdflake.tables.wording import is_figure
-from pdflake.text import group_lines, line_text
+from pdflake.text import group_lines, is_cjk, line_text
 
 # A ruled column is really several if this share of its lines, and at least this many, part at one gutter.
 PARTED_SHARE = 0.5
@@ -130,6 +130,8 @@ def _is_full(line: list[Word], following: list[Word], width: float) -> bool:
 
 
 def _holds_rows(grid: Grid, slots: list[Slot]) -> bool:
+    if _is_wrapped_chinese(slots[0], grid):
+        return False
     counts = []
     for slot in slots:
         figures = sum(is_figure(line_text(line)) for line in slot.lines if len(line) < 4)
@@ -148,6 +150,12 @@ def _holds_rows(grid: Grid, slots: list[Slot]) -> bool:
     return (
         tall and grid.n_rows > 1 and slots[0].col == 0 and len(slots[0].lines) >= BAND_ROWS and slots[0].text.isascii()
     )
+
+
+def _is_wrapped_chinese(slot: Slot, grid: Grid) -> bool:
+    """Whether a row's label fills every line but its last. Chinese breaks anywhere, so several labels would not."""
+    width = grid.xs[slot.right] - grid.xs[slot.col] - PADDING
+    return not slot.col and all(is_cjk(line[-1].text[-1]) and room(line, width) < 1 for line in slot.lines[:-1])
 
 
 def _band_floors(grid: Grid, row: int) -> list[Rule]:
