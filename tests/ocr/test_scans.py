@@ -41,6 +41,11 @@ def test_one_russian_line_on_an_english_page_is_read(tmp_path, with_tesseract):
     assert squeezed(read(scanned(typed(lines, top=25)), tmp_path).text) == squeezed(lines)
 
 
+def test_latin_letters_on_a_russian_page_stay_latin(tmp_path, with_tesseract):
+    lines = [*RUSSIAN[:2], "согласно приказу N 27 от прошлого года.", "Smith J.L. Harbours in winter. Vol. 34. P. 227"]
+    assert squeezed(read(scanned(typed(lines, top=25)), tmp_path).text) == squeezed(lines)
+
+
 def test_boxes_are_where_the_skewed_text_is_displayed(tmp_path):
     source = new_page(330, 400)
     write(source, ENGLISH)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from pdflake.ocr import rapid, tesseract
-from pdflake.ocr.cyrillic import LATIN, lone_letter, one_alphabet
+from pdflake.ocr.cyrillic import CYRILLIC, LATIN, lone_letter, one_alphabet
 from pdflake.ocr.lines import Line
 from pdflake.ocr.tokens import Token
 from pdflake.pdf.render import Pixels
@@ -21,7 +22,7 @@ RAPIDOCR_DOUBT, TESSERACT_DOUBT = 0.95, 0.85
 RAPIDOCR_SURE, TESSERACT_SURE = 0.97, 0.75
 REACH = 0.55  # line heights from where a Chinese character was seen to the edge of its ink; less for a letter
 COVERED = 0.8  # a reading that accounts for less of the ink has skipped words
-WORD_LETTERS = 3
+WORD_LETTERS, LATIN_LINE = 3, 12  # letters that make a word, and a line of an English title or reference
 FIGURES = re.compile(r"[\W\d]*\d[\W\d]*")
 # What RapidOCR makes of Cyrillic: capitals and the digits 3 and 6 among small letters, or Greek letters among Latin.
 LOOK_ALIKES = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z][36][A-Za-z]|[A-Za-z][Α-ω]|[Α-ω][A-Za-z]")
@@ -62,6 +63,9 @@ def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
             lines[index] = max(lines[index], russian, key=lambda line: line.confidence)
     if reader.alone or not reader.lang:
         return lines
+    if reader.engine == TESSERACT:
+        for line in lines:
+            _mend_number_signs(line)
     doubted = [index for index, line in enumerate(lines) if _is_doubtful(line)]
     other = TESSERACT if reader.engine == RAPIDOCR else RAPIDOCR
     for index, second in zip(doubted, read_with(other, [lines[i] for i in doubted], reader.lang), strict=True):
@@ -119,7 +123,22 @@ def _is_doubtful(line: Line) -> bool:
     if line.engine == RAPIDOCR:
         return not line.strip.guess and line.aspect > 1.5 and (line.confidence < RAPIDOCR_DOUBT or is_foreign(line))
     # Tesseract is weak at lone numbers, whatever its confidence says.
-    return line.confidence < TESSERACT_DOUBT or sum(map(str.isalpha, line.text)) < 3
+    return line.confidence < TESSERACT_DOUBT or sum(map(str.isalpha, line.text)) < 3 or _is_latin_with_strays(line)
+
+
+def _is_latin_with_strays(line: Line) -> bool:
+    """Whether a line is Latin but for a letter or two, as when Tesseract takes "in" for "т" among Russian lines."""
+    return 0 < len(CYRILLIC.findall(line.text)) < WORD_LETTERS and len(LATIN.findall(line.text)) >= LATIN_LINE
+
+
+def _mend_number_signs(line: Line) -> None:
+    """Russian laws write N for №. Tesseract, expecting Cyrillic, reads М; RapidOCR can tell the two apart."""
+    for index, (word, after) in enumerate(pairwise(line.tokens)):
+        if word.text in ("М", "M") and after.text[0].isdecimal():
+            room = len(line.pixels) // 6
+            seen = rapid.read_chars(line.pixels[:, max(round(word.x0) - room, 0) : round(after.x1) + room])
+            if seen and seen[0].text == "N":
+                line.tokens[index] = word._replace(text="N")
 
 
 def _better(first: Line, second: Line) -> Line:
@@ -129,6 +148,8 @@ def _better(first: Line, second: Line) -> Line:
         # Tesseract finds Cyrillic in any smudge, so on a page that is not Cyrillic it must be a word that is sure.
         enough = foreign >= (WORD_LETTERS if is_foreign(first) else 2 * WORD_LETTERS)
         return second if enough and second.confidence > TESSERACT_SURE and first.confidence < RAPIDOCR_SURE else first
+    if by_rapid.confidence > RAPIDOCR_SURE and _is_latin_with_strays(by_tesseract):
+        return by_rapid
     if by_rapid.confidence > RAPIDOCR_SURE and (
         not foreign or by_tesseract.confidence < TESSERACT_SURE or (foreign < 2 and FIGURES.fullmatch(by_rapid.text))
     ):
