@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
+from support.scans import typed
 
+from pdflake.ocr import tesseract
 from pdflake.ocr.cyrillic import lone_letter
 from pdflake.ocr.detection import Strip
-from pdflake.ocr.lines import Line
+from pdflake.ocr.lines import Line, cut_line
+from pdflake.ocr.recognition import Reader, read_lines
 from pdflake.ocr.tokens import Token
 from pdflake.ocr.words import page_words
 
@@ -48,6 +51,20 @@ def test_a_comma_that_lost_its_tail_is_restored(read, meant):
 def test_short_cyrillic_letters_are_small_whatever_was_read():
     short = {index: [(BASELINE - 21, 21)] for index in range(1, 21) if index != 20}
     assert words("Дан список всех КНИГ.", short) == ["Дан", "список", "всех", "книг."]
+
+
+def test_a_lone_one_that_tesseract_reads_as_a_bar_is_not_lost(monkeypatch):
+    pixmap = typed(["пункт 1 статьи"]).get_pixmap(dpi=300, colorspace="gray", clip=(15, 28, 115, 45))
+    pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.h, pixmap.w)
+    line = cut_line(pixels, Strip(pixmap.w / 2, pixmap.h / 2, pixmap.w, pixmap.h))
+    left, _, width, _, _ = line.blots[5].tolist()
+    read = [
+        Token("пункт", 0, left - 20, 0.95),
+        Token("|", left, left + width, 0.9),
+        Token("статьи", left + 40, 340, 0.95),
+    ]
+    monkeypatch.setattr(tesseract, "read_words", lambda lines, lang: [read for _ in lines])
+    assert read_lines([line], Reader("tesseract", "rus"))[0].text == "пункт 1 статьи"
 
 
 def test_only_a_lone_letter_takes_the_alphabet_of_a_cyrillic_page():

@@ -65,7 +65,7 @@ def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
         return lines
     if reader.engine == TESSERACT:
         for line in lines:
-            _mend_number_signs(line)
+            _mend_lone_signs(line)
     doubted = [index for index, line in enumerate(lines) if _is_doubtful(line)]
     other = TESSERACT if reader.engine == RAPIDOCR else RAPIDOCR
     for index, second in zip(doubted, read_with(other, [lines[i] for i in doubted], reader.lang), strict=True):
@@ -131,14 +131,16 @@ def _is_latin_with_strays(line: Line) -> bool:
     return 0 < len(CYRILLIC.findall(line.text)) < WORD_LETTERS and len(LATIN.findall(line.text)) >= LATIN_LINE
 
 
-def _mend_number_signs(line: Line) -> None:
-    """Russian laws write N for №. Tesseract, expecting Cyrillic, reads М; RapidOCR can tell the two apart."""
+def _mend_lone_signs(line: Line) -> None:
+    """Among Cyrillic words, Tesseract misreads some signs that stand alone. RapidOCR is shown each by itself."""
+    room = len(line.pixels) // 6
     for index, (word, after) in enumerate(pairwise(line.tokens)):
-        if word.text in ("М", "M") and after.text[0].isdecimal():
-            room = len(line.pixels) // 6
-            seen = rapid.read_chars(line.pixels[:, max(round(word.x0) - room, 0) : round(after.x1) + room])
-            if seen and seen[0].text == "N":
-                line.tokens[index] = word._replace(text="N")
+        numbering = word.text in ("М", "M") and after.text[0].isdecimal()  # Russian laws write N for №
+        if numbering or (word.text == "|" and index):
+            end = after.x1 if numbering else word.x1
+            seen = rapid.read_chars(line.pixels[:, max(round(word.x0) - room, 0) : round(end) + room])
+            if seen and seen[0].text in ("N" if numbering else "1I") and seen[0].confidence > TESSERACT_SURE:
+                line.tokens[index] = word._replace(text=seen[0].text, confidence=seen[0].confidence)
 
 
 def _better(first: Line, second: Line) -> Line:
