@@ -182,3 +182,4 @@ def test_a_script_that_no_engine_knows_is_left_unread_and_not_guessed(tmp_path):
     page = read(typeset(ENGLISH, "helv", without_tables([korean]), top=300), tmp_path).pages[0]
     assert {word for word in words(page) if word.strip("\ufffd")} == set(" ".join(ENGLISH).split())
     assert [finding.check for finding in page.findings] == ["font_unreadable"]
+    assert "\ufffd" in page.text and "\ufffd" * 3 not in page.text

@@ -8,7 +8,7 @@ from pdflake.fonts.learning import can_learn
 from pdflake.fonts.legacy import find_recoding, recode
 from pdflake.fonts.letters import looks_garbled
 from pdflake.fonts.maps import GlyphMap, find_maps
-from pdflake.fonts.rewriting import Matcher, apply, edits_for
+from pdflake.fonts.rewriting import Matcher, apply, edits_for, mark_unread
 from pdflake.model import Finding, Font, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.faces import Face
@@ -46,6 +46,8 @@ def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Setti
             unmended |= {run.font for run in _runs(page, names) if "\ufffd" in run.text}
             unmended |= {face.listed_name for face, gid in used if maps[face].methods.get(gid, "ocr") == "ocr"}
             continue
+        for run in _runs(page, names):
+            mark_unread(run)
         methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
         if method := _last(methods):
             page.method = f"repair:{method}"
@@ -118,7 +120,7 @@ def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], se
 
     page.confidence = min(page.confidence, max(0.0, 1 - doubt))
     if lost:
-        message = f"{lost.total()} characters in {', '.join(sorted(lost))} could not be read, and are stored as U+FFFD"
+        message = f"{lost.total()} glyphs in {', '.join(sorted(lost))} could not be read; U+FFFD marks their places"
         page.findings.append(Finding("font_unreadable", "warning", message, page.number))
         if settings.ocr == "off":
             page.needs = "ocr"

@@ -1,6 +1,7 @@
 """Putting recovered text into runs. Every character keeps its place, so layout and tables work as usual."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_letters
@@ -13,6 +14,8 @@ Edit = tuple[int, int, str]  # the characters of a run from a start to an end, a
 
 LOOK_AHEAD = 4  # glyphs tried in the order drawn, when none starts exactly where a character does
 REACH = 1.5  # font sizes between a character and such a glyph
+# Many scripts draw a letter with several glyphs, so the length of an unread stretch says nothing about its text.
+UNREAD_OR_ANY = re.compile("\ufffd{3,}|.", re.DOTALL)
 
 
 def apply(run: Run, edits: Iterable[Edit]) -> None:
@@ -29,6 +32,12 @@ def apply(run: Run, edits: Iterable[Edit]) -> None:
             origins.append((x + index * step, y))
         parts.append(text)
     run.text, run.boxes, run.origins = "".join(parts), boxes, origins
+
+
+def mark_unread(run: Run) -> None:
+    """Leave one U+FFFD, as wide as all of them, for each stretch of glyphs that could not be read."""
+    if "\ufffd" in run.text:
+        apply(run, [(*match.span(), match[0][0]) for match in UNREAD_OR_ANY.finditer(run.text)])
 
 
 class Matcher:
