@@ -1,7 +1,9 @@
 """The entry point: find the command, run it, and turn errors into messages and exit statuses."""
 
 import argparse
+import gc
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -12,12 +14,16 @@ from pdflake.cli import commands
 from pdflake.errors import PdflakeError
 
 INTERRUPTED = 130
+GC_ALLOCATIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show a file's name must not break the run
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Most of a short run is imports, which make no garbage to collect and need no threads for linear algebra.
+    gc.set_threshold(GC_ALLOCATIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         return int(args.run(args))
     except PdflakeError as error:
