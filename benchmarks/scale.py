@@ -9,6 +9,8 @@ from pathlib import Path
 import pymupdf
 from measure import SMALL, Cost, copies, ingest, measure, pdfs
 
+HUGE_PAGES = 6000
+
 
 def report(label: str, cost: Cost) -> None:
     memory = f"main {cost.main_mb:.0f} MB, largest worker {cost.child_mb:.0f} MB"
@@ -17,6 +19,11 @@ def report(label: str, cost: Cost) -> None:
 
 def run(label: str, source: Path, lake: Path, *flags: object) -> None:
     report(label, measure(ingest(source, lake, *flags)))
+
+
+def repeated(args: argparse.Namespace, work: Path) -> Path:
+    originals = pdfs(args.folder)
+    return copies(originals, work / "copies", args.repeat * len(originals))
 
 
 def long_file(folder: Path, path: Path, pages: int) -> Path:
@@ -37,7 +44,8 @@ def small(args: argparse.Namespace, work: Path) -> None:
 
 
 def workers(args: argparse.Namespace, work: Path) -> None:
-    for label, source in (("folder", args.folder), ("one huge file", long_file(args.folder, work / "long.pdf", 3000))):
+    huge = long_file(args.folder, work / "long.pdf", HUGE_PAGES)
+    for label, source in (("folder", repeated(args, work)), ("one huge file", huge)):
         for count in (1, 2):
             run(f"{label}, {count} workers", source, work / f"{label}-{count}", "--direct", "--workers", count)
 
@@ -56,8 +64,7 @@ def files(args: argparse.Namespace, work: Path) -> None:
 
 
 def flow(args: argparse.Namespace, work: Path) -> None:
-    originals = pdfs(args.folder)
-    source = copies(originals, work / "copies", args.repeat * len(originals))
+    source = repeated(args, work)
     run("--direct", source, work / "direct", "--direct")
     run("Prefect flow", source, work / "flow")
 
@@ -72,7 +79,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="long, real PDFs")
     parser.add_argument("cases", nargs="+", choices=list(CASES))
     parser.add_argument("--files", type=int, default=28_000, help="small files in the larger run of `files`")
-    parser.add_argument("--repeat", type=int, default=40, help="copies of the folder in `flow`")
+    parser.add_argument("--repeat", type=int, default=3, help="copies of the folder in `workers` and `flow`")
     args = parser.parse_args()
     for case in args.cases:
         with tempfile.TemporaryDirectory() as work:
