@@ -38,6 +38,23 @@ def test_a_number_wrapped_in_its_cell_is_one_number():
     assert [str(cell.value) for cell in t.only_table(document).cells[-2:]] == ["1234567.89", "-12345678.90"]
 
 
+@pytest.mark.parametrize("after", [ROWS[2:], []])
+@pytest.mark.parametrize(("start", "end"), [("12,345,", "678.90"), ("12,345,6", "78.90"), ("12,345,678.", "90")])
+def test_a_number_wrapped_in_a_borderless_table_is_one_number(start, end, after):
+    document, page = t.new_page()
+    t.draw_unruled(page, [*ROWS, ["Coal", start, "44"], ["", end, ""], *after])
+    table = t.only_table(document)
+    assert t.rows_of(table) == [*ROWS, ["Coal", "12,345,678.90", "44"], *after]
+    assert str(table.to_pandas()["Landed"][3]) == "12345678.90"
+
+
+def test_a_total_with_no_label_is_not_the_end_of_a_wrapped_number():
+    document, page = t.new_page()
+    rows = [*ROWS, ["Coal", "1,234", "44"], ["", ".5", "5"]]
+    t.draw_unruled(page, rows)
+    assert t.rows_of(t.only_table(document)) == rows
+
+
 def test_a_statement_with_leaders_currency_signs_indents_and_wrapped_labels():
     document, page = t.new_page()
     rows = [

@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from pdflake.tables.columns import Span
+from pdflake.tables.numbers import is_number
 from pdflake.tables.sheet import Line, Phrase
 from pdflake.tables.wording import BULLET, ENUMERATOR
 from pdflake.text import is_cjk
@@ -41,7 +42,9 @@ def group_rows(lines: list[Line], columns: list[Span], floors: list[float]) -> l
     rows = [[lines[0]]]
     for line, gap, rule in zip(lines[1:], gaps, ruled, strict=True):
         row = rows[-1]
-        if rule or _regroups(row[-1], line) or any(_figures(line) & _figures(other) for other in row[-4:]):
+        if not rule and gap < wrap_gap + WIDER and _ends_numbers(row[-1], line):
+            same = True
+        elif rule or _regroups(row[-1], line) or any(_figures(line) & _figures(other) for other in row[-4:]):
             same = False
         elif banded or gap < -OVERLAP:
             same = True
@@ -72,6 +75,15 @@ def _by_wording(lines: list[Line], columns: list[Span], cased: bool) -> list[lis
 
 def _figures(line: Line) -> set[int]:
     return {phrase.first for phrase in line.phrases if phrase.figure}
+
+
+def _ends_numbers(above: Line, line: Line) -> bool:
+    """Whether every figure of `line` completes the one above it, and one of those is no number without it."""
+    starts = {phrase.first: phrase.text for phrase in above.phrases}
+    halves = [(starts.get(phrase.first, ""), phrase.text) for phrase in line.phrases if phrase.figure and phrase.first]
+    return any("," in start and not is_number(start) for start, _ in halves) and all(
+        start and is_number(start + end) for start, end in halves
+    )
 
 
 def _is_listed(line: Line) -> bool:
