@@ -5,7 +5,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from prefect import Flow
 
-from pdflake.redaction import redact
+from pdflake.settings.redaction import redact
 
 P = ParamSpec("P")
 R = TypeVar("R")

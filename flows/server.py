@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 
 from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.redaction import redact
+from pdflake.settings.redaction import redact
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 4200

@@ -1,6 +1,6 @@
 """Extract: read each page once, choose its route, and lay out those whose text is sound."""
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.tasks import in_worker
 from pdflake.tasks.batch import Batch
 from pdflake.tasks.jobs import Job, run_jobs

@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.model import Document, Font, Page
 from pdflake.pdf.attachments import read_attached
 from pdflake.pdf.document import Pdf

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.errors import DocumentError
 from pdflake.expectations.running import warm_up
 from pdflake.lake.catalog import Record

@@ -15,8 +15,8 @@ from pdflake.lake.compaction import compact
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.writing import Change, Writer, writing
-from pdflake.redaction import redact
 from pdflake.settings import Settings
+from pdflake.settings.redaction import redact
 from pdflake.settings.serve import LoadSettings, ServeSettings
 from pdflake.tasks.summary import RunSummary
 

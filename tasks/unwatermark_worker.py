@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.errors import DocumentError
 from pdflake.pdf.facts import read_facts
 from pdflake.settings import Settings

@@ -41,7 +41,7 @@ def extract(path: str | os.PathLike[str], **settings: Any) -> Document:
 
     `settings` are those of `pdflake.toml`, such as `effort="fast"`. Raises `DocumentError` if the file cannot be read.
     """
-    from pdflake.pipeline import extract_document
+    from pdflake.engine.pipeline import extract_document
     from pdflake.settings import parse_settings
 
     return extract_document(path, parse_settings(settings))

@@ -121,6 +121,7 @@ class Finding:
     message: str
     page: int | None = None
     table_id: str | None = None
+    box: Box | None = None  # where on the page to look
 
 
 @dataclass(slots=True)
@@ -136,11 +137,12 @@ class Cell:
     col_span: int = 1
     role: Role = "body"
     value: Decimal | None = None
+    confidence: float = 1.0  # the probability that this cell's borders are right
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Cells pass between stages by the million, and this is a third of the cost of pickling them by default.
         fields = self.page, self.row, self.col, self.text, self.box, self.row_span, self.col_span, self.role, self.value
-        return Cell, fields
+        return Cell, (*fields, self.confidence)
 
 
 @dataclass(slots=True)
@@ -155,6 +157,7 @@ class Table:
     unit: str | None = None
     notes: str | None = None
     stray_chars: int = 0  # characters inside the table's box that are in no cell
+    alternatives: list[Table] = field(default_factory=list, repr=False)  # other readings of its part on one page
 
     @property
     def n_rows(self) -> int:

@@ -3,10 +3,10 @@
 import textwrap
 
 from pdflake.cleaning.document import clean_pages
-from pdflake.compose import compose
+from pdflake.engine.compose import compose
 from pdflake.model import Document, Drawing, Page, Run
 from pdflake.settings import parse_settings
-from pdflake.text import is_cjk
+from pdflake.text.lines import is_cjk
 
 PROSE = (
     "the harbour handled more cargo this year than in any year before and most of the growth came from grain "

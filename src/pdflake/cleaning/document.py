@@ -9,7 +9,7 @@ from pdflake.cleaning.sections import set_sections
 from pdflake.layout.patterns import ends_sentence
 from pdflake.model import Block, Document, Page
 from pdflake.settings import Settings
-from pdflake.text import printed_length
+from pdflake.text.lines import printed_length
 
 FLOWING = frozenset({"paragraph", "list_item", "heading"})
 # A line that runs on to the next page is at least this many font sizes long.

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from pdflake.text import join_lines
-from pdflake.wordlists import known_words
+from pdflake.text.lines import join_lines
+from pdflake.text.wordlists import known_words
 
 _BROKEN = re.compile(r"(?<![^\W_])([^\W_]+)[-‐\xad]\n(?=([^\W_]+)(-?))")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")

@@ -48,8 +48,8 @@ def _labelled(row: Row, label: str) -> Labelled:
 
 
 def _draw(path: Path, page: int, blocks: list[Labelled], cells: list[Labelled], settings: Settings) -> bytes:
+    from pdflake.engine.pipeline import open_pdf
     from pdflake.inspection.picture import draw_page
-    from pdflake.pipeline import open_pdf
 
     with open_pdf(path, settings) as pdf:
         return draw_page(pdf, page, blocks, cells)

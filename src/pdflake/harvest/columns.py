@@ -8,7 +8,7 @@ from pdflake.harvest.recipe import Column, Recipe
 from pdflake.harvest.values import read_value
 from pdflake.harvest.wording import squash
 from pdflake.model import Cell, Table
-from pdflake.text import join_lines
+from pdflake.text.lines import join_lines
 
 # Titles, units and stacked or page-cut headers together take fewer rows than this.
 MOST_HEADER_ROWS = 8

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.harvest.columns import rows_of
 from pdflake.harvest.following import Sighting, sight
 from pdflake.harvest.locating import Locator, Place

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.errors import DocumentError
 from pdflake.harvest.columns import Heading, Row, headings_of, rows_of
 from pdflake.harvest.following import Placed

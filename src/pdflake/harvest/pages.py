@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Collection, Sequence
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.harvest.lines import Lines
 from pdflake.model import FURNITURE, Document, Page
 from pdflake.pdf.document import Pdf

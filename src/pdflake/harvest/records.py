@@ -11,7 +11,7 @@ from pdflake.harvest.recipe import Recipe
 from pdflake.harvest.values import read_value
 from pdflake.harvest.wording import squash
 from pdflake.model import Cell
-from pdflake.text import join_lines
+from pdflake.text.lines import join_lines
 
 # A value is quoted in a message up to this many characters.
 MOST_QUOTED = 60

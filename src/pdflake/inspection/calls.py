@@ -21,7 +21,7 @@ class Request:
 
 def look(path: Path, request: Request, settings: Settings) -> dict[str, Any]:
     """Plain values, by the name of their view. The overview's are at the top level."""
-    from pdflake import pipeline
+    from pdflake.engine import pipeline
     from pdflake.inspection import views
     from pdflake.inspection.overview import overview
     from pdflake.pdf.structure import read_object
@@ -43,7 +43,7 @@ def look(path: Path, request: Request, settings: Settings) -> dict[str, Any]:
 
 
 def extract_revision(path: Path, number: int, target: Path, settings: Settings) -> None:
-    from pdflake import pipeline
+    from pdflake.engine import pipeline
     from pdflake.pdf.revisions import copy_revision, read_revisions
     from pdflake.pdf.xref import read_chain
 
@@ -55,7 +55,7 @@ def extract_revision(path: Path, number: int, target: Path, settings: Settings) 
 
 
 def sample_file(path: Path, settings: Settings) -> dict[str, Any]:
-    from pdflake import pipeline
+    from pdflake.engine import pipeline
     from pdflake.inspection.overview import sample
 
     with pipeline.open_pdf(path, settings) as pdf:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.fonts.health import judge_fonts
 from pdflake.inspection.estimate import work_seconds
 from pdflake.model import Page

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.errors import UsageError
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.paint import Paint

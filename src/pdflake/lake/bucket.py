@@ -17,9 +17,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pdflake import s3
 from pdflake.lake.lease import Lease
 from pdflake.lake.storage import PRIVATE, Entry, Step
+from pdflake.sources import s3
 
 STAGING = f"{PRIVATE}/staging"
 UPLOADS_AT_ONCE = 8

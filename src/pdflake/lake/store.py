@@ -15,7 +15,7 @@ from pdflake.errors import PdflakeError, TransientError, UsageError
 from pdflake.lake.folder import Folder
 from pdflake.lake.schemas import FORMAT_VERSION, SCHEMAS
 from pdflake.lake.storage import PRIVATE, Entry, Storage
-from pdflake.s3 import is_s3
+from pdflake.sources.s3 import is_s3
 
 FORMAT_FILE = f"{PRIVATE}/format.json"
 # A part with no rows, so that a table always has its schema. It sorts before every other part.

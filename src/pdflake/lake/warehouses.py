@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.redaction import MASK
+from pdflake.settings.redaction import MASK
 
 CONNECT_SECONDS = 20
 # The key of the advisory lock that makes loads into one database take turns: "pdflake" in ASCII.

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from pdflake.advisor import Advisor
-from pdflake.bidi import is_right_to_left
 from pdflake.layout import hints
 from pdflake.layout.figures import with_figures
 from pdflake.layout.flow import rejoin
@@ -17,7 +15,9 @@ from pdflake.layout.patterns import ends_sentence
 from pdflake.layout.stacks import Stack, find_stacks
 from pdflake.layout.turned import turned_blocks
 from pdflake.model import Block, BlockKind, Box, Drawing
+from pdflake.pdf.opinions import Advisor
 from pdflake.pdf.tags import Tag
+from pdflake.text.direction import is_right_to_left
 
 # Lines at least this many font sizes long show the style of the body better than labels do.
 LONG_LINE = 12

@@ -4,7 +4,7 @@ from pdflake.layout.kinds import Item
 from pdflake.layout.lines import same_size
 from pdflake.layout.paragraphs import Paragraph
 from pdflake.layout.patterns import ENUMERATOR, SECTION_NUMBER, ends_sentence
-from pdflake.text import is_cjk
+from pdflake.text.lines import is_cjk
 
 FLOATS = frozenset({"table", "figure", "caption", "footnote"})
 # The most short lines of other text, such as a figure's labels, that may lie between the two halves.

@@ -16,7 +16,7 @@ from pdflake.layout.patterns import (
     is_numeric,
 )
 from pdflake.model import Block, BlockKind, Box, Rule
-from pdflake.text import printed_length
+from pdflake.text.lines import printed_length
 
 # Times the size of the body: text that is set for display, plainly larger, and plainly smaller.
 DISPLAY = 1.35

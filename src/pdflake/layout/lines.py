@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pdflake.layout.patterns import MARKER
 from pdflake.model import Box, Word
-from pdflake.text import SAME_LINE, line_text
+from pdflake.text.lines import SAME_LINE, line_text
 
 # All in font sizes. No gutter is narrower than a typewriter's space.
 SPACE = 0.65

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pdflake.layout.lines import Line, Style, main_style, same_size
 from pdflake.layout.patterns import BULLET, CAPTION, ENUMERATOR, LEADER, SECTION_NUMBER, SOURCE, ends_sentence
 from pdflake.model import Block, BlockKind, Box
-from pdflake.text import is_cjk, printed_length
+from pdflake.text.lines import is_cjk, printed_length
 
 # In font sizes. From baseline to baseline: the widest line spacing, and what is assumed when nothing shows it.
 WIDEST_PITCH = 2.9

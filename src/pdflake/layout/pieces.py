@@ -6,10 +6,10 @@ import unicodedata
 from bisect import bisect
 from dataclasses import dataclass
 
-from pdflake.bidi import RIGHT_TO_LEFT
 from pdflake.layout.glyphs import ACCENT, with_accents_placed
 from pdflake.model import Run
-from pdflake.text import is_cjk
+from pdflake.text.direction import RIGHT_TO_LEFT
+from pdflake.text.lines import is_cjk
 
 # In font sizes: a gap that parts two words, and two Chinese characters, which justified lines spread apart.
 WORD_GAP = 0.13

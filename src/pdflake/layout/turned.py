@@ -10,7 +10,7 @@ from pdflake.layout.order import Reader
 from pdflake.layout.paragraphs import Paragraph, find_paragraphs
 from pdflake.layout.stacks import find_stacks
 from pdflake.model import Block, Box, Word
-from pdflake.text import is_cjk
+from pdflake.text.lines import is_cjk
 
 # Sideways text centred within this share of the page's width from its side is a running title or a stamp.
 SIDE_MARGIN = 0.083

@@ -8,12 +8,12 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
-from pdflake.bidi import logical
 from pdflake.layout.glyphs import without_overprints
 from pdflake.layout.lines import DROP_CAPITAL
 from pdflake.layout.pieces import ASCENT, CJK_GAP, WORD_GAP, Piece, direction, pieces_of
 from pdflake.model import Box, Run, Word
-from pdflake.text import is_cjk
+from pdflake.text.direction import logical
+from pdflake.text.lines import is_cjk
 
 # The rest are in font sizes. Baselines this close are the same one.
 SAME_BASE = 0.12

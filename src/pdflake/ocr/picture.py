@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pdflake.geometry import Frame
 from pdflake.model import Box, Drawing, Word
 from pdflake.ocr import detection, ink
 from pdflake.ocr.cyrillic import mend_list_marks
@@ -18,6 +17,7 @@ from pdflake.ocr.script import choose
 from pdflake.ocr.tokens import Token
 from pdflake.ocr.view import View
 from pdflake.ocr.words import page_words
+from pdflake.pdf.frame import Frame
 from pdflake.pdf.render import Pixels
 from pdflake.settings import Settings
 

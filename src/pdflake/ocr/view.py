@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from pdflake.geometry import Frame
 from pdflake.model import Block, Box, Cell, Document, Drawing, Fill, Rule, Word
+from pdflake.pdf.frame import Frame
 
 
 @dataclass(frozen=True, slots=True)

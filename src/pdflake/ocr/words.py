@@ -13,7 +13,7 @@ from pdflake.ocr.cyrillic import CASE_TWINS
 from pdflake.ocr.detection import SLANT
 from pdflake.ocr.lines import Line
 from pdflake.ocr.tokens import Token, mean_confidence
-from pdflake.text import is_cjk
+from pdflake.text.lines import is_cjk
 
 # In font sizes above the baseline: capitals and digits, small letters, Chinese characters, and a word's box.
 CAPITAL, SMALL, CHINESE, ASCENT = 0.7, 0.48, 0.82, 0.8

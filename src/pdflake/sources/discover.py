@@ -7,10 +7,10 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from pdflake.errors import DocumentError, UsageError
-from pdflake.s3 import is_s3
 from pdflake.settings import Settings
 from pdflake.sources import manifest
 from pdflake.sources.objects import fetch_object, list_objects, object_is_gone
+from pdflake.sources.s3 import is_s3
 from pdflake.sources.source import Source
 from pdflake.sources.urls import is_web, public_url, redact
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pdflake import s3
 from pdflake.errors import DocumentError, PdflakeError
+from pdflake.sources import s3
 from pdflake.sources.source import Source
 
 WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}

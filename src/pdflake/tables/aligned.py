@@ -9,7 +9,7 @@ from pdflake.tables.grid import Grid, Slot, tile
 from pdflake.tables.heads import count_header_lines, header_slots
 from pdflake.tables.rows import group_rows
 from pdflake.tables.sheet import Line, make_line, make_phrase
-from pdflake.text import group_lines, is_cjk
+from pdflake.text.lines import group_lines, is_cjk
 
 # A rule, or a row of them, parts rows if it runs under this share of the table's width.
 ACROSS = 0.75

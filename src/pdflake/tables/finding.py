@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import compress
 
-from pdflake.advisor import Advisor
-from pdflake.geometry import Frame
 from pdflake.model import Box, Drawing, Rule, Table, Word
+from pdflake.pdf.frame import Frame
+from pdflake.pdf.opinions import Advisor
 from pdflake.tables.aligned import align, make_lines, without_underlines
 from pdflake.tables.grid import Grid, Part, to_part
 from pdflake.tables.judging import LIKELY, SURE, UNLIKELY, judge_aligned, judge_ruled

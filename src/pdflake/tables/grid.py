@@ -5,10 +5,10 @@ from bisect import bisect
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from pdflake.geometry import Frame
 from pdflake.model import Box, Cell, Rule, Table, Word
+from pdflake.pdf.frame import Frame
 from pdflake.tables.numbers import DASHES, is_number
-from pdflake.text import group_lines, line_text
+from pdflake.text.lines import group_lines, line_text
 
 # In points: a word processor's usual margins inside a cell, left and right together.
 PADDING = 11.0

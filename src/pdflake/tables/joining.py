@@ -10,7 +10,7 @@ from pdflake.tables.grid import Part
 from pdflake.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
 from pdflake.tables.values import read_values
 from pdflake.tables.wording import CAPTION, CONTINUED, NOTE, UNIT
-from pdflake.text import join_lines
+from pdflake.text.lines import join_lines
 
 # Shares of the page's height: a line this near the top or bottom is furniture, even where too few pages show it.
 MARGIN = 0.08

@@ -18,7 +18,7 @@ from pdflake.tables.lookalikes import (
 )
 from pdflake.tables.sheet import Sheet
 from pdflake.tables.wording import CAPTION, FIGURE, is_figure
-from pdflake.text import is_cjk
+from pdflake.text.lines import is_cjk
 
 # Under this a grid is no table, and from this up it needs no second opinion. Between the two it is in doubt.
 UNLIKELY = 0.3

@@ -8,7 +8,7 @@ from pdflake.model import Box
 from pdflake.tables.grid import Grid, Slot
 from pdflake.tables.sheet import Line, Sheet
 from pdflake.tables.wording import BULLET, CAPTION, ENUMERATOR, FIGURE, is_figure
-from pdflake.text import group_lines, line_text
+from pdflake.text.lines import group_lines, line_text
 
 # In points: a curve smaller than this may be a tick, a bullet or a rounded corner.
 MARK = 14.0

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
-from pdflake.advisor import Advisor
 from pdflake.model import Box, Rule
+from pdflake.pdf.opinions import Advisor
 from pdflake.pdf.plumber_tables import plumber_tables
 from pdflake.tables.aligned import align, make_lines
 from pdflake.tables.grid import Grid

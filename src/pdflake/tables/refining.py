@@ -12,7 +12,7 @@ from pdflake.tables.grid import PADDING, Grid, Slot, is_wrapped_number, room
 from pdflake.tables.rows import group_rows
 from pdflake.tables.sheet import FIGURE_GAP, PHRASE_GAP, Line, make_line
 from pdflake.tables.wording import is_figure
-from pdflake.text import group_lines, is_cjk, line_text
+from pdflake.text.lines import group_lines, is_cjk, line_text
 
 # A ruled column is really several if this share of its lines, and at least this many, part at one gutter.
 PARTED_SHARE = 0.5

@@ -9,7 +9,7 @@ from pdflake.tables.columns import Span
 from pdflake.tables.numbers import is_number
 from pdflake.tables.sheet import Line, Phrase
 from pdflake.tables.wording import BULLET, ENUMERATOR
-from pdflake.text import is_cjk
+from pdflake.text.lines import is_cjk
 
 # In font sizes: lines set this much closer than rows are belong to one row, and this much wider than wraps to two.
 TIGHTER = 0.17

@@ -9,7 +9,7 @@ from itertools import accumulate
 from pdflake.model import Box, Drawing, Run, Word
 from pdflake.tables.rules import is_tinted, merge_rules
 from pdflake.tables.wording import BULLET, ENUMERATOR, YEAR, is_figure
-from pdflake.text import is_cjk, line_text
+from pdflake.text.lines import is_cjk, line_text
 
 # In font sizes: a gap this wide parts any two phrases, and this wide parts two figures.
 PHRASE_GAP = 0.85

@@ -16,7 +16,7 @@ from support.prefect_server import eventually
 
 HANGING_RUN = f"""
 import sys
-sys.path.insert(0, {str(Path(__file__).parents[1])!r})
+sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from support import faults
 from pdflake.cli.main import main
 from pdflake.tasks import in_worker

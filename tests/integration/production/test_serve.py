@@ -12,7 +12,7 @@ from support.services import python
 
 from pdflake.errors import TransientError, UsageError
 from pdflake.flows.schedule import patiently, read_job
-from pdflake.redaction import redact
+from pdflake.settings.redaction import redact
 from pdflake.settings.serve import ServeSettings
 
 CONFIG = """

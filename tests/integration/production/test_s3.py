@@ -13,11 +13,11 @@ from support.lakes import cli, ingest, rows
 from support.pdfs import text_pdf
 from support.prefect_server import free_port
 
-from pdflake import s3
 from pdflake.errors import DocumentError, PdflakeError, TransientError, UsageError
 from pdflake.lake import lease, writing
 from pdflake.lake.loading import load_warehouse
 from pdflake.lake.store import Lake
+from pdflake.sources import s3
 from pdflake.sources.objects import fetch_object, list_objects, object_is_gone
 from pdflake.sources.source import Source
 

@@ -6,7 +6,7 @@ import pytest
 from support.lakes import ingest, rows
 from support.scans import ENGLISH, saved, scanned, squeezed, typed
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.ocr import cache, rapid
 from pdflake.settings import Settings
 

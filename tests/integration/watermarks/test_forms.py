@@ -9,7 +9,7 @@ from pikepdf import Dictionary, Name
 from support import marked
 from support.marked import BY_APPEARANCE, MARK, STYLES, build, draws, over, ring, seen, text
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.errors import DocumentError
 from pdflake.pdf import rewriting
 from pdflake.settings import parse_settings

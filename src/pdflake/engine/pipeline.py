@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pdflake.cleaning.document import clean_pages
-from pdflake.compose import compose
+from pdflake.engine.compose import compose
 from pdflake.errors import DocumentError
 from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from pdflake.advisor import Advisor
-from pdflake.geometry import Frame
 from pdflake.layout.blocks import Layout, find_blocks
 from pdflake.layout.strategy import run_strategy, with_tables
 from pdflake.layout.turned import turn_stacked_characters
@@ -11,6 +9,8 @@ from pdflake.layout.visible import visible_runs
 from pdflake.layout.words import build_words
 from pdflake.model import Block, Box, Drawing, Page, Word
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.frame import Frame
+from pdflake.pdf.opinions import Advisor
 from pdflake.settings import Settings
 from pdflake.tables.finding import find_tables
 

@@ -3,7 +3,7 @@ from support.sheets import laid_out, run
 
 from pdflake.layout.words import build_words
 from pdflake.model import Box, Fill
-from pdflake.text import group_lines, line_text
+from pdflake.text.lines import group_lines, line_text
 
 
 def read(*runs):

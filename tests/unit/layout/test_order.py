@@ -3,7 +3,7 @@ import random
 import pytest
 from support.sheets import PROSE, cleaned, column, laid_out, of_kind, openings, prose, run
 
-from pdflake.compose import compose
+from pdflake.engine.compose import compose
 from pdflake.model import Box, Drawing, Page, Rule, Word
 from pdflake.settings import parse_settings
 

@@ -10,7 +10,7 @@ from support.lakes import require
 
 from pdflake.flows.schedule import read_job
 
-DEPLOY = Path(__file__).parents[2] / "deploy"
+DEPLOY = Path(__file__).parents[3] / "deploy"
 
 
 def run(*command, env=None):

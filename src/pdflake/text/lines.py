@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from pdflake.bidi import RIGHT_TO_LEFT, logical, with_brackets_facing
 from pdflake.model import Word
+from pdflake.text.direction import RIGHT_TO_LEFT, logical, with_brackets_facing
 
 # Words whose middles are closer than this, in font sizes, share a line.
 SAME_LINE = 0.5

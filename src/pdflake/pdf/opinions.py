@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from pdflake.geometry import Frame
 from pdflake.model import Box
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.frame import Frame
 from pdflake.pdf.layout_model import Region, find_regions
 from pdflake.pdf.tags import Tag, read_real_content, read_tags
 from pdflake.settings import Settings

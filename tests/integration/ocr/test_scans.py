@@ -8,12 +8,12 @@ from support.pdfs import draw_grid
 from support.scans import CHINESE, ENGLISH, RUSSIAN, new_page, read, saved, scanned, squeezed, typed, write
 
 import pdflake
-from pdflake.geometry import Frame
 from pdflake.model import Box, Drawing, Word
 from pdflake.ocr import ink
 from pdflake.ocr.detection import Strip
 from pdflake.ocr.rules import find_graphics
 from pdflake.ocr.view import View, moved
+from pdflake.pdf.frame import Frame
 
 
 @pytest.mark.parametrize(

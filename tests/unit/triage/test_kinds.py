@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 from support.scans import ENGLISH, new_page, picture, read, saved, scanned, typed, write
 
-from pdflake import pipeline
+from pdflake.engine import pipeline
 from pdflake.settings import Settings
 
 

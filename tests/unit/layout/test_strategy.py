@@ -6,7 +6,7 @@ from support.pdfs import draw_grid, text_pdf
 
 import pdflake
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "strategy.py"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "strategy.py"
 
 
 def extract(path, strategy):

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import tables as t
 
-from pdflake.advisor import Advisor
-from pdflake.geometry import Frame
 from pdflake.model import Block, Box, Document, Drawing, Fill, Page, Rule, Word
+from pdflake.pdf.frame import Frame
+from pdflake.pdf.opinions import Advisor
 from pdflake.settings import Settings
 from pdflake.tables.finding import find_tables
 from pdflake.tables.joining import finish_tables

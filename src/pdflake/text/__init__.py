@@ -1,0 +1,1 @@
+"""Scripts, reading direction, numbers and word lists."""
