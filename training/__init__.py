@@ -1,0 +1,1 @@
+"""The page generator and the fitting of the models. Not installed."""
