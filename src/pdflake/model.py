@@ -138,11 +138,13 @@ class Cell:
     role: Role = "body"
     value: Decimal | None = None
     confidence: float = 1.0  # the probability that this cell's borders are right
+    indent: float = 0.0  # font sizes from the cell's left side to the start of its first line
+    bold: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Cells pass between stages by the million, and this is a third of the cost of pickling them by default.
         fields = self.page, self.row, self.col, self.text, self.box, self.row_span, self.col_span, self.role, self.value
-        return Cell, (*fields, self.confidence)
+        return Cell, (*fields, self.confidence, self.indent, self.bold)
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from pdflake.cleaning.document import clean_pages
 from pdflake.engine.compose import compose
 from pdflake.errors import DocumentError
+from pdflake.facts.reading import add_facts
 from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts
 from pdflake.model import Document, Finding, Font, Page
@@ -122,6 +123,7 @@ def clean(document: Document, settings: Settings) -> None:
     """Everything that needs the whole document."""
     clean_pages(document, settings)
     finish_tables(document)
+    add_facts(document)
     tilt_back(document)
 
 

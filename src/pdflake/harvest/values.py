@@ -7,7 +7,7 @@ from typing import Any
 
 from pdflake.harvest.recipe import Column, Recipe
 from pdflake.harvest.wording import squash
-from pdflake.tables.numbers import Mark, parse_number
+from pdflake.text.numbers import Mark, parse_number
 
 # What the lake's integers and decimals hold.
 INTEGER_LIMIT, DECIMAL_LIMIT = 2**63, 10**26

@@ -1,4 +1,4 @@
-"""The caption, unit line and notes that stand around a table."""
+"""The caption and notes that stand around a table."""
 
 import re
 
@@ -28,11 +28,11 @@ def describe(table: Table, above: list[Block], below: list[Block]) -> None:
             block.kind = "caption"
             table.caption = " ".join([text, *passed[::-1]])
             break
-        if not table.unit and (unit := UNIT.search(text)) and unit.end() == len(text) and len(text) < LONGEST_TITLE:
-            table.unit = unit[0]
-        elif len(text) > LONGEST_TITLE or NOTE.match(text):
+        if (unit := UNIT.search(text)) and unit.end() == len(text) and len(text) < LONGEST_TITLE:
+            continue
+        if len(text) > LONGEST_TITLE or NOTE.match(text):
             break
-        elif not TICK_BOX.match(text):
+        if not TICK_BOX.match(text):
             if not passed and (block.kind == "heading" or block.bold):
                 title = text
             passed.append(text)
@@ -47,8 +47,6 @@ def describe(table: Table, above: list[Block], below: list[Block]) -> None:
             notes.append(text)
         else:
             break
-    if table.caption and not table.unit and (unit := UNIT.search(table.caption)) and unit[0][0] in "([（":
-        table.unit = unit[0]
     table.caption = table.caption or title
     table.notes = "\n".join(notes) or None
 

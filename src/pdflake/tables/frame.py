@@ -5,7 +5,7 @@ from collections import Counter
 import pandas as pd
 
 from pdflake.model import Cell, Table
-from pdflake.tables.numbers import DASHES
+from pdflake.text.numbers import DASHES
 
 # What tables print where there is no number. In a column of numbers these are missing values.
 BLANKS = frozenset({"", "--", "——", "/", ".", "..", "...", "…", "n/a", "n.a.", "na", "不适用", *DASHES})

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from pdflake.model import Box, Cell, Rule, Table, Word
 from pdflake.pdf.frame import Frame
-from pdflake.tables.numbers import DASHES, is_number
 from pdflake.text.lines import group_lines, line_text
+from pdflake.text.numbers import DASHES, is_number
 
 # In points: a word processor's usual margins inside a cell, left and right together.
 PADDING = 11.0
@@ -135,7 +135,12 @@ def to_part(grid: Grid, page: int) -> Part:
                 text = LEADERS.sub("", text)
             if slot.bottom == last:
                 part.room[slot.col] = room(slot.lines[-1], box.width - padding)
-        part.cells.append(Cell(page, slot.row, slot.col, text, box, slot.bottom - slot.row, slot.right - slot.col))
+        cell = Cell(page, slot.row, slot.col, text, box, slot.bottom - slot.row, slot.right - slot.col)
+        if words and not words[0].angle:
+            first = slot.lines[0][0]
+            cell.indent = round(max(first.box[0] - box.x0, 0) / max(first.size, 1), 2)
+            cell.bold = first.bold and words[-1].bold
+        part.cells.append(cell)
     return part
 
 

@@ -8,7 +8,6 @@ from pdflake.tables import seams
 from pdflake.tables.captions import BLOCKS_ABOVE, describe
 from pdflake.tables.grid import Part
 from pdflake.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
-from pdflake.tables.values import read_values
 from pdflake.tables.wording import CAPTION, CONTINUED, NOTE, UNIT
 from pdflake.text.lines import join_lines
 
@@ -86,7 +85,10 @@ class Chain:
 
 
 def finish_tables(document: Document) -> None:
-    """Fill `document.tables`, with ids, roles and values, and give each table block its text and its whole table."""
+    """Fill `document.tables`, with ids and roles, and give each table block its text and its whole table.
+
+    Cell texts keep their line breaks until their values are read.
+    """
     chains: list[Chain] = []
     for page in document.pages:
         body = [block for block in page.blocks if block.kind not in FURNITURE]
@@ -104,12 +106,6 @@ def finish_tables(document: Document) -> None:
         for piece, text in zip(chain.pieces, texts, strict=True):
             piece.block.table, piece.block.text = table, text
         document.tables.append(table)
-    read_values(document)
-    for table in document.tables:
-        for cell in table.cells:
-            # Until now the breaks kept two numbers, one above the other, from being read as one.
-            if "\n" in cell.text:
-                cell.text = _one_line(cell.text)
 
 
 def _as_part(table: Table) -> Part:

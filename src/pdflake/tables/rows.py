@@ -6,10 +6,10 @@ from itertools import pairwise
 from statistics import median
 
 from pdflake.tables.columns import Span
-from pdflake.tables.numbers import is_number
 from pdflake.tables.sheet import Line, Phrase
 from pdflake.tables.wording import BULLET, ENUMERATOR
 from pdflake.text.lines import is_cjk
+from pdflake.text.numbers import is_number
 
 # In font sizes: lines set this much closer than rows are belong to one row, and this much wider than wraps to two.
 TIGHTER = 0.17

@@ -7,9 +7,9 @@ from itertools import pairwise
 from pdflake.model import Cell
 from pdflake.tables.grid import NUMERIC, Part
 from pdflake.tables.headers import by_row, has_amounts
-from pdflake.tables.numbers import is_number, readings
 from pdflake.tables.wording import is_amount, is_figure
 from pdflake.text.lines import is_cjk
+from pdflake.text.numbers import is_number, readings
 
 # In points: how far a ruled column's border may move from one page to the next.
 DRIFT = 3.0

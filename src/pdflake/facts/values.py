@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pdflake.model import Cell, Document, Finding, Table
-from pdflake.tables.numbers import DASHES, NOT_A_NUMBER, Mark, Readings, readings
+from pdflake.text.numbers import DASHES, NOT_A_NUMBER, Mark, Readings, readings
 
 # One mark must have this share of the evidence, since a stray "1.2" may be a section number.
 AGREEMENT = 0.9

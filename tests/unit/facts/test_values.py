@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pdflake.facts.reading import add_facts
 from pdflake.model import Block, Box, Cell, Document, Page, Table
 from pdflake.tables.joining import finish_tables
-from pdflake.tables.numbers import parse_number
+from pdflake.text.numbers import parse_number
 
 
 def finished(*tables, prose=""):
@@ -23,6 +24,7 @@ def finished(*tables, prose=""):
         blocks.append(Block("table", "", Box(0, 300, 500, 400), table=Table(cells, "rules", 1.0)))
     document = Document("0" * 64, 1, pages=[Page(1, 595, 842, blocks=blocks)])
     finish_tables(document)
+    add_facts(document)
     return document
 
 
