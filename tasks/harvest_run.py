@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import ClassVar
 
 from pdflake.errors import UsageError
+from pdflake.export.spreadsheets import write_csv
 from pdflake.harvest.ledger import Ledger, as_json
 from pdflake.harvest.recipe import Recipe
-from pdflake.lake.spreadsheets import write_csv
 from pdflake.sources.discover import is_gone, one_file
 from pdflake.sources.source import Source
 from pdflake.tasks.batch import Batch, Item

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
-    from pdflake.lake.export import export
+    from pdflake.export.from_lake import export
     from pdflake.lake.store import Lake
 
     written = export(Lake.open(options.settings_from(args).lake_url()), args.format, args.out)

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from pdflake.lake.spreadsheets import write_csv, write_xlsx
+from pdflake.export.spreadsheets import write_csv, write_xlsx
 from pdflake.lake.store import Lake
 from pdflake.model import FURNITURE
 

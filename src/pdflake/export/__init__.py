@@ -1,0 +1,1 @@
+"""Documents as Markdown, HTML, JSON and chunks for search, and their tables as CSV and xlsx."""
