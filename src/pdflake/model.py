@@ -179,9 +179,9 @@ class Table:
 
     def to_pandas(self, *, fill_merged: bool = False) -> pandas.DataFrame:
         """The body rows under their header names. With `fill_merged`, a merged cell fills its whole span."""
-        from pdflake.tables.frame import to_frame
+        from pdflake.dataframes import to_frame
 
-        return to_frame(self, fill_merged=fill_merged)
+        return to_frame(self.cells, self.n_cols, fill_merged=fill_merged)
 
 
 @dataclass(slots=True)

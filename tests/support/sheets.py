@@ -3,7 +3,7 @@
 import textwrap
 
 from pdflake.cleaning.document import clean_pages
-from pdflake.engine.compose import compose
+from pdflake.engine.pipeline import lay_out
 from pdflake.model import Document, Drawing, Page, Run
 from pdflake.settings import parse_settings
 from pdflake.text.lines import is_cjk
@@ -35,7 +35,7 @@ def prose(name, times=1):
 
 def laid_out(runs, number=1, settings=None, **graphics):
     page = Page(number, 600, 800, drawing=Drawing(runs=list(runs), **graphics))
-    compose(None, page, parse_settings(settings or {}))
+    lay_out(None, page, parse_settings(settings or {}))
     return page
 
 

@@ -15,7 +15,7 @@ from pdflake.layout.patterns import ends_sentence
 from pdflake.layout.stacks import Stack, find_stacks
 from pdflake.layout.turned import turned_blocks
 from pdflake.model import Block, BlockKind, Box, Drawing
-from pdflake.pdf.opinions import Advisor
+from pdflake.pdf.opinions import SecondOpinions
 from pdflake.pdf.tags import Tag
 from pdflake.text.direction import is_right_to_left
 
@@ -37,7 +37,7 @@ class Layout(NamedTuple):
     confidence: float
 
 
-def find_blocks(drawing: Drawing, tables: list[Block], advisor: Advisor, size: float) -> Layout:
+def find_blocks(drawing: Drawing, tables: list[Block], advisor: SecondOpinions, size: float) -> Layout:
     """The blocks of the words that are in no table, with `tables` among them. `size` is the page's commonest."""
     view = advisor.frame.inverse
     page = Box(0, 0, view.width, view.height)
@@ -71,7 +71,7 @@ def find_blocks(drawing: Drawing, tables: list[Block], advisor: Advisor, size: f
 
 
 def _in_order(
-    stacks: list[Stack], lines: list[Line], reader: Reader, advisor: Advisor
+    stacks: list[Stack], lines: list[Line], reader: Reader, advisor: SecondOpinions
 ) -> tuple[list[Stack], float, dict[Line, str]]:
     """The stacks in order, the share of the text whose place is a guess, and what second opinions call each line."""
     total = max(sum(len(line.text) for line in lines), 1)

@@ -4,14 +4,24 @@ from dataclasses import replace
 from typing import get_args
 
 from pdflake.errors import DocumentError
+from pdflake.layout.blocks import Layout
 from pdflake.model import Block, BlockKind, Box, Page, Word
+from pdflake.pdf.opinions import SecondOpinions
 from pdflake.settings.layout import load_strategy
 
 KINDS = frozenset(get_args(BlockKind)) - {"table"}
 
 
-def run_strategy(name: str, words: list[Word], page: Page) -> list[Block] | None:
-    """The blocks that the strategy gives, or None if it leaves this page to the built-in layout."""
+def blocks_by_strategy(words: list[Word], tables: list[Block], page: Page, opinions: SecondOpinions) -> Layout | None:
+    """None if no strategy is set, or if it leaves this page to the built-in layout."""
+    if not (name := opinions.settings.layout.strategy):
+        return None
+    view = opinions.frame.inverse
+    blocks = _run(name, words, Page(page.number, view.width, view.height, page.kind))
+    return None if blocks is None else Layout(_with_tables(blocks, tables), 1.0)
+
+
+def _run(name: str, words: list[Word], page: Page) -> list[Block] | None:
     strategy = load_strategy(name)
     try:
         result = strategy([replace(word) for word in words], page)
@@ -30,7 +40,7 @@ def _checked(block: object) -> Block:
     return replace(block, box=Box(*map(float, block.box)), table=None)
 
 
-def with_tables(blocks: list[Block], tables: list[Block]) -> list[Block]:
+def _with_tables(blocks: list[Block], tables: list[Block]) -> list[Block]:
     """Each table goes after the last block that is over it."""
     blocks = list(blocks)
     for table in sorted(tables, key=lambda table: table.box.y0):

@@ -14,7 +14,7 @@ SHORT_DOCUMENT = 16
 
 
 @dataclass(slots=True)
-class Advisor:
+class SecondOpinions:
     """`pdf` is None where there is no sound text layer to ask about: after OCR, and in tests with no file."""
 
     pdf: Pdf | None

@@ -5,7 +5,7 @@ from itertools import compress
 
 from pdflake.model import Box, Drawing, Rule, Table, Word
 from pdflake.pdf.frame import Frame
-from pdflake.pdf.opinions import Advisor
+from pdflake.pdf.opinions import SecondOpinions
 from pdflake.tables.aligned import align, make_lines, without_underlines
 from pdflake.tables.grid import Grid, Part, to_part
 from pdflake.tables.judging import LIKELY, SURE, UNLIKELY, judge_aligned, judge_ruled
@@ -24,7 +24,7 @@ CONFIRMED = 0.2
 CEILING = 0.85
 
 
-def find_tables(drawing: Drawing, advisor: Advisor) -> tuple[list[Table], list[Word]]:
+def find_tables(drawing: Drawing, advisor: SecondOpinions) -> tuple[list[Table], list[Word]]:
     """The tables in an upright drawing, and the words that are in none of them."""
     sheet = Sheet(drawing)
     parts: list[Table] = []
@@ -57,7 +57,7 @@ def _parts(grids: list[Grid], sheet: Sheet, number: int) -> list[Part]:
     return parts
 
 
-def _sideways(sheet: Sheet, advisor: Advisor) -> list[Part]:
+def _sideways(sheet: Sheet, advisor: SecondOpinions) -> list[Part]:
     parts = []
     view = advisor.frame.inverse
     for angle in (90, 270):
@@ -67,7 +67,7 @@ def _sideways(sheet: Sheet, advisor: Advisor) -> list[Part]:
         frame = Frame(view.width, view.height, angle)
         turned = Sheet(frame.drawing(replace(sheet.drawing, words=words)))
         original = dict(zip(map(id, turned.drawing.words), words, strict=True))
-        for grid in _upright(turned, Advisor(None, advisor.number, frame, advisor.settings)):
+        for grid in _upright(turned, SecondOpinions(None, advisor.number, frame, advisor.settings)):
             upright = sum(not word.angle for word in sheet.within(frame.inverse.box(grid.box)))
             if grid.n_rows > 1 < grid.n_cols and SIDEWAYS_RATIO * upright <= len(grid.words):
                 sheet.take(original[id(word)] for word in grid.words)
@@ -77,7 +77,7 @@ def _sideways(sheet: Sheet, advisor: Advisor) -> list[Part]:
     return parts
 
 
-def _upright(sheet: Sheet, advisor: Advisor) -> list[Grid]:
+def _upright(sheet: Sheet, advisor: SecondOpinions) -> list[Grid]:
     rules, lattices = page_rules(sheet)
     found, waiting = _ruled_grids(lattices, sheet, advisor)
     spent = {rule for grid in found for rule in grid.rules}
@@ -110,7 +110,7 @@ def _upright(sheet: Sheet, advisor: Advisor) -> list[Grid]:
     return found + _take(kept, sheet)
 
 
-def _ruled_grids(lattices: list[list[Rule]], sheet: Sheet, advisor: Advisor) -> tuple[list[Grid], list[Grid]]:
+def _ruled_grids(lattices: list[list[Rule]], sheet: Sheet, advisor: SecondOpinions) -> tuple[list[Grid], list[Grid]]:
     """The ruled tables that are sure, whose words are taken, and those that alignment may improve on."""
     sure, waiting = [], []
     for lattice in lattices:

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from pdflake.model import Box, Rule
-from pdflake.pdf.opinions import Advisor
+from pdflake.pdf.opinions import SecondOpinions
 from pdflake.pdf.plumber_tables import plumber_tables
 from pdflake.tables.aligned import align, make_lines
 from pdflake.tables.grid import Grid
@@ -22,7 +22,7 @@ CEILING = 0.9
 SAME = 0.95
 
 
-def plumber_grids(advisor: Advisor, sheet: Sheet, table_settings: dict[str, Any]) -> list[Grid]:
+def plumber_grids(advisor: SecondOpinions, sheet: Sheet, table_settings: dict[str, Any]) -> list[Grid]:
     """pdfplumber's cells with our words in them, since ours are mended and have no watermark."""
     grids = []
     for cells in plumber_tables(advisor.pdf, advisor.number, table_settings) if advisor.pdf else ():
@@ -36,7 +36,7 @@ def plumber_grids(advisor: Advisor, sheet: Sheet, table_settings: dict[str, Any]
     return grids
 
 
-def ask_plumber(grid: Grid, advisor: Advisor, sheet: Sheet) -> Grid:
+def ask_plumber(grid: Grid, advisor: SecondOpinions, sheet: Sheet) -> Grid:
     """For a ruled grid whose cells do not close, the better of it and pdfplumber's."""
     words = set(map(id, grid.words))
     for other in plumber_grids(advisor, sheet, FORGIVING):
@@ -50,7 +50,7 @@ def ask_plumber(grid: Grid, advisor: Advisor, sheet: Sheet) -> Grid:
     return grid
 
 
-def ask_network(grid: Grid, advisor: Advisor, sheet: Sheet, rules: list[Rule]) -> Grid:
+def ask_network(grid: Grid, advisor: SecondOpinions, sheet: Sheet, rules: list[Rule]) -> Grid:
     """Read the words again within the borders that the network sees, and keep the grid that hangs together better."""
     from pdflake.pdf.grid_model import find_grid
 

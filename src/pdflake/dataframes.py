@@ -1,23 +1,37 @@
-"""A table as a pandas DataFrame."""
+"""A table's printed cells as the typed columns of a pandas DataFrame."""
 
 from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Protocol
 
 import pandas as pd
 
-from pdflake.model import Cell, Table
-from pdflake.text.numbers import DASHES
-
 # What tables print where there is no number. In a column of numbers these are missing values.
-BLANKS = frozenset({"", "--", "——", "/", ".", "..", "...", "…", "n/a", "n.a.", "na", "不适用", *DASHES})
+BLANKS = frozenset({"", "--", "——", "/", ".", "..", "...", "…", "n/a", "n.a.", "na", "不适用", *"-‐‑‒–—―−－"})
 INT64 = 2**63
 
 
-def to_frame(table: Table, *, fill_merged: bool) -> pd.DataFrame:
+class Cell(Protocol):
+    """What is needed of the page model's cell, which imports this module."""
+
+    row: int
+    col: int
+    row_span: int
+    col_span: int
+    text: str
+    value: Decimal | None
+
+    @property
+    def role(self) -> str: ...
+
+
+def to_frame(cells: Sequence[Cell], n_cols: int, *, fill_merged: bool) -> pd.DataFrame:
     """Whole numbers come as Int64, other numbers as exact `Decimal`s, and a column with any words in it as strings."""
-    rows = sorted({cell.row for cell in table.cells if cell.role == "body"})
+    rows = sorted({cell.row for cell in cells if cell.role == "body"})
     place = {row: index for index, row in enumerate(rows)}
-    columns: list[list[Cell | None]] = [[None] * len(rows) for _ in range(table.n_cols)]
-    for cell in table.cells:
+    columns: list[list[Cell | None]] = [[None] * len(rows) for _ in range(n_cols)]
+    for cell in cells:
         if cell.role != "body":
             continue
         height, width = (cell.row_span, cell.col_span) if fill_merged else (1, 1)
@@ -26,12 +40,11 @@ def to_frame(table: Table, *, fill_merged: bool) -> pd.DataFrame:
                 # A heading across the whole table fills no column of numbers with its words.
                 if col == cell.col or cell.col_span < len(columns) or len(columns) == 1:
                     columns[col][place[row]] = cell
-    return pd.DataFrame({name: _series(cells) for name, cells in zip(_names(table), columns, strict=True)})
+    return pd.DataFrame({name: _series(its) for name, its in zip(_names(cells, n_cols), columns, strict=True)})
 
 
-def _names(table: Table) -> list[str]:
-    header = [cell for cell in table.cells if cell.role == "header" and cell.text]
-    n_cols = table.n_cols
+def _names(cells: Sequence[Cell], n_cols: int) -> list[str]:
+    header = [cell for cell in cells if cell.role == "header" and cell.text]
     parts: list[list[str]] = [[] for _ in range(n_cols)]
     # A title across the whole header tells no column from another.
     for cell in [cell for cell in header if cell.col_span < n_cols] or header:

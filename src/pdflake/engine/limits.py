@@ -1,0 +1,62 @@
+"""Opening a file and reading its pages within the limits, so that one file cannot take a worker's memory."""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from pdflake.errors import DocumentError
+from pdflake.model import Finding, Page
+from pdflake.pdf.content import read_page
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.weight import Scales
+from pdflake.settings import Settings
+
+# Pages held at once: enough to see what repeats, and few enough to bound memory and share a long file among workers.
+SLICE_PAGES = 64
+# A page with more bytes of drawing operations than this is a map or a plot: some 200,000 segments.
+HEAVY_BYTES = 4 << 20
+
+
+def open_pdf(path: str | os.PathLike[str], settings: Settings) -> Pdf:
+    pdf = Pdf(path, settings.passwords())
+    if pdf.page_count > settings.limits.pages:
+        with pdf:
+            raise DocumentError(f"the file has {pdf.page_count:,} pages, past limits.pages ({settings.limits.pages:,})")
+    return pdf
+
+
+def check_size(path: Path, settings: Settings) -> None:
+    if path.stat().st_size > settings.limits.file_mb << 20:
+        raise DocumentError(f"the file is larger than {settings.limits.file_mb} MB (limits.file_mb)")
+
+
+def slices(page_count: int) -> list[range]:
+    """Even runs of page numbers. They depend on the count alone, so every way of running gives the same result."""
+    count = math.ceil(page_count / SLICE_PAGES)
+    return [range(1 + page_count * i // count, 1 + page_count * (i + 1) // count) for i in range(count)]
+
+
+def read_drawings(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> list[Page]:
+    """What is drawn on the pages, within the limits."""
+    scales = Scales(pdf, settings.limits)
+    weights = [scales.weigh(number) for number in numbers]
+    return [_read_page(pdf, n, heavy=weight > HEAVY_BYTES) for n, weight in zip(numbers, weights, strict=True)]
+
+
+def _read_page(pdf: Pdf, number: int, *, heavy: bool) -> Page:
+    findings: list[Finding] = []
+    page = None
+    with pdf.salvaging("the page", findings, number):
+        page = read_page(pdf, number, graphics=not heavy)
+    if page is None:
+        raise DocumentError(f"page {number} cannot be read: {findings[0].message}")
+    if heavy:
+        message = "the page has too much line art to search for rules, so only its text was read"
+        findings.append(Finding("heavy_drawing", "info", message, number))
+    page.findings += findings
+    return page
+
+
+def is_heavy(page: Page) -> bool:
+    return any(finding.check == "heavy_drawing" for finding in page.findings)
