@@ -6,8 +6,8 @@ from prefect import get_run_logger
 from pydantic import SecretStr
 
 from pdflake.flows.discreet import discreet_flow
-from pdflake.lake.loading import LoadSummary, load_warehouse
 from pdflake.settings import load_settings
+from pdflake.warehouse.loading import LoadSummary, load_warehouse
 
 
 @discreet_flow("pdflake-load")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from pdflake.errors import TransientError, UsageError
-from pdflake.lake.warehouses import duckdb_path, transaction
 from pdflake.settings import Settings, load_settings
 from pdflake.settings.serve import ServeSettings
+from pdflake.warehouse.databases import duckdb_path, transaction
 
 T = TypeVar("T")
 

@@ -8,6 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from pdflake.cli.terminal import show
 from pdflake.harvest.outcome import Outcome
 from pdflake.harvest.recipe import Recipe
+from pdflake.lake.schemas import recipe_table
 from pdflake.sources.source import Source
 from pdflake.tasks.harvest_summary import HarvestSummary
 
@@ -36,7 +37,7 @@ def show_harvest(summary: HarvestSummary) -> None:
             show(f"      also {', '.join(miss['files'][1:])}" + " and others" * (miss["count"] > len(miss["files"])))
     if summary.gate_failure:
         show(f"\nThe quality gate failed: {summary.gate_failure}")
-    pattern = f"{summary.lake}/{summary.recipe}/*.parquet".replace("'", "''")
+    pattern = f"{summary.lake}/{recipe_table(summary.recipe)}/*.parquet".replace("'", "''")
     show(f"\nTry in DuckDB:\n  SELECT * FROM '{pattern}';")
 
 

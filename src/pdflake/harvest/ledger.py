@@ -10,18 +10,14 @@ import pyarrow as pa
 from pdflake.harvest.outcome import Outcome
 from pdflake.harvest.recipe import OWN_COLUMNS, Recipe
 from pdflake.lake.rows import from_records, storable
-from pdflake.lake.schemas import FLAG, INT, LONG, NUMBER, REAL, TEXT, TIME, schema
+from pdflake.lake.schemas import FLAG, INT, LONG, NUMBER, SCHEMAS, TEXT, recipe_table, schema
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change
 
 Record = dict[str, Any]
 
 HARVESTS = "harvests"
-OUTCOMES = schema(
-    recipe=TEXT, source=TEXT, file_name=TEXT, doc_id=TEXT, outcome=TEXT, detail=TEXT, column_name=TEXT,
-    nearest_header=TEXT, page_start=INT, page_end=INT, n_rows=INT, located_by=TEXT, confidence=REAL, needs=TEXT,
-    stamp=TEXT, manifest=TEXT, recipe_hash=TEXT, run_id=TEXT, seconds=REAL, harvested_at=TIME, key=TEXT,
-)  # fmt: skip
+OUTCOMES = SCHEMAS[HARVESTS]
 TYPES = {"text": TEXT, "integer": LONG, "decimal": NUMBER, "date": pa.date32(), "boolean": FLAG}
 # What stays true of a document when its recipe changes.
 OF_SOURCE = ("recipe", "source", "file_name", "manifest", "key")
@@ -46,6 +42,7 @@ class Ledger:
 
     def __init__(self, lake: Lake, recipe: Recipe) -> None:
         self.recipe, self._lake, self._hash = recipe, lake, recipe.fingerprint
+        self.table = recipe_table(recipe.name)
         known = lake.read(HARVESTS, HELD, recipe=[recipe.name]).to_pylist() if lake.parts(HARVESTS) else []
         self.records: dict[str, Record] = {record["source"]: record for record in known}
         self._listed: dict[str, str] = {}  # the table's name for each column of the manifests
@@ -53,7 +50,7 @@ class Ledger:
 
     def begin(self, manifest_columns: Iterable[str]) -> Change:
         """Give the table the columns of the recipe and the manifests. Rows from another version of the recipe go."""
-        recipe, name = self.recipe, self.recipe.name
+        recipe, name = self.recipe, self.table
         earlier = (column for record in self.records.values() for column in json.loads(record["manifest"] or "{}"))
         self._listed = _distinct([*earlier, *manifest_columns], [*OWN_COLUMNS, *recipe.columns])
         own = schema(doc_id=TEXT, source=TEXT, file_name=TEXT, page=INT, row=INT, run_id=TEXT)
@@ -96,17 +93,17 @@ class Ledger:
         """Note that these sources were touched but hold the same bytes, so that the next run need not hash them."""
         rows = self._lake.read(HARVESTS, key=[self.records[source]["key"] for source in stamps]).to_pylist()
         change = self._replace([row | {"stamp": stamps[row["source"]]} for row in rows], [])
-        del change.remove[self.recipe.name]
+        del change.remove[self.table]
         return change
 
     def forget(self, sources: Collection[str]) -> Change:
         keys = [self.records.pop(source)["key"] for source in sources]
-        return Change(remove={HARVESTS: ("key", keys), self.recipe.name: ("source", sources)})
+        return Change(remove={HARVESTS: ("key", keys), self.table: ("source", sources)})
 
     def csv_rows(self, order: list[str]) -> Iterator[list[Any]]:
         """The whole table under its header, with the documents of `order` first."""
         columns = ["file_name", "page", *self.schema.names[len(OWN_COLUMNS) :]]
-        table = self._lake.read(self.recipe.name)
+        table = self._lake.read(self.table)
         places = {source: place for place, source in enumerate(order)}
         ranks = pa.array([places.get(source, len(places)) for source in table["source"].to_pylist()], LONG)
         keys = pa.table(
@@ -121,10 +118,10 @@ class Ledger:
         old = [self.records[record["source"]] for record in records if record["source"] in self.records]
         self.records |= {record["source"]: {key: record.get(key) for key in HELD} for record in records}
         return Change(
-            {HARVESTS: from_records(OUTCOMES, records), self.recipe.name: from_records(self.schema, rows)},
+            {HARVESTS: from_records(OUTCOMES, records), self.table: from_records(self.schema, rows)},
             {
                 HARVESTS: ("key", {record["key"] for record in old}),
-                self.recipe.name: ("source", {record["source"] for record in old}),
+                self.table: ("source", {record["source"] for record in old}),
             },
         )
 

@@ -139,7 +139,7 @@ def name_from(text: str) -> str:
 
 
 def parse_recipe(values: dict[str, Any], origin: str = "recipe") -> Recipe:
-    from pdflake.lake.schemas import SCHEMAS
+    from pdflake.lake.schemas import REFUSED_NAMES
 
     values = _plain_keys(values)
     if isinstance(columns := values.get("columns"), dict):
@@ -148,7 +148,7 @@ def parse_recipe(values: dict[str, Any], origin: str = "recipe") -> Recipe:
         recipe = Recipe.model_validate(values)
     except ValidationError as error:
         raise UsageError(f"{origin}: " + "; ".join(map(_explain, error.errors()))) from None
-    if recipe.name in {*SCHEMAS, "harvests", "quarantine", "data_docs"}:
+    if recipe.name in REFUSED_NAMES:
         raise UsageError(f"{origin}: name: the lake has a table of its own called {recipe.name}; choose another name")
     return recipe
 

@@ -1,1 +1,1 @@
-"""The Parquet lake: schemas, the commit journal, reading and export."""
+"""The Parquet lake: the registry of its tables, migrations, commits and reading."""

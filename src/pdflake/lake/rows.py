@@ -1,5 +1,6 @@
 """A document as rows of the lake's tables."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -8,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.lake.schemas import BOX, SCHEMAS, TEXT
-from pdflake.model import Document
+from pdflake.model import Document, Table
+from pdflake.tables.identity import cell_ids
 
 # Parquet cannot hold a lone surrogate, nor PostgreSQL a NUL.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -24,11 +26,21 @@ def from_records(schema: pa.Schema, records: Iterable[Mapping[str, Any]]) -> pa.
 
 
 def from_tuples(schema: pa.Schema, rows: Sequence[Sequence[Any]]) -> pa.Table:
-    """A table from rows whose values are in the schema's order."""
+    """A table from rows whose values are in the schema's order. Columns past the rows' end are null."""
     if not rows:
         return schema.empty_table()
-    columns = zip(schema, zip(*rows, strict=True), strict=True)
+    given = list(zip(*rows, strict=True))
+    columns = zip(schema, given + [(None,) * len(rows)] * (len(schema) - len(given)), strict=True)
     return pa.table([_array(field, values) for field, values in columns], schema=schema)
+
+
+def conform(rows: pa.Table, schema: pa.Schema) -> pa.Table:
+    """The rows with exactly the schema's columns. One that they lack is null."""
+    if rows.schema.equals(schema):
+        return rows
+    held = set(rows.schema.names)
+    columns = [rows[field.name] if field.name in held else pa.nulls(len(rows), field.type) for field in schema]
+    return pa.table(columns, schema=schema)
 
 
 def document_record(document: Document) -> dict[str, Any]:
@@ -61,12 +73,13 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
         ],
         "tables": [
             (key, t.table_id, t.page_start, t.page_end, t.n_rows, t.n_cols, t.caption, t.method, t.confidence, t.unit,
-             t.notes, t.stray_chars)
+             t.notes, t.stray_chars, _alternatives(t))
             for t in document.tables
         ],
         "cells": [
-            (key, t.table_id, c.page, c.row, c.col, c.row_span, c.col_span, c.role, c.text, c.value, *c.box)
-            for t in document.tables for c in t.cells
+            (key, t.table_id, c.page, c.row, c.col, c.row_span, c.col_span, c.role, c.text, c.value, *c.box,
+             round(c.confidence, 3), cell_id)
+            for t in document.tables for c, cell_id in zip(t.cells, cell_ids(t.cells), strict=True)
         ],
         "fields": [(key, f.page, f.name, f.value, f.kind) for f in document.fields],
         "annotations": [(key, a.page, a.kind, a.text, *a.box) for a in document.annotations],
@@ -74,9 +87,28 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
         "fonts": [
             (key, f.name, f.has_to_unicode, f.health, f.repair, f.type, f.encoding, f.embedded) for f in document.fonts
         ],
-        "checks": [(run_id, key, f.page, f.table_id, f.check, f.severity, f.message, "engine") for f in findings],
+        "checks": [
+            (run_id, key, f.page, f.table_id, f.check, f.severity, f.message, "engine", *(f.box or [None] * len(BOX)))
+            for f in findings
+        ],
     }  # fmt: skip
     return {name: from_tuples(SCHEMAS[name], table) for name, table in rows.items() if table}
+
+
+def _alternatives(table: Table) -> str | None:
+    grids = [
+        {
+            "method": other.method,
+            "confidence": round(other.confidence, 3),
+            "cells": [
+                {"page": c.page, "row": c.row, "col": c.col, "row_span": c.row_span, "col_span": c.col_span,
+                 "role": c.role, "text": c.text, "box": [round(float(edge), 2) for edge in c.box]}
+                for c in other.cells
+            ],
+        }
+        for other in table.alternatives
+    ]  # fmt: skip
+    return json.dumps(grids, ensure_ascii=False, separators=(",", ":")) if grids else None
 
 
 def _array(field: pa.Field, values: Sequence[Any]) -> pa.Array:

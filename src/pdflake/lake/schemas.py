@@ -1,64 +1,224 @@
-"""The lake's tables. A column, once released, keeps its name and type."""
+"""The registry of the lake's tables. Arrow schemas, the warehouse's DDL, reserved names and docs/columns.md follow it.
+
+A released column keeps its name, type and place, so a new one goes at the end of its table. The next writer gives it to
+every part of an existing lake, as null. After a change, run `python -m pdflake.lake.reference > docs/columns.md`.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 
-FORMAT_VERSION = 1
-
 TEXT, INT, LONG, REAL, FLAG = pa.string(), pa.int32(), pa.int64(), pa.float64(), pa.bool_()
-TIME = pa.timestamp("us", "UTC")
+TIME, DATE = pa.timestamp("us", "UTC"), pa.date32()
 NUMBER = pa.decimal128(38, 12)
-BOX = dict.fromkeys(("x0", "y0", "x1", "y1"), REAL)
+BOX = ("x0", "y0", "x1", "y1")
 
 
-def schema(**columns: pa.DataType) -> pa.Schema:
-    return pa.schema(columns)
+class Columns(NamedTuple):
+    """Neighbouring columns of one type, and what they mean."""
+
+    names: str  # with spaces between
+    type: pa.DataType
+    meaning: str = ""
 
 
-SCHEMAS: dict[str, pa.Schema] = {
-    "documents": schema(
-        doc_id=TEXT, source=TEXT, file_name=TEXT, status=TEXT, error=TEXT, page_count=INT, revisions=INT,
-        encrypted=FLAG, run_id=TEXT, size=LONG, stamp=TEXT, needs=TEXT, parent_id=TEXT, pdf_version=TEXT,
-        permissions=TEXT, title=TEXT, author=TEXT, subject=TEXT, keywords=TEXT, creator=TEXT, producer=TEXT,
-        created=TEXT, modified=TEXT, seconds=REAL, ingested_at=TIME, attachments=INT,
-    ),
-    "pages": schema(
-        doc_id=TEXT, page=INT, kind=TEXT, method=TEXT, text=TEXT, char_count=INT, confidence=REAL, route=TEXT,
-        evidence=TEXT, used_model=FLAG, ink=REAL, width=REAL, height=REAL,
-    ),
-    "blocks": schema(
-        doc_id=TEXT, page=INT, block=INT, kind=TEXT, text=TEXT, table_id=TEXT, **BOX, font=TEXT, size=REAL, level=INT,
-        section=TEXT, continues=FLAG,
-    ),
-    "tables": schema(
-        doc_id=TEXT, table_id=TEXT, page_start=INT, page_end=INT, n_rows=INT, n_cols=INT, caption=TEXT, method=TEXT,
-        confidence=REAL, unit=TEXT, notes=TEXT, stray_chars=INT,
-    ),
-    "cells": schema(
-        doc_id=TEXT, table_id=TEXT, page=INT, row=INT, col=INT, row_span=INT, col_span=INT, role=TEXT, text=TEXT,
-        value=NUMBER, **BOX,
-    ),
-    "fields": schema(doc_id=TEXT, page=INT, name=TEXT, value=TEXT, kind=TEXT),
-    "annotations": schema(doc_id=TEXT, page=INT, kind=TEXT, text=TEXT, **BOX),
-    "outline": schema(doc_id=TEXT, level=INT, title=TEXT, page=INT, position=INT),
-    "fonts": schema(
-        doc_id=TEXT, name=TEXT, has_to_unicode=FLAG, health=TEXT, repair=TEXT, type=TEXT, encoding=TEXT, embedded=FLAG,
-    ),
-    "checks": schema(
-        run_id=TEXT, doc_id=TEXT, page=INT, table_id=TEXT, check=TEXT, severity=TEXT, message=TEXT, origin=TEXT,
-    ),
-    "runs": schema(
-        run_id=TEXT, command=TEXT, state=TEXT, started_at=TIME, finished_at=TIME, seconds=REAL, files=INT, ok=INT,
-        review=INT, quarantined=INT, failed=INT, unchanged=INT, pruned=INT, pages=LONG, ocr_pages=LONG,
-        characters=LONG, tables=LONG, settings=TEXT, version=TEXT,
-    ),
-}  # fmt: skip
+@dataclass(frozen=True)
+class LakeTable:
+    name: str
+    row: str  # what there is one row for
+    columns: list[Columns]
+    key: tuple[str, ...] = ()  # the columns that tell its rows apart
+    content: bool = False  # read out of a document: it is replaced with it, and quarantined with it
 
+    @property
+    def schema(self) -> pa.Schema:
+        return pa.schema([(name, group.type) for group in self.columns for name in group.names.split()])
+
+
+_DOC_ID = Columns("doc_id", TEXT, "The document")
+_PAGE = Columns("page", INT)
+_BOX = Columns(" ".join(BOX), REAL, "Its box")
+
+_TABLES = [
+    LakeTable("documents", "source file, failed ones too", key=("source",), columns=[
+        Columns("doc_id", TEXT, "SHA-256 of the bytes; null if they could not be fetched"),
+        Columns("source file_name", TEXT, "The absolute path or URL, and its last part"),
+        Columns("status", TEXT, "`ok`; `review` (published, with a warning); `quarantined` (held back); `failed`"),
+        Columns("error", TEXT, "Why it [failed](errors.md#a-file-that-failed) or was quarantined"),
+        Columns("page_count revisions", INT, "The newest revision is the one that is read"),
+        Columns("encrypted", FLAG),
+        Columns("run_id", TEXT, "The run that read it"),
+        Columns("size", LONG, "In bytes"),
+        Columns("stamp", TEXT, "What tells a later run that the file is unchanged"),
+        Columns("needs", TEXT, "What would make a later run read it again by itself: `password`, `permission`, "
+                               "`ocr`, `ocr:` and a language, or `retry`"),
+        Columns("parent_id", TEXT, "The `doc_id` of the file that it is attached to"),
+        Columns("pdf_version", TEXT),
+        Columns("permissions", TEXT, "Those that the file grants, such as `print,copy`"),
+        Columns("title author subject keywords creator producer created modified", TEXT, "Its metadata, as written"),
+        Columns("seconds", REAL, "The workers' time"),
+        Columns("ingested_at", TIME),
+        Columns("attachments", INT, "How many PDFs are attached to it"),
+        Columns("engine_version settings_hash", TEXT, "The engine and the settings that read it; null in format 1"),
+    ]),
+    LakeTable("pages", "page", key=("doc_id", "page"), content=True, columns=[
+        _DOC_ID,
+        _PAGE,
+        Columns("kind", TEXT, "What [triage](ocr.md) found: `text`, `scanned`, `mixed`, `garbled` or `blank`"),
+        Columns("method", TEXT, "What gave its text: `text`, `none`, or `repair:` or `ocr:` and the way it was done"),
+        Columns("text", TEXT, "The body in reading order, tables included, with no header, footer or watermark"),
+        Columns("char_count", INT, "The length of `text`"),
+        Columns("confidence", REAL, "From 0 to 1, in its characters and its reading order; see [Text](text.md)"),
+        Columns("route", TEXT, "Where the page was sent: `text`, `repair`, `ocr` or `none`"),
+        Columns("evidence", TEXT, "Why triage chose its `kind`"),
+        Columns("used_model", FLAG, "Whether the layout model ran"),
+        Columns("ink", REAL, "The share of the page that is dark; measured only where there is little text"),
+        Columns("width height", REAL, "In points"),
+    ]),
+    LakeTable("blocks", "[block](text.md)", key=("doc_id", "page", "block"), content=True, columns=[
+        _DOC_ID,
+        _PAGE,
+        Columns("block", INT, "Its place in the page's reading order"),
+        Columns("kind text", TEXT),
+        Columns("table_id", TEXT, "The table that it shows"),
+        _BOX,
+        Columns("font", TEXT),
+        Columns("size", REAL, "Of its font, in points"),
+        Columns("level", INT, "Of a heading, from 1"),
+        Columns("section", TEXT, "The headings above it, joined by ` > `"),
+        Columns("continues", FLAG, "Whether it goes on from the last paragraph of the page before"),
+    ]),
+    LakeTable("tables", "[table](tables.md), joined across pages", key=("doc_id", "table_id"), content=True, columns=[
+        _DOC_ID,
+        Columns("table_id", TEXT, "Its [identity](lake.md#identities)"),
+        Columns("page_start page_end n_rows n_cols", INT),
+        Columns("caption method", TEXT),
+        Columns("confidence", REAL, "From 0 to 1"),
+        Columns("unit notes", TEXT),
+        Columns("stray_chars", INT, "Characters in its box but in no cell"),
+        Columns("alternatives", TEXT, "[Other grids](lake.md#other-grids) that the engine weighed, as JSON"),
+    ]),
+    LakeTable("cells", "cell, empty ones too", key=("doc_id", "table_id", "row", "col"), content=True, columns=[
+        _DOC_ID,
+        Columns("table_id", TEXT),
+        _PAGE,
+        Columns("row col row_span col_span", INT, "A merged cell is one row, at its top left position"),
+        Columns("role", TEXT, "`header`, `repeated_header` or `body`"),
+        Columns("text", TEXT),
+        Columns("value", NUMBER, "The number that its text gives"),
+        _BOX,
+        Columns("confidence", REAL, "From 0 to 1"),
+        Columns("cell_id", TEXT, "Its [identity](lake.md#identities)"),
+    ]),
+    LakeTable("fields", "form field", content=True, columns=[
+        _DOC_ID,
+        _PAGE,
+        Columns("name", TEXT),
+        Columns("value", TEXT, "A checkbox gives its state's name, such as `Yes`"),
+        Columns("kind", TEXT),
+    ]),
+    LakeTable("annotations", "annotation other than a link", content=True, columns=[
+        _DOC_ID,
+        _PAGE,
+        Columns("kind text", TEXT),
+        _BOX,
+    ]),
+    LakeTable("outline", "bookmark", key=("doc_id", "position"), content=True, columns=[
+        _DOC_ID,
+        Columns("level", INT),
+        Columns("title", TEXT),
+        _PAGE,
+        Columns("position", INT, "Its place among the bookmarks"),
+    ]),
+    LakeTable("fonts", "[font](fonts.md) in a document", content=True, columns=[
+        _DOC_ID,
+        Columns("name", TEXT),
+        Columns("has_to_unicode", FLAG),
+        Columns("health repair", TEXT, "What is wrong with it, and how its text was recovered"),
+        Columns("type encoding", TEXT),
+        Columns("embedded", FLAG),
+    ]),
+    LakeTable("checks", "failed [check](checks.md)", columns=[
+        Columns("run_id", TEXT),
+        Columns("doc_id", TEXT, "Null for a check on the run as a whole"),
+        _PAGE,
+        Columns("table_id check severity message", TEXT),
+        Columns("origin", TEXT, "`engine` or `expectation`"),
+        Columns(" ".join(BOX), REAL, "Where on the page to look, if the check can tell"),
+    ]),
+    LakeTable("results", "[expectation](checks.md#results) on a batch, passed or failed", key=("result_id",), columns=[
+        Columns("result_id run_id batch_id", TEXT),
+        Columns("suite check", TEXT, "The suite's name, and the name used in `checks`"),
+        Columns("expectation", TEXT, "Great Expectations' type"),
+        Columns("table_name column_name", TEXT, "What was judged. `font_text` is the text of `blocks`, by font"),
+        Columns("arguments", TEXT, "The expectation's, as JSON"),
+        Columns("severity", TEXT),
+        Columns("success", FLAG),
+        Columns("evaluated unexpected", LONG, "Rows judged, and rows at fault"),
+        Columns("observed", TEXT, "The observed value of an expectation about a whole table"),
+        Columns("validated_at", TIME),
+    ]),
+    LakeTable("reviews", "person's [verdict](dashboard.md)", key=("review_id",), columns=[
+        Columns("review_id", TEXT),
+        _DOC_ID,
+        Columns("page", INT, "Null for the whole document"),
+        Columns("verdict", TEXT, "`accept` or `reject` for a flag; `right` or `wrong` for a sampled page"),
+        Columns("checks", TEXT, "The names of the checks that were open, as a JSON list"),
+        Columns("note reviewer", TEXT),
+        Columns("reviewed_at", TIME),
+    ]),
+    LakeTable("runs", "run", key=("run_id",), columns=[
+        Columns("run_id command", TEXT),
+        Columns("state", TEXT, "`finished`, `gate_failed` or `unfinished`"),
+        Columns("started_at finished_at", TIME),
+        Columns("seconds", REAL),
+        Columns("files ok review quarantined failed unchanged pruned", INT, "Its files, and what became of them"),
+        Columns("pages ocr_pages characters tables", LONG, "What it read"),
+        Columns("settings", TEXT, "As JSON"),
+        Columns("version", TEXT, "Of pdflake"),
+    ]),
+    LakeTable("harvests", "[recipe and source](recipes.md#the-result)", key=("key",), columns=[
+        Columns("recipe source file_name doc_id", TEXT),
+        Columns("outcome detail", TEXT, "`found`, or the kind of miss; and the warnings or the cause"),
+        Columns("column_name nearest_header", TEXT, "The column that is missing, and the header most like it"),
+        Columns("page_start page_end n_rows", INT),
+        Columns("located_by", TEXT, "How its pages were found"),
+        Columns("confidence", REAL),
+        Columns("needs stamp", TEXT, "As in `documents`"),
+        Columns("manifest", TEXT, "The other columns of its row in the manifest, as JSON"),
+        Columns("recipe_hash run_id", TEXT),
+        Columns("seconds", REAL),
+        Columns("harvested_at", TIME),
+        Columns("key", TEXT, "The recipe and the source"),
+    ]),
+]  # fmt: skip
+
+TABLES = {table.name: table for table in _TABLES}
 # What was read out of a document. For a quarantined one it is in `quarantined(table)` instead.
-CONTENT = ("pages", "blocks", "tables", "cells", "fields", "annotations", "outline", "fonts")
+CONTENT = tuple(table.name for table in _TABLES if table.content)
 
 
 def quarantined(table: str) -> str:
     return f"quarantine/{table}"
 
 
+def schema(**columns: pa.DataType) -> pa.Schema:
+    return pa.schema(columns)
+
+
+SCHEMAS = {name: table.schema for name, table in TABLES.items()}
 SCHEMAS |= {quarantined(table): SCHEMAS[table] for table in CONTENT}
+
+# No release has let a recipe take these names. This set never grows, since a released recipe may have any other name.
+REFUSED_NAMES = frozenset(
+    {"documents", "pages", "blocks", "tables", "cells", "fields", "annotations", "outline", "fonts", "checks", "runs"}
+    | {"harvests", "quarantine", "data_docs"}
+)
+# A recipe's name cannot hold a dot, so no other recipe's table ends in this.
+RECIPE_SUFFIX = ".recipe"
+
+
+def recipe_table(name: str) -> str:
+    """The table of the recipe with this name. It gives way to a table of the lake's own."""
+    return name + RECIPE_SUFFIX if name in TABLES else name

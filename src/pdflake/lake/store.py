@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
 from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.lake.folder import Folder
-from pdflake.lake.schemas import FORMAT_VERSION, SCHEMAS
+from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import PRIVATE, Entry, Storage
+from pdflake.lake.storage.folder import Folder
 from pdflake.sources.s3 import is_s3
 
+FORMAT_VERSION = 1
 FORMAT_FILE = f"{PRIVATE}/format.json"
 # A part with no rows, so that a table always has its schema. It sorts before every other part.
 SCHEMA_PART = "part-0-schema.parquet"
@@ -114,7 +115,7 @@ class Lake:
 
 def _storage(url: str) -> Storage:
     if is_s3(url):
-        from pdflake.lake.bucket import Bucket
+        from pdflake.lake.storage.s3 import Bucket
 
         return Bucket(url)
     if "://" in url:

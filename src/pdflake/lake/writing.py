@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.lake.schemas import FORMAT_VERSION, SCHEMAS
+from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import Step
-from pdflake.lake.store import FORMAT_FILE, SCHEMA_PART, Lake
+from pdflake.lake.store import FORMAT_FILE, FORMAT_VERSION, SCHEMA_PART, Lake
 
 # Long enough for a reader to finish a replay.
 LOCK_WAIT_SECONDS = 2

@@ -8,6 +8,7 @@ from pdflake.tables import seams
 from pdflake.tables.captions import BLOCKS_ABOVE, describe
 from pdflake.tables.grid import Part
 from pdflake.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
+from pdflake.tables.identity import table_id
 from pdflake.tables.wording import CAPTION, CONTINUED, NOTE, UNIT
 from pdflake.text.lines import join_lines
 
@@ -97,11 +98,13 @@ def finish_tables(document: Document) -> None:
                 piece = Piece(page, body, index, _as_part(table))
                 if not (chains and chains[-1].extend(piece)):
                     chains.append(Chain([piece]))
+    taken: set[str] = set()
     for chain in chains:
         first, last = chain.pieces[0], chain.pieces[-1]
         texts = [_rows_text(piece.part.cells) for piece in chain.pieces]
         table = _join(chain.pieces)
-        table.table_id = f"{document.doc_id[:16]}-{len(document.tables):04}"
+        taken.add(name := table_id(document.doc_id, table, taken))
+        table.table_id = name
         describe(table, first.above, last.body[last.index : last.index + BLOCKS_BELOW])
         for piece, text in zip(chain.pieces, texts, strict=True):
             piece.block.table, piece.block.text = table, text

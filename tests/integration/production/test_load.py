@@ -16,11 +16,11 @@ from support.prefect_server import free_port
 from support.services import PASSWORD
 
 from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.lake import warehouses
-from pdflake.lake.loading import load_warehouse, sql_names
 from pdflake.lake.schemas import NUMBER
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change, writing
+from pdflake.warehouse import databases
+from pdflake.warehouse.loading import load_warehouse, sql_names
 
 
 @dataclass
@@ -148,7 +148,7 @@ def test_a_connection_cut_mid_load_leaves_the_earlier_state(lake, postgres, monk
     put(lake, a="Alpha")
     load(lake, postgres)
     put(lake, a="Aleph", b="Beta")
-    append = warehouses.Postgres.append
+    append = databases.Postgres.append
 
     def cut(self, schema, table, rows):
         if table == "pages":
@@ -157,7 +157,7 @@ def test_a_connection_cut_mid_load_leaves_the_earlier_state(lake, postgres, monk
         append(self, schema, table, rows)
 
     with monkeypatch.context() as patch, pytest.raises(TransientError):
-        patch.setattr(warehouses.Postgres, "append", cut)
+        patch.setattr(databases.Postgres, "append", cut)
         load(lake, postgres)
     assert postgres.sql("SELECT doc_id FROM documents UNION ALL SELECT doc_id FROM cells") == [("id-Alpha",)] * 2
     load(lake, postgres)
@@ -227,10 +227,8 @@ def test_a_password_need_not_be_escaped(lake, postgres, password):
 
 
 def test_the_path_of_a_duckdb_url(tmp_path):
-    assert warehouses.duckdb_path("/a.db") == tmp_path / "a.db"
-    assert (
-        warehouses.duckdb_path(f"/{tmp_path}/a.db") == warehouses.duckdb_path(f"{tmp_path}/a.db") == tmp_path / "a.db"
-    )
+    assert databases.duckdb_path("/a.db") == tmp_path / "a.db"
+    assert databases.duckdb_path(f"/{tmp_path}/a.db") == databases.duckdb_path(f"{tmp_path}/a.db") == tmp_path / "a.db"
 
 
 def test_names_fit_and_differ():

@@ -14,12 +14,13 @@ from support.pdfs import text_pdf
 from support.prefect_server import free_port
 
 from pdflake.errors import DocumentError, PdflakeError, TransientError, UsageError
-from pdflake.lake import lease, writing
-from pdflake.lake.loading import load_warehouse
+from pdflake.lake import writing
+from pdflake.lake.storage import lease
 from pdflake.lake.store import Lake
 from pdflake.sources import s3
 from pdflake.sources.objects import fetch_object, list_objects, object_is_gone
 from pdflake.sources.source import Source
+from pdflake.warehouse.loading import load_warehouse
 
 
 def upload(bucket, key, data=b""):

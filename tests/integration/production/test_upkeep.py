@@ -5,14 +5,15 @@ from support.changes import change, put, texts
 from support.lakes import rows
 
 from pdflake.errors import UsageError
-from pdflake.lake import compaction, journal
+from pdflake.lake import compaction
 from pdflake.lake.compaction import MOST_SMALL_PARTS, compact
-from pdflake.lake.loading import load_warehouse
 from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.storage import journal
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import writing
 from pdflake.settings import parse_settings
 from pdflake.tasks.run import Run
+from pdflake.warehouse.loading import load_warehouse
 
 MANY = {f"n{number}": f"Text {number}" for number in range(MOST_SMALL_PARTS + 2)}
 

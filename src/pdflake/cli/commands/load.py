@@ -21,9 +21,9 @@ def run(args: argparse.Namespace) -> int:
 
     from pdflake.cli.terminal import say, show, show_json
     from pdflake.flows.server import prefect_session
-    from pdflake.lake.loading import LoadSummary, load_warehouse
     from pdflake.lake.store import Lake
-    from pdflake.lake.warehouses import transaction
+    from pdflake.warehouse.databases import transaction
+    from pdflake.warehouse.loading import LoadSummary, load_warehouse
 
     settings = options.settings_from(args)
     lake, to, schema = settings.lake_url(), args.to or settings.load.url(), args.schema or settings.load.schema_name

@@ -9,8 +9,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from pdflake.errors import PdflakeError, TransientError
-from pdflake.lake.journal import Journal, write_durably
 from pdflake.lake.storage import PRIVATE, Entry, Step
+from pdflake.lake.storage.journal import Journal, write_durably
 
 
 class Folder:

@@ -17,8 +17,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pdflake.lake.lease import Lease
 from pdflake.lake.storage import PRIVATE, Entry, Step
+from pdflake.lake.storage.lease import Lease
 from pdflake.sources import s3
 
 STAGING = f"{PRIVATE}/staging"

@@ -14,27 +14,16 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.schemas import SCHEMAS, TABLES
 from pdflake.lake.storage import Entry
 from pdflake.lake.store import SCHEMA_PART, Lake
-from pdflake.lake.warehouses import Warehouse, literal, quote, transaction
+from pdflake.warehouse.databases import Warehouse, literal, quote, transaction
 
 PART = "_part"
 HELD_TABLES, HELD_PARTS = "_pdflake_tables", "_pdflake_parts"
 NAME_BYTES = 63  # PostgreSQL cuts a longer name short, without a word
 ATTEMPTS = 3  # while a run is writing to the lake
-KEYS = {
-    "documents": ("source",),
-    "pages": ("doc_id", "page"),
-    "blocks": ("doc_id", "page", "block"),
-    "tables": ("doc_id", "table_id"),
-    "cells": ("doc_id", "table_id", "row", "col"),
-    "outline": ("doc_id", "position"),
-    "runs": ("run_id",),
-    "results": ("result_id",),
-    "reviews": ("review_id",),
-    "harvests": ("key",),
-}
+KEYS = {name: table.key for name, table in TABLES.items() if table.key}
 TYPES = {
     pa.string(): "TEXT",
     pa.large_string(): "TEXT",

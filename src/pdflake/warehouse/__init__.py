@@ -1,0 +1,1 @@
+"""Loading a lake into PostgreSQL or DuckDB."""
