@@ -229,6 +229,7 @@ class Page:
     blocks: list[Block] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     drawing: Drawing = field(default_factory=Drawing, repr=False)
+    label: str | None = None  # the number that the file gives the page, such as "iv", if it numbers its pages
 
     @property
     def text(self) -> str:

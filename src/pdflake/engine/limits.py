@@ -9,6 +9,7 @@ from pdflake.errors import DocumentError
 from pdflake.model import Finding, Page
 from pdflake.pdf.content import read_page
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.page_labels import page_labels
 from pdflake.pdf.weight import Scales
 from pdflake.settings import Settings
 
@@ -18,8 +19,8 @@ SLICE_PAGES = 64
 HEAVY_BYTES = 4 << 20
 
 
-def open_pdf(path: str | os.PathLike[str], settings: Settings) -> Pdf:
-    pdf = Pdf(path, settings.passwords())
+def open_pdf(path: str | os.PathLike[str], settings: Settings, *, salvage: bool = False) -> Pdf:
+    pdf = Pdf(path, settings.passwords(), salvage=salvage)
     if pdf.page_count > settings.limits.pages:
         with pdf:
             raise DocumentError(f"the file has {pdf.page_count:,} pages, past limits.pages ({settings.limits.pages:,})")
@@ -41,7 +42,10 @@ def read_drawings(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> list[
     """What is drawn on the pages, within the limits."""
     scales = Scales(pdf, settings.limits)
     weights = [scales.weigh(number) for number in numbers]
-    return [_read_page(pdf, n, heavy=weight > HEAVY_BYTES) for n, weight in zip(numbers, weights, strict=True)]
+    pages = [_read_page(pdf, n, heavy=weight > HEAVY_BYTES) for n, weight in zip(numbers, weights, strict=True)]
+    for page, label in zip(pages, page_labels(pdf, numbers), strict=True):
+        page.label = label
+    return pages
 
 
 def _read_page(pdf: Pdf, number: int, *, heavy: bool) -> Page:

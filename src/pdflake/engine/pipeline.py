@@ -27,7 +27,7 @@ from pdflake.layout.words import build_words
 from pdflake.model import Block, Box, Document, Drawing, Font, Page
 from pdflake.ocr.reading import read_by_ocr
 from pdflake.ocr.view import tilt_back
-from pdflake.pdf.document import Pdf
+from pdflake.pdf.document import ONE_THREAD, Pdf
 from pdflake.pdf.facts import read_facts, read_markup
 from pdflake.pdf.fonts import read_fonts
 from pdflake.pdf.frame import Frame
@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 
 def extract_document(path: str | os.PathLike[str], settings: Settings) -> Document:
     try:
-        with open_pdf(path, settings) as pdf, Path(path).open("rb") as file:
+        with ONE_THREAD, open_pdf(path, settings) as pdf, Path(path).open("rb") as file:
             check_size(pdf.path, settings)
             document = triage(pdf, hashlib.file_digest(file, "sha256").hexdigest(), settings)
             document.pages = read_pages(pdf, document, range(1, pdf.page_count + 1), settings)

@@ -27,7 +27,7 @@ def look(path: Path, request: Request, settings: Settings) -> dict[str, Any]:
     from pdflake.pdf.structure import read_object
 
     found: dict[str, Any] = {}
-    with pipeline.open_pdf(path, settings) as pdf:
+    with pipeline.open_pdf(path, settings, salvage=True) as pdf:
         pipeline.check_size(path, settings)
         if request.structure:
             found["structure"] = views.structure(pdf)
@@ -47,7 +47,7 @@ def extract_revision(path: Path, number: int, target: Path, settings: Settings) 
     from pdflake.pdf.revisions import copy_revision, read_revisions
     from pdflake.pdf.xref import read_chain
 
-    with pipeline.open_pdf(path, settings) as pdf:
+    with pipeline.open_pdf(path, settings, salvage=True) as pdf:
         revisions = read_revisions(pdf, read_chain(pdf))
     if not 1 <= number <= len(revisions):
         raise UsageError(f"there is no revision {number}: the file's revisions are numbered 1 to {len(revisions)}")

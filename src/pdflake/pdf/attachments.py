@@ -1,4 +1,4 @@
-"""The PDFs that a portfolio, or any other file, carries inside it."""
+"""The files that a portfolio, or any other PDF, carries inside it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,36 +6,52 @@ from typing import Any
 from pymupdf import mupdf
 
 from pdflake.errors import DocumentError
+from pdflake.pdf.containers import annotations_of, catalog_entry, items, values
 from pdflake.pdf.document import HEADER_WINDOW, Pdf
 
 
-def attached_pdfs(pdf: Pdf) -> list[str]:
-    """The names of the attachments that are PDFs, in the file's order."""
-    return [name for name, _ in _pdf_streams(pdf)]
+def attachment_names(pdf: Pdf) -> tuple[list[str], list[str]]:
+    """The names of the attachments that are PDFs, in the file's order, and those of the others."""
+    found = [(name, _is_pdf(stream)) for name, stream in embedded_files(pdf)]
+    return [name for name, is_pdf in found if is_pdf], [name for name, is_pdf in found if not is_pdf]
 
 
 def read_attached(pdf: Pdf, most_mb: int) -> Iterator[tuple[str, bytes | DocumentError]]:
     """Each attached PDF's name, with its bytes or the reason why they cannot be had."""
-    for name, stream in _pdf_streams(pdf):
+    for name, stream in embedded_files(pdf):
+        if not _is_pdf(stream):
+            continue
         if mupdf.fz_skip(mupdf.pdf_open_stream(stream), (most_mb << 20) + 1) > most_mb << 20:
             yield name, DocumentError(f"the file is larger than {most_mb} MB (limits.file_mb)")
         else:
             yield name, mupdf.fz_buffer_extract(mupdf.pdf_load_stream(stream))
 
 
-def _pdf_streams(pdf: Pdf) -> Iterator[tuple[str, Any]]:
-    tree = mupdf.pdf_load_name_tree(mupdf.pdf_specifics(pdf.raw.this), mupdf.PDF_ENUM_NAME_EmbeddedFiles)
-    for index in range(mupdf.pdf_dict_len(tree)):
-        entry = mupdf.pdf_dict_get_val(tree, index)
-        stream = mupdf.pdf_dict_getp(entry, "EF/F")
-        if mupdf.pdf_is_stream(stream) and b"%PDF-" in _head(stream):
+def embedded_files(pdf: Pdf) -> Iterator[tuple[str, Any]]:
+    """Each attachment's name and stream, once, however many places list it."""
+    seen = set()
+    for number, entry in enumerate(_file_specifications(pdf), 1):
+        streams = (mupdf.pdf_dict_getp(entry, path) for path in ("EF/F", "EF/UF"))
+        stream = next(filter(mupdf.pdf_is_stream, streams), None)
+        if stream is not None and mupdf.pdf_to_num(stream) not in seen:
+            seen.add(mupdf.pdf_to_num(stream))
             names = (mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(entry, key)) for key in ("UF", "F"))
-            yield next(filter(None, names), f"attachment-{index + 1}.pdf"), stream
+            yield next(filter(None, names), f"attachment-{number}{'.pdf' * _is_pdf(stream)}"), stream
 
 
-def _head(stream: Any) -> bytes:
+def _file_specifications(pdf: Pdf) -> Iterator[Any]:
+    """Those of the document's name tree, its associated files, and the ones pinned to its pages."""
+    yield from values(mupdf.pdf_load_name_tree(mupdf.pdf_specifics(pdf.raw.this), mupdf.PDF_ENUM_NAME_EmbeddedFiles))
+    yield from items(catalog_entry(pdf, "AF"))
+    for number in range(1, pdf.page_count + 1):
+        for annotation in annotations_of(pdf, number):
+            if mupdf.pdf_dict_get_name(annotation, mupdf.PDF_ENUM_NAME_Subtype) == "FileAttachment":
+                yield mupdf.pdf_dict_gets(annotation, "FS")
+
+
+def _is_pdf(stream: Any) -> bool:
     source = mupdf.pdf_open_stream(stream)
     head = bytearray()
     while len(head) < HEADER_WINDOW // 4 and b"%PDF-" not in head[-5:] and (byte := mupdf.fz_read_byte(source)) >= 0:
         head.append(byte)
-    return bytes(head)
+    return b"%PDF-" in head

@@ -11,6 +11,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdflake.model import Box, Drawing, Page, Run
+from pdflake.pdf.clipped_text import show_painted
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.graphics import read_graphics
 from pdflake.pdf.ligatures import restore_ligatures
@@ -34,7 +35,10 @@ def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
     text_page = text_page_of(page, flags | pymupdf.TEXT_PRESERVE_IMAGES)
     images = _take_images(text_page.this.m_internal)
     blocks = text_page.extractRAWDICT()["blocks"]
-    drawing = Drawing(runs=list(_runs(blocks)), images=images)
+    clipping: list[Run] = []
+    drawing = Drawing(runs=list(_runs(blocks, clipping)), images=images)
+    if clipping:
+        show_painted(page, clipping)
     restore_ligatures(pdf, page, drawing.runs)
     restore_symbols(page, drawing.runs, lambda: _coded_runs(page))
     if graphics:
@@ -52,7 +56,9 @@ def text_page_of(page: Any, flags: int) -> Any:
 
 
 def _coded_runs(page: Any) -> list[Run]:
-    return list(_runs(text_page_of(page, FLAGS | pymupdf.TEXT_USE_CID_FOR_UNKNOWN_UNICODE).extractRAWDICT()["blocks"]))
+    return list(
+        _runs(text_page_of(page, FLAGS | pymupdf.TEXT_USE_CID_FOR_UNKNOWN_UNICODE).extractRAWDICT()["blocks"], [])
+    )
 
 
 def _take_images(raw: Any) -> list[Box]:
@@ -73,7 +79,8 @@ def _is_named_bold(font: str) -> bool:
     return bool(BOLD_NAME.search(font))
 
 
-def _runs(blocks: list[dict[str, Any]]) -> Iterator[Run]:
+def _runs(blocks: list[dict[str, Any]], clipping: list[Run]) -> Iterator[Run]:
+    """Those that only clip are added to `clipping` too."""
     for block in blocks:
         for line in block.get("lines", ()):
             across, down = line["dir"]
@@ -83,7 +90,7 @@ def _runs(blocks: list[dict[str, Any]]) -> Iterator[Run]:
                 if chars := span["chars"]:
                     font, flags = span["font"], span["flags"]
                     outlined = span["char_flags"] & OUTLINED == OUTLINED
-                    yield Run(
+                    run = Run(
                         "".join(map(_CHAR, chars)),
                         list(map(_BOX, chars)),
                         list(map(_ORIGIN, chars)),
@@ -96,3 +103,6 @@ def _runs(blocks: list[dict[str, Any]]) -> Iterator[Run]:
                         span["alpha"] / 255,
                         vertical,
                     )
+                    if not run.opacity and span["char_flags"] & mupdf.FZ_STEXT_CLIPPED:
+                        clipping.append(run)
+                    yield run

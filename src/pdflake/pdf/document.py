@@ -1,9 +1,13 @@
 """Opening a PDF, and saying plainly why one cannot be opened."""
 
 import contextlib
+import mmap
 import os
 import re
+import stringprep
+import threading
 import traceback
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -15,10 +19,15 @@ from pdflake.model import Finding
 
 # Readers accept a header anywhere in the first kilobyte; some real files put a little more before it.
 HEADER_WINDOW = 4096
+OBJECT = re.compile(rb"\d\s+\d+\s+obj\b")
+TRUNCATED = "the file is truncated: its end is missing, as when it is still being copied"
 CODE = re.compile(r"code=\d+: ")
 LOST_CONTENT = re.compile(
     r"zlib error.*|read error.*|content stream is not a stream|cannot load content stream|encountered syntax errors"
 )
+
+# MuPDF has one context and one list of warnings for the whole process. Hold this from opening a file to closing it.
+ONE_THREAD = threading.RLock()
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 pymupdf.TOOLS.mupdf_display_warnings(False)
@@ -27,14 +36,20 @@ pymupdf.TOOLS.set_subset_fontnames(True)
 
 
 class Pdf:
-    """An open file. `raw` is PyMuPDF's document, for the modules of this package alone."""
+    """An open file. `raw` is PyMuPDF's document, for the modules of this package alone.
 
-    def __init__(self, path: str | os.PathLike[str], passwords: Sequence[str] = ()) -> None:
+    A file whose end is missing is refused, unless it is opened to `salvage` what is left.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], passwords: Sequence[str] = (), *, salvage: bool = False) -> None:
         self.path = Path(path)
         self.password = ""
         _check_header(self.path)
+        self.truncated = _is_truncated(self.path)
+        if self.truncated and not salvage:
+            raise DocumentError(TRUNCATED)
         try:
-            self.raw: Any = pymupdf.open(self.path, filetype="pdf")
+            self.raw: Any = _open(self.path)
         except pymupdf.FileDataError as error:
             raise DocumentError(self._damage(str(error.__cause__ or error))) from None
         try:
@@ -82,14 +97,8 @@ class Pdf:
         self.raw.page_xref(0)  # the tree is read when it is first needed
         return bool(pymupdf.mupdf.pdf_specifics(self.raw.this).m_internal.use_page_tree_map)
 
-    @property
-    def truncated(self) -> bool:
-        with self.path.open("rb") as file:
-            file.seek(max(0, self.path.stat().st_size - HEADER_WINDOW))
-            return b"%%EOF" not in file.read()
-
     def _unlock(self, passwords: Sequence[str]) -> str:
-        for password in passwords:
+        for password in dict.fromkeys([*passwords, *map(_saslprep, passwords)]):
             if self.raw.authenticate(password):
                 return password
         cause = "no password in the password file opens it" if passwords else "give its password with --password-file"
@@ -105,11 +114,30 @@ class Pdf:
         return count
 
     def _damage(self, detail: str) -> str:
-        return (
-            "the file is truncated: its end is missing"
-            if self.truncated
-            else f"the file is damaged: {CODE.sub('', detail)}"
-        )
+        return TRUNCATED if self.truncated else f"the file is damaged: {CODE.sub('', detail)}"
+
+
+def _open(path: Path) -> Any:
+    """MuPDF takes only names that are UTF-8, so it is given any other file by its descriptor."""
+    name = os.fsencode(path)
+    if name.decode(errors="replace") == str(path):
+        return pymupdf.open(path, filetype="pdf")
+    with path.open("rb") as file:
+        return pymupdf.open(f"/dev/fd/{file.fileno()}", filetype="pdf")
+
+
+def _is_truncated(path: Path) -> bool:
+    """Whether the file never comes to an end mark, or starts more objects after its last one."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        end = data.rfind(b"%%EOF", 0)
+        end = max(end, data.rfind(b"startxref", max(end, 0)))
+        return end < 0 or OBJECT.search(data, end) is not None
+
+
+def _saslprep(password: str) -> str:
+    """The form in which AES-256 files store a password (RFC 4013), which MuPDF leaves to its caller."""
+    kept = (" " if stringprep.in_table_c12(char) else char for char in password if not stringprep.in_table_b1(char))
+    return unicodedata.normalize("NFKC", "".join(kept))
 
 
 def _damage_in(error: BaseException) -> str | None:

@@ -1,15 +1,15 @@
 """What a file says about itself: version, metadata, encryption, outline, form fields and annotations."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import pymupdf
 
 from pdflake.model import Annotation, Bookmark, Box, Document, Field, Finding
-from pdflake.pdf.attachments import attached_pdfs
-from pdflake.pdf.document import Pdf
+from pdflake.pdf.attachments import attachment_names
+from pdflake.pdf.document import TRUNCATED, Pdf
+from pdflake.pdf.forms import fields_on, fields_without_widget
 from pdflake.pdf.revisions import count_revisions
+from pdflake.pdf.xmp import read_xmp
 
+MOST_NAMED = 10  # attachments in one message
 METADATA = {
     "title": "title",
     "author": "author",
@@ -48,8 +48,17 @@ def read_facts(pdf: Pdf, doc_id: str) -> Document:
     with pdf.salvaging("the outline", document.findings):
         document.outline = read_outline(pdf)
     with pdf.salvaging("the list of attachments", document.findings):
-        document.attachments = attached_pdfs(pdf)
-    if raw.is_repaired:
+        document.attachments, others = attachment_names(pdf)
+        if others:
+            message = f"only attached PDFs are read, so these were not: {', '.join(others[:MOST_NAMED])}"
+            message += f" and {len(others) - MOST_NAMED:,} more" * (len(others) > MOST_NAMED)
+            document.findings.append(Finding("attachment_not_read", "info", message))
+    if len(document.metadata) < len(METADATA):
+        with pdf.salvaging("the XMP metadata", document.findings):
+            document.metadata |= read_xmp(pdf, document.findings) | document.metadata
+    if pdf.truncated:
+        document.findings.append(Finding("file_truncated", "critical", f"{TRUNCATED}, so ingest refuses it"))
+    elif raw.is_repaired:
         message = "the file's structure is damaged and had to be repaired, so content may be missing"
         document.findings.append(Finding("file_repaired", "warning", message))
     if not pdf.has_sound_page_tree:
@@ -70,19 +79,9 @@ def read_markup(pdf: Pdf) -> tuple[list[Field], list[Annotation]]:
         if pdf.raw.xref_get_key(pdf.raw.page_xref(index), "Annots")[0] == "null":
             continue
         page = pdf.raw[index]
-        fields += _fields(page)
+        fields += fields_on(page)
         for annot in page.annots():
             box = Box(*(annot.rect * page.rotation_matrix))
             annotations.append(Annotation(index + 1, annot.type[1].lower(), annot.info["content"], box))
+    fields += fields_without_widget(pdf, {field.name for field in fields})
     return fields, annotations
-
-
-def _fields(page: Any) -> Iterator[Field]:
-    """One Field for each name, though a radio group has a widget for each choice."""
-    found: dict[str, Field] = {}
-    for widget in page.widgets():
-        value, name = widget.field_value, widget.field_name or ""
-        text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value or "")
-        if name not in found or found[name].value in ("", "Off"):
-            found[name] = Field(page.number + 1, name, text, widget.field_type_string.lower())
-    yield from found.values()

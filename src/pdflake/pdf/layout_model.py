@@ -1,8 +1,8 @@
 """PyMuPDF's bundled models: one finds the regions of a page, and one the grid of a table."""
 
 import functools
+import os
 from typing import Any, NamedTuple
-from unittest import mock
 
 import pymupdf
 
@@ -42,21 +42,11 @@ def find_regions(pdf: Pdf, number: int, angle: int = 0) -> list[Region]:
 
 @functools.cache
 def models() -> Models:
-    import onnxruntime
+    # Workers already fill the cores. The package takes no session options, so ONNX Runtime is told by its environment.
+    os.environ.setdefault("ORT_INTRA_OP_NUM_THREADS", "1")
+    from pymupdf.layout.onnx.BoxRFDGNN import BoxRFDGNN
 
-    make_options = onnxruntime.SessionOptions
-
-    def one_thread() -> Any:
-        options = make_options()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        return options
-
-    # Workers already fill the cores, and the model offers no other way to set its threads. Importing the package
-    # loads a second copy of the networks, unless PyMuPDF seems to have one already.
-    with mock.patch.object(onnxruntime, "SessionOptions", one_thread), mock.patch.object(pymupdf, "_get_layout", id):
-        from pymupdf.layout.onnx.BoxRFDGNN import BoxRFDGNN
-
-        layout = BoxRFDGNN()
+    layout = BoxRFDGNN()
     # Left in place, the grid network would run on every table, needed or not.
     grid, layout.table_grid_extractor = layout.table_grid_extractor, None
     return Models(layout, grid)

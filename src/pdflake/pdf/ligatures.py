@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from pymupdf import mupdf
 
 from pdflake.model import Run
+from pdflake.pdf.containers import values
 from pdflake.pdf.document import Pdf
 
 NAME = re.compile(r"[A-Za-z](?:_[A-Za-z])+(?=\.|$)")
@@ -56,14 +57,10 @@ def differences_of(font: Any) -> Iterator[tuple[int, str]]:
 
 
 def _fonts_in(resources: Any, *, forms: bool) -> list[Any]:
-    fonts = _values(mupdf.pdf_dict_gets(resources, "Font"))
-    for form in _values(mupdf.pdf_dict_gets(resources, "XObject")) if forms else ():
+    fonts = values(mupdf.pdf_dict_gets(resources, "Font"))
+    for form in values(mupdf.pdf_dict_gets(resources, "XObject")) if forms else ():
         fonts += _fonts_in(mupdf.pdf_dict_gets(form, "Resources"), forms=False)
     return fonts
-
-
-def _values(dictionary: Any) -> list[Any]:
-    return [mupdf.pdf_dict_get_val(dictionary, index) for index in range(mupdf.pdf_dict_len(dictionary))]
 
 
 def _ligatures(font: Any) -> Ligatures:

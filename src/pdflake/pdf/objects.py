@@ -1,6 +1,7 @@
 """A file's objects through pikepdf, whose tokenizer reads content streams, and the way back to MuPDF's objects."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,15 +15,21 @@ from pdflake.pdf.document import Pdf
 ObjectId = tuple[int, int]
 # Page trees and field trees are a few levels deep; anything deeper is a loop.
 MAX_ANCESTORS = 64
+STREAM_NAME = re.compile(r"^stream <.*?>[: ]*")
 
 
 @contextlib.contextmanager
 def open_objects(pdf: Pdf) -> Iterator[Any]:
     try:
-        with pikepdf.open(pdf.path, password=pdf.password, inherit_page_attributes=False) as objects:
+        # qpdf takes only names that are UTF-8, and a file that is opened by its descriptor has none.
+        with (
+            pdf.path.open("rb") as named,
+            open(named.fileno(), "rb", closefd=False) as file,
+            pikepdf.open(file, password=pdf.password, inherit_page_attributes=False) as objects,
+        ):
             yield objects
     except (pikepdf.PdfError, pikepdf.PasswordError) as error:
-        cause = str(error).removeprefix(str(pdf.path)).lstrip(": ")
+        cause = STREAM_NAME.sub("", str(error))
         raise DocumentError(f"the file is too damaged for its operators to be read: {cause}") from None
 
 
