@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from pdflake import UsageError
@@ -26,7 +28,7 @@ def test_settings_and_passwords_as_people_save_them(tmp_path, word, encoding):
     assert settings.passwords() == ["x9$#@!", f"{word} ", word]
 
 
-def test_a_guess_from_few_words_is_not_silent_and_a_file_that_is_no_text_is_refused(tmp_path, caplog):
+def test_a_guessed_code_page_is_not_silent_and_a_file_that_is_no_text_is_refused(tmp_path, caplog):
     (tmp_path / "pdflake.toml").write_bytes("workers = 2\n# café\n".encode("cp1252"))
     assert load_settings().workers == 2
     assert "pdflake.toml: its encoding was guessed" in caplog.text
@@ -57,3 +59,28 @@ def test_what_is_wrong_is_named(tmp_path, text, message):
     (tmp_path / "pdflake.toml").write_text(text)
     with pytest.raises(UsageError, match=message):
         load_settings()
+
+
+def test_variables_are_plain_text_and_an_empty_one_is_unset(monkeypatch):
+    for name, value in {"SERVE__SOURCES": "[in]box", "LOAD__SCHEMA": "123", "LOAD__TO": "null", "EFFORT": ""}.items():
+        monkeypatch.setenv(f"PDFLAKE_{name}", value)
+    settings = pickle.loads(pickle.dumps(load_settings(serve={"retries": 1})))
+    assert (settings.serve.sources, settings.serve.retries, settings.effort) == (["[in]box"], 1, "balanced")
+    assert (settings.load.schema_name, settings.load.url()) == ("123", "null")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("WORKRS", r"unknown key workrs \(did you mean workers"),
+        ("LIMITS__PAGE", "unknown key limits.page"),
+        ("WORKERS__MOST", "unknown key workers__most"),
+        ("LIMITS", "limits: "),
+        ("WORKERS", "workers: .*integer"),
+    ],
+)
+def test_a_wrong_variable_is_named_without_its_value(monkeypatch, name, message):
+    monkeypatch.setenv(f"PDFLAKE_{name}", "hunter2")
+    with pytest.raises(UsageError, match=rf"^the PDFLAKE_\* variables: {message}") as caught:
+        load_settings(workers=2)
+    assert "hunter2" not in str(caught.value)

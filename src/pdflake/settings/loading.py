@@ -1,6 +1,5 @@
-"""Reading settings from the file, the environment and the caller, and naming what is wrong with them."""
+"""Reading settings from the file, the environment and the caller."""
 
-import difflib
 import os
 import re
 import tomllib
@@ -8,9 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from pdflake.errors import UsageError
+from pdflake.settings.messages import explained
 from pdflake.settings.schema import Settings
 from pdflake.settings.text_files import read_text
 
@@ -29,23 +27,17 @@ def load_settings(config: str | Path | None = None, **overrides: Any) -> Setting
     """Settings from `config` (or ./pdflake.toml), then the environment, then the overrides that are not None."""
     named = config or os.environ.get(PREFIX + "CONFIG")
     path = Path(named) if named else DEFAULT_FILE
-    layers = {
-        str(path): _from_file(path) if named or path.is_file() else {},
-        f"the {PREFIX}* variables": _from_environment(),
-        "": {key: value for key, value in overrides.items() if value is not None},
-    }
-    merged: dict[str, Any] = {}
-    for origin, values in layers.items():
-        merged = _merge(merged, values)
-        settings = parse_settings(merged, origin)
-    return settings
+    in_file = _from_file(path) if named or path.is_file() else {}
+    given = {key: value for key, value in overrides.items() if value is not None}
+    # Imported here, because `pdflake.extract` and the workers take settings from their caller alone.
+    from pdflake.settings.layers import layer_settings
+
+    return layer_settings(path, in_file, PREFIX, given)
 
 
 def parse_settings(values: Mapping[str, Any], origin: str = "") -> Settings:
-    try:
+    with explained(origin):
         return Settings.model_validate(values)
-    except ValidationError as error:
-        raise UsageError((f"{origin}: " if origin else "") + explain(error, list(Settings.model_fields))) from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -58,19 +50,6 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = lines[int(at[1]) - 1 if at else -1]
         hint = next((f"; {hint}" for pattern, hint in TOML_HINTS.items() if re.search(pattern, line)), "")
         raise UsageError(f"{path}: not valid TOML: {error}{hint}") from None
-
-
-def explain(error: ValidationError, known: list[str]) -> str:
-    """Each wrong key with its cause. The value is left out, since it may be a secret."""
-    causes = []
-    for problem in error.errors():
-        key = ".".join(map(str, problem["loc"]))
-        if problem["type"] == "extra_forbidden":
-            near = difflib.get_close_matches(key.lower(), known, 1)
-            causes.append(f"unknown key {key}" + (f" (did you mean {near[0]}?)" if near else ""))
-        else:
-            causes.append(f"{key}: {problem['msg'].removeprefix('Value error, ')}")
-    return "; ".join(causes)
 
 
 def _from_file(path: Path) -> dict[str, Any]:
@@ -89,20 +68,3 @@ def _anchored(value: Any, folder: Path) -> Any:
     if isinstance(value, list):
         return [_anchored(each, folder) for each in value]
     return str(folder / Path(value).expanduser()) if isinstance(value, str) and "://" not in value else value
-
-
-def _from_environment() -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for name, value in os.environ.items():
-        if name.startswith(PREFIX) and name != PREFIX + "CONFIG" and value:
-            section, _, key = name.removeprefix(PREFIX).lower().partition("__")
-            values = _merge(values, {section: {key: value} if key else value})
-    return values
-
-
-def _merge(base: dict[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in over.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merge(base[key], value) if both_tables else value
-    return merged
