@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user, each with the exit status that it causes."""
 
+from pathlib import Path
+
 
 class PdflakeError(Exception):
     """The run itself broke."""
@@ -28,3 +30,12 @@ class DocumentError(PdflakeError):
     def __init__(self, message: str, needs: str | None = None) -> None:
         super().__init__(message)
         self.needs = needs
+
+
+class UnreachableError(DocumentError):
+    """The file could not be reached. That says nothing of the document, so what an earlier run read from it stays."""
+
+    cached: Path | None = None  # the copy that an earlier run downloaded
+
+    def __init__(self, message: str, needs: str | None = "retry") -> None:
+        super().__init__(message, needs)

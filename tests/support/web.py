@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 @dataclass
 class Site:
     url: str = ""
-    requests: list = field(default_factory=list)  # (path, headers, time) of each
+    requests: list = field(default_factory=list)  # (path, headers, time) of each GET
 
 
 def reply(handler, body=b"", status=200, **headers):
@@ -21,7 +21,7 @@ def reply(handler, body=b"", status=200, **headers):
             handler.send_header(name.replace("_", "-"), str(value))
     handler.end_headers()
     with contextlib.suppress(OSError):
-        handler.wfile.write(body)
+        handler.wfile.write(b"" if handler.command == "HEAD" else body)
 
 
 @contextlib.contextmanager
@@ -32,6 +32,9 @@ def serving(routes):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             site.requests.append((self.path, self.headers, time.monotonic()))
+            self.do_HEAD()
+
+        def do_HEAD(self):
             route = routes.get(self.path.partition("?")[0])
             if callable(route):
                 route(self)

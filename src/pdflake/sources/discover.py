@@ -2,37 +2,55 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from pdflake.errors import DocumentError, UsageError
+from pdflake.errors import DocumentError, PdflakeError, UnreachableError, UsageError
 from pdflake.settings import Settings
-from pdflake.sources import manifest
-from pdflake.sources.objects import fetch_object, list_objects, object_is_gone
+from pdflake.sources import manifest, objects
+from pdflake.sources.folders import absolute, is_mounted, list_folder, list_pattern
+from pdflake.sources.formats import PDFS, SIDECAR, extension, is_sidecar
+from pdflake.sources.listing import NOTHING, Listing, Scope, is_gone
 from pdflake.sources.s3 import is_s3
-from pdflake.sources.source import Source
+from pdflake.sources.source import Source, local_path, spelled
 from pdflake.sources.urls import is_web, public_url, redact
+
+__all__ = ["discover", "fetch", "is_gone", "list_sources", "one_file"]
+
+
+def list_sources(names: Iterable[str | Path], settings: Settings, suffixes: Collection[str] = PDFS) -> Listing:
+    """What the names stand for. A source that is missing, empty or down is a gap, not an error.
+
+    A folder, pattern or prefix gives its files that have one of `suffixes`. A file that is named may have any.
+    """
+    scopes = [_list(str(name), settings, suffixes) for name in names]
+    for scope in scopes:
+        if not scope.files and scope.is_complete:
+            scope.is_empty = True
+            scope.add_gap(scope.name, NOTHING)
+    found = [source for scope in scopes for source in scope.files]
+    _keep_apart(found)
+    files: dict[str, Source] = {}
+    for source in found:
+        first = files.setdefault(source.uri, source)
+        first.extra = first.extra or source.extra
+    return Listing(scopes, list(files.values()))
 
 
 def discover(names: Iterable[str | Path], settings: Settings, *, allow_empty: bool = False) -> list[Source]:
-    """Every file that the names stand for, once each.
+    """Every PDF that the names stand for, once each.
 
-    A name that stands for no PDF is an error. With `allow_empty`, only a plain path that does not exist is.
+    A name that stands for none is an error. With `allow_empty`, only one that cannot be listed is.
     """
-    sources: dict[str, Source] = {}
-    for name in map(str, names):
-        found = list(_expand(name, settings))
-        if not found and not (
-            allow_empty and (is_s3(name) or glob.has_magic(name) or Path(name).expanduser().exists())
-        ):
-            raise UsageError(f"{redact(name)}: no PDF was found there")
-        for source in found:
-            first = sources.setdefault(source.uri, source)
-            first.extra = first.extra or source.extra
-    if not sources and not allow_empty:
-        raise UsageError("no source was named")
-    return list(sources.values())
+    listing = list_sources(names, settings)
+    if not allow_empty:
+        listing.require_files()
+    if error := next((scope.error for scope in listing.scopes if scope.error), None):
+        raise error
+    return listing.files
 
 
 def one_file(place: str, folder: Path) -> Source:
@@ -42,73 +60,137 @@ def one_file(place: str, folder: Path) -> Source:
     if is_s3(place):
         return Source(place, place.rpartition("/")[2])
     if place.lower().startswith("file://"):
-        place = unquote(urlsplit(place).path)
+        place = unquote(urlsplit(place).path, errors="surrogateescape")
     elif "://" in place:
         source = Source.web(place)
         source.problem = f"{place.partition(':')[0]}:// URLs are not supported"
         return source
     path = folder / os.path.expanduser(place)  # noqa: PTH111 (Path.expanduser refuses a name such as ~draft.pdf)
-    if "\\" in place and not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+    if "\\" in place and not os.path.lexists(path := local_path(str(path))):
         path = folder / place.replace("\\", "/")
-    return Source.local(_absolute(path))
+    return Source.local(absolute(path))
 
 
-def fetch(source: Source, folder: Path, settings: Settings) -> Path:
-    """A local path with the file's bytes, using `folder` as the cache. Raises `DocumentError`. Safe in threads."""
+def fetch(source: Source, folder: Path, settings: Settings, *, fall_back: bool = True) -> Path:
+    """A local path with the file's bytes, using `folder` as the cache. Safe in threads.
+
+    Raises `UnreachableError` if the file cannot be had now, and `DocumentError` if the source is wrong in itself.
+    With `fall_back`, a cached download is used when its server no longer gives it.
+    """
     if source.problem:
         raise DocumentError(source.problem)
-    if is_web(source.uri):
-        from pdflake.sources.download import download
+    if is_s3(source.uri):
+        return objects.fetch_object(source, folder)
+    if not is_web(source.uri):
+        return _readable(local_path(source.uri))
+    from pdflake.sources.download import download
 
-        return download(source, folder, settings.download)
-    return fetch_object(source, folder) if is_s3(source.uri) else Path(source.uri)
-
-
-def is_gone(uri: str) -> bool:
-    """Whether the file is known to exist no more. A web server's word is not taken for that."""
-    if "://" in uri:
-        return is_s3(uri) and object_is_gone(uri)
     try:
-        Path(uri).stat()
+        return download(source, folder, settings.download, again=settings.reprocess)
+    except UnreachableError as error:
+        if fall_back and error.cached:
+            return error.cached
+        raise
+
+
+def _readable(path: Path) -> Path:
+    try:
+        # Opening a pipe would wait for ever, and a device may have no end.
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise DocumentError("this is not a regular file")
+        with path.open("rb"):
+            return path
     except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False
+        raise UnreachableError(f"the file cannot be read: {error.strerror}") from None
 
 
-def _expand(name: str, settings: Settings) -> Iterator[Source]:
+def _list(name: str, settings: Settings, suffixes: Collection[str]) -> Scope:
     if is_s3(name):
-        yield from list_objects(name)
-        return
+        return _list_bucket(name, suffixes)
+    shown = spelled(redact(name))
     if "://" in name:
         source = one_file(name, Path())
         if source.problem:
             raise UsageError(f"{public_url(name)}: {source.problem}")
-        yield source
-        return
-    path = Path(name).expanduser()
-    if path.is_file():
-        is_manifest = path.suffix.lower() in manifest.SUFFIXES
-        yield from _listed(_absolute(path), settings) if is_manifest else [Source.local(_absolute(path))]
-        return
+        return Scope(shown, source.key.__eq__, [source])
+    path = Path(os.path.expanduser(name))  # noqa: PTH111
     # A name that exists is taken literally, so that brackets in it are not a pattern.
-    matches = [path] if path.is_dir() else sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    for match in map(_absolute, matches):
-        files = sorted(match.rglob("*")) if match.is_dir() else [match]
-        yield from (Source.local(file) for file in files if file.suffix.lower() == ".pdf" and not file.is_dir())
+    if glob.has_magic(name) and not os.path.lexists(path):
+        return list_pattern(shown, path, suffixes)
+    path = absolute(path)
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises in a folder that cannot be entered)
+        return list_folder(shown, path, suffixes)
+    try:
+        _readable(path)
+    except DocumentError as error:
+        return _absent(shown, path, error)
+    if path.suffix.lower() in manifest.SUFFIXES:
+        return _list_manifest(shown, path, settings)
+    source = Source.local(path)
+    return Scope(shown, source.key.__eq__, [source])
 
 
-def _listed(path: Path, settings: Settings) -> Iterator[Source]:
-    """A faulty row is a source too, so that it ends as a `failed` row and costs only itself."""
+def _absent(name: str, path: Path, error: DocumentError) -> Scope:
+    """A file that is there but cannot be read fails by itself. What a lost manifest listed may have been anywhere."""
+    source, is_manifest = Source.local(path), path.suffix.lower() in manifest.SUFFIXES
+    if source.stamp and not is_manifest:
+        return Scope(name, source.key.__eq__, [source])
+    scope = Scope(name, lambda key: is_manifest or key == source.key or key.startswith(source.key + os.sep))
+    cause = str(error) if source.stamp else f"{NOTHING}: {str(error).rpartition(': ')[2]}"
+    scope.fail(UsageError(f"{name}: {cause}"))
+    return scope
+
+
+def _list_bucket(url: str, suffixes: Collection[str]) -> Scope:
+    scope = Scope(url, partial(objects.covers, url))
+    try:
+        for source in objects.list_objects(url):
+            suffix = SIDECAR if source.name.startswith("._") else extension(source.name)
+            if suffix in suffixes or (source.name and source.uri[5:] == url[5:]):
+                scope.files.append(source)
+            elif source.name:  # a key that ends in / stands for a folder
+                scope.passed_over[source.uri] = suffix
+    except UsageError:
+        raise
+    except PdflakeError as error:
+        scope.fail(error)
+    return scope
+
+
+def _list_manifest(name: str, path: Path, settings: Settings) -> Scope:
+    """A faulty row is a source too, so that it ends as a `failed` row and costs only itself.
+
+    The manifest answers for the folders that it lists files in: a file there that it no longer lists may be pruned.
+    """
+    folders: set[str] = set()
+    scope = Scope(name, lambda key: _folder(key) in folders, vouches_for=lambda key: is_s3(key) or is_mounted(key))
     for entry in manifest.read_manifest(path, settings.manifest_encoding):
         if entry.problem:
-            problem = f"line {entry.line} of {path.name} {entry.problem}"
-            source = Source(f"{path}#{entry.line}", f"{path.name}#{entry.line}", problem=problem)
+            problem = f"line {entry.line} of {spelled(path.name)} {entry.problem}"
+            source = Source(f"{path}#{entry.line}", f"{spelled(path.name)}#{entry.line}", problem=problem)
         else:
             source = one_file(entry.place, path.parent)
         source.extra = entry.extra
-        yield source
+        if source.stamp and is_sidecar(Path(source.uri)):
+            scope.passed_over[source.uri] = SIDECAR
+        else:
+            scope.files.append(source)
+            folders.add(_folder(source.key))
+    folders.add(spelled(str(path.parent)))
+    return scope
 
 
-def _absolute(path: Path) -> Path:
-    """Without `..`, but with links kept, so that a file keeps the name that the user knows."""
-    return Path(os.path.normpath(path.absolute()))
+def _folder(key: str) -> str:
+    return os.path.dirname(key)  # noqa: PTH120 (a URL is no Path)
+
+
+def _keep_apart(sources: list[Source]) -> None:
+    """Where URLs differ only in a token that was taken for a signature, the token is what names the file."""
+    alike = defaultdict(list)
+    for source in sources:
+        if source.private_url:
+            alike[source.uri].append((source, public_url(source.private_url, keep_apart=True)))
+    for group in alike.values():
+        if len({uri for _, uri in group}) > 1:
+            for source, uri in group:
+                source.uri = uri

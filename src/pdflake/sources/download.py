@@ -1,36 +1,35 @@
 """Fetching a URL into the cache, gently, and saying plainly why one cannot be fetched."""
 
+import contextlib
 import hashlib
 import json
 import logging
 import threading
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import httpx
+from socksio import SOCKSError
 
-from pdflake.errors import DocumentError
+from pdflake.errors import DocumentError, UnreachableError
 from pdflake.settings.download import DownloadSettings
+from pdflake.sources.proxies import ProxyRouter
+from pdflake.sources.replies import CUT, PassingError, refusal, save
 from pdflake.sources.source import Source
 from pdflake.sources.urls import redact
 
-PASSING_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504})
-# A PDF's header and its end mark lie within this many bytes of its two ends.
-EDGE_BYTES = 4096
 # A host that failed this many files in a row is down, so its other files get one attempt each.
 DOWN_AFTER = 10
+# Seconds past `max_wait` that a Retry-After is heeded, so that an absurd one does not last into the next night.
+LONGEST_QUIET = 3600
 VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+NO_HEAD = (httpx.codes.METHOD_NOT_ALLOWED, httpx.codes.NOT_IMPLEMENTED)
+HEADERS = {"User-Agent": "pdflake", "Accept": "application/pdf, */*", "Accept-Encoding": "gzip"}
 
-
-class _PassingError(Exception):
-    """A fault that another attempt may not meet. `wait` is the server's Retry-After, in seconds."""
-
-    def __init__(self, message: str, wait: float | None = None) -> None:
-        super().__init__(message)
-        self.wait = wait
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -41,127 +40,117 @@ class _Host:
 
 
 _hosts: dict[tuple[bytes, int], _Host] = {}
-_starting = threading.Lock()
 
 
-def download(source: Source, folder: Path, settings: DownloadSettings) -> Path:
-    """The cached copy, fetched if need be. A copy that cannot be checked against the server is still used."""
+def download(source: Source, folder: Path, settings: DownloadSettings, *, again: bool = False) -> Path:
+    """The cached copy, fetched if need be. With `again`, the server is not asked whether the file has changed."""
     path = folder / f"{hashlib.sha256(source.key.encode()).hexdigest()[:32]}.pdf"
-    cached, notes = path.exists(), path.with_suffix(".json")
-    conditions: dict[str, str] = {}
-    if cached and settings.refresh != "always":
-        conditions = json.loads(notes.read_bytes() or "{}") if notes.exists() else {}
-        if settings.refresh == "never" or not conditions:
-            return path
+    is_cached = path.exists()
+    if is_cached and settings.refresh == "never":
+        return path
     folder.mkdir(parents=True, exist_ok=True)
+    attempt = _refresh if is_cached and not again and settings.refresh == "changed" else _get
     try:
-        _with_retries(httpx.URL(source.private_url or source.uri), path, conditions, settings)
+        url = httpx.URL(source.private_url or source.uri)
+        _with_retries(partial(attempt, url, path, settings), url, settings)
     except (httpx.InvalidURL, UnicodeError):
         raise DocumentError("the URL is not valid") from None
-    except DocumentError:
-        if not cached:
-            raise
+    except UnreachableError as error:
+        error.cached = path if is_cached else None
+        raise
     return path
 
 
-def _with_retries(url: httpx.URL, path: Path, conditions: dict[str, str], settings: DownloadSettings) -> None:
+def _with_retries(attempt: Callable[[], None], url: httpx.URL, settings: DownloadSettings) -> None:
     host = _hosts.setdefault((url.netloc, settings.per_host), _Host(threading.Semaphore(settings.per_host)))
+    longest = settings.max_wait + LONGEST_QUIET
     with host.slots:
         retries = 0 if host.failures >= DOWN_AFTER else settings.retries
-        for attempt in range(retries + 1):
-            while (wait := host.quiet_until - time.monotonic()) > 0:
-                if wait > settings.max_wait:
-                    message = f"the server asked for a wait of {wait:.0f} s, which is above download.max_wait"
-                    raise DocumentError(f"the download failed: {message}", "retry")
-                time.sleep(wait)
+        for number in range(retries + 1):
+            _wait_for(host, settings)
             try:
-                _attempt(url, path, conditions, settings)
-            except _PassingError as error:
+                with _explained(settings):
+                    attempt()
+            except PassingError as error:
                 cause = str(error)
+                log.debug("%s: attempt %d failed: %s", redact(str(url)), number + 1, cause)
                 if error.wait is not None:
-                    host.quiet_until = max(host.quiet_until, time.monotonic() + error.wait)
-                elif attempt < retries:
-                    time.sleep(min(settings.backoff * 2**attempt, settings.max_wait))
+                    host.quiet_until = max(host.quiet_until, time.monotonic() + min(error.wait, longest))
+                elif number < retries:
+                    time.sleep(min(settings.backoff * 2**number, settings.max_wait))
             else:
                 host.failures = 0
                 return
         host.failures += 1
-    raise DocumentError(f"the download failed: {cause}", "retry")
+    raise UnreachableError(f"the download failed: {cause}")
 
 
-def _attempt(url: httpx.URL, path: Path, conditions: dict[str, str], settings: DownloadSettings) -> None:
-    draft = path.with_suffix(".part")
-    with _starting:
-        client = _client()
+def _wait_for(host: _Host, settings: DownloadSettings) -> None:
+    while (wait := host.quiet_until - time.monotonic()) > 0:
+        if wait > settings.max_wait:
+            cause = f"the server asked for a wait of {wait:.0f} s or more, which is above download.max_wait"
+            raise UnreachableError(f"the download failed: {cause}")
+        time.sleep(wait)
+
+
+def _refresh(url: httpx.URL, path: Path, settings: DownloadSettings) -> None:
+    """Fetch a cached file only if it has changed."""
     try:
-        with client.stream("GET", url, headers=conditions, timeout=settings.timeout) as response:
+        conditions = json.loads(path.with_suffix(".json").read_bytes())
+    except (OSError, ValueError):
+        conditions = {}
+    if conditions or not _looks_unchanged(url, path, settings):
+        _get(url, path, settings, conditions)
+
+
+def _looks_unchanged(url: httpx.URL, path: Path, settings: DownloadSettings) -> bool:
+    """With no ETag or date to ask by, a HEAD still shows a refusal, a login page or another size."""
+    reply = _client().head(url, headers={"Accept-Encoding": "identity"}, timeout=settings.timeout)
+    if reply.status_code != httpx.codes.OK:
+        return reply.status_code in NO_HEAD
+    size = str(path.stat().st_size)
+    return "html" not in reply.headers.get("content-type", "") and reply.headers.get("content-length", size) == size
+
+
+def _get(url: httpx.URL, path: Path, settings: DownloadSettings, conditions: dict[str, str] | None = None) -> None:
+    draft = path.with_suffix(".part")
+    try:
+        with _client().stream("GET", url, headers=conditions, timeout=settings.timeout) as response:
             if conditions and response.status_code == httpx.codes.NOT_MODIFIED:
                 return
-            status = f"HTTP {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}".strip()
-            if response.status_code in PASSING_STATUSES:
-                raise _PassingError(status, _retry_after(response.headers.get("retry-after", "")))
-            if response.status_code != httpx.codes.OK:
-                raise DocumentError(f"the download failed: {status}")
-            _save(response, draft, settings)
-        _check_bytes(draft, framed=any(name in response.headers for name in ("content-length", "transfer-encoding")))
+            save(response, draft, settings)
         draft.replace(path)
-        headers = response.headers
-        kept = {ask: headers[told] for told, ask in VALIDATORS.items() if told in headers and headers[told].isascii()}
-        path.with_suffix(".json").write_text(json.dumps(kept), encoding="utf-8")
-    except httpx.TimeoutException:
-        raise _PassingError(f"the server was silent for {settings.timeout:g} s (download.timeout)") from None
-    except httpx.ConnectError as error:
-        raise _PassingError(f"no connection could be made: {redact(str(error))}") from None
-    except (httpx.NetworkError, httpx.RemoteProtocolError):
-        raise _PassingError("the connection was cut") from None
-    except httpx.HTTPError as error:
-        raise DocumentError(f"the download failed: {redact(str(error))}") from None
     finally:
         draft.unlink(missing_ok=True)
+    headers = response.headers
+    kept = {ask: headers[told] for told, ask in VALIDATORS.items() if told in headers and headers[told].isascii()}
+    path.with_suffix(".json").write_text(json.dumps(kept), encoding="utf-8")
 
 
-def _save(response: httpx.Response, draft: Path, settings: DownloadSettings) -> None:
-    limit, deadline = settings.max_mb * 2**20, time.monotonic() + settings.max_seconds
-    too_large = DocumentError(f"the download failed: the file is above {settings.max_mb:g} MB (download.max_mb)")
-    declared = response.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > limit:
-        raise too_large
-    with draft.open("wb") as file:
-        for chunk in response.iter_bytes():
-            if file.tell() + len(chunk) > limit:
-                raise too_large
-            if time.monotonic() > deadline:
-                raise DocumentError(
-                    f"the download failed: it took over {settings.max_seconds:g} s (download.max_seconds)", "retry"
-                )
-            file.write(chunk)
-
-
-def _check_bytes(draft: Path, *, framed: bool) -> None:
-    """An error page must not be cached as the file. Where no length was sent, only the PDF's end shows a cut."""
-    with draft.open("rb") as file:
-        head = file.read(EDGE_BYTES)
-        file.seek(max(0, draft.stat().st_size - EDGE_BYTES))
-        tail = file.read()
-    if b"%PDF-" not in head:
-        sent = "an HTML page" if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else "something else"
-        raise DocumentError(f"the download failed: the server sent {sent if head else 'nothing'}, not a PDF")
-    if not framed and b"%%EOF" not in tail:
-        raise _PassingError("the connection was cut")
-
-
-def _retry_after(header: str) -> float | None:
-    """The header holds either seconds or a date."""
-    if header.strip().isdecimal():
-        return float(header)
-    date = parsedate_tz(header)
-    return max(0.0, mktime_tz(date) - time.time()) if date else None
+@contextlib.contextmanager
+def _explained(settings: DownloadSettings) -> Iterator[None]:
+    """Sort httpx's errors into those worth another attempt and the rest."""
+    try:
+        yield
+    except httpx.TimeoutException:
+        raise PassingError(f"the server was silent for {settings.timeout:g} s (download.timeout)") from None
+    except httpx.ConnectError as error:
+        raise PassingError(f"no connection could be made: {redact(str(error))}") from None
+    except (httpx.NetworkError, httpx.RemoteProtocolError):
+        raise PassingError(CUT) from None
+    except (httpx.ProxyError, SOCKSError) as error:
+        # An HTTP proxy's status is given only in the message.
+        if (status := str(error)[:3]).isdecimal():
+            raise refusal(int(status), by="the proxy answered ") from None
+        raise PassingError(f"the proxy failed: {error}") from None
+    except httpx.HTTPError as error:
+        raise UnreachableError(f"the download failed: {redact(str(error))}") from None
 
 
 @cache
 def _client() -> httpx.Client:
     logging.getLogger("httpx").addFilter(_without_secrets)
-    return httpx.Client(follow_redirects=True, headers={"User-Agent": "pdflake", "Accept": "application/pdf, */*"})
+    return httpx.Client(transport=ProxyRouter(), follow_redirects=True, headers=HEADERS)
 
 
 def _without_secrets(record: logging.LogRecord) -> bool:

@@ -4,17 +4,15 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime, time
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Any
 
 from pdflake.errors import UsageError
 from pdflake.settings.text_files import read_text
 from pdflake.sources.urls import redact
+from pdflake.sources.workbooks import Linked, Row, as_shown, sheets
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet")
 PLACE_COLUMNS = ("path", "url")
@@ -25,7 +23,10 @@ HEADER_WITHIN = 100
 # A million files with long URLs fit in this.
 MAX_MB = 256
 
-Row = tuple[int, list[str]]  # the line or row number, and the cells
+# What a line of a list with no header must look like: a URL, or a path that ends in an extension.
+FILE = re.compile(r"[a-z][a-z0-9]*://.+|.+\.(pdf|zip|tar|gz|tgz|eml|msg|tiff?|jpe?g|png)", re.IGNORECASE)
+WHOLE_PLACE = re.compile(r"(?!.*(\.\.\.|…))([a-z0-9]+://|[/\\]|[a-z]:[/\\])", re.IGNORECASE)  # and not shortened
+AFTER_FILE = re.compile(r'\t|(?<=\.pdf)"? *[,;|]', re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -41,20 +42,58 @@ def read_manifest(path: Path, encoding: str | None = None) -> list[Entry]:
         raise UsageError(f"{path}: the manifest is empty")
     if size > MAX_MB << 20:
         raise UsageError(f"{path}: a manifest may be at most {MAX_MB} MB; split it")
-    suffix = path.suffix.lower()
-    if suffix == ".xls":
+    if path.suffix.lower() == ".xls":
         raise UsageError(f"{path}: the old .xls format is not read; save the manifest as .xlsx or CSV")
-    if suffix == ".parquet":
-        readings = _parquet(path)
-    elif suffix.startswith(".xls"):
-        readings = _sheets(path)
-    else:
-        readings = _delimited(path, encoding)
-    for rows in readings:
+    for rows in _readings(path, encoding):
         for _, header in islice(rows, HEADER_WITHIN):
             if any(_folded(cell) in PLACE_COLUMNS for cell in header):
                 return list(_entries(header, rows))
-    raise UsageError(f"{path}: a manifest needs a column headed path or url, and none was found")
+    for rows in _readings(path, encoding, separators=False):
+        if entries := _plain_list(rows):
+            return entries
+    for rows in sheets(path) if path.suffix.lower().startswith(".xls") else ():
+        if entries := _linked_column(list(rows)):
+            return entries
+    raise UsageError(f"{path}: a manifest needs a column headed path or url, or one file on each line and nothing else")
+
+
+def _readings(path: Path, encoding: str | None, *, separators: bool = True) -> Iterator[Iterator[Row]]:
+    """The ways to read the file as rows, the likeliest first. Without `separators`, a line of text is one cell."""
+    suffix = path.suffix.lower()
+    if suffix == ".parquet":
+        return _parquet(path) if separators else iter(())
+    if suffix.startswith(".xls"):
+        return sheets(path)
+    return _delimited(path, encoding) if separators else _lines(path, encoding)
+
+
+def _plain_list(rows: Iterable[Row]) -> list[Entry]:
+    """A list with no header: one file on each line. Titles before the first, and comments, are passed over."""
+    entries: list[Entry] = []
+    for line, raw in rows:
+        cells = [text for cell in raw if (text := _place(cell))]
+        if not cells or (cells[0].startswith("#") and not FILE.fullmatch(cells[0])):
+            continue
+        names_file = any(FILE.fullmatch(cell) for cell in cells)
+        if names_file and len(cells) > 1:
+            return []
+        if names_file or entries:
+            entries.append(Entry(line, cells[0], {}, "has no path or url" if "\0" in cells[0] else None))
+    return entries
+
+
+def _linked_column(rows: list[Row]) -> list[Entry]:
+    """A sheet in which just one column has hyperlinks. The row above the first link is its header."""
+    links = [(at, column) for at, (_, cells) in enumerate(rows) for column, cell in enumerate(cells) if _is_link(cell)]
+    if len({column for _, column in links}) != 1:
+        return []
+    first, column = links[0]
+    header = next((cells for _, cells in reversed(rows[:first]) if cells[column].strip()), [""] * len(rows[0][1]))
+    return list(_entries([*header, "url"], ((line, [*cells, cells[column]]) for line, cells in rows[first:])))
+
+
+def _is_link(cell: str) -> bool:
+    return isinstance(cell, Linked) and bool(FILE.fullmatch(cell.target))
 
 
 def _entries(header: list[str], rows: Iterable[Row]) -> Iterator[Entry]:
@@ -68,10 +107,10 @@ def _entries(header: list[str], rows: Iterable[Row]) -> Iterator[Entry]:
             seen[folded[index]] = count = seen.get(folded[index], 0) + 1
             others[index] = name if count == 1 else f"{name}_{count}"
     for line, raw in rows:
-        cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell, _ in zip_longest(raw, header, fillvalue="")]
+        cells = [_trimmed(cell) for cell, _ in zip_longest(raw, header, fillvalue="")]
         if not any(cells) or all(_folded(cells[index]) == folded[index] for index in places):
             continue
-        place = next(filter(None, (cells[index].strip('"') for index in places)), "")
+        place = next(filter(None, (_place(raw[index]) for index in places if index < len(raw))), "")
         # Fixed-width exports pad with NUL, which PostgreSQL does not store.
         extra = {name: redact(cells[index].replace("\0", "")) or None for index, name in others.items()}
         entry = Entry(line, place, extra)
@@ -80,6 +119,19 @@ def _entries(header: list[str], rows: Iterable[Row]) -> Iterator[Entry]:
         elif not place or "\0" in place:
             entry.problem = "has no path or url"
         yield entry
+
+
+def _place(cell: str) -> str:
+    """A hyperlink's text may be only a label, such as "Download". Text that is a whole URL or path is believed.
+
+    Spreadsheets keep the old link when such text is edited or filled down, and rewrite a link to a path as they please.
+    """
+    text = _trimmed(cell).strip('"')
+    return cell.target if isinstance(cell, Linked) and not WHOLE_PLACE.match(text) else text
+
+
+def _trimmed(cell: str) -> str:
+    return cell.strip().strip("\ufeff\u200b\x1a")
 
 
 def _folded(cell: str) -> str:
@@ -92,6 +144,12 @@ def _delimited(path: Path, encoding: str | None) -> Iterator[Iterator[Row]]:
     header = re.search(r"(?im)^.*\b(path|url)\b.*$", text[: 1 << 16])
     for delimiter in sorted(DELIMITERS, key=lambda mark: -(header[0].count(mark) if header else 0)):
         yield _csv_rows(path, text, delimiter)
+
+
+def _lines(path: Path, encoding: str | None) -> Iterator[Iterator[Row]]:
+    """A separator may be part of a file's name, so it ends a cell only where a name ends or where the line does."""
+    lines = enumerate(re.split(r"\r\n?|\n", read_text(path, encoding)), 1)
+    yield ((number, AFTER_FILE.split(line.strip(DELIMITERS + " "))) for number, line in lines)
 
 
 def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
@@ -110,26 +168,6 @@ def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
         raise UsageError(f"{path}, line {line}: {error}; is a quote left open?") from None
 
 
-def _sheets(path: Path) -> Iterator[Iterator[Row]]:
-    from openpyxl import load_workbook
-
-    try:
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
-            book = load_workbook(file, read_only=True, data_only=True)
-            sheets = []
-            for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-                sheet.reset_dimensions()  # some programs declare a wrong size
-                rows = enumerate(sheet.iter_rows(), 1)
-                sheets.append(
-                    [(n, [_as_shown(cell.value, cell.number_format) for cell in row]) for n, row in rows if row]
-                )
-    except Exception as error:  # openpyxl has no error type of its own for a damaged file
-        raise UsageError(f"{path}: not a readable xlsx workbook: {error}") from None
-    for rows_of_sheet in sheets:
-        width = max((len(cells) for _, cells in rows_of_sheet), default=0)
-        yield ((number, cells + [""] * (width - len(cells))) for number, cells in rows_of_sheet)
-
-
 def _parquet(path: Path) -> Iterator[Iterator[Row]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -139,18 +177,5 @@ def _parquet(path: Path) -> Iterator[Iterator[Row]]:
     except (pa.ArrowException, OSError) as error:
         raise UsageError(f"{path}: not a readable Parquet file: {error}") from None
     names = [name for name in table.column_names if not name.startswith("__index_level_")]
-    columns = [[_as_shown(value) for value in table[name].to_pylist()] for name in names]
+    columns = [[as_shown(value) for value in table[name].to_pylist()] for name in names]
     yield enumerate([names, *map(list, zip(*columns, strict=True))])
-
-
-def _as_shown(value: Any, number_format: str | None = None) -> str:
-    """A spreadsheet shows the number 59 as 000059 when its format is 000000."""
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, int) and (zeros := re.match(r"(0+)(?:$|[_;])", number_format or "")):
-        return str(value).zfill(len(zeros[1]))
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -1,4 +1,4 @@
-"""PDFs in S3."""
+"""Files in S3."""
 
 import glob
 import hashlib
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pdflake.errors import DocumentError, PdflakeError
+from pdflake.errors import PdflakeError, UnreachableError
 from pdflake.sources import s3
 from pdflake.sources.source import Source
 
@@ -16,27 +16,30 @@ WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def list_objects(url: str) -> Iterator[Source]:
-    """The object with this key, or else the PDFs under this prefix, or else those that match this pattern."""
+    """The object with this key, or else those under this prefix, or else those that match this pattern."""
     bucket, key = s3.split(url)
     with s3.explained(url):
         if key and not key.endswith("/") and (head := _head(bucket, key)):
             yield _source(bucket, head | {"Key": key, "Size": head["ContentLength"]})
             return
         literal = False
-        for found in s3.objects(bucket, key.rstrip("/") + "/" if key else ""):
+        for found in s3.objects(bucket, _prefix(key)):
             literal = True
-            if _is_pdf(found):
-                yield _source(bucket, found)
+            yield _source(bucket, found)
         if not literal and glob.has_magic(key):
-            start, *rest = re.split(r"(\*\*/|\*\*|\*|\?)", key.rstrip("/"))
-            pattern = re.compile("".join(WILDCARDS.get(piece) or re.escape(piece) for piece in rest) + "(?:/.*)?")
-            for found in s3.objects(bucket, start):
-                if _is_pdf(found) and pattern.fullmatch(found["Key"], len(start)):
-                    yield _source(bucket, found)
+            start, pattern = _pattern(key)
+            yield from (_source(bucket, found) for found in s3.objects(bucket, start) if pattern.match(found["Key"]))
+
+
+def covers(url: str, uri: str) -> bool:
+    """Whether the object at `uri` is one that `url` would list."""
+    bucket, key = s3.split(url)
+    found = uri.removeprefix(f"s3://{bucket}/")
+    return found != uri and (found.startswith(_prefix(key)) or bool(_pattern(key)[1].match(found)))
 
 
 def fetch_object(source: Source, folder: Path) -> Path:
-    """A local copy under `folder`, which `discard` removes. Raises `DocumentError`."""
+    """A local copy under `folder`, which `discard` removes. Raises `UnreachableError`."""
     path = _copy_path(source, folder)
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -45,7 +48,7 @@ def fetch_object(source: Source, folder: Path) -> Path:
             shutil.copyfileobj(s3.client().get_object(Bucket=bucket, Key=key)["Body"], file)
     except PdflakeError as error:
         path.unlink(missing_ok=True)
-        raise DocumentError(f"the object cannot be fetched: {error}", needs="retry") from None
+        raise UnreachableError(f"the object cannot be fetched: {error}") from None
     return path
 
 
@@ -77,8 +80,14 @@ def _head(bucket: str, key: str) -> dict[str, Any] | None:
         raise
 
 
-def _is_pdf(found: dict[str, Any]) -> bool:
-    return found["Key"].lower().endswith(".pdf")
+def _prefix(key: str) -> str:
+    return key.rstrip("/") + "/" if key else ""
+
+
+def _pattern(key: str) -> tuple[str, re.Pattern[str]]:
+    """The part before the first wildcard, and what matches the whole, or a folder above the key."""
+    pieces = re.split(r"(\*\*/|\*\*|\*|\?)", key.rstrip("/"))
+    return pieces[0], re.compile("".join(WILDCARDS.get(piece) or re.escape(piece) for piece in pieces) + r"(?:/|\Z)")
 
 
 def _source(bucket: str, found: dict[str, Any]) -> Source:

@@ -1,5 +1,7 @@
 """One input file, wherever it is."""
 
+import os
+import re
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -26,20 +28,33 @@ class Source:
 
     @property
     def key(self) -> str:
-        """The `source` column. A byte of a path that is not UTF-8 is spelled out, as in `\\xff`."""
-        return self.uri.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        """The `source` column."""
+        return spelled(self.uri)
 
     @classmethod
     def local(cls, path: Path) -> "Source":
         try:
             stat = path.stat()
         except OSError:
-            return cls(str(path), path.name)
+            return cls(str(path), spelled(path.name))
         except UnicodeEncodeError:
-            return cls(str(path), path.name, problem="this locale cannot spell the file's name; set PYTHONUTF8=1")
-        return cls(str(path), path.name, f"{stat.st_size}:{stat.st_mtime_ns}", stat.st_mtime)
+            problem = "this locale cannot spell the file's name; set PYTHONUTF8=1"
+            return cls(str(path), spelled(path.name), problem=problem)
+        return cls(str(path), spelled(path.name), f"{stat.st_size}:{stat.st_mtime_ns}", stat.st_mtime)
 
     @classmethod
     def web(cls, url: str) -> "Source":
         public = public_url(url)
         return cls(public, url_file_name(public), private_url=url)
+
+
+def spelled(name: str) -> str:
+    """A file's name as text that can be stored. A byte that is not UTF-8 is spelled out, as in `\\xff`."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def local_path(key: str) -> Path:
+    """The path that `spelled` made this text from."""
+    if "\\x" not in key or os.path.lexists(key):
+        return Path(key)
+    return Path(re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: chr(0xDC00 + int(byte[1], 16)), key))

@@ -24,23 +24,45 @@ def is_web(name: str) -> bool:
     return bool(WEB.match(name))
 
 
-def public_url(url: str) -> str:
-    """The URL without its secrets or fragment. Two URLs for different files stay different."""
-    parts = PARTS.match(url)
-    if not parts:
+def public_url(url: str, *, keep_apart: bool = False) -> str:
+    """The URL without its secrets or fragment. What may be either a secret or a file's name becomes a hash.
+
+    Where the path names a PDF, a token is taken for a signature and dropped, unless `keep_apart`. So is a `key` that
+    comes with other signing parameters.
+    """
+    if not (parts := _split(url)):
         return url
+    place, pairs, is_signed = parts
+    kept = []
+    for name, pair in pairs:
+        if not DOUBTFUL.fullmatch(name) or pair.startswith(f"{name}=~~"):
+            kept.append(pair)
+        elif keep_apart or not place.lower().endswith(".pdf") or (name.endswith("key") and not is_signed):
+            kept.append(f"{name}=~~{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:16]}")
+    return _join(place, kept)
+
+
+def bare_url(url: str) -> str:
+    """The URL without anything that may be a secret, which all spellings of one file's URL have in common."""
+    if not (parts := _split(url)):
+        return url
+    place, pairs, _ = parts
+    return _join(place, [pair for name, pair in pairs if not DOUBTFUL.fullmatch(name)])
+
+
+def _split(url: str) -> tuple[str, list[tuple[str, str]], bool] | None:
+    """The part before the query, the name and text of each parameter that does not sign it, and whether any does."""
+    if not (parts := PARTS.match(url)):
+        return None
     scheme, place, query = parts.groups("")
     pairs = [(unquote(pair.partition("=")[0]).lower(), pair) for pair in query.split("&") if pair]
     is_azure = any(name == "sig" for name, _ in pairs)
-    kept = []
-    for name, pair in pairs:
-        if SIGNING.fullmatch(name) or (is_azure and AZURE.fullmatch(name)):
-            continue
-        if not DOUBTFUL.fullmatch(name) or pair.startswith(f"{name}=~~"):
-            kept.append(pair)
-        elif not place.lower().endswith(".pdf"):
-            kept.append(f"{name}=~~{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:16]}")
-    return scheme.lower() + place + ("?" + "&".join(kept) if kept else "")
+    signing = {name for name, _ in pairs if SIGNING.fullmatch(name) or (is_azure and AZURE.fullmatch(name))}
+    return scheme.lower() + place, [(name, pair) for name, pair in pairs if name not in signing], bool(signing)
+
+
+def _join(place: str, pairs: list[str]) -> str:
+    return place + ("?" + "&".join(pairs) if pairs else "")
 
 
 def redact(text: str) -> str:

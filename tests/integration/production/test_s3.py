@@ -17,7 +17,9 @@ from pdflake.errors import DocumentError, PdflakeError, TransientError, UsageErr
 from pdflake.lake import writing
 from pdflake.lake.storage import lease
 from pdflake.lake.store import Lake
+from pdflake.settings import parse_settings
 from pdflake.sources import s3
+from pdflake.sources.discover import list_sources
 from pdflake.sources.objects import fetch_object, list_objects, object_is_gone
 from pdflake.sources.source import Source
 from pdflake.warehouse.loading import load_warehouse
@@ -83,7 +85,10 @@ def test_a_source_is_a_key_a_prefix_or_a_pattern(bucket):
         "": "abcde", "in": "ab", "in/": "ab", "in/a.pdf": "a", "in/*.pdf": "a", "in*": "abc", "**/b.*": "b",
         "what?": "d", "none": "",
     }.items():  # fmt: skip
-        assert "".join(source.name[0] for source in list_objects(f"s3://{bucket}/{path}")) == names, path
+        (scope,) = list_sources([f"s3://{bucket}/{path}"], parse_settings({})).scopes
+        assert "".join(source.name[0] for source in scope.files) == names, path
+        assert all(scope.covers(source.key) for source in scope.files)
+        assert not scope.covers(f"s3://{bucket}-2/{path}")
     assert next(list_objects(f"s3://{bucket}/in/a.pdf")) == next(list_objects(f"s3://{bucket}/in"))
 
 

@@ -1,19 +1,24 @@
 import gzip
 import logging
+import os
 import pickle
+import socket
+import socketserver
 import threading
 import time
 from email.utils import formatdate
 from pathlib import Path
 
+import httpx
 import pytest
 from support.lakes import by_name, ingest
 from support.pdfs import text_pdf
 from support.web import reply, serving
 
-from pdflake.errors import DocumentError
+from pdflake.errors import DocumentError, UnreachableError
 from pdflake.settings import parse_settings
-from pdflake.sources.discover import fetch
+from pdflake.sources.discover import fetch, list_sources
+from pdflake.sources.proxies import proxy_for
 from pdflake.sources.source import Source
 from pdflake.sources.urls import public_url
 from pdflake.tasks.plan import identify
@@ -21,9 +26,15 @@ from pdflake.tasks.plan import identify
 PDF = b"%PDF-1.7\n" + b"0" * 9000 + b"\n%%EOF\n"
 
 
-def get(url, **download):
-    settings = parse_settings({"download": {"backoff": 0} | download})
-    return fetch(Source.web(url), Path("cache"), settings).read_bytes()
+@pytest.fixture(autouse=True)
+def _no_proxy(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+
+
+def get(url, fall_back=True, reprocess=False, **download):
+    settings = parse_settings({"download": {"backoff": 0} | download, "reprocess": reprocess})
+    return fetch(Source.web(url), Path("cache"), settings, fall_back=fall_back).read_bytes()
 
 
 def in_turn(*steps):
@@ -44,12 +55,15 @@ def in_turn(*steps):
         (lambda h: reply(h, Content_Length=10**10), "download.max_mb", 1),
         (lambda h: reply(h, gzip.compress(PDF * 200), Content_Encoding="gzip"), "download.max_mb", 1),
         (lambda h: reply(h, status=302, Location="/a.pdf"), "redirects", 21),
+        (lambda h: reply(h, gzip.compress(PDF + PDF)[:-12], Content_Encoding="gzip"), "cut short", 3),
+        (lambda h: reply(h, status=503, Retry_After="Wed, 21 Oct 99999999999 07:28:00 GMT"), "HTTP 503", 3),
+        (lambda h: reply(h, status=503, Retry_After="9" * 400), "download.max_wait", 1),
     ],
-    ids=["404", "html", "cut", "cut-unframed", "no-answer", "503", "long-wait", "large", "large-gzip", "loop"],
 )
 def test_a_fault_names_its_cause_and_caches_nothing(route, cause, attempts):
-    with serving({"/a.pdf": route}) as site, pytest.raises(DocumentError, match=cause):
+    with serving({"/a.pdf": route}) as site, pytest.raises(DocumentError, match=cause) as caught:
         get(f"{site.url}/a.pdf", retries=2, max_mb=1)
+    assert isinstance(caught.value, UnreachableError) == (cause != "download.max_mb")
     assert len(site.requests) == attempts
     assert not list(Path("cache").iterdir())
 
@@ -136,6 +150,126 @@ def test_a_token_that_may_name_the_file_keeps_files_apart():
     assert first != second
     assert "hunter" not in first
     assert public_url(first) == first
+
+
+def test_a_whole_gzip_reply_is_unpacked():
+    with serving({"/a.pdf": lambda h: reply(h, gzip.compress(PDF), Content_Encoding="gzip")}) as site:
+        assert get(f"{site.url}/a.pdf") == PDF
+
+
+@pytest.mark.parametrize("etag", ['"1"', None])
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [(lambda h: reply(h, status=401), "HTTP 401"), (lambda h: reply(h, b"<html>Log in"), "an HTML page")],
+)
+def test_a_cached_file_that_is_now_refused_is_not_called_unchanged(etag, refusal, cause):
+    routes = {"/a.pdf": lambda h: reply(h, PDF, ETag=etag)}
+    with serving(routes) as site:
+        get(f"{site.url}/a.pdf")
+        routes["/a.pdf"] = refusal
+        with pytest.raises(UnreachableError, match=cause) as caught:
+            get(f"{site.url}/a.pdf", fall_back=False)
+    assert caught.value.cached.read_bytes() == PDF
+
+
+def test_with_no_etag_a_new_size_or_reprocess_fetches_again():
+    routes = {"/a.pdf": PDF}
+    with serving(routes) as site:
+        assert [get(f"{site.url}/a.pdf") for _ in range(2)] == [PDF, PDF]
+        assert len(site.requests) == 1
+        routes["/a.pdf"] = PDF + b"1"
+        assert get(f"{site.url}/a.pdf") == PDF + b"1"
+        routes["/a.pdf"] = PDF + b"2"
+        assert get(f"{site.url}/a.pdf", reprocess=True) == PDF + b"2"
+
+
+def keys(*queries):
+    listing = list_sources([f"https://h.test/a.pdf?{query}" for query in queries], parse_settings({}))
+    return [source.key for source in listing.files], listing
+
+
+def test_urls_that_differ_only_in_a_key_or_token_are_different_files():
+    for name in ("key", "token", "Ticket", "sig=1&key"):
+        found, _ = keys(f"{name}=hunter2", f"{name}=hunter3", f"{name}=hunter2")
+        assert len(found) == 2
+        assert "hunter" not in str(found)
+    assert keys("key=hunter2")[0] != keys("key=hunter3")[0]
+
+
+@pytest.mark.parametrize("query", ["token={}", "Expires={0}&Signature={0}", "expires={0}&key={0}", "auth_key={}"])
+def test_a_url_that_is_signed_afresh_stays_one_source(query):
+    assert keys(query.format(1))[0] == keys(query.format(2))[0] == ["https://h.test/a.pdf"]
+
+
+def test_an_earlier_spelling_of_a_url_goes_once_its_bytes_are_under_the_new_one():
+    (key,), listing = keys("key=7")
+    old, other = "https://h.test/a.pdf", keys("key=8")[0][0]
+    assert listing.superseded({old: "x", key: "x", other: "y", "https://h.test/b.pdf": "x"}) == [old]
+    assert listing.superseded({old: "x", key: None}) == listing.superseded({old: "x", key: "y"}) == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "exempt", "proxied"),
+    [
+        ("[::1]", "http://[::1]:81", "http://[::2]"),
+        ("fd00::/8", "http://[fd12::1]", "http://[fe00::1]"),
+        ("10.0.0.0/8", "http://10.1.2.3", "http://11.1.2.3"),
+        (".Corp.test", "https://files.corp.test", "https://mycorp.test"),
+        ("h.test:443", "https://h.test", "http://h.test"),
+    ],
+)
+def test_which_hosts_are_reached_without_the_proxy(monkeypatch, entry, exempt, proxied):
+    monkeypatch.setenv("ALL_PROXY", "proxy.test:3128")
+    monkeypatch.setenv("NO_PROXY", f"localhost, fe80::/10,{entry}")
+    assert (proxy_for(httpx.URL(exempt)), proxy_for(httpx.URL(proxied))) == (None, "http://proxy.test:3128")
+
+
+@pytest.fixture
+def proxy():
+    """Its `talk` is called with each connection."""
+
+    class Handler(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.server.calls += 1
+            self.server.talk(self.request)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Handler) as server:
+        server.calls, server.address = 0, f"127.0.0.1:{server.server_address[1]}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_socks_proxy_is_used(proxy, monkeypatch):
+    def talk(client):
+        for answer in (b"\5\0", b"\5\0\0\1" + socket.inet_aton("127.0.0.1") + b"\0\0"):
+            client.recv(4096)
+            client.sendall(answer)
+        client.recv(4096)
+        client.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + PDF)
+
+    proxy.talk = talk
+    monkeypatch.setenv("ALL_PROXY", f"socks5://{proxy.address}")
+    with serving({}) as site:
+        assert get(f"{site.url}/a.pdf") == PDF
+
+
+@pytest.mark.parametrize(
+    ("scheme", "status", "cause", "calls"),
+    [
+        ("http", 503, "the proxy answered HTTP 503", 3),
+        ("http", 407, "the proxy answered HTTP 407", 1),
+        ("socks5", 400, "the proxy failed", 3),
+        ("socks4", 400, "ALL_PROXY should be", 0),
+    ],
+)
+def test_a_proxy_that_refuses_is_named(proxy, monkeypatch, scheme, status, cause, calls):
+    proxy.talk = lambda client: (client.recv(4096), client.sendall(b"HTTP/1.1 %d No\r\n\r\n" % status))
+    monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://ann:hunter2@{proxy.address}")
+    with pytest.raises(UnreachableError, match=cause) as caught:
+        get(f"https://{proxy.address}/a.pdf", retries=2)
+    assert proxy.calls == calls
+    assert "hunter2" not in str(caught.value)
 
 
 def test_ingest_records_each_url_of_a_manifest(lake):

@@ -107,6 +107,7 @@ def test_paths_start_at_the_manifest_and_a_url_stands_in_for_a_blank_one(inbox):
 )
 def test_a_faulty_row_costs_only_itself(line, cause):
     Path("list.csv").write_text(f"path,code\na.pdf,6\n{line}\n")
+    Path("a.pdf").touch()
     good, bad = discover(["list.csv"], settings := parse_settings({}))
     assert fetch(good, Path(), settings).name == "a.pdf"
     with pytest.raises(DocumentError, match=cause):
@@ -133,3 +134,28 @@ def test_an_empty_inbox_is_allowed_on_request(inbox):
     assert discover([inbox], parse_settings({}), allow_empty=True) == []
     with pytest.raises(UsageError, match="no PDF"):
         discover([inbox / "absent"], parse_settings({}), allow_empty=True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a.pdf\nNorth, 2024; final.PDF\nhttps://h.test/get?id=1,2",
+        'Files to read\r\n\r\n"a.pdf" \r\n# not yet\r\n"North, 2024; final.PDF",,\r\nhttps://h.test/get?id=1,2\r\n',
+    ],
+)
+def test_a_plain_list_needs_no_header(content):
+    assert listed(content, "list.txt") == [("a.pdf", {}), ("North, 2024; final.PDF", {}), ("get-1,2", {})]
+
+
+@pytest.mark.parametrize("header", [["url", "code"], ["Report", "code"], []])
+def test_cells_that_are_hyperlinks(header):
+    book = Workbook()
+    sheet = book.active
+    for row in (header, ["Open"], ['=HYPERLINK("https://h.test/b.pdf","Open")'], ["c"], ["https://h.test/d.pdf"]):
+        sheet.append(row + ["7"] * bool(header and row is not header))
+    sheet["A2"].hyperlink = sheet["A5"].hyperlink = "https://h.test/a.pdf"
+    sheet["A4"].hyperlink = "pdfs\\c%201.pdf"
+    book.save("list.xlsx")
+    found = listed(name="list.xlsx")
+    assert [name for name, _ in found] == ["a.pdf", "b.pdf", "c 1.pdf", "d.pdf"]
+    assert [extra.get("code") for _, extra in found] == ["7" if header else None] * 4
