@@ -56,7 +56,8 @@ _TABLES = [
         Columns("parent_id", TEXT, "The `doc_id` of the file that it is attached to"),
         Columns("pdf_version", TEXT),
         Columns("permissions", TEXT, "Those that the file grants, such as `print,copy`"),
-        Columns("title author subject keywords creator producer created modified", TEXT, "Its metadata, as written"),
+        Columns("title author subject keywords creator producer created modified", TEXT,
+                "Its metadata, as written. XMP fills what the information dictionary lacks"),
         Columns("seconds", REAL, "The workers' time"),
         Columns("ingested_at", TIME),
         Columns("attachments", INT, "How many PDFs are attached to it"),
@@ -75,6 +76,7 @@ _TABLES = [
         Columns("used_model", FLAG, "Whether the layout model ran"),
         Columns("ink", REAL, "The share of the page that is dark; measured only where there is little text"),
         Columns("width height", REAL, "In points"),
+        Columns("label", TEXT, "The number that the file gives the page, such as `iv`, if it numbers its pages"),
     ]),
     LakeTable("blocks", "[block](text.md)", key=("doc_id", "page", "block"), content=True, columns=[
         _DOC_ID,
