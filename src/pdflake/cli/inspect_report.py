@@ -58,6 +58,19 @@ def show_survey(found: Found) -> None:
 
 
 def _overview(found: Found) -> None:
+    _traits(found)
+    _routes(found)
+    if found["watermarks"]:
+        show("\nWatermarks")
+        show_candidates("found", [Candidate(**candidate) for candidate in found["watermarks"]])
+    for key, columns in LISTS.items():
+        _table(
+            key.capitalize(), columns, [[item[name] for name in columns] for item in found[key]], every=key == "fonts"
+        )
+    _table("Findings", (), [(finding["severity"], finding["message"]) for finding in found["findings"]])
+
+
+def _traits(found: Found) -> None:
     sizes = Counter(f"{page['width']:g} x {page['height']:g} pt" for page in found["pages"])
     opens = "needs a password" if found["needs_password"] else "opens with no password"
     traits = [found["pdf_version"], *(name for name in ("linearized", "tagged") if found[name])]
@@ -76,6 +89,9 @@ def _overview(found: Found) -> None:
             **{key.capitalize(): "none" for key in (*LISTS, "watermarks") if not found[key]},
         }
     )
+
+
+def _routes(found: Found) -> None:
     by_route = defaultdict(list)
     for page in found["pages"]:
         by_route[page["kind"], page["route"]].append(page)
@@ -83,14 +99,6 @@ def _overview(found: Found) -> None:
     for (kind, route), pages in by_route.items():
         show(f"  {page_ranges([page['page'] for page in pages])}: {kind}, by {ROUTES[route]}")
         show(f"    page {pages[0]['page']}: {pages[0]['evidence']}")
-    if found["watermarks"]:
-        show("\nWatermarks")
-        show_candidates("found", [Candidate(**candidate) for candidate in found["watermarks"]])
-    for key, columns in LISTS.items():
-        _table(
-            key.capitalize(), columns, [[item[name] for name in columns] for item in found[key]], every=key == "fonts"
-        )
-    _table("Findings", (), [(finding["severity"], finding["message"]) for finding in found["findings"]])
 
 
 def _structure(found: Found) -> None:

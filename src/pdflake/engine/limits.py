@@ -8,9 +8,9 @@ from pathlib import Path
 from pdflake.errors import DocumentError
 from pdflake.model import Finding, Page
 from pdflake.pdf.content import read_page
+from pdflake.pdf.content_size import ContentMeter
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.page_labels import page_labels
-from pdflake.pdf.weight import Scales
 from pdflake.settings import Settings
 
 # Pages held at once: enough to see what repeats, and few enough to bound memory and share a long file among workers.
@@ -40,9 +40,9 @@ def slices(page_count: int) -> list[range]:
 
 def read_drawings(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> list[Page]:
     """What is drawn on the pages, within the limits."""
-    scales = Scales(pdf, settings.limits)
-    weights = [scales.weigh(number) for number in numbers]
-    pages = [_read_page(pdf, n, heavy=weight > HEAVY_BYTES) for n, weight in zip(numbers, weights, strict=True)]
+    meter = ContentMeter(pdf, settings.limits)
+    sizes = [meter.measure(number) for number in numbers]
+    pages = [_read_page(pdf, n, heavy=size > HEAVY_BYTES) for n, size in zip(numbers, sizes, strict=True)]
     for page, label in zip(pages, page_labels(pdf, numbers), strict=True):
         page.label = label
     return pages

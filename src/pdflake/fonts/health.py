@@ -1,5 +1,6 @@
 """Telling, font by font, whether text decodes. Statistics raise a doubt, and the glyphs' shapes settle it."""
 
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -31,6 +32,8 @@ MIN_GLYPHS = 3  # different ones; fewer prove nothing, unless another font of th
 PAGES_LOOKED_AT = 2
 GLYPHS_LOOKED_AT = 36
 
+log = logging.getLogger(__name__)
+
 
 def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, str]:
     """The health of each font on these pages that does not decode, by its name in `Font.name`.
@@ -38,39 +41,51 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
     The runs of such a font are given that name too, where MuPDF knows the font by another.
     """
     texts = _texts(pages)
-    broken, doubted, holed = {}, set(), set()
     whole = {name: " ".join(by_page.values()) for name, by_page in texts.items()}
     # A glyph or two with no meaning are bullets among other text, but alone they are all that there is to read.
     unreadable = not any(map(READABLE.search, whole.values())) and any(map(UNDECODED.search, whole.values()))
+    broken, doubted, holed = _by_statistics(whole, doubt_all=unreadable or settings.effort == "thorough")
+    if not (broken or doubted or holed):
+        return {}
+    reader = GlyphReader(pdf)
+    if unmapped := _by_shapes(reader, texts, doubted, 1 if unreadable else MIN_GLYPHS):
+        # What broke one font has often broken those with too little text to show it, such as the page numbers'.
+        others = texts.keys() - unmapped.keys() - broken.keys()
+        numbers = sorted({number for name in others for number in texts[name]})
+        broken |= unmapped | _judge((glyph for number in numbers for glyph in reader.read(number, others)), 1)
+    broken |= {name: PARTIAL for name in holed - broken.keys() if _has_holes(reader, name, texts[name])}
+    for name, health in broken.items():
+        log.info("font %s does not decode: %s", name, health)
+    return _rename(reader, pages, broken, texts) if broken else {}
+
+
+def _by_statistics(whole: dict[str, str], *, doubt_all: bool) -> tuple[dict[str, str], set[str], set[str]]:
+    """The fonts that are plainly broken, those in doubt, and those whose words have holes."""
+    broken, doubted, holed = {}, set(), set()
     for name, text in whole.items():
         if find_recoding(text):
             broken[name] = LEGACY
-        elif settings.effort == "thorough" or unreadable or is_suspect(text) or lacks_han_words(text):
+        elif doubt_all or is_suspect(text) or lacks_han_words(text):
             doubted.add(name)
         if HOLE.search(text):
             holed.add(name)
-    if not (broken or doubted or holed):
-        return {}
+    return broken, doubted, holed
 
-    reader, looked = GlyphReader(pdf), defaultdict(set)
+
+def _by_shapes(reader: GlyphReader, texts: dict[str, dict[int, str]], doubted: set[str], least: int) -> dict[str, str]:
+    """Those of the doubted fonts whose glyphs do not look like what they are said to mean."""
+    looked = defaultdict(set)
     for name in doubted:
         for number in _most_telling(texts[name]):
             looked[number].add(name)
     glyphs = [glyph for number in sorted(looked) for glyph in reader.read(number, looked[number])]
-    unmapped = _judge(glyphs, 1 if unreadable else MIN_GLYPHS)
+    unmapped = _judge(glyphs, least)
     # A borrowed glyph looks like whatever it was guessed to be, so there the statistics have the last word.
     borrowed = {face for face in {glyph.face for glyph in glyphs} if face.substitute}
     if borrowed := {face for face in borrowed if looks_garbled(" ".join(texts[face.name].values()))}:
         reader.identify(looked)
         unmapped |= {face.name: MISSING for face in borrowed if face.guessed}
-    if unmapped:
-        # What broke one font has often broken those with too little text to show it, such as the page numbers'.
-        others = texts.keys() - unmapped.keys() - broken.keys()
-        numbers = sorted({number for name in others for number in texts[name]})
-        unmapped |= _judge((glyph for number in numbers for glyph in reader.read(number, others)), 1)
-    broken |= unmapped
-    broken |= {name: PARTIAL for name in holed - broken.keys() if _has_holes(reader, name, texts[name])}
-    return _rename(reader, pages, broken, texts) if broken else {}
+    return unmapped
 
 
 def is_text_font(name: str) -> bool:

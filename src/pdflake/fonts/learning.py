@@ -13,7 +13,7 @@ from pdflake.fonts.votes import Reading, count_votes, split_line
 from pdflake.ocr import rapid, tesseract
 from pdflake.ocr.tokens import mean_confidence
 from pdflake.pdf.faces import Face
-from pdflake.pdf.glyphs import Sort
+from pdflake.pdf.glyphs import GlyphKey
 from pdflake.settings import Settings
 
 # Words in which a glyph is shown in each round. A Chinese character is hard to mistake, and there are many.
@@ -33,32 +33,32 @@ def can_learn(settings: Settings) -> bool:
 
 
 def learn(
-    words: Counter[Spelling], wanted: Collection[Sort], known: Mapping[Sort, str], settings: Settings
-) -> dict[Sort, Choice]:
+    words: Counter[Spelling], wanted: Collection[GlyphKey], known: Mapping[GlyphKey, str], settings: Settings
+) -> dict[GlyphKey, Choice]:
     """The best reading of each wanted glyph for which there is one."""
     readings: list[Reading] = []
-    chosen: dict[Sort, Choice] = {}
-    views = {sort: SQUARE_VIEWS if is_square(sort) else VIEWS for sort in wanted}
+    chosen: dict[GlyphKey, Choice] = {}
+    views = {glyph_key: SQUARE_VIEWS if is_square(glyph_key) else VIEWS for glyph_key in wanted}
     for tracking in TRACKING:
         readings += _read(choose(words, views, {reading.word for reading in readings}), tracking, settings)
         ballots = count_votes(readings, known)
-        chosen = decide({sort: ballots[sort] for sort in wanted}, words, known)
+        chosen = decide({glyph_key: ballots[glyph_key] for glyph_key in wanted}, words, known)
         alien = _alien_faces(wanted, chosen)
-        wanted = [sort for sort in wanted if sort[0] not in alien]
-        chosen = {sort: choice for sort, choice in chosen.items() if sort[0] not in alien}
+        wanted = [glyph_key for glyph_key in wanted if glyph_key[0] not in alien]
+        chosen = {glyph_key: choice for glyph_key, choice in chosen.items() if glyph_key[0] not in alien}
         claims = Counter((face, choice.text) for (face, _), choice in chosen.items())
         views = {
-            sort: MORE_VIEWS
-            for sort in wanted
-            if not (choice := chosen.get(sort))
+            glyph_key: MORE_VIEWS
+            for glyph_key in wanted
+            if not (choice := chosen.get(glyph_key))
             or choice.confidence < SURE
             or choice.text.isdecimal()
-            or claims[sort[0], choice.text] > 1
+            or claims[glyph_key[0], choice.text] > 1
         }
     return chosen
 
 
-def _alien_faces(wanted: Collection[Sort], chosen: Mapping[Sort, Choice]) -> set[Face]:
+def _alien_faces(wanted: Collection[GlyphKey], chosen: Mapping[GlyphKey, Choice]) -> set[Face]:
     """Fonts of a script that no engine knows. More views would not help, and the few glyphs read are read wrongly."""
     shown = Counter(face for face, _ in wanted)
     read = Counter(face for (face, _), choice in chosen.items() if choice.confidence >= LEGIBLE)

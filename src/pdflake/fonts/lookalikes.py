@@ -16,7 +16,7 @@ from pdflake.fonts.shapes import likeness, most_alike
 from pdflake.fonts.specimens import Spelling, is_square
 from pdflake.fonts.votes import Ballot
 from pdflake.pdf.faces import Face, Picture
-from pdflake.pdf.glyphs import Sort
+from pdflake.pdf.glyphs import GlyphKey
 
 # Drawn alike in both alphabets, so that only their neighbours tell which is meant.
 TWINS = dict(zip("аеорсхуАВЕКМНОРСТХё", "aeopcxyABEKMHOPCTXë", strict=True))
@@ -49,63 +49,84 @@ class Choice(NamedTuple):
     confidence: float
 
 
-def decide(ballots: Mapping[Sort, Ballot], words: Counter[Spelling], known: Mapping[Sort, str]) -> dict[Sort, Choice]:
+def decide(
+    ballots: Mapping[GlyphKey, Ballot], words: Counter[Spelling], known: Mapping[GlyphKey, str]
+) -> dict[GlyphKey, Choice]:
     """The best reading of each glyph that has one. `known` has the glyphs that needed no vote."""
     limits = _case_limits(ballots)
-    homes = Counter(sort for word in words for sort in set(word))
-    options = {sort: _options(sort, ballot, limits[sort[0]], homes[sort]) for sort, ballot in ballots.items()}
-    options = {sort: found for sort, found in options.items() if found}
-    texts = {sort: max(found, key=found.__getitem__) for sort, found in options.items()} | dict(known)
-    for sort, share in _after_small_letter(words, texts).items():
-        for text, (score, support) in options.get(sort, {}).items():
-            options[sort][text] = score - COMPANY_WEIGHT * share * text.isupper(), support
-    kinds = {sort: _kind(text) for sort, text in texts.items() if sort in known or text not in TWIN_OF}
-    chosen: dict[Sort, Choice] = {}
+    homes = Counter(glyph_key for word in words for glyph_key in set(word))
+    options = {
+        glyph_key: _options(glyph_key, ballot, limits[glyph_key[0]], homes[glyph_key])
+        for glyph_key, ballot in ballots.items()
+    }
+    options = {glyph_key: found for glyph_key, found in options.items() if found}
+    texts = {glyph_key: max(found, key=found.__getitem__) for glyph_key, found in options.items()} | dict(known)
+    for glyph_key, share in _after_small_letter(words, texts).items():
+        for text, (score, support) in options.get(glyph_key, {}).items():
+            options[glyph_key][text] = score - COMPANY_WEIGHT * share * text.isupper(), support
+    kinds = {glyph_key: _kind(text) for glyph_key, text in texts.items() if glyph_key in known or text not in TWIN_OF}
+    chosen: dict[GlyphKey, Choice] = {}
     for _ in range(2):  # twins that the first pass settles are company in the second
         company = _company(words, kinds)
         chosen = _assign(options, company, known, _leanings(Counter(kinds.values())))
-        kinds |= {sort: _kind(choice.text) for sort, choice in chosen.items() if company[sort]}
+        kinds |= {glyph_key: _kind(choice.text) for glyph_key, choice in chosen.items() if company[glyph_key]}
     return chosen
 
 
-def _options(sort: Sort, ballot: Ballot, case_limit: float, homes: int) -> dict[str, tuple[float, float]]:
+def _options(glyph_key: GlyphKey, ballot: Ballot, case_limit: float, homes: int) -> dict[str, tuple[float, float]]:
     """For each character that the glyph may be: its score from votes and shape, and its share of the votes."""
-    picture = sort[0].picture(sort[1])
+    picture, square = glyph_key[0].picture(glyph_key[1]), is_square(glyph_key)
     assert picture
     shares: dict[str, float] = defaultdict(float)
-    striking = None
     for text, weight in ballot.votes.items():
-        text = _measured(text, picture, case_limit, is_square(sort))
+        text = _measured(text, picture, case_limit, square)
         shares[TWINS.get(text, text)] += weight / ballot.views
-    lead = max(shares.values(), default=0)
-    if lead < WEAK and (mark := _plain_mark(picture)) and not ("一" in shares and is_square(sort)):
-        return {_measured(mark, picture, case_limit, is_square(sort)): (1, PLAIN_MARK_CONFIDENCE)}
-    if lead < WEAK or not is_square(sort):
-        alike = most_alike(picture, MARKS if is_square(sort) else ALPHABET, ALIKE)
-        for rank, (char, like) in enumerate(alike.items()):
-            char = _measured(char, picture, case_limit, is_square(sort))
-            char = TWINS.get(char, char)
-            if like >= (PLAUSIBLE if lead < WEAK else UNMISTAKABLE):
-                shares.setdefault(char, 0)
-            if like >= STRIKING and not rank and char in shares:
-                striking = char
+    weak = max(shares.values(), default=0) < WEAK
+    if weak and (mark := _plain_mark(picture)) and not ("一" in shares and square):
+        return {_measured(mark, picture, case_limit, square): (1, PLAIN_MARK_CONFIDENCE)}
+    striking = _add_alike(shares, picture, case_limit, square=square, weak=weak) if weak or not square else None
+    credits, support = _pool_confused(shares)
+    if striking:
+        support[striking] += SHAPE_SUPPORT * (1 - support[striking])
+    return _scored(credits, support, picture, homes)
+
+
+def _add_alike(
+    shares: dict[str, float], picture: Picture, case_limit: float, *, square: bool, weak: bool
+) -> str | None:
+    """Let the characters that look like the glyph stand, with no votes. Gives the likest, if it is striking."""
+    striking = None
+    for rank, (char, like) in enumerate(most_alike(picture, MARKS if square else ALPHABET, ALIKE).items()):
+        char = _measured(char, picture, case_limit, square)
+        char = TWINS.get(char, char)
+        if like >= (PLAUSIBLE if weak else UNMISTAKABLE):
+            shares.setdefault(char, 0)
+        if like >= STRIKING and not rank and char in shares:
+            striking = char
+    return striking
+
+
+def _pool_confused(shares: dict[str, float]) -> tuple[dict[str, float], dict[str, float]]:
+    """Each character's credit and support, with the votes for those that it may be mistaken for."""
     credits, support = dict(shares), dict(shares)
     for group in CONFUSED:
         if total := sum(shares.get(char, 0) for char in group):
             for char in group:
                 credits[char] = shares.get(char, 0) + CONFUSED_CREDIT * (total - shares.get(char, 0))
                 support[char] = total
-    if striking:
-        support[striking] += SHAPE_SUPPORT * (1 - support[striking])
+    return credits, support
 
+
+def _scored(
+    credits: dict[str, float], support: dict[str, float], picture: Picture, homes: int
+) -> dict[str, tuple[float, float]]:
     # Votes from one word say little, since an engine makes the same mistake each time that it sees that word.
     weight = SHAPE_WEIGHT + RARE_SHAPE_WEIGHT / max(homes, 1) ** 2
     likes = {text: likeness(picture, text) for text in credits if len(text) == 1 < len(credits)}
     best = max((like for like in likes.values() if like is not None), default=0)
     options = {}
     for text, credit in credits.items():
-        score = credit + weight * ((likes.get(text) or best) - best)
-        options[text] = score, min(support[text], 1)
+        options[text] = credit + weight * ((likes.get(text) or best) - best), min(support[text], 1)
         if text in TWIN_OF:
             options[TWIN_OF[text]] = options[text]
     return options
@@ -130,20 +151,28 @@ def _measured(text: str, picture: Picture, case_limit: float, square: bool) -> s
     elif text in SHORT:
         text = text.upper()
     elif text in "-–—−―_":
-        if picture.top < 0.05:
-            return "_"
-        if picture.advance < 0.42 or (picture.advance < 0.7 and picture.width < 0.95 * picture.advance):
-            return "-"
-        return "–" if picture.advance < 0.75 else "—"
+        return _dash(picture)
     elif text in ".," and not square and picture.top < 0.3:
         return "," if picture.bottom < TAIL else "."
+    return _quote_or_width(text, picture, square)
+
+
+def _dash(picture: Picture) -> str:
+    if picture.top < 0.05:
+        return "_"
+    if picture.advance < 0.42 or (picture.advance < 0.7 and picture.width < 0.95 * picture.advance):
+        return "-"
+    return "–" if picture.advance < 0.75 else "—"
+
+
+def _quote_or_width(text: str, picture: Picture, square: bool) -> str:
     for quotes in QUOTES:
         if text in quotes and not (square and text != quotes[0]):
             return max(quotes[square:], key=lambda quote: likeness(picture, quote) or 0)
     return FULL_WIDTH.get(text, text) if square else text
 
 
-def _case_limits(ballots: Mapping[Sort, Ballot]) -> dict[Face, float]:
+def _case_limits(ballots: Mapping[GlyphKey, Ballot]) -> dict[Face, float]:
     """For each font, the height in ems above which a letter is a capital."""
     estimates: dict[Face, list[float]] = defaultdict(list)
     for (face, gid), ballot in ballots.items():
@@ -160,14 +189,14 @@ def _kind(text: str) -> str:
     return "digit" if char.isdecimal() else ""
 
 
-def _after_small_letter(words: Iterable[Spelling], texts: Mapping[Sort, str]) -> dict[Sort, float]:
+def _after_small_letter(words: Iterable[Spelling], texts: Mapping[GlyphKey, str]) -> dict[GlyphKey, float]:
     """How often each glyph follows a small letter in its word, as capitals hardly do. It tells l from I."""
-    after: Counter[Sort] = Counter()
-    seen: Counter[Sort] = Counter()
+    after: Counter[GlyphKey] = Counter()
+    seen: Counter[GlyphKey] = Counter()
     for word in words:
         seen.update(word)
-        after.update(sort for before, sort in pairwise(word) if texts.get(before, "").islower())
-    return {sort: count / (seen[sort] + 1) for sort, count in after.items()}
+        after.update(glyph_key for before, glyph_key in pairwise(word) if texts.get(before, "").islower())
+    return {glyph_key: count / (seen[glyph_key] + 1) for glyph_key, count in after.items()}
 
 
 def _leanings(glyphs: Counter[str]) -> dict[str, float]:
@@ -177,37 +206,39 @@ def _leanings(glyphs: Counter[str]) -> dict[str, float]:
     return {"cyrillic" if glyphs["cyrillic"] > glyphs["latin"] else "latin": 0.01}
 
 
-def _company(words: Counter[Spelling], kinds: Mapping[Sort, str]) -> dict[Sort, Counter[str]]:
+def _company(words: Counter[Spelling], kinds: Mapping[GlyphKey, str]) -> dict[GlyphKey, Counter[str]]:
     """For each glyph, how many letters of each alphabet, and digits, stand within three glyphs of it."""
-    company: dict[Sort, Counter[str]] = defaultdict(Counter)
+    company: dict[GlyphKey, Counter[str]] = defaultdict(Counter)
     for word in words:
-        around = [kinds.get(sort, "") for sort in word]
+        around = [kinds.get(glyph_key, "") for glyph_key in word]
         if any(around):
-            for index, sort in enumerate(word):
+            for index, glyph_key in enumerate(word):
                 near = range(max(index - 3, 0), min(index + 4, len(word)))
-                company[sort].update(around[other] for other in near if around[other] and word[other] != sort)
+                company[glyph_key].update(around[other] for other in near if around[other] and word[other] != glyph_key)
     return company
 
 
 def _assign(
-    options: Mapping[Sort, dict[str, tuple[float, float]]],
-    company: Mapping[Sort, Counter[str]],
-    known: Mapping[Sort, str],
+    options: Mapping[GlyphKey, dict[str, tuple[float, float]]],
+    company: Mapping[GlyphKey, Counter[str]],
+    known: Mapping[GlyphKey, str],
     leanings: Mapping[str, float],
-) -> dict[Sort, Choice]:
+) -> dict[GlyphKey, Choice]:
     scores = {}
-    for sort, found in options.items():
-        total = company[sort].total() + 0.5
-        scores[sort] = {
-            text: score + COMPANY_WEIGHT * company[sort][_kind(text)] / total + leanings.get(_kind(text), 0)
+    for glyph_key, found in options.items():
+        total = company[glyph_key].total() + 0.5
+        scores[glyph_key] = {
+            text: score + COMPANY_WEIGHT * company[glyph_key][_kind(text)] / total + leanings.get(_kind(text), 0)
             for text, (score, _) in found.items()
         }
     taken = {(face, text) for (face, _), text in known.items()}
     chosen = {}
-    for sort in sorted(scores, key=lambda sort: -_lead(scores[sort].values())):
-        text = max((score - TAKEN * ((sort[0], text) in taken), text) for text, score in scores[sort].items())[1]
-        taken.add((sort[0], text))
-        chosen[sort] = Choice(text, options[sort][text][1])
+    for glyph_key in sorted(scores, key=lambda glyph_key: -_lead(scores[glyph_key].values())):
+        text = max(
+            (score - TAKEN * ((glyph_key[0], text) in taken), text) for text, score in scores[glyph_key].items()
+        )[1]
+        taken.add((glyph_key[0], text))
+        chosen[glyph_key] = Choice(text, options[glyph_key][text][1])
     return chosen
 
 

@@ -85,29 +85,31 @@ def _look_up(face: Face, found: GlyphMap) -> None:
 
 def _ask_second_engine(pdf: Pdf, glyphs: Mapping[int, list[Glyph]], maps: Mapping[Face, GlyphMap]) -> None:
     """pdfminer is slow, so it is asked only about fonts that declare a map, and only for as long as it helps."""
-    hopeful = {
-        face
-        for face, found in maps.items()
-        if face.listed
-        and (face.listed.has_to_unicode or not face.listed.encoding.startswith("Identity"))
-        and any(UNDECODED.search(found.claims[gid]) for gid in found.unknown)
-    }
+    hopeful = {face for face, found in maps.items() if _has_unused_map(face, found)}
     for number in glyphs:
         if not (hopeful := {face for face in hopeful if maps[face].unknown}):
             break
         on_page = glyphs[number]
         asked = {glyph.face for glyph in on_page if glyph.face in hopeful and glyph.gid not in maps[glyph.face].texts}
-        if asked:
-            theirs = {(round(x), round(y)): text for x, y, text in read_second_opinion(pdf, number)}
-            heard = (g._replace(text=text) for g in on_page if (text := theirs.get((round(g.x), round(g.y)))))
-            offers = claims_of(heard)
-            for face in asked:
-                before, offered = len(maps[face].texts), offers.get(face, {})
-                # It falls back on the standard encoding, which is right for the odd glyph and wrong for the rest.
-                new = {gid: text for gid, text in offered.items() if gid not in maps[face].texts}
-                maps[face].add("second_engine", verified(face, new))
-                if len(maps[face].texts) == before:
-                    hopeful.remove(face)
+        offers = _second_engine_claims(pdf, number, on_page) if asked else {}
+        hopeful -= {face for face in asked if not _accept(face, maps[face], offers.get(face, {}))}
+
+
+def _has_unused_map(face: Face, found: GlyphMap) -> bool:
+    declares = face.listed and (face.listed.has_to_unicode or not face.listed.encoding.startswith("Identity"))
+    return bool(declares) and any(UNDECODED.search(found.claims[gid]) for gid in found.unknown)
+
+
+def _second_engine_claims(pdf: Pdf, number: int, glyphs: list[Glyph]) -> dict[Face, dict[int, str]]:
+    theirs = {(round(x), round(y)): text for x, y, text in read_second_opinion(pdf, number)}
+    return claims_of(g._replace(text=text) for g in glyphs if (text := theirs.get((round(g.x), round(g.y)))))
+
+
+def _accept(face: Face, found: GlyphMap, offered: Mapping[int, str]) -> bool:
+    """Whether any of it held. pdfminer falls back on the standard encoding, which is right only for the odd glyph."""
+    before = len(found.texts)
+    found.add("second_engine", verified(face, {gid: text for gid, text in offered.items() if gid not in found.texts}))
+    return len(found.texts) > before
 
 
 def _guess_order(face: Face, found: GlyphMap) -> None:

@@ -1,5 +1,6 @@
 """Recovering the text of broken fonts."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
@@ -12,7 +13,7 @@ from pdflake.fonts.rewriting import Matcher, apply, edits_for, mark_unread
 from pdflake.model import Finding, Font, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.faces import Face
-from pdflake.pdf.glyphs import Glyph, GlyphsByPage, Sort
+from pdflake.pdf.glyphs import Glyph, GlyphKey, GlyphsByPage
 from pdflake.settings import Settings
 
 # From the surest to the least sure. A page or a font is labelled with the last that it needed.
@@ -25,6 +26,8 @@ DOUBT = 0.15  # of a page; with more, text that does not read like a language is
 GUESSED_SHARE = 0.3  # of a page; nor is text with more unsure characters than this
 UNSURE, UNSURE_DIGIT = 0.6, 0.8  # of the votes for a glyph
 UNSURE_SHARE = 0.02  # of a page's characters; one unsure digit is enough
+
+log = logging.getLogger(__name__)
 
 
 def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Settings) -> None:
@@ -45,16 +48,21 @@ def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Setti
         if _appraise(page, used, maps, settings):
             unmended |= {run.font for run in _runs(page, names) if "\ufffd" in run.text}
             unmended |= {face.listed_name for face, gid in used if maps[face].methods.get(gid, "ocr") == "ocr"}
+            log.info("page %d: its fonts could not be repaired, so it goes to OCR", page.number)
             continue
         for run in _runs(page, names):
             mark_unread(run)
-        methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
-        if method := _last(methods):
-            page.method = f"repair:{method}"
-        elif page.kind == "garbled" and all(gid in maps[face].texts for face, gid in used):
-            page.kind = "text"  # it only shares a font, or a font's name, with a page that is garbled
+        _note_method(page, used, maps, recoded)
     seen = {run.font for page in pages for run in _runs(page, health)} | {face.listed_name for face in maps}
     _note_fonts([font for font in fonts if font.name in seen], recoded, unmended, maps)
+
+
+def _note_method(page: Page, used: Counter[GlyphKey], maps: Mapping[Face, GlyphMap], recoded: set[str]) -> None:
+    methods = {maps[face].methods.get(gid) for face, gid in used} | {"encoding" for _ in _runs(page, recoded)}
+    if method := _last(methods):
+        page.method = f"repair:{method}"
+    elif page.kind == "garbled" and all(gid in maps[face].texts for face, gid in used):
+        page.kind = "text"  # it only shares a font, or a font's name, with a page that is garbled
 
 
 def _runs(page: Page, names: Collection[str]) -> Iterator[Run]:
@@ -79,20 +87,22 @@ def _recode(pages: list[Page], names: Collection[str]) -> set[str]:
     return {name for name, recoding in found.items() if recoding}
 
 
-def _rewrite(page: Page, glyphs: list[Glyph], names: Collection[str], maps: Mapping[Face, GlyphMap]) -> Counter[Sort]:
+def _rewrite(
+    page: Page, glyphs: list[Glyph], names: Collection[str], maps: Mapping[Face, GlyphMap]
+) -> Counter[GlyphKey]:
     """Rewrite the page's runs, and count the uses of each glyph of a mapped font."""
     matcher = Matcher(glyphs)
     texts = {face: found.texts for face, found in maps.items()}
-    used: Counter[Sort] = Counter()
+    used: Counter[GlyphKey] = Counter()
     for run in _runs(page, names):
         matched = list(matcher.match(run))
-        if sorts := [glyph.sort for _, _, glyph in matched if glyph and glyph.face in maps]:
-            used.update(sorts)
+        if glyph_keys := [glyph.glyph_key for _, _, glyph in matched if glyph and glyph.face in maps]:
+            used.update(glyph_keys)
             apply(run, list(edits_for(run, matched, texts)))
     return used
 
 
-def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], settings: Settings) -> bool:
+def _appraise(page: Page, used: Counter[GlyphKey], maps: Mapping[Face, GlyphMap], settings: Settings) -> bool:
     """Set the page's confidence and findings, or route it to OCR and say so."""
     text = " ".join(run.text for run in page.drawing.runs if run.opacity)
     total = max(len(text) - text.count(" "), 1)
@@ -119,6 +129,12 @@ def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], se
         return True
 
     page.confidence = min(page.confidence, max(0.0, 1 - doubt))
+    _note_doubts(page, lost, unsure, total, settings)
+    return False
+
+
+def _note_doubts(page: Page, lost: Counter[str], unsure: Counter[str], total: int, settings: Settings) -> None:
+    """`lost` counts the unread glyphs by font, and `unsure` the doubtful ones by character."""
     if lost:
         message = f"{lost.total()} glyphs in {', '.join(sorted(lost))} could not be read; U+FFFD marks their places"
         page.findings.append(Finding("font_unreadable", "warning", message, page.number))
@@ -129,7 +145,6 @@ def _appraise(page: Page, used: Counter[Sort], maps: Mapping[Face, GlyphMap], se
         listed = " ".join(found for found, _ in unsure.most_common(12))
         message = f"{unsure.total()} characters of a repaired font were read with little agreement: {listed}"
         page.findings.append(Finding("font_repair_unsure", "warning" if serious else "info", message, page.number))
-    return False
 
 
 def _note_fonts(fonts: list[Font], recoded: set[str], unmended: set[str], maps: Mapping[Face, GlyphMap]) -> None:

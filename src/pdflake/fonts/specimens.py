@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pdflake.pdf.faces import EM, HEIGHT
-from pdflake.pdf.glyphs import Glyph, Sort
+from pdflake.pdf.glyphs import Glyph, GlyphKey
 from pdflake.pdf.render import Pixels
 
-Spelling = tuple[Sort, ...]  # a word, as glyphs
+Spelling = tuple[GlyphKey, ...]  # a word, as glyphs
 
 WORD_GAP = 0.18  # ems; a glyph further than this from the end of the last starts a word
 LONGEST = 16  # glyphs; enough context for any reader
@@ -33,15 +33,15 @@ class Line:
     spans: list[list[tuple[float, float]]]
 
 
-def is_square(sort: Sort) -> bool:
+def is_square(glyph_key: GlyphKey) -> bool:
     """Whether a glyph is one em wide, as Chinese characters are."""
-    picture = sort[0].picture(sort[1])
+    picture = glyph_key[0].picture(glyph_key[1])
     return picture is not None and abs(picture.advance - 1) < 0.02
 
 
 def spell(glyphs: Iterable[Glyph]) -> Iterator[Spelling]:
     """The words of a page."""
-    word: list[Sort] = []
+    word: list[GlyphKey] = []
     end_x = end_y = squares = 0.0
     for face, gid, _, x, y, across, down in glyphs:
         picture = face.picture(gid)
@@ -57,21 +57,21 @@ def spell(glyphs: Iterable[Glyph]) -> Iterator[Spelling]:
         yield tuple(word)
 
 
-def choose(words: Iterable[Spelling], views: Mapping[Sort, int], used: Collection[Spelling] = ()) -> list[Spelling]:
+def choose(words: Iterable[Spelling], views: Mapping[GlyphKey, int], used: Collection[Spelling] = ()) -> list[Spelling]:
     """Few words that show each glyph as many times as `views` asks, taking `used` ones only where there is no other."""
-    homes: dict[Sort, list[Spelling]] = defaultdict(list)
+    homes: dict[GlyphKey, list[Spelling]] = defaultdict(list)
     for word in sorted(words, key=lambda word: (word in used, len(word) < 3)):
-        for sort in dict.fromkeys(word):
-            if sort in views and len(homes[sort]) < CHOICES:
-                homes[sort].append(word)
+        for glyph_key in dict.fromkeys(word):
+            if glyph_key in views and len(homes[glyph_key]) < CHOICES:
+                homes[glyph_key].append(word)
     owed = Counter(views)
 
     def worth(word: Spelling) -> tuple[bool, float]:
-        return word not in used, sum(owed[sort] > 0 for sort in set(word)) / (len(word) + 4)
+        return word not in used, sum(owed[glyph_key] > 0 for glyph_key in set(word)) / (len(word) + 4)
 
     chosen: dict[Spelling, None] = {}
-    for sort in sorted(homes, key=lambda sort: len(homes[sort])):
-        while owed[sort] > 0 and (left := [word for word in homes[sort] if word not in chosen]):
+    for glyph_key in sorted(homes, key=lambda glyph_key: len(homes[glyph_key])):
+        while owed[glyph_key] > 0 and (left := [word for word in homes[glyph_key] if word not in chosen]):
             word = max(left, key=worth)
             chosen[word] = None
             owed.subtract(set(word))

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pdflake.fonts.specimens import Line, Spelling
 from pdflake.ocr.tokens import Token
 from pdflake.pdf.faces import EM
-from pdflake.pdf.glyphs import Sort
+from pdflake.pdf.glyphs import GlyphKey
 
 LIGATURES = frozenset({"fi", "fl", "ff", "ffi", "ffl", "ft", "fj", "fb", "fh", "fk", "ti", "tt", "tf", "tti", "Th"})
 # What an alignment pays: for a glyph that was not read, for a ligature, for each other extra character, and for
@@ -52,33 +52,35 @@ def split_line(line: Line, tokens: Iterable[Token]) -> list[Reading]:
     return readings
 
 
-def count_votes(readings: Sequence[Reading], known: Mapping[Sort, str]) -> dict[Sort, Ballot]:
+def count_votes(readings: Sequence[Reading], known: Mapping[GlyphKey, str]) -> dict[GlyphKey, Ballot]:
     """Words read at their true length vote first, and what they settle guides the alignment of the others."""
-    ballots: dict[Sort, Ballot] = defaultdict(Ballot)
+    ballots: dict[GlyphKey, Ballot] = defaultdict(Ballot)
 
-    def cast(votes: Iterable[tuple[Sort, list[Token]]]) -> None:
-        for sort, chars in votes:
-            ballots[sort].views += 1
+    def cast(votes: Iterable[tuple[GlyphKey, list[Token]]]) -> None:
+        for glyph_key, chars in votes:
+            ballots[glyph_key].views += 1
             text = "".join(char.text for char in chars)
             if len(text) == 1 or text in LIGATURES:
-                ballots[sort].votes[text] += min(char.confidence for char in chars)
+                ballots[glyph_key].votes[text] += min(char.confidence for char in chars)
 
     for reading in readings:
         if len(reading.chars) == len(reading.word):
             cast(zip(reading.word, ([char] for char in reading.chars), strict=True))
-    leading = {sort: max(b.votes, key=b.votes.__getitem__) for sort, b in ballots.items() if b.votes} | dict(known)
+    leading = {glyph_key: max(b.votes, key=b.votes.__getitem__) for glyph_key, b in ballots.items() if b.votes} | dict(
+        known
+    )
     for reading in readings:
         if len(reading.chars) != len(reading.word):
             cast(_align(reading, leading))
     return ballots
 
 
-def _align(reading: Reading, leading: Mapping[Sort, str]) -> Iterator[tuple[Sort, list[Token]]]:
+def _align(reading: Reading, leading: Mapping[GlyphKey, str]) -> Iterator[tuple[GlyphKey, list[Token]]]:
     """The cheapest way to give each glyph up to three of the characters, in order."""
     chars, text = reading.chars[: 3 * len(reading.word)], reading.text
     costs = [0.0] + [math.inf] * len(chars)
     takes = []
-    for sort, (left, right) in zip(reading.word, reading.spans, strict=True):
+    for glyph_key, (left, right) in zip(reading.word, reading.spans, strict=True):
         astray = [ASTRAY * max(left - (c.x0 + c.x1) / 2, (c.x0 + c.x1) / 2 - right, 0) / EM for c in chars]
         row = []
         for end in range(len(chars) + 1):
@@ -86,12 +88,12 @@ def _align(reading: Reading, leading: Mapping[Sort, str]) -> Iterator[tuple[Sort
             for take in range(1, min(end, 3) + 1):
                 part = text[end - take : end]
                 price = JOINED if part in LIGATURES else EXTRA * (take - 1)
-                price += sum(astray[end - take : end]) - (leading.get(sort) == part)
+                price += sum(astray[end - take : end]) - (leading.get(glyph_key) == part)
                 options.append((costs[end - take] + price, take))
             row.append(min(options))
         costs = [cost for cost, _ in row]
         takes.append([take for _, take in row])
     end = len(chars)
-    for sort, taken in zip(reversed(reading.word), reversed(takes), strict=True):
-        yield sort, chars[end - taken[end] : end]
+    for glyph_key, taken in zip(reversed(reading.word), reversed(takes), strict=True):
+        yield glyph_key, chars[end - taken[end] : end]
         end -= taken[end]

@@ -11,7 +11,7 @@ from pdflake.pdf.document import Pdf
 from pdflake.pdf.faces import Face
 from pdflake.pdf.fonts import fonts_on
 
-Sort = tuple[Face, int]  # a font and one of its glyph ids: everything that is printed alike
+GlyphKey = tuple[Face, int]  # a font and one of its glyph ids: everything that is printed alike
 
 
 class Glyph(NamedTuple):
@@ -24,7 +24,7 @@ class Glyph(NamedTuple):
     down: float
 
     @property
-    def sort(self) -> Sort:
+    def sort(self) -> GlyphKey:
         return self.face, self.gid
 
 

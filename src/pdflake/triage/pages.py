@@ -1,10 +1,12 @@
 """The kind of each page, the evidence for it, and its route."""
 
+import logging
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
-from pdflake.model import Drawing, Finding, Page
+from pdflake.model import Drawing, Finding, Page, Run
 from pdflake.ocr.regions import SCAN_COVER, cover, lettered_regions, paper
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.render import has_text_under_image, render_without_text
@@ -24,6 +26,14 @@ XFA_MESSAGE = (
     "print it to a new PDF from Adobe Reader, and ingest that"
 )
 
+log = logging.getLogger(__name__)
+
+
+class Characters(NamedTuple):
+    visible: int
+    hidden: int
+    garbled: int  # those of the visible ones that are in broken fonts
+
 
 def classify(pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Settings) -> None:
     """Set the page's kind, evidence and route."""
@@ -32,40 +42,56 @@ def classify(pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Sett
     if covered >= SCAN_COVER and _is_buried(pdf, page):
         for run in drawing.runs:
             run.opacity = 0.0
+    count = _count(drawing.runs, broken_fonts)
+    facts = [f"{count.visible} visible characters"]
+    facts += [f"{count.garbled} in broken fonts"] * bool(count.garbled) + [f"{count.hidden} hidden"] * bool(
+        count.hidden
+    )
+    facts += [f"images cover {covered:.0%}"] * bool(covered)
+    if count.visible < LITTLE_TEXT:
+        page.ink = _ink(pdf, page) if drawing != Drawing(runs=drawing.runs) or not count.visible else 0.0
+        facts.append(f"ink covers {page.ink:.2%}")
+    if pdf.page_count == 1 and count.visible < NOTICE_CHARS and is_dynamic_xfa(pdf):
+        _drop_notice(page)
+        facts.append("the notice of a dynamic XFA form")
+    else:
+        _choose_route(pdf, page, count, covered, facts)
+    if settings.ocr == "force" and page.route != "none":
+        page.route = "ocr"
+    page.evidence = "; ".join(facts)
+    log.debug("page %d: %s, routed to %s: %s", page.number, page.kind, page.route, page.evidence)
+
+
+def _count(runs: list[Run], broken_fonts: Collection[str]) -> Characters:
     visible = hidden = garbled = 0
-    for run in drawing.runs:
+    for run in runs:
         length = len(run.text.strip())
         if run.opacity == 0:
             hidden += length
         else:
             visible += length
             garbled += length if run.font in broken_fonts else 0
-    facts = [f"{visible} visible characters"]
-    facts += [f"{garbled} in broken fonts"] * bool(garbled) + [f"{hidden} hidden"] * bool(hidden)
-    facts += [f"images cover {covered:.0%}"] * bool(covered)
-    if visible < LITTLE_TEXT:
-        page.ink = _ink(pdf, page) if drawing != Drawing(runs=drawing.runs) or not visible else 0.0
-        facts.append(f"ink covers {page.ink:.2%}")
+    return Characters(visible, hidden, garbled)
 
-    if pdf.page_count == 1 and visible < NOTICE_CHARS and is_dynamic_xfa(pdf):
-        page.kind, page.route, page.method, page.confidence = "text", "none", "none", 0.0
-        page.drawing, page.ink = Drawing(), None
-        page.findings.append(Finding("xfa_form", "warning", XFA_MESSAGE, page.number))
-        facts.append("the notice of a dynamic XFA form")
-    elif garbled:
+
+def _drop_notice(page: Page) -> None:
+    page.kind, page.route, page.method, page.confidence = "text", "none", "none", 0.0
+    page.drawing, page.ink = Drawing(), None
+    page.findings.append(Finding("xfa_form", "warning", XFA_MESSAGE, page.number))
+
+
+def _choose_route(pdf: Pdf, page: Page, count: Characters, covered: float, facts: list[str]) -> None:
+    if count.garbled:
         page.kind, page.route = "garbled", "repair"
-    elif not visible and (page.ink or 0) <= BLANK_INK and not lettered_regions(pdf, page):
+    elif not count.visible and (page.ink or 0) <= BLANK_INK and not lettered_regions(pdf, page):
         page.kind, page.route, page.method = "blank", "none", "none"
-    elif not visible:
-        page.kind, page.route = "mixed" if hidden or page.blocks else "scanned", "ocr"
-    elif hidden > visible and covered >= SCAN_COVER:
+    elif not count.visible:
+        page.kind, page.route = "mixed" if count.hidden or page.blocks else "scanned", "ocr"
+    elif count.hidden > count.visible and covered >= SCAN_COVER:
         page.kind, page.route = "mixed", "ocr"
     elif regions := lettered_regions(pdf, page):
         page.kind, page.route = "mixed", "ocr"
         facts.append(f"text in pictures or outlines covers {cover(paper(page), regions):.0%}")
-    if settings.ocr == "force" and page.route != "none":
-        page.route = "ocr"
-    page.evidence = "; ".join(facts)
 
 
 def _ink(pdf: Pdf, page: Page) -> float:

@@ -1,49 +1,61 @@
 """Taking watermarks out of the way before layout."""
 
+import logging
 from collections import defaultdict
 from dataclasses import replace
 from itertools import groupby, product
 
-from pdflake.model import Block, Box, Page, Run
+from pdflake.model import Block, Box, Drawing, Page, Run
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.paint import Paint
 from pdflake.settings import Settings
 from pdflake.watermarks.baselines import Baselines
+from pdflake.watermarks.elements import Element
 from pdflake.watermarks.finding import Search
-from pdflake.watermarks.sightings import Sighting
 
 # Two readings of one image or shape agree to this many points.
 SAME_BOX = 2.0
 
+log = logging.getLogger(__name__)
 
-def set_aside(pdf: Pdf, pages: list[Page], settings: Settings) -> list[Sighting]:
+
+def set_aside(pdf: Pdf, pages: list[Page], settings: Settings) -> list[Element]:
     """Move each page's watermarks from its drawing to `watermark` blocks. Gives everything that was weighed."""
     if not pages:
         return []
-    sightings = Search(pdf, pages, settings.watermarks).sightings
+    elements = Search(pdf, pages, settings.watermarks).elements
     marks = defaultdict(list)
-    for sighting in sightings:
-        if sighting.is_mark:
-            marks[sighting.scene.number].append(sighting)
+    for element in elements:
+        if element.is_mark:
+            marks[element.context.number].append(element)
     for page in pages:
         if page.number in marks:
             _move(page, marks[page.number])
-    return sightings
+            log.debug("page %d: %d watermarks set aside", page.number, len(marks[page.number]))
+    return elements
 
 
-def _move(page: Page, marks: list[Sighting]) -> None:
-    drawing, sheet = page.drawing, Box(0, 0, page.width, page.height)
+def _move(page: Page, marks: list[Element]) -> None:
+    sheet = Box(0, 0, page.width, page.height)
     for mark in marks:
         whole = mark.whole
         if whole.box.overlap(sheet) and (mark.label or not mark.is_text):
             text = mark.label if mark.is_text else ""
             page.blocks.append(Block("watermark", text, _within(whole.box, sheet), whole.font, whole.size))
+    paints = [paint for mark in marks if not mark.runs for paint in mark.paints if paint.annotation is None]
+    _drop_text(page.drawing, marks, paints, sheet)
+    _drop_shapes(page.drawing, paints, sheet)
 
+
+def _drop_text(drawing: Drawing, marks: list[Element], paints: list[Paint], sheet: Box) -> None:
     known = {id(run) for mark in marks for run in mark.runs}
     drawing.runs = [run for run in drawing.runs if id(run) not in known]
-    paints = [paint for mark in marks if not mark.runs for paint in mark.paints if paint.annotation is None]
     if paints:
         baselines = Baselines(paints, sheet)
         drawing.runs = [part for run in drawing.runs for part in _without(run, baselines.painted(run))]
+
+
+def _drop_shapes(drawing: Drawing, paints: list[Paint], sheet: Box) -> None:
     if shapes := {_rounded(_within(paint.box, sheet)) for paint in paints if paint.kind != "text"}:
         near = {sides for shape in shapes for sides in product(*((side - 1, side, side + 1) for side in shape))}
         drawing.images = [box for box in drawing.images if _rounded(_within(box, sheet)) not in near]

@@ -11,9 +11,9 @@ from pdflake.pdf.paint import Paint
 from pdflake.pdf.rewriting import Edits, is_signed
 from pdflake.settings.watermarks import WatermarkSettings
 from pdflake.watermarks.checking import check_copy
+from pdflake.watermarks.elements import Element
 from pdflake.watermarks.finding import Search
 from pdflake.watermarks.report import Findings
-from pdflake.watermarks.sightings import Sighting
 from pdflake.watermarks.tally import Tally
 
 SIGNED = "the file is signed, and the signature is not valid in the cleaned copy"
@@ -26,7 +26,7 @@ def remove_watermarks(
     tally, edits = Tally(), Edits()
     for pages in slices:
         search = Search(pdf, pages, settings, exact=True)
-        tally.add(search.sightings)
+        tally.add(search.elements)
         plan(search, edits)
     findings = tally.findings()
     if edits.pages and is_signed(pdf):
@@ -42,9 +42,9 @@ def remove_watermarks(
 
 def plan(search: Search, edits: Edits) -> None:
     by_page = defaultdict(list)
-    for sighting in search.sightings:
-        if sighting.is_mark:
-            by_page[sighting.scene.number].append(sighting)
+    for element in search.elements:
+        if element.is_mark:
+            by_page[element.context.number].append(element)
     for number, marks in by_page.items():
         painting = search.paintings.get(number)
         paints = [paint for mark in marks for paint in mark.paints if paint.annotation is None]
@@ -54,7 +54,7 @@ def plan(search: Search, edits: Edits) -> None:
         edits.add(number, paints, painting.within if painting else Counter())
 
 
-def _frames(marks: list[Sighting], paints: list[Paint]) -> list[Paint]:
+def _frames(marks: list[Element], paints: list[Paint]) -> list[Paint]:
     """The border or underline of a stamp: shapes beside its text, in the same translucent ink."""
     inks = defaultdict(list)
     for mark in marks:

@@ -1,10 +1,10 @@
-"""Gathering a file's sightings into candidates."""
+"""Gathering a file's elements into candidates."""
 
 from collections.abc import Hashable, Iterable
 
+from pdflake.watermarks.elements import Element
 from pdflake.watermarks.report import Candidate, Findings
-from pdflake.watermarks.sightings import Sighting
-from pdflake.watermarks.verdict import DOUBTFUL
+from pdflake.watermarks.scoring import DOUBTFUL
 
 
 class Tally:
@@ -12,9 +12,9 @@ class Tally:
         self._found: dict[bool, dict[Hashable, Candidate]] = {True: {}, False: {}}
         self._keys: dict[int, Hashable] = {}
 
-    def add(self, sightings: Iterable[Sighting]) -> None:
-        for s in sorted(sightings, key=lambda s: s.scene.number):
-            odd = s.slanted or s.translucent or s.pale or not s.is_text
+    def add(self, elements: Iterable[Element]) -> None:
+        for s in sorted(elements, key=lambda s: s.context.number):
+            odd = s.slanted or s.faint or not s.is_text
             if s.label and (s.is_mark or s.score > DOUBTFUL or (s.score == DOUBTFUL and odd)):
                 kind = s.whole.kind if s.whole.annotation is None else "annotation"
                 key: Hashable = kind, s.wording if s.is_text else s.look
@@ -23,8 +23,8 @@ class Tally:
                 candidate = self._found[s.is_mark].setdefault(key, Candidate(kind, s.label, []))
                 candidate.evidence = max(candidate.evidence, s.evidence, key=len)
                 candidate.copies += 1
-                if candidate.pages[-1:] != [s.scene.number]:
-                    candidate.pages.append(s.scene.number)
+                if candidate.pages[-1:] != [s.context.number]:
+                    candidate.pages.append(s.context.number)
 
     def findings(self) -> Findings:
         return Findings(list(self._found[True].values()), list(self._found[False].values()))

@@ -15,8 +15,8 @@ DRAWN_OBJECT = re.compile(rb"/([!-~]{1,127}?)\s+Do\b")
 NAME = re.compile(rb"#([0-9a-fA-F]{2})")
 
 
-class Scales:
-    """Weighs the pages of one file, and refuses those that are past a limit."""
+class ContentMeter:
+    """Measures the pages of one file, and refuses those that are past a limit."""
 
     def __init__(self, pdf: Pdf, limits: LimitSettings) -> None:
         self._document = mupdf.pdf_specifics(pdf.raw.this)
@@ -24,7 +24,7 @@ class Scales:
         self._most = limits.drawing_mb << 20
         self._forms: dict[int, int] = {}
 
-    def weigh(self, number: int) -> int:
+    def measure(self, number: int) -> int:
         """The bytes of drawing operations on the page, with a form counted each time that it is drawn."""
         try:
             page = mupdf.pdf_lookup_page_obj(self._document, number - 1)
@@ -36,16 +36,16 @@ class Scales:
             return 0  # damage is for the reader to report, which gets further than this does
 
     def _content(self, contents: Any, resources: Any, depth: int) -> int:
-        weight = self._checked(mupdf.fz_skip(mupdf.pdf_open_contents_stream(self._document, contents), self._most + 1))
+        size = self._checked(mupdf.fz_skip(mupdf.pdf_open_contents_stream(self._document, contents), self._most + 1))
         objects = mupdf.pdf_dict_get(resources, mupdf.PDF_ENUM_NAME_XObject)
         if mupdf.pdf_dict_len(objects):
             stream = mupdf.pdf_open_contents_stream(self._document, contents)
-            data = mupdf.fz_buffer_extract(mupdf.fz_read_all(stream, weight))
+            data = mupdf.fz_buffer_extract(mupdf.fz_read_all(stream, size))
             for name, times in Counter(DRAWN_OBJECT.findall(data) if b"Do" in data else ()).items():
                 key = NAME.sub(lambda code: bytes.fromhex(code[1].decode()), name.rpartition(b"/")[2])
                 drawn = mupdf.pdf_dict_gets(objects, key.decode("latin-1"))
-                weight = self._checked(weight + times * self._object(drawn, resources, depth + 1))
-        return weight
+                size = self._checked(size + times * self._object(drawn, resources, depth + 1))
+        return size
 
     def _object(self, drawn: Any, resources: Any, depth: int) -> int:
         if mupdf.pdf_dict_get_name(drawn, mupdf.PDF_ENUM_NAME_Subtype) != "Form":
@@ -63,7 +63,7 @@ class Scales:
             self._forms[xref] = self._content(drawn, own if mupdf.pdf_is_dict(own) else resources, depth)
         return self._forms[xref]
 
-    def _checked(self, weight: int) -> int:
-        if weight > self._most:
+    def _checked(self, size: int) -> int:
+        if size > self._most:
             raise DocumentError(f"has more than {self._limits.drawing_mb} MB of drawing operations (limits.drawing_mb)")
-        return weight
+        return size

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pdflake.model import Box, Run
 from pdflake.pdf.image_tone import image_tone
 from pdflake.pdf.paint import Paint, Tone
-from pdflake.watermarks.scene import GHOSTLY, GREY, PALE, WHITE, Scene, is_slanted, lightness
+from pdflake.watermarks.context import GHOSTLY, GREY, PALE, WHITE, Body, PageContext, is_slanted, lightness
 
 # Text this many times the size of the body is large, or huge.
 LARGE, HUGE = 1.25, 3.5
@@ -37,10 +37,10 @@ def plain(text: str) -> str:
 
 
 @dataclass(eq=False)
-class Sighting:
+class Element:
     """`whole` sums up `paints`. `runs` are set where it was seen among the page's runs, not its operators."""
 
-    scene: Scene
+    context: PageContext
     whole: Paint
     paints: list[Paint]
     runs: list[Run] = field(default_factory=list)
@@ -50,12 +50,13 @@ class Sighting:
     is_mark: bool = False
 
     def __post_init__(self) -> None:
-        whole, body = self.whole, self.scene.body
+        whole, body = self.whole, self.context.body
         light = lightness(whole.color, whole.opacity)
         self.is_text = whole.kind == "text"
         self.slanted = is_slanted(whole.angle)
         self.translucent = 0 < whole.opacity <= TRANSLUCENT
         self.pale = PALE <= light < WHITE
+        self.faint, self.stamped = self.translucent or self.pale, self.translucent or self.slanted
         self.ghostly = GHOSTLY <= light < WHITE or 0 < whole.opacity <= SHEER
         self.dim = whole.hollow or 0 < whole.opacity <= VEILED or GREY <= light < WHITE
         self.large, self.huge = whole.size >= LARGE * body.size, whole.size >= HUGE * body.size
@@ -86,61 +87,64 @@ class Sighting:
     @functools.cached_property
     def across(self) -> bool:
         if not self.is_text:
-            return self.scene.characters_in(self.whole.box) >= COVERED_CHARACTERS
-        faint = self.translucent or self.pale
-        if not (faint or self.slanted):
-            return self.scene.crossing(self.whole, only_body=True) >= ACROSS_IF_DARK
-        if faint and self.large:
-            return self.scene.crossing(self.whole, only_body=False) >= ACROSS_IF_LARGE or self.scene.cuts_rule(
+            return self.context.characters_in(self.whole.box) >= COVERED_CHARACTERS
+        if not (self.faint or self.slanted):
+            return self.context.crossing(self.whole, only_body=True) >= ACROSS_IF_DARK
+        if self.faint and self.large:
+            return self.context.crossing(self.whole, only_body=False) >= ACROSS_IF_LARGE or self.context.cuts_rule(
                 self.whole
             )
-        return self.scene.crossing(self.whole, only_body=False) >= ACROSS
+        return self.context.crossing(self.whole, only_body=False) >= ACROSS
 
     @functools.cached_property
     def on_dark(self) -> bool:
-        return self.scene.on_dark(self.whole.box)
+        return self.context.on_dark(self.whole.box)
 
     def tone(self, known: dict[int, Tone]) -> Tone:
         xref = self.whole.image
         if xref and xref not in known:
-            known[xref] = image_tone(self.scene.pdf, xref)
+            known[xref] = image_tone(self.context.pdf, xref)
         return known.get(xref) or Tone()
 
 
-def among_runs(scene: Scene, *, every: bool) -> list[Sighting]:
+def among_runs(context: PageContext, *, every: bool) -> list[Element]:
     """The cheap way, from what is already read. With `every`, body text is included."""
-    body = scene.body
+    body = context.body
     large, color = LARGE * body.size, body.color
     runs = [
         run
-        for run in scene.page.drawing.runs
+        for run in context.page.drawing.runs
         if run.opacity
         and (every or run.size >= large or run.color != color or run.opacity < 1 or run.angle % 90)
         and not run.text.isspace()
     ]
-    return _lines(scene, [(_as_paint(run), run) for run in runs])
+    return _lines(context, [(_as_paint(run), run) for run in runs])
 
 
-def among_operators(scene: Scene, paints: Iterable[Paint], *, every: bool) -> list[Sighting]:
-    body, texts, found = scene.body, [], []
+def among_operators(context: PageContext, paints: Iterable[Paint], *, every: bool) -> list[Element]:
+    texts, found = [], []
     shapes: defaultdict[tuple[str, int | None], list[Paint]] = defaultdict(list)
     for paint in paints:
         if paint.kind == "text":
-            odd = paint.size >= LARGE * body.size or paint.color != body.color or paint.opacity < 1 or paint.angle % 90
-            if paint.raw and (paint.declared or (paint.opacity and (every or odd or paint.hollow))):
+            if paint.raw and (paint.declared or (paint.opacity and (every or _differs(paint, context.body)))):
                 texts.append((paint, None))
         elif paint.kind == "image":
-            found.append(Sighting(scene, paint, [paint]))
+            found.append(Element(context, paint, [paint]))
         elif paint.declared or paint.annotation is not None:
             shapes[paint.declared, paint.annotation].append(paint)
     others = {paint.annotation for paint, _ in texts} | {each.whole.annotation for each in found}
     for (_, annotation), parts in shapes.items():
         if annotation is None or annotation not in others:  # otherwise its text or image speaks for it
-            found.append(Sighting(scene, replace(parts[0], box=Box.around(part.box for part in parts)), parts))
-    return _lines(scene, texts) + found
+            found.append(Element(context, replace(parts[0], box=Box.around(part.box for part in parts)), parts))
+    return _lines(context, texts) + found
 
 
-def _lines(scene: Scene, pieces: Iterable[tuple[Paint, Run | None]]) -> list[Sighting]:
+def _differs(text: Paint, body: Body) -> bool:
+    inked_alike = text.color == body.color and text.opacity >= 1 and not text.hollow
+    return not inked_alike or text.size >= LARGE * body.size or bool(text.angle % 90)
+
+
+def _lines(context: PageContext, pieces: Iterable[tuple[Paint, Run | None]]) -> list[Element]:
     found = []
     for line in _joined(pieces):
         paints = [paint for paint, _ in line]
@@ -148,13 +152,13 @@ def _lines(scene: Scene, pieces: Iterable[tuple[Paint, Run | None]]) -> list[Sig
         if len(paints) > 1:
             whole = replace(whole, text=_text(paints), end=paints[-1].end, box=Box.around(p.box for p in paints))
         if whole.declared or whole.text.strip():
-            found.append(Sighting(scene, whole, paints, [run for _, run in line if run]))
+            found.append(Element(context, whole, paints, [run for _, run in line if run]))
     wordings = defaultdict(set)
-    for sighting in found:
-        wordings[sighting.look].add(sighting.wording)
+    for element in found:
+        wordings[element.look].add(element.wording)
     wordy = {look for look, texts in wordings.items() if sum(map(len, texts)) > WORDY}
-    for sighting in found:
-        sighting.wordy = sighting.look in wordy
+    for element in found:
+        element.wordy = element.look in wordy
     return found
 
 

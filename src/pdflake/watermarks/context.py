@@ -66,7 +66,7 @@ class Body(NamedTuple):
         return cls(*style) if style and count >= LITTLE_TEXT else cls()
 
 
-class Scene:
+class PageContext:
     """One page. Each measure is taken only when the verdict depends on it."""
 
     def __init__(self, pdf: Pdf, page: Page, body: Body) -> None:
