@@ -12,8 +12,8 @@ import psutil
 import pymupdf
 from measure import copies, measure, pdfs
 
-from pdflake.flows.driving import progress
-from pdflake.flows.server import prefect_session
+from pdflake.executors.server import prefect_session
+from pdflake.runs.loop import progress
 
 # The same files again this many times over show the cost of each apart from that of starting.
 ROUNDS = 5
@@ -72,14 +72,14 @@ def steady(args: argparse.Namespace, work: Path) -> None:
 
     def sample(done: int, _: int) -> None:
         main = psutil.Process()
-        workers = [child for child in main.children() if "pdflake.workers.child" in child.cmdline()]
+        workers = [child for child in main.children() if "pdflake.executors.worker" in child.cmdline()]
         cpu = sum(sum(process.cpu_times()[:2]) for process in (main, *workers))
         largest = max((worker.memory_info().rss for worker in workers), default=0)
         samples[done] = time.monotonic(), cpu, main.memory_info().rss / 1e6, largest / 1e6
 
     progress.set(sample)
     with prefect_session(print):
-        from pdflake.flows.harvest_flow import harvest
+        from pdflake.flows import harvest
 
         summary = harvest("cargo-by-region", work / "pdfs", work / "lake", workers=args.workers)
     print(f"{summary.outcomes['found']} of {args.documents} found, {summary.rows} rows; load {os.getloadavg()[0]:.1f}")

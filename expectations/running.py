@@ -3,9 +3,7 @@
 import contextlib
 import functools
 import gc
-import importlib.util
 import logging
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -47,6 +45,7 @@ def great_expectations() -> Iterator[Any]:
         yield _library()
 
 
+@functools.cache
 def warm_up() -> None:
     """Start the slow import now, so that it overlaps with the workers' reading."""
 
@@ -54,8 +53,7 @@ def warm_up() -> None:
         with great_expectations():
             pass
 
-    if "great_expectations" not in sys.modules:
-        threading.Thread(target=load, name="pdflake-import").start()
+    threading.Thread(target=load, name="pdflake-import").start()
 
 
 def run_suite(name: str, expectations: Sequence[dict[str, Any]], frame: pd.DataFrame) -> list[Outcome]:
@@ -77,7 +75,6 @@ def run_suite(name: str, expectations: Sequence[dict[str, Any]], frame: pd.DataF
 
 @functools.cache
 def _library() -> Any:
-    _defer_statistics()
     # The import makes many objects that all live on, so looking among them for garbage, now or later, is waste.
     was_collecting = gc.isenabled()
     gc.disable()
@@ -94,15 +91,6 @@ def _library() -> Any:
     for logger in ("great_expectations", "great_expectations.data_context.types.base"):
         logging.getLogger(logger).setLevel(logging.ERROR)
     return gx
-
-
-def _defer_statistics() -> None:
-    """A third of the import is SciPy's statistics, which three expectations use: it loads when one of them runs."""
-    if "scipy.stats" not in sys.modules and (spec := importlib.util.find_spec("scipy.stats")) and spec.loader:
-        spec.loader = importlib.util.LazyLoader(spec.loader)
-        sys.modules["scipy.stats"] = stats = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(stats)
-        vars(sys.modules["scipy"])["stats"] = stats
 
 
 def _built(name: str, key: str, config: dict[str, Any]) -> Any:

@@ -1,4 +1,7 @@
-"""Ingest, harvests and the warehouse load, one after another: the flow that a schedule runs."""
+"""Ingest, harvests and the warehouse load, one after another: the flow that a schedule runs.
+
+Deployments store the path `pdflake.flows.scheduled_flow.scheduled`, so this module keeps its name.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,15 +14,17 @@ from prefect.deployments.runner import RunnerDeployment
 from prefect.types.entrypoint import EntrypointType
 from pydantic import SecretStr
 
-from pdflake import flows
 from pdflake.errors import PdflakeError, UsageError
-from pdflake.flows.discreet import discreet_flow
-from pdflake.flows.schedule import Job, patiently, read_job
+from pdflake.flows.harvest import harvest
+from pdflake.flows.ingest import ingest
+from pdflake.flows.load import load
 from pdflake.lake.store import Lake
+from pdflake.runs.schedule import Job, read_job, with_retries
 from pdflake.sources.discover import discover
+from pdflake.tasks.flow_runs import redacted_flow
 
 
-@discreet_flow("pdflake-scheduled")
+@redacted_flow("pdflake-scheduled")
 def scheduled(config: str) -> dict[str, Any]:
     """Do what the settings file `config` asks for, and give each step's summary. The file is read anew for each run.
 
@@ -28,15 +33,15 @@ def scheduled(config: str) -> dict[str, Any]:
     job, log = read_job(config), get_run_logger()
     steps: dict[str, Callable[[], Any]] = {}
     if job.sources:
-        steps["ingest"] = partial(_read, job, flows.ingest, job.sources)
+        steps["ingest"] = partial(_read, job, ingest, job.sources)
     for recipe, sources in job.harvests:
-        steps[f"harvest {recipe}"] = partial(_read, job, partial(flows.harvest, recipe), sources)
+        steps[f"harvest {recipe}"] = partial(_read, job, partial(harvest, recipe), sources)
     if job.warehouse:
         steps["load"] = partial(_load, job, SecretStr(job.warehouse))
     summaries, errors = {}, []
     for name, step in steps.items():
         try:
-            summaries[name] = patiently(step, job.settings.serve, log.warning)
+            summaries[name] = with_retries(step, job.settings.serve, log.warning)
         except PdflakeError as error:
             log.error("%s: %s", name, error)
             errors.append(error)
@@ -84,4 +89,4 @@ def _read(job: Job, flow: Callable[..., Any], sources: list[str]) -> Any:
 def _load(job: Job, to: SecretStr) -> Any:
     if (job.sources or job.harvests) and not Lake(job.settings.lake_url()).format():
         return None  # no PDF has come yet
-    return flows.load(to=to, config=job.config)
+    return load(to=to, config=job.config)

@@ -1,4 +1,6 @@
-"""The stages of a run: a batch in, a batch out.
+"""Prefect tasks: a batch in, the same batch out. `open_ingest` gives batches to a flow of your own."""
 
-Each stage is a plain function, so that `--direct` never imports Prefect. `orchestrated` makes them Prefect tasks.
-"""
+from pdflake.tasks.flow_runs import open_ingest
+from pdflake.tasks.ingest import clean, extract, ocr, publish, triage, validate
+
+__all__ = ["clean", "extract", "ocr", "open_ingest", "publish", "triage", "validate"]

@@ -57,7 +57,7 @@ class Server:
 
 @pytest.fixture(scope="session")
 def prefect_server(tmp_path_factory):
-    from pdflake.flows.server import LocalServer
+    from pdflake.executors.server import LocalServer
 
     variables = {
         "PREFECT_HOME": str(tmp_path_factory.mktemp("prefect")),
@@ -65,9 +65,8 @@ def prefect_server(tmp_path_factory):
         "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
         "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "1",
     }
-    server = LocalServer(socket.create_server(("127.0.0.1", 0)), variables)
+    server = LocalServer(free_port(), variables)
     try:
-        server.confirm()
         server.wait()
         yield Server(server.url, os.environ | variables | {"PREFECT_API_URL": server.url})
     finally:

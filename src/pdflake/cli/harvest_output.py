@@ -9,8 +9,8 @@ from pdflake.cli.terminal import show
 from pdflake.harvest.outcome import Outcome
 from pdflake.harvest.recipe import Recipe
 from pdflake.lake.schemas import recipe_table
+from pdflake.runs.harvest_summary import HarvestSummary
 from pdflake.sources.source import Source
-from pdflake.tasks.harvest_summary import HarvestSummary
 
 MOST_CAUSES = 8
 MOST_ROWS = 40

@@ -12,6 +12,7 @@ from importlib import import_module
 import pdflake
 from pdflake.cli import commands
 from pdflake.errors import PdflakeError
+from pdflake.executors import logs
 
 INTERRUPTED = 130
 GC_ALLOCATIONS = 100_000
@@ -25,7 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(GC_ALLOCATIONS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        return int(args.run(args))
+        with logs.to_terminal(verbose=args.verbose):
+            return int(args.run(args))
     except PdflakeError as error:
         return _fail(str(error), error.exit_status)
     except OSError as error:
@@ -48,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         about = module.__doc__ or ""
         command = choices.add_parser(found.name, help=about.splitlines()[0], description=about)
         module.add_arguments(command)
+        command.add_argument("-v", "--verbose", action="store_true", help="log each step to standard error")
         command.set_defaults(run=module.run)
     return parser
 

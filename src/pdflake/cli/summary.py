@@ -3,7 +3,7 @@
 import shlex
 
 from pdflake.cli.terminal import show
-from pdflake.tasks.summary import RunSummary
+from pdflake.runs.summary import RunSummary
 
 MOST_SHOWN = 8
 

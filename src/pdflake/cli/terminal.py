@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,7 +9,8 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+from pdflake.executors.logs import CONTROL
+
 # Batches end minutes apart, so the time left is estimated over a long window.
 ESTIMATE_SECONDS = 1800
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from pdflake.errors import DocumentError
+from pdflake.executors.pool import Pool
 from pdflake.settings import Settings
 from pdflake.sources.discover import fetch
 from pdflake.sources.source import Source
-from pdflake.workers.pool import Pool
 
 Row = dict[str, Any]
 Labelled = tuple[str, tuple[float, ...]]

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 import duckdb
 import pyarrow as pa
 
+from pdflake.executors.pool import Pool
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.store import Lake
 from pdflake.settings import Settings
-from pdflake.workers.pool import Pool
 
 T = TypeVar("T")
 

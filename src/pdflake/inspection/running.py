@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from pdflake.errors import DocumentError, PdflakeError
+from pdflake.executors.pool import Worker, shared_pool
 from pdflake.inspection import calls
 from pdflake.inspection.estimate import run_seconds
 from pdflake.settings import Settings
 from pdflake.sources.discover import fetch
 from pdflake.sources.objects import discard
 from pdflake.sources.source import Source
-from pdflake.workers.pool import Worker, shared_pool
 
 # With no --timeout. The first is enough for OCR of the page that is drawn; a long file gets more by its size.
 BASE_SECONDS, SECONDS_A_BYTE = 300, 2e-5

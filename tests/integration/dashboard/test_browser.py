@@ -9,8 +9,8 @@ from support.lakes import by_name, ingest, rows
 from support.pdfs import table_pdf, text_pdf
 
 from pdflake.lake.writing import Change, writing
+from pdflake.runs.run import Run
 from pdflake.settings import load_settings
-from pdflake.tasks.run import Run
 
 MARKUP = "**bold** <b>tag</b> ![x](/x.png) [y](/y)"
 NAME = "*sums* <i>.pdf"

@@ -16,10 +16,10 @@ from pdflake.expectations.data_docs import merge_batches
 from pdflake.expectations.running import run_suite
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change, writing
+from pdflake.runs import revalidate
+from pdflake.runs.closing import close_run
+from pdflake.runs.run import Run
 from pdflake.settings import load_settings
-from pdflake.tasks import revalidate
-from pdflake.tasks.closing import close_run
-from pdflake.tasks.run import Run
 
 MARKUP = "<img src=x>[a](b)|.pdf"
 WRONG_SUM = [["Cargo", "Tons"], ["Grain", "10"], ["Coal", "30"], ["Total", "90"]]

@@ -130,7 +130,7 @@ def test_the_flow_harvests_urls_and_keeps_their_secrets(prefect_server, lake):
         runs = prefect_server.find("task_runs")
         return {run["name"].rsplit("-", 1)[0] for run in runs if run["state_type"] == "COMPLETED"}
 
-    eventually(lambda: completed() >= {"find_table", "find_table_by_ocr", "validate_rows", "publish_rows"})
+    eventually(lambda: completed() >= {"find_table", "find_table_by_ocr", "validate_rows", "publish"})
     stored = [prefect_server.find(kind) for kind in ("flow_runs", "logs", "artifacts")]
     stored += [rows(lake, table, "COLUMNS(*)::VARCHAR") for table in ("harvests", "runs")]
     stored += [path.read_bytes() for path in lake.rglob("*") if path.is_file()]

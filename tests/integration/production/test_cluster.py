@@ -11,13 +11,13 @@ from support.pdfs import EXAMPLES, table_pdf, text_pdf
 from support.prefect_server import eventually, free_port
 from support.services import listening, python
 
-from pdflake.flows.cluster import _is_loopback
+from pdflake.executors.batch import Batch, State
+from pdflake.executors.dask import _is_loopback
+from pdflake.executors.transfer import PackedBatch, opened, pack, take_back
 from pdflake.lake.schemas import CONTENT
+from pdflake.runs.plan import identify
 from pdflake.settings import parse_settings
 from pdflake.sources.source import Source
-from pdflake.tasks.batch import Batch, State
-from pdflake.tasks.parcel import Parcel, opened, pack, take_back
-from pdflake.tasks.plan import identify
 
 
 @pytest.fixture(scope="module")
@@ -65,27 +65,27 @@ def test_the_rows_equal_a_local_runs_though_a_worker_is_killed(cluster, prefect_
 
 
 def test_a_direct_harvest_runs_on_the_cluster_too(cluster, lake, monkeypatch):
-    monkeypatch.setattr("pdflake.workers.pool.Pool.submit", None)  # so nothing can be read here
+    monkeypatch.setattr("pdflake.executors.pool.Pool.submit", None)  # so nothing can be read here
     command = "harvest", "cargo-by-region", EXAMPLES / "report.pdf", "--lake", lake, "--effort", "fast"
     status, out, err = cli(*command, "--direct", "--dask", cluster[0])
     assert status == 0, out + err
     assert rows(lake, "cargo-by-region", "tonnes")
 
 
-def test_a_parcel_needs_no_shared_disk(inbox, tmp_path):
+def test_a_packed_batch_needs_no_shared_disk(inbox, tmp_path):
     paths = [text_pdf(inbox / f"{name}.pdf", name) for name in ("kept", "changed")]
     (tmp_path / "passwords").write_text("w0rd")
     settings, data = parse_settings({"password_file": tmp_path / "passwords"}), paths[0].read_bytes()
     items = list(identify(map(Source.local, paths), tmp_path, settings))
     batch = Batch.create(tmp_path / "batch", State("run", settings, tmp_path, items))
     text_pdf(paths[1], "Other bytes")
-    parcel = pack(batch)
+    packed = pack(batch)
     shutil.rmtree(inbox), (tmp_path / "passwords").unlink()
-    with opened(parcel, cores=7) as there:
+    with opened(packed, cores=7) as there:
         state = there.state()
         assert (state.items[0].path.read_bytes(), state.settings.passwords()) == (data, ["w0rd"])
         assert state.settings.workers == 7
-        take_back(Parcel(there), batch)
+        take_back(PackedBatch(there), batch)
     assert not there.folder.exists()
     assert (batch.state().items[0].path, batch.state().settings) == (paths[0], settings)
     assert batch.state().items[1].needs == "retry"

@@ -11,7 +11,7 @@ from support.prefect_server import eventually
 from support.services import python
 
 from pdflake.errors import TransientError, UsageError
-from pdflake.flows.schedule import patiently, read_job
+from pdflake.runs.schedule import read_job, with_retries
 from pdflake.settings.redaction import redact
 from pdflake.settings.serve import ServeSettings
 
@@ -107,7 +107,7 @@ def test_only_a_passing_fault_is_retried():
                 raise outcome
 
         try:
-            patiently(step, ServeSettings(retries=2, retry_delay=0), said.append)
+            with_retries(step, ServeSettings(retries=2, retry_delay=0), said.append)
         except (TransientError, UsageError, OSError) as error:
             return len(said) + 1, type(error)
         return len(said) + 1, None
@@ -140,7 +140,7 @@ def test_paths_start_at_the_settings_file_and_young_files_wait(tmp_path):
     ],
 )
 def test_a_wrong_job_is_refused_before_any_server_starts(tmp_path, monkeypatch, lines, cause):
-    monkeypatch.setattr("pdflake.flows.server.LocalServer", None)
+    monkeypatch.setattr("pdflake.executors.server.LocalServer", None)
     monkeypatch.setenv("PREFECT_LOGGING_LEVEL", "CRITICAL")
     (tmp_path / "pdflake.toml").write_text(f'lake = "lake"\n{lines}')
     status, _, err = cli("serve")

@@ -11,8 +11,8 @@ from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import journal
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import writing
+from pdflake.runs.run import Run
 from pdflake.settings import parse_settings
-from pdflake.tasks.run import Run
 from pdflake.warehouse.loading import load_warehouse
 
 MANY = {f"n{number}": f"Text {number}" for number in range(MOST_SMALL_PARTS + 2)}

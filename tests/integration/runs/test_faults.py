@@ -9,7 +9,7 @@ from support.pdfs import text_pdf
 from pdflake.lake.schemas import CONTENT
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import writing
-from pdflake.tasks import in_worker
+from pdflake.runs import in_worker
 
 
 def test_each_bad_file_gets_a_row_with_its_cause(inbox, lake):
@@ -30,7 +30,9 @@ def test_a_hang_an_abort_and_a_memory_blow_up_each_cost_one_document(inbox, lake
     monkeypatch.setattr(in_worker, "extract", faults.extract)
     for name in ("abort", "before", "hang", "memory", "next"):
         text_pdf(inbox / f"{name}.pdf", name)
-    ingest(inbox, lake, "--timeout", "12")
+    _, _, err = cli("ingest", inbox, "--lake", lake, "--direct", "--effort", "fast", "--timeout", "12")
+    assert "pdflake: extract: abort.pdf: the worker's last output:" in err
+    assert "about to abort" in err
     errors = {name: row["error"] for name, row in by_name(lake).items()}
     assert "crashed" in errors.pop("abort.pdf")
     assert "timed out" in errors.pop("hang.pdf")
@@ -67,3 +69,10 @@ def test_a_kill_at_each_step_of_the_commit_loses_and_doubles_nothing(inbox, lake
             assert content(folder) in (before, after)
         ingest(inbox, folder)
         assert content(folder) == after
+
+
+def test_a_workers_log_records_reach_the_terminal_with_their_stage_and_document(inbox, lake, monkeypatch):
+    monkeypatch.setattr(in_worker, "extract", faults.extract)
+    text_pdf(inbox / "a\x1b.pdf", "Alpha")
+    _, _, err = cli("ingest", inbox, "--lake", lake, "--direct", "--effort", "fast", "--verbose")
+    assert "DEBUG   extract: a\ufffd.pdf: reading pages" in err

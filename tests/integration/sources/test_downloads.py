@@ -16,12 +16,12 @@ from support.pdfs import text_pdf
 from support.web import reply, serving
 
 from pdflake.errors import DocumentError, UnreachableError
+from pdflake.runs.plan import identify
 from pdflake.settings import parse_settings
 from pdflake.sources.discover import fetch, list_sources
 from pdflake.sources.proxies import proxy_for
 from pdflake.sources.source import Source
 from pdflake.sources.urls import public_url
-from pdflake.tasks.plan import identify
 
 PDF = b"%PDF-1.7\n" + b"0" * 9000 + b"\n%%EOF\n"
 

@@ -12,8 +12,8 @@ from support.marked import BY_APPEARANCE, MARK, STYLES, build, draws, over, ring
 from pdflake.engine import pipeline
 from pdflake.errors import DocumentError
 from pdflake.pdf import rewriting
+from pdflake.runs.in_worker import strip
 from pdflake.settings import parse_settings
-from pdflake.tasks.unwatermark_worker import strip
 from pdflake.watermarks.aside import set_aside
 
 CASES = [(name, 4) for name in STYLES] + [(name, 1) for name in BY_APPEARANCE]

@@ -9,8 +9,8 @@ from support.prefect_server import eventually
 
 import pdflake
 from pdflake.errors import UsageError
+from pdflake.runs.unwatermark_targets import targets
 from pdflake.sources.source import Source
-from pdflake.tasks.unwatermark_targets import targets
 
 
 def sign(pdf, page, number):

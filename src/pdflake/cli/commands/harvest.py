@@ -31,34 +31,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.harvest_output import show_harvest
-    from pdflake.cli.terminal import progress_bar, say, show_json
-    from pdflake.flows.driving import direct_driver, progress
-    from pdflake.flows.harvest_steps import prepare_harvest, run_harvest
-    from pdflake.flows.server import prefect_session
-    from pdflake.tasks.harvest_summary import HarvestSummary
+    from pdflake.cli.running import run_command
+    from pdflake.cli.terminal import show_json
+    from pdflake.runs.harvest import Harvest, checked_recipe
+    from pdflake.sources.discover import discover
 
     settings = options.settings_from(args)
     if args.trying:
-        return _try(*prepare_harvest(args.recipe, args.sources, settings), settings, args.json)
-    settings.lake_url()
-    recipe, sources = prepare_harvest(args.recipe, args.sources, settings, args.csv)
-    with progress_bar("Harvesting") as advance:
-        progress.set(advance)
-        if settings.direct:
-            with direct_driver(settings) as driver:
-                summary, _ = run_harvest(driver, recipe, sources, settings, args.csv)
-        else:
-            with prefect_session(say, preload=None):
-                from pdflake.flows.harvest_flow import harvest
-                from pdflake.flows.prefect_driver import GateError
-
-                try:
-                    summary = harvest(
-                        args.recipe, args.sources, csv=args.csv, config=args.config, **options.overrides(args)
-                    )
-                except GateError as error:
-                    assert isinstance(error.summary, HarvestSummary)
-                    summary = error.summary
+        return _try(checked_recipe(args.recipe), discover(args.sources, settings), settings, args.json)
+    pipeline = Harvest(args.recipe, args.sources, settings, args.csv)
+    summary = run_command("Harvesting", pipeline, args, "harvest", recipe=args.recipe, csv=args.csv)
     if args.json:
         show_json(asdict(summary))
     else:
@@ -69,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 def _try(recipe: "Recipe", sources: list["Source"], settings: "Settings", as_json: bool) -> int:
     from pdflake.cli.harvest_output import show_trial, trial_record
     from pdflake.cli.terminal import show_json
-    from pdflake.tasks.trying import try_recipe
+    from pdflake.runs.recipe_trials import try_recipe
 
     if len(sources) > MOST_TRIED:
         raise UsageError(f"--try takes up to {MOST_TRIED} files, and the sources name {len(sources):,}")

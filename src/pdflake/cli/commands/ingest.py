@@ -14,30 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from pdflake.cli.running import run_command
     from pdflake.cli.summary import show_summary
-    from pdflake.cli.terminal import progress_bar, say, show_json
-    from pdflake.flows.driving import direct_driver, progress
-    from pdflake.flows.ingest_steps import run_ingest
-    from pdflake.flows.server import prefect_session
-    from pdflake.sources.discover import discover
+    from pdflake.cli.terminal import show_json
+    from pdflake.runs.ingest import Ingest
 
-    settings = options.settings_from(args)
-    settings.lake_url()
-    sources = discover(args.sources, settings)
-    with progress_bar("Ingesting") as advance:
-        progress.set(advance)
-        if settings.direct:
-            with direct_driver(settings) as driver:
-                summary, _ = run_ingest(driver, sources, settings)
-        else:
-            with prefect_session(say):
-                from pdflake.flows.ingest_flow import ingest
-                from pdflake.flows.prefect_driver import GateError
-
-                try:
-                    summary = ingest(args.sources, config=args.config, **options.overrides(args))
-                except GateError as error:
-                    summary = error.summary
+    summary = run_command("Ingesting", Ingest(args.sources, options.settings_from(args)), args, "ingest")
     if args.json:
         show_json(asdict(summary))
     else:

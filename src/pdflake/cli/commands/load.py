@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     from pydantic import SecretStr
 
     from pdflake.cli.terminal import say, show, show_json
-    from pdflake.flows.server import prefect_session
+    from pdflake.executors.server import prefect_session
     from pdflake.lake.store import Lake
     from pdflake.warehouse.databases import transaction
     from pdflake.warehouse.loading import LoadSummary, load_warehouse
@@ -32,8 +32,8 @@ def run(args: argparse.Namespace) -> int:
         summary = load_warehouse(lake, to, schema, replace=args.replace)
     else:
         transaction(to), Lake.open(lake)  # wrong usage is refused before a server starts
-        with prefect_session(say, preload=False):
-            from pdflake.flows.load_flow import load
+        with prefect_session(say):
+            from pdflake.flows import load
 
             summary = load(lake, SecretStr(to), schema, args.replace, args.config)
     if args.json:

@@ -33,8 +33,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _draft(args: argparse.Namespace) -> str:
+    from pdflake.runs.recipe_trials import draft
     from pdflake.sources.discover import discover
-    from pdflake.tasks.trying import draft
 
     settings = options.settings_from(args)
     source, *others = discover([args.file], settings)

@@ -12,13 +12,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import say
-    from pdflake.flows.schedule import read_job
-    from pdflake.flows.server import lasting_session, prefect_session
+    from pdflake.executors.server import lasting_session, prefect_session
+    from pdflake.runs.schedule import read_job
     from pdflake.settings.loading import DEFAULT_FILE, PREFIX
 
     job = read_job(args.config or os.environ.get(PREFIX + "CONFIG") or DEFAULT_FILE)
     settings = job.settings.serve
-    os.environ.setdefault("PREFECT_LOGGING_LEVEL", "INFO")
+    os.environ.setdefault("PREFECT_LOGGING_LEVEL", "DEBUG" if args.verbose else "INFO")
     from pdflake.flows.scheduled_flow import deployment, scheduled, serve_forever
 
     served = deployment(job)

@@ -24,26 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pdflake.cli.terminal import progress_bar, say, show_json
+    from pdflake.cli.running import run_command
+    from pdflake.cli.terminal import show_json
     from pdflake.cli.watermark_report import show_unwatermarked
-    from pdflake.flows.driving import direct_driver, progress
-    from pdflake.flows.server import prefect_session
-    from pdflake.flows.unwatermark_steps import find_work, on_this_machine, run_unwatermark
+    from pdflake.runs.unwatermark import Unwatermark
 
     args.watermarks = {name: texts for name in ("text", "keep") if (texts := getattr(args, name))}
-    settings = on_this_machine(options.settings_from(args))
-    work = find_work(args.sources, args.out, args.dry_run, settings)
-    with progress_bar("Cleaning") as advance:
-        progress.set(advance)
-        # A dry run leaves nothing behind, so there is nothing for a server to keep a record of.
-        if settings.direct or args.dry_run:
-            with direct_driver(settings) as driver:
-                summary = run_unwatermark(driver, work, settings)
-        else:
-            with prefect_session(say, preload=None):
-                from pdflake.flows.unwatermark_flow import unwatermark
-
-                summary = unwatermark(args.sources, args.out, config=args.config, **options.overrides(args))
+    pipeline = Unwatermark(args.sources, options.settings_from(args), args.out, dry_run=args.dry_run)
+    summary = run_command("Cleaning", pipeline, args, "unwatermark", out=args.out)
     if args.json:
         show_json(asdict(summary))
     else:

@@ -17,9 +17,9 @@ def run(args: argparse.Namespace) -> int:
     from pdflake.cli.summary import show_summary
     from pdflake.cli.terminal import progress_bar, show, show_json
     from pdflake.lake.store import Lake
-    from pdflake.tasks.closing import close_run
-    from pdflake.tasks.revalidate import revalidate
-    from pdflake.tasks.run import Run
+    from pdflake.runs.closing import close_run
+    from pdflake.runs.revalidate import revalidate
+    from pdflake.runs.run import Run
 
     args.checks = {"suites": args.suite} if args.suite else None
     settings = options.settings_from(args)

@@ -1,0 +1,1 @@
+"""The one run loop, and the pipelines that give it their stages. Nothing here imports Prefect."""

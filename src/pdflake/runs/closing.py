@@ -1,0 +1,114 @@
+"""The end of a run: judging it as a whole, and reporting on it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow.compute as pc
+
+from pdflake.expectations import data_docs
+from pdflake.expectations.drift import judge_drift
+from pdflake.lake.quality_schemas import RESULTS, REVIEWS
+from pdflake.lake.writing import Change
+from pdflake.runs.run import Run
+
+Row = dict[str, Any]
+
+EXAMPLES_A_CHECK = 10
+PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+
+
+def close_run(run: Run) -> str:
+    """Set `summary.gate_failure` if the run did not pass. Gives a report in Markdown, for Prefect's UI."""
+    _commit_drift(run)
+    results = data_docs.merge_batches(run.lake.read("results", run_id=[run.run_id]).to_pylist())
+    faults = run.lake.read("checks", run_id=[run.run_id])
+    of_run = faults.filter(pc.field("doc_id").is_null()).to_pylist()
+    run.summary.gate_failure = _gate_failure(run, of_run)
+    index = _write_data_docs(run, results, _examples(run, faults)) if results else None
+    return _report(run, results, of_run, index)
+
+
+def _counts(run: Run) -> Row:
+    """This run's row of `runs`, as far as drift and Data Docs need it."""
+    summary = run.summary
+    return summary.documents | {
+        "run_id": run.run_id,
+        "command": run.command,
+        "state": "gate_failed" if summary.gate_failure else "finished",
+        "pages": sum(summary.pages.values()),
+        "ocr_pages": summary.pages.get("ocr", 0),
+        "characters": summary.characters,
+    }
+
+
+def _other_runs(run: Run) -> list[Row]:
+    return [row for row in run.lake.read("runs").sort_by("started_at").to_pylist() if row["run_id"] != run.run_id]
+
+
+def _commit_drift(run: Run) -> None:
+    """Also creates the gate's tables, in a lake that does not have them yet."""
+    change = Change({"results": RESULTS.empty_table(), "reviews": REVIEWS.empty_table()})
+    if run.command == "ingest":
+        earlier = [row for row in _other_runs(run) if row["command"] == "ingest"]
+        change.add["checks"], change.add["results"] = judge_drift(_counts(run), earlier, run.settings.checks)
+    run.writer.commit(change)
+
+
+def _gate_failure(run: Run, of_run: Sequence[Row]) -> str | None:
+    documents, limit = run.summary.documents, run.settings.checks.max_bad_share
+    read, bad = sum(documents.values()), documents["failed"] + documents["quarantined"]
+    if bad > limit * read:
+        return f"{bad} of {read} documents failed or were quarantined, above the limit of {limit:.0%}"
+    return next((f"{fault['check']}: {fault['message']}" for fault in of_run if fault["severity"] == "critical"), None)
+
+
+def _examples(run: Run, faults: Any) -> dict[str, list[str]]:
+    chosen = [
+        fault
+        for check in faults["check"].unique()
+        for fault in faults.filter(pc.field("check") == check).slice(0, EXAMPLES_A_CHECK).to_pylist()
+    ]
+    documents = run.lake.read("documents", ["doc_id", "file_name"], doc_id={f["doc_id"] for f in chosen} - {None})
+    names = {row["doc_id"]: row["file_name"] for row in documents.to_pylist()}
+    examples = defaultdict(list)
+    for fault in chosen:
+        place = names.get(fault["doc_id"], "The run") + (f", page {fault['page']}" if fault["page"] else "")
+        examples[fault["check"]].append(f"{place}: {fault['message']}")
+    return examples
+
+
+def _write_data_docs(run: Run, results: Sequence[Row], examples: dict[str, list[str]]) -> str:
+    judged = set(run.lake.read("results", ["run_id"])["run_id"].unique().to_pylist())
+    closed = [row for row in _other_runs(run) if row["run_id"] in judged and row["state"] != "unfinished"]
+    listed = [_counts(run), *(row for row in reversed(closed) if row["command"] in ("ingest", "validate"))]
+    page = data_docs.run_page(run.run_id, results, examples)
+    run.lake.put_file(f"{data_docs.FOLDER}/{run.run_id}.html", page.encode())
+    return run.lake.put_file(f"{data_docs.FOLDER}/index.html", data_docs.index_page(listed).encode())
+
+
+def _report(run: Run, results: Sequence[Row], of_run: Sequence[Row], index: str | None) -> str:
+    summary = run.summary
+    verdict = f"**The gate failed:** {_plain(summary.gate_failure)}" if summary.gate_failure else "The gate passed."
+    counts = [*summary.documents.items(), ("unchanged", summary.unchanged)]
+    parts = [f"# pdflake run {run.run_id}", verdict, _table(("Status", "Documents"), counts)]
+    parts += [f"- {_plain(fault['check'])}: {_plain(fault['message'])}" for fault in of_run]
+    if results:
+        failed = [row for row in results if not row["success"]]
+        parts.append(f"## Expectations: {len(results) - len(failed)} of {len(results)} met")
+        columns = ("suite", "check", "severity", "unexpected", "evaluated")
+        parts += [_table(columns, [[row[column] for column in columns] for row in failed])] if failed else []
+    if summary.attention:
+        parts += ["## Needs attention", _table(("File", "Status", "Cause"), [e.values() for e in summary.attention])]
+    return "\n\n".join(parts + ([f"Data Docs: {_plain(index)}"] if index else []))
+
+
+def _table(header: Sequence[str], rows: Sequence[Any]) -> str:
+    lines = ["| " + " | ".join(map(_plain, row)) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def _plain(value: object) -> str:
+    """Text that Markdown shows as it is."""
+    return PUNCTUATION.sub(r"\\\1", " ".join(str(value).split()))

@@ -1,0 +1,75 @@
+"""One run's hold on a lake: its writer, its scratch folder and its row in `runs`."""
+
+import contextlib
+import json
+import shutil
+import uuid
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cached_property
+
+import pdflake
+from pdflake.lake.catalog import Catalog
+from pdflake.lake.compaction import compact
+from pdflake.lake.rows import from_records
+from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.writing import Change, Writer, writing
+from pdflake.runs.summary import RunSummary
+from pdflake.settings import Settings
+from pdflake.settings.redaction import redact
+from pdflake.settings.serve import LoadSettings, ServeSettings
+
+
+class Run:
+    def __init__(self, command: str, settings: Settings, writer: Writer) -> None:
+        self.command, self.writer, self.lake = command, writer, writer.lake
+        # Batches carry the settings to disk and to other machines, so the sections that may hold secrets stay behind.
+        self.settings = settings.model_copy(update={"serve": ServeSettings(), "load": LoadSettings()})
+        self.started = datetime.now(UTC)
+        self.run_id = f"{self.started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
+        self.summary = RunSummary(self.run_id, self.lake.url)
+        self.work_dir = settings.work_dir or self.lake.work_dir
+        self.scratch = self.work_dir / f"batches-{uuid.uuid5(uuid.NAMESPACE_URL, self.lake.url).hex[:8]}"
+
+    @classmethod
+    @contextlib.contextmanager
+    def open(cls, command: str, settings: Settings) -> Iterator["Run"]:
+        """Take the lake. The row in `runs` says `unfinished` until the block ends without an error."""
+        with writing(settings.lake_url()) as writer:
+            run = cls(command, settings, writer)
+            shutil.rmtree(run.scratch, ignore_errors=True)
+            try:
+                yield run
+                run.commit(Change(), "gate_failed" if run.summary.gate_failure else "finished")
+                compact(writer)
+            finally:
+                shutil.rmtree(run.scratch, ignore_errors=True)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.lake)
+
+    def commit(self, change: Change, state: str = "unfinished") -> None:
+        """Commit `change` together with this run's counts so far."""
+        summary, now = self.summary, datetime.now(UTC)
+        summary.seconds = round((now - self.started).total_seconds(), 3)
+        record = summary.documents | {
+            "run_id": self.run_id,
+            "command": self.command,
+            "state": state,
+            "started_at": self.started,
+            "finished_at": None if state == "unfinished" else now,
+            "seconds": summary.seconds,
+            "files": summary.files,
+            "unchanged": summary.unchanged,
+            "pruned": summary.pruned,
+            "pages": sum(summary.pages.values()),
+            "ocr_pages": summary.pages.get("ocr", 0),
+            "characters": summary.characters,
+            "tables": summary.tables,
+            "settings": json.dumps(redact(self.settings.model_dump(mode="json", exclude={"serve", "load"}))),
+            "version": pdflake.__version__,
+        }
+        change.add["runs"] = from_records(SCHEMAS["runs"], [record])
+        change.remove["runs"] = ("run_id", [self.run_id])
+        self.writer.commit(change)

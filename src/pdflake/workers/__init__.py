@@ -1,1 +1,0 @@
-"""Killable processes, in which all PDF code runs."""
