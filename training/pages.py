@@ -28,7 +28,11 @@ class LabelledTable:
 
 @dataclass(slots=True)
 class LabelledBlock:
-    """A heading, paragraph, list_item, caption, footnote, header, footer, figure or code, outside every table."""
+    """Text outside every table.
+
+    Its kind is heading, paragraph, list_item, caption, footnote, header, footer, figure, code, formula, contents (an
+    entry of a contents page), unit (above a table) or note (under a table or figure).
+    """
 
     kind: str
     order: int  # its place in the reading order of its document

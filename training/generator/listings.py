@@ -1,0 +1,30 @@
+"""Random source code, with its indents and its aligned comments."""
+
+from training.generator.dice import Dice
+from training.generator.vocabulary import ENGLISH
+
+# A line that ends in a brace or a colon opens a block.
+LANGUAGES = (
+    ("#", "", "def {f}({a}, {b}):", "for {a} in {b}:", "if {a} > {n}:", "{a} = {f}({b})", "return {a}", "{a}.{f}({n})"),
+    ("//", "}", "int {f}(char *{a}) {{", "while ({a} < {n}) {{", "{a} += {b}[{n}];", "{f}(&{a}, {n});", "int {a};"),
+    ("--", "", "SELECT {a}, {b}", "FROM {f}", "WHERE {a} = {n}", "{a:<14} INTEGER   NOT NULL,", "{a:<14} TEXT,"),
+    ("#", "", "$ {a} --{b} {n}", "$ cd /{a}/{b}", "export {f}={n}", "{a} -f {b}.txt | sort"),
+    ("#", "", "{a}:", "{f}: {n}", "{a}: {b}", "- {a}", "{f:<22} = {n}"),
+    ("//", "},", '"{a}": {{', '"{f}": {n},', '"{a}": "{b}",', '<{a} id="{n}">{b}</{a}>'),
+)
+
+
+def listing(dice: Dice, columns: int) -> str:
+    comment, closer, *forms = dice.choice(LANGUAGES)
+    step, commented, depth, lines = dice.pick(2, 4, 4), dice.pick(0, 0, 0.3, 0.9), 0, []
+    for _ in range(dice.few(1, 24)):
+        a, b, c = dice.sample(ENGLISH.nouns[:90], 3)
+        line = dice.choice(forms).format(a=a, b=b, f=f"{c}_{a}", n=dice.few(0, 500))
+        opens, line = line[-1] in "{:", " " * step * depth + line
+        lines.append(f"{line:<36} {comment} {b} of {c}" if dice.chance(commented) else line)
+        if opens and depth < 3:
+            depth += 1
+        elif depth and dice.chance(0.35):
+            depth -= 1
+            lines.append(" " * step * depth + closer)
+    return "\n".join(line[:columns].rstrip() for line in lines).strip().replace(" ", "\xa0")
