@@ -224,6 +224,7 @@ class Page:
     confidence: float = 1.0
     used_model: bool = False
     ink: float | None = None  # the share of the page that is dark; measured only where there is little text
+    angle: int = field(default=0, kw_only=True)  # the quarter turn at which most of its text is printed
     skew: float = 0.0  # degrees by which a scan is tilted; its boxes are level until the document is cleaned
     needs: str | None = None  # the OCR that this page had to go without: "ocr", or "ocr:" and a language
     blocks: list[Block] = field(default_factory=list)

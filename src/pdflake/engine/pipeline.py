@@ -116,8 +116,8 @@ def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     has_text_layer = not drawing.words
     drawing.words += build_words(visible_runs(drawing))
     turn_stacked_characters(drawing.words)
-    angle, size = main_angle_and_size(drawing.words)
-    frame = Frame(page.width, page.height, angle)
+    page.angle, size = main_angle_and_size(drawing.words)
+    frame = Frame(page.width, page.height, page.angle)
     drawing = frame.drawing(drawing)
     opinions = SecondOpinions(pdf if has_text_layer else None, page.number, frame, settings)
 

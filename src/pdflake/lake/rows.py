@@ -63,7 +63,7 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
     rows: dict[str, Sequence[Sequence[Any]]] = {
         "pages": [
             (key, p.number, p.kind, p.method, text, len(text), p.confidence, p.route, p.evidence, p.used_model, p.ink,
-             p.width, p.height, p.label)
+             p.width, p.height, p.label, p.angle)
             for p in pages for text in [p.text]
         ],
         "blocks": [

@@ -1,0 +1,59 @@
+"""A document's rows as a `Document` again: the way back from `rows.py`."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from typing import Any
+
+import pyarrow as pa
+
+from pdflake.lake.schemas import BOX
+from pdflake.model import Block, Bookmark, Box, Cell, Document, Field, Finding, Page, Table
+
+
+def document_from_rows(doc_id: str, page_count: int, rows: Mapping[str, pa.Table]) -> Document:
+    """`rows` has the document's `pages`, `blocks`, `tables` and `cells`, and any of `checks`, `outline`, `fields`."""
+    tables = {}
+    for row, values in _values(rows, "tables", Table):
+        others = [_alternative(other) for other in json.loads(row["alternatives"] or "[]")]
+        tables[row["table_id"]] = Table(**values | {"cells": [], "alternatives": others})
+    for row, values in _values(rows, "cells", Cell, "row", "col"):
+        if table := tables.get(row["table_id"]):
+            table.cells.append(Cell(**values))
+    tables = {key: table for key, table in tables.items() if table.cells}
+
+    pages = {row["page"]: Page(row["page"], **values) for row, values in _values(rows, "pages", Page, "page")}
+    for row, values in _values(rows, "blocks", Block, "block"):
+        if page := pages.get(row["page"]):
+            page.blocks.append(Block(**values, table=tables.get(row["table_id"])))
+
+    document = Document(doc_id, page_count, pages=list(pages.values()))
+    document.tables = list(({b.table.table_id: b.table for b in document.blocks if b.table} | tables).values())
+    document.findings = [
+        Finding(**values) for row, values in _values(rows, "checks", Finding) if row["origin"] == "engine"
+    ]
+    document.outline = [
+        Bookmark(**{"page": None} | values) for _, values in _values(rows, "outline", Bookmark, "position")
+    ]
+    document.fields = [Field(**{"page": None, "value": ""} | values) for _, values in _values(rows, "fields", Field)]
+    return document
+
+
+def _values(
+    rows: Mapping[str, pa.Table], table: str, kind: type, *order: str
+) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each row, and those of its values that are attributes of `kind`. A null leaves the attribute's default."""
+    if table not in rows:
+        return
+    found = rows[table].sort_by([(column, "ascending") for column in order]) if order else rows[table]
+    names = [each.name for each in fields(kind) if each.name in found.schema.names]
+    for row in found.to_pylist():
+        values = {name: row[name] for name in names if row[name] is not None}
+        if row.get(BOX[0]) is not None:
+            values["box"] = Box(*(row[edge] for edge in BOX))
+        yield row, values
+
+
+def _alternative(stored: Mapping[str, Any]) -> Table:
+    cells = [Cell(**cell | {"box": Box(*cell["box"])}) for cell in stored["cells"]]
+    return Table(cells, stored["method"], stored["confidence"])
