@@ -27,7 +27,7 @@ NUMBERING = r"^\d+(\.\d+)*\.?\s+\pL"
 # The start of a font's text is enough to tell its letter frequencies.
 FONT_SAMPLE, FEWEST_FONT_CHARACTERS = 3000, 200
 
-BODY = "kind NOT IN ('header', 'footer', 'watermark')"
+BODY = "kind NOT IN ('header', 'footer', 'watermark', 'struck')"
 
 PAGES = f"""
 WITH areas AS (

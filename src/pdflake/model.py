@@ -17,12 +17,23 @@ if TYPE_CHECKING:
 PageKind = Literal["text", "scanned", "mixed", "garbled", "blank"]
 Route = Literal["text", "repair", "ocr", "none"]
 BlockKind = Literal[
-    "heading", "paragraph", "list_item", "table", "caption", "footnote", "figure", "header", "footer", "watermark"
+    "heading",
+    "paragraph",
+    "list_item",
+    "table",
+    "caption",
+    "footnote",
+    "figure",
+    "header",
+    "footer",
+    "watermark",
+    "struck",
 ]
 Role = Literal["header", "repeated_header", "body"]
 Severity = Literal["info", "warning", "critical"]
 
-FURNITURE = frozenset({"header", "footer", "watermark"})
+# What is printed on a page but is no part of its body.
+FURNITURE = frozenset({"header", "footer", "watermark", "struck"})
 
 
 class Box(NamedTuple):
@@ -54,6 +65,13 @@ class Box(NamedTuple):
         down = min(self.y1, other.y1) - max(self.y0, other.y0)
         return max(across, 0) * max(down, 0)
 
+    def grown(self, by: float) -> Box:
+        return Box(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
+
+    def contains(self, other: Box) -> bool:
+        """Whether all of `other` lies in this box."""
+        return self.x0 <= other.x0 and self.y0 <= other.y0 and other.x1 <= self.x1 and other.y1 <= self.y1
+
     def holds(self, other: Box) -> bool:
         """Whether the middle of `other` lies in this box."""
         return self.x0 <= (other.x0 + other.x1) / 2 <= self.x1 and self.y0 <= (other.y0 + other.y1) / 2 <= self.y1
@@ -74,6 +92,7 @@ class Run:
     color: int = 0  # 0xRRGGBB
     opacity: float = 1.0  # 0 for text that is not painted, such as a scan's OCR layer
     vertical: bool = False
+    order: int = 0  # its turn in the painting of the page
 
     @property
     def box(self) -> Box:
@@ -110,6 +129,20 @@ class Rule(NamedTuple):
     at: float
     start: float
     end: float
+
+    @property
+    def box(self) -> Box:
+        return (
+            Box(self.start, self.at, self.end, self.at) if self.level else Box(self.at, self.start, self.at, self.end)
+        )
+
+
+class Cover(NamedTuple):
+    """An opaque shape or picture, which hides the runs of a lower `order`. A picture has no colour."""
+
+    box: Box
+    order: int
+    color: int | None = None
 
 
 @dataclass(slots=True)
@@ -210,6 +243,8 @@ class Drawing:
     fills: list[Fill] = field(default_factory=list)
     curves: list[Box] = field(default_factory=list)  # the bounds of every other path
     images: list[Box] = field(default_factory=list)
+    covers: list[Cover] = field(default_factory=list)
+    ticks: list[Word] = field(default_factory=list)  # ticks and crosses that are drawn as shapes
 
 
 @dataclass(slots=True)

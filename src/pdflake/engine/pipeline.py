@@ -10,6 +10,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from pdflake.cleaning.document import clean_pages
@@ -19,8 +20,15 @@ from pdflake.facts.reading import add_facts
 from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts
 from pdflake.layout.blocks import find_blocks
+from pdflake.layout.checkboxes import add_ticks
+from pdflake.layout.combs import join_boxed_letters
+from pdflake.layout.covered import without_covered
+from pdflake.layout.imposition import split_sheet
+from pdflake.layout.numbering import as_header, take_line_numbers
 from pdflake.layout.orientation import main_angle_and_size, turn_back
 from pdflake.layout.strategy import blocks_by_strategy
+from pdflake.layout.struck import without_struck
+from pdflake.layout.syllables import respell
 from pdflake.layout.turned import turn_stacked_characters
 from pdflake.layout.visible import visible_runs
 from pdflake.layout.words import build_words
@@ -114,22 +122,43 @@ def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     """
     drawing, page.drawing = page.drawing, Drawing()
     has_text_layer = not drawing.words
-    drawing.words += build_words(visible_runs(drawing))
-    turn_stacked_characters(drawing.words)
+    read_words(pdf, page, drawing)
     page.angle, size = main_angle_and_size(drawing.words)
     frame = Frame(page.width, page.height, page.angle)
     drawing = frame.drawing(drawing)
-    opinions = SecondOpinions(pdf if has_text_layer else None, page.number, frame, settings)
+    # A user's strategy is promised the whole sheet.
+    leaves = [(drawing, frame)] if settings.layout.strategy else split_sheet(drawing, frame)
+    blocks: list[Block] = []
+    for leaf, view in leaves:
+        opinions = SecondOpinions(pdf if has_text_layer else None, page.number, view, settings)
+        blocks += _lay_out_leaf(page, leaf, opinions, size)
+    page.blocks[:0] = blocks
+    log.debug("page %d: %d blocks, by %s", page.number, len(page.blocks), page.method)
 
+
+def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
+    """Add to the drawing the words that a reader sees in its runs and shapes."""
+    runs = without_covered(pdf, page, visible_runs(drawing), drawing.covers)
+    words = build_words(without_struck(page, runs, drawing))
+    respell(page, words)
+    drawing.words += words
+    turn_stacked_characters(drawing.words)
+    add_ticks(drawing)
+    join_boxed_letters(drawing)
+
+
+def _lay_out_leaf(page: Page, drawing: Drawing, opinions: SecondOpinions, size: float) -> list[Block]:
+    """The blocks of an upright page, which may be one of several on its sheet."""
+    numbers = take_line_numbers(drawing, opinions.frame.inverse.height)
     tables, drawing.words = find_tables(drawing, opinions)
     parts = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
-    layout = blocks_by_strategy(drawing.words, parts, page, opinions) or find_blocks(drawing, parts, opinions, size)
-    turn_back(layout.blocks, frame)
-
-    page.blocks[:0] = layout.blocks
+    if not (layout := blocks_by_strategy([*drawing.words, *chain(*numbers)], parts, page, opinions)):
+        layout = find_blocks(drawing, parts, opinions, size)
+        layout.blocks.extend(map(as_header, numbers))
+    turn_back(layout.blocks, opinions.frame)
     page.confidence = min(page.confidence, layout.confidence)
-    page.used_model = opinions.used_model
-    log.debug("page %d: %d blocks, %d tables, by %s", page.number, len(page.blocks), len(tables), page.method)
+    page.used_model |= opinions.used_model
+    return layout.blocks
 
 
 def clean(document: Document, settings: Settings) -> None:

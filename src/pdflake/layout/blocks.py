@@ -6,9 +6,8 @@ from pdflake.layout import hints
 from pdflake.layout.figures import with_figures
 from pdflake.layout.flow import rejoin
 from pdflake.layout.kinds import label
-from pdflake.layout.lines import Line, Style, find_lines, main_style, make_line
+from pdflake.layout.lines import Line, Style, find_lines, main_style
 from pdflake.layout.margins import find_furniture
-from pdflake.layout.numbering import line_numbers
 from pdflake.layout.order import Reader, unstacked
 from pdflake.layout.paragraphs import Paragraph, find_paragraphs
 from pdflake.layout.patterns import ends_sentence
@@ -42,9 +41,6 @@ def find_blocks(drawing: Drawing, tables: list[Block], advisor: SecondOpinions, 
     view = advisor.frame.inverse
     page = Box(0, 0, view.width, view.height)
     words = [word for word in drawing.words if not word.angle]
-    if numbers := line_numbers(words):
-        taken = set(map(id, numbers))
-        words = [word for word in words if id(word) not in taken]
     lines = find_lines(words)
     body = _body_style(lines, size)
     rules = [rule for rule in drawing.rules if rule.level and rule.end - rule.start > 3 * body.size]
@@ -64,8 +60,6 @@ def find_blocks(drawing: Drawing, tables: list[Block], advisor: SecondOpinions, 
     label(items, body, page, rules, roles)
     blocks = [item if isinstance(item, Block) else item.block() for item in rejoin(items)]
     stamps = [block for block in turned if block.kind == "header"]
-    if numbers:
-        stamps.append(Paragraph([make_line([word]) for word in numbers], kind="header").block())
     blocks = _furniture(header, "header") + blocks + _furniture(footer, "footer") + stamps
     return Layout(blocks, round(1 - TANGLE_COST * tangled, 3))
 

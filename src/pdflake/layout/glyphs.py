@@ -3,8 +3,11 @@
 import math
 import re
 import unicodedata
+from bisect import bisect
 from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from pdflake.model import Run
 
@@ -12,8 +15,12 @@ from pdflake.model import Run
 OVERPRINT = 0.14
 
 COMBINING = {accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"}
-COMBINING |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"}
-ACCENT = re.compile(f"[{''.join(COMBINING)}]")
+COMBINING |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c", "^": "\u0302", "~": "\u0303"}
+# A combining accent is loose only if it opens its run.
+ACCENT = re.compile(f"[{re.escape(''.join(COMBINING))}]|^[\u0300-\u036f]")
+# In font sizes: how far from its letter's baseline an accent is drawn.
+ACCENT_SHIFT = 0.55
+DOTTED = str.maketrans("ıȷ", "ij")
 
 
 def without_overprints(runs: list[Run]) -> list[Run]:
@@ -37,23 +44,56 @@ def without_overprints(runs: list[Run]) -> list[Run]:
     return kept
 
 
-def with_accents_placed(run: Run) -> Run:
-    """TeX prints an accent as a glyph of its own, over its letter. The two become one character."""
-    chars, keep = list(run.text), set(range(len(run.text)))
-    for match in ACCENT.finditer(run.text):
-        at = match.start()
-        middle = (run.boxes[at][0] + run.boxes[at][2]) / 2
-        for other in (at + 1, at - 1):
-            if other in keep and run.boxes[other][0] < middle < run.boxes[other][2]:
-                letter = unicodedata.normalize("NFC", chars[other].replace("ı", "i") + COMBINING[match[0]])
-                if len(letter) == 1:
-                    chars[other] = letter
-                    keep.discard(at)
-                    break
-    return _picked(run, sorted(keep), "".join(chars))
+def with_accents_placed(runs: list[Run]) -> list[Run]:
+    """TeX prints an accent as a glyph of its own, over its letter and raised for a capital. The two become one."""
+    accents = [(run, match.start()) for run in runs if not run.angle for match in ACCENT.finditer(run.text)]
+    if not accents:
+        return runs
+    by_base = sorted((run for run in runs if not run.angle), key=_base)
+    chars: dict[int, list[str]] = {}
+    for run, at in accents:
+        low, high = (bisect(by_base, _base(run) + side * ACCENT_SHIFT * run.size, key=_base) for side in (-1, 1))
+        for other, index in _glyphs_under(run, at, by_base[low:high]):
+            text = chars.get(id(other)) or list(other.text)
+            accent = COMBINING.get(run.text[at], run.text[at])
+            letter = unicodedata.normalize("NFC", text[index].translate(DOTTED) + accent)
+            if len(letter) == 1 and letter.isalpha():
+                text[index], chars[id(other)] = letter, text
+                chars.setdefault(id(run), list(run.text))[at] = ""
+                break
+    placed = [_respelled(run, chars[id(run)]) if id(run) in chars else run for run in runs]
+    return [run for run in placed if run.text]
 
 
-def _picked(run: Run, indexes: list[int], text: str) -> Run:
+def parts_of(run: Run, *, without: Collection[int]) -> list[Run]:
+    """What is left of a run when the glyphs at some indexes are taken out."""
+    if not without:
+        return [run]
+    groups = groupby(range(len(run.text)), lambda index: index in without)
+    return [_picked(run, list(indexes), run.text) for is_out, indexes in groups if not is_out]
+
+
+def _base(run: Run) -> float:
+    return run.origins[0][1]
+
+
+def _glyphs_under(run: Run, at: int, near: list[Run]) -> Iterator[tuple[Run, int]]:
+    """The glyphs that an accent stands over. One of no width is drawn to the left of its place."""
+    x0, _, x1, _ = run.boxes[at]
+    middle = (x0 + x1) / 2 if x1 > x0 else x0 - run.size / 10
+    for other in near:
+        if other is run:
+            indexes = [index for index in (at + 1, at - 1) if 0 <= index < len(run.text)]
+        else:
+            indexes = list(range(len(other.text))) if other.boxes[0][0] < middle < other.boxes[-1][2] else []
+        yield from ((other, index) for index in indexes if other.boxes[index][0] < middle < other.boxes[index][2])
+
+
+def _respelled(run: Run, chars: list[str]) -> Run:
+    return _picked(run, [index for index, char in enumerate(chars) if char], chars)
+
+
+def _picked(run: Run, indexes: list[int], text: Sequence[str]) -> Run:
     return replace(
         run,
         text="".join([text[index] for index in indexes]),

@@ -1,5 +1,6 @@
 """From words to lines that stop at the gutters between columns."""
 
+import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from pdflake.layout.patterns import MARKER
 from pdflake.model import Box, Word
 from pdflake.text.lines import SAME_LINE, line_text
+from pdflake.text.wordlists import known_words
 
 # All in font sizes. No gutter is narrower than a typewriter's space.
 SPACE = 0.65
@@ -27,12 +29,23 @@ REACH = 7.0
 OVERPRINT = 1.0
 # A letter this many times the size of the text beside it is a drop capital.
 DROP_CAPITAL = 1.9
+# In points, the smallest drop capital; and the most that are sought on one page.
+SMALLEST_CAPITAL, MOST_CAPITALS = 14, 20
+# The capitals that can be a whole word, each with the language whose word list decides.
+ONE_LETTER_WORDS = dict.fromkeys("AIO", "en") | dict.fromkeys("АВИКОСУЯ", "ru") | {"À": "fr"}
 # The width of the strips in which neighbours are sought, and the most that one line is filed under.
 STRIP = 24.0
 MOST_STRIPS = 200
 # An equation has one of these signs among this many words before its number.
 RELATIONS = frozenset("=≈≡≤≥∝")
 LONGEST_FORMULA = 60
+
+_INITIAL = re.compile(r"[“‘«„\"']?[A-ZÀ-ÞΑ-ΩЁА-Я]['’]?")
+_LETTERS = re.compile(r"[^\W\d_]+")
+# With an A before them these spell a word too, but one that seldom opens an article.
+_AFTER_ARTICLE = frozenset(
+    {"new", "long", "man", "few", "light", "live", "wake", "drift", "field", "foot", "top", "far"}
+)
 
 
 class Style(NamedTuple):
@@ -220,8 +233,8 @@ def _has_formula(phrase: _Phrase | None) -> bool:
 
 
 def _with_drop_capitals(lines: list[Line]) -> list[Line]:
-    capitals = [line for line in lines if len(line.text) <= 2 and line.text[-1].isupper() and line.size > 16]
-    for capital in capitals[:20]:
+    capitals = [line for line in lines if line.size > SMALLEST_CAPITAL and _INITIAL.fullmatch(line.text)]
+    for capital in capitals[:MOST_CAPITALS]:
         x0, y0, x1, y1 = capital.box
         beside = [
             line
@@ -231,8 +244,22 @@ def _with_drop_capitals(lines: list[Line]) -> list[Line]:
         ]  # fmt: skip
         if beside:
             lines.remove(capital)
-            beside[0].text = capital.text + beside[0].text
+            beside[0].text = capital.text + " " * _is_a_word(capital.text[-1], beside[0].text) + beside[0].text
             beside[0].words.insert(0, capital.words[0])
             for line in beside:
                 line.box = line.box._replace(x0=x0)
     return lines
+
+
+def _is_a_word(capital: str, after: str) -> bool:
+    """Whether a drop capital is a word by itself, and not the first letter of the next."""
+    rest = _LETTERS.match(after)
+    if capital not in ONE_LETTER_WORDS or not rest:
+        return capital in ONE_LETTER_WORDS and after[0].isdigit()
+    if rest[0].istitle() and len(rest[0]) > 1:
+        return True
+    tail, whole = rest[0].lower(), (capital + rest[0]).lower()
+    known = known_words(ONE_LETTER_WORDS[capital])
+    if whole in known:
+        return capital == "A" and tail in _AFTER_ARTICLE
+    return len(tail) > 1 and tail in known

@@ -1,45 +1,181 @@
-"""The line numbers that manuscripts and legal papers print down the left margin."""
+"""The line numbers that manuscripts, transcripts and legal papers print beside their text.
+
+They are sought before tables are, so the numbers of a list's items and of a table's rows must be told from them.
+"""
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
-from pdflake.model import Word
+from pdflake.layout.patterns import LEADER, ends_sentence
+from pdflake.model import Block, Box, Drawing, Rule, Word
+from pdflake.text.lines import group_lines
 
-# Fewer numbers than this may be a list.
-FEWEST = 10
+# For each step by which line numbers are printed, the fewest that prove it.
+FEWEST = {1: 8, 2: 4, 3: 4, 4: 3, 5: 2, 10: 2}
 # In points: the numbers' left or right edges agree this well.
 FLUSH = 2.0
 # Times the size of the text: numbers this small that stand clear of it are neither a list's nor footnotes'.
 SMALL = 0.8
-# Otherwise there is prose beside them, so at least this share of its lines begin in lower case.
-RUNNING_ON = 0.4
+# In font sizes: the gap that parts numbers from their text, one that ends a phrase, and a short line of prose.
+CLEAR, WIDE_GAP, SHORT_LINE = 0.4, 2.5, 12.0
+# Beside line numbers, at least this share of the lines break off in the middle of a sentence.
+RUNNING_ON = 0.25
+# As shares of the longest line: one that is full, and one that was wrapped if the next begins in lower case.
+FULL, NEARLY_FULL = 0.93, 0.6
+# Pleading paper has at least this many numbers from 1, evenly down this share of the page, whatever is typed on it.
+PLEADING_LINES, PLEADING_HEIGHT = 22, 0.7
+# What a table calls its column of row numbers, and the punctuation of prose.
+LABELS = frozenset({"#", "no", "no.", "nr", "nr.", "pos", "pos.", "item", "rank", "line", "№", "п/п", "序号", "编号"})
+PAUSES = frozenset(",.?，。；、")
 
 
-def line_numbers(words: list[Word]) -> list[Word]:
-    """Those of the upright `words` that count the lines beside them, from the top down."""
-    numbers = [word for word in words if word.text.isdecimal() and len(word.text) < 5]
-    if len(numbers) < FEWEST:
-        return []
-    first = min(numbers, key=lambda word: word.box).box
-    column = [word for word in numbers if min(abs(word.box.x0 - first.x0), abs(word.box.x1 - first.x1)) < FLUSH]
-    column.sort(key=lambda word: word.box.y0)
-    counting = sum(int(b.text) - int(a.text) == 1 for a, b in pairwise(column))
-    if len(column) < FEWEST or counting < len(column) - 2:
-        return []
-    edge = max(word.box.x1 for word in column)
+def take_line_numbers(drawing: Drawing, height: float) -> list[list[Word]]:
+    """Take each column of line numbers out of an upright drawing."""
+    numbers = [word for word in drawing.words if word.text.isdecimal() and len(word.text) < 6 and not word.angle]
+    columns = []
+    seen: set[int] = set()
+    for step, column in sorted(_progressions(numbers), key=lambda found: -len(found[1])):
+        if seen.isdisjoint(map(id, column)) and _counts_lines(column, step, drawing, height):
+            columns.append(column)
+        seen.update(map(id, column))
+    if taken := {id(word) for column in columns for word in column}:
+        drawing.words = [word for word in drawing.words if id(word) not in taken]
+    return columns
+
+
+def as_header(numbers: list[Word]) -> Block:
+    text, box = " ".join(word.text for word in numbers), Box.around(word.box for word in numbers)
+    return Block("header", text, box, numbers[0].font, numbers[0].size)
+
+
+def _progressions(numbers: list[Word]) -> Iterator[tuple[int, list[Word]]]:
+    """Numbers that stand one under another and go up evenly, with their step."""
+    for column in _columns(numbers):
+        column.sort(key=lambda word: word.box.y0)
+        steps = [int(b.text) - int(a.text) for a, b in pairwise(column)]
+        start = 0
+        for stop in range(1, len(steps) + 1):
+            if stop == len(steps) or steps[stop] != steps[start]:
+                step = steps[start]
+                if step in FEWEST and stop - start + 1 >= FEWEST[step] and int(column[start].text) % step < 2:
+                    yield step, column[start : stop + 1]
+                start = stop
+
+
+def _columns(numbers: list[Word]) -> Iterator[list[Word]]:
+    """The numbers whose left edges agree, then their right edges, then their middles."""
+    for share in (0, 1, 0.5):
+        column: list[Word] = []
+        last = 0.0
+        for edge, _, word in sorted((w.box.x0 + share * w.box.width, at, w) for at, w in enumerate(numbers)):
+            if edge - last > FLUSH:
+                if len(column) > 1:
+                    yield column
+                column = []
+            column.append(word)
+            last = edge
+        if len(column) > 1:
+            yield column
+
+
+def _counts_lines(column: list[Word], step: int, drawing: Drawing, height: float) -> bool:
+    strip, size = Box.around(word.box for word in column), column[0].size
+    if _is_ruled(column, strip, drawing.rules):
+        return False
+    own = set(map(id, column))
+    others = [word for word in drawing.words if id(word) not in own and not word.angle]
+    channel = Box(strip.x0 - CLEAR * size, strip.y0 + size / 4, strip.x1 + CLEAR * size, strip.y1 - size / 4)
+    if any(channel.overlap(word.box) for word in others):
+        return False
+    level = [word for word in others if strip.y0 - size / 4 < (word.box.y0 + word.box.y1) / 2 < strip.y1 + size / 4]
+    left = [word for word in level if word.box.x1 <= strip.x0]
+    right = [word for word in level if word.box.x0 >= strip.x1]
+    sides = [lines for lines in (_phrases(left, last=True), _phrases(right, last=False)) if lines]
+    if step > 1:
+        return any(_keeps_count(column, step, lines) for lines in sides)
+    if _is_pleading_paper(column, strip, height) and len(sides) < 2 and _ignores(column, sides[0] if sides else []):
+        return True
+    return bool(sides) and not _has_heading(column, others) and all(_is_text(lines, column, strip) for lines in sides)
+
+
+def _is_ruled(column: list[Word], strip: Box, rules: list[Rule]) -> bool:
+    """Whether rules part most of the numbers, as they do a table's rows."""
+    tops = [word.box.y0 for word in column]
+    gaps = {bisect(tops, at) for level, at, start, end in rules if level and start < strip.x1 and end > strip.x0}
+    return 2 * len(gaps - {0, len(tops)}) >= len(tops) - 1
+
+
+def _phrases(words: list[Word], *, last: bool) -> list[list[Word]]:
+    """Of each line, the words up to its first wide gap, or from its last. A speaker's initial does not count."""
+    phrases = []
+    for line in group_lines(words):
+        gaps = [at for at in range(1, len(line)) if line[at].box.x0 - line[at - 1].box.x1 > WIDE_GAP * line[at].size]
+        gaps = [0, *(at for at in gaps if at > 1 or len(line[0].text) > 2), len(line)]
+        phrases.append(line[gaps[-2] :] if last else line[: gaps[1]])
+    return phrases
+
+
+def _width(line: list[Word]) -> float:
+    return line[-1].box.x1 - line[0].box.x0
+
+
+def _keeps_count(column: list[Word], step: int, lines: list[list[Word]]) -> bool:
+    """Whether about `step` lines of text lie between one number and the next. Blank lines may have been counted."""
     tops = [word.box.y0 - word.size / 2 for word in column]
-    taken, beside = set(map(id, column)), defaultdict(list)
-    for word in words:
-        middle = (word.box.y0 + word.box.y1) / 2
-        if id(word) not in taken and (at := bisect(tops, middle)) and middle < column[at - 1].box.y1:
-            beside[at].append(word)
-    openings = [min(line, key=lambda word: word.box) for line in beside.values()]
-    if any(word.box.x0 < edge for word in openings):
-        return []
-    if openings and all(word.box.x0 - edge > word.size and column[0].size < SMALL * word.size for word in openings):
-        return column
-    wrapped = sum(
-        len(line) > 5 and word.text[0].islower() for word, line in zip(openings, beside.values(), strict=True)
-    )
-    return column if wrapped >= max(RUNNING_ON * len(openings), 1) else []
+    between: dict[int, int] = defaultdict(int)
+    for line in lines:
+        between[bisect(tops, line[0].box.y0 + line[0].size / 4)] += 1
+    counts = [between[at] for at in range(1, len(column))]
+    is_prose = max(map(_width, lines)) > SHORT_LINE * lines[0][0].size
+    return is_prose and (median(counts) == step or (step > 4 and len(counts) > 1 and abs(median(counts) - step) < 2))
+
+
+def _is_pleading_paper(column: list[Word], strip: Box, height: float) -> bool:
+    pitches = [b.box.y0 - a.box.y0 for a, b in pairwise(column)]
+    is_long = len(column) >= PLEADING_LINES and strip.height > PLEADING_HEIGHT * height
+    return is_long and column[0].text == "1" and max(pitches) < 1.1 * min(pitches)
+
+
+def _ignores(column: list[Word], lines: list[list[Word]]) -> bool:
+    """Whether the text does not keep step with the numbers, as a list's items would."""
+    bottoms = [line[0].box.y1 for line in lines]
+    return sum(all(abs(bottom - word.box.y1) > word.size / 3 for bottom in bottoms) for word in column) > 1
+
+
+def _has_heading(column: list[Word], words: list[Word]) -> bool:
+    """Whether a short label, such as "No.", stands right over the numbers."""
+    first, pitch = column[0].box, column[1].box.y0 - column[0].box.y0
+    over = Box(first.x0, first.y0 - 1.3 * pitch, first.x1, first.y0)
+    return any(over.overlap(word.box) and word.text.lower() in LABELS for word in words)
+
+
+def _is_text(lines: list[list[Word]], column: list[Word], strip: Box) -> bool:
+    """Whether the lines are running text, or at least in a type that dwarfs the numbers."""
+    longest, size = max(map(_width, lines)), median(line[0].size for line in lines)
+    if longest < SHORT_LINE * size or len(lines) > 1.4 * len(column):
+        return False
+    is_clear = all(max(line[0].box.x0 - strip.x1, strip.x0 - line[-1].box.x1) > size for line in lines)
+    if is_clear and column[0].size < SMALL * size:
+        return True
+    tops = [word.box.y0 for word in column]
+    running = sum(_runs_on(line, after, longest) and _is_numbered(after, tops) for line, after in pairwise(lines))
+    return running >= max(RUNNING_ON * len(lines), 2)
+
+
+def _is_numbered(line: list[Word], tops: list[float]) -> bool:
+    """The later lines of a list's item have no number."""
+    return any(abs(top - line[0].box.y0) < line[0].size / 2 for top in tops)
+
+
+def _runs_on(line: list[Word], after: list[Word], longest: float) -> bool:
+    end = line[-1].text
+    if ends_sentence(end) or end[-1].isdigit() or LEADER.search(end):
+        return False
+    if after[0].text[0].islower():
+        return _width(line) > NEARLY_FULL * longest and len(line) > 3
+    # Capitals and Chinese do not show where a sentence begins, but prose has punctuation and a list of names has none.
+    has_no_case = not any(map(str.islower, "".join(word.text for word in after)))
+    return has_no_case and _width(line) > FULL * longest and any(PAUSES & set(word.text) for word in line + after)

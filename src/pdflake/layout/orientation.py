@@ -22,7 +22,7 @@ def main_angle_and_size(words: list[Word]) -> tuple[int, float]:
 
 def turn_back(blocks: list[Block], frame: Frame) -> None:
     """Put the boxes that were found in `frame` where they are on the page as displayed."""
-    if frame.angle:
+    if not frame.is_plain:
         back = frame.inverse
         for block in blocks:
             block.box = back.box(block.box)

@@ -6,7 +6,6 @@ import unicodedata
 from bisect import bisect
 from dataclasses import dataclass
 
-from pdflake.layout.glyphs import ACCENT, with_accents_placed
 from pdflake.model import Run
 from pdflake.text.direction import RIGHT_TO_LEFT
 from pdflake.text.lines import is_cjk
@@ -46,8 +45,6 @@ def direction(run: Run) -> int:
 
 def pieces_of(run: Run, angle: int) -> list[Piece]:
     plain = run.text.isascii()
-    if not plain and not angle and ACCENT.search(run.text):
-        run = with_accents_placed(run)
     text, size = run.text, run.size
     boxes, origins = _turned(run, angle) if angle else (run.boxes, run.origins)
     if (width := boxes[0][2] - boxes[0][0]) > WIDEST_GLYPH * size and size < 2:

@@ -1,6 +1,6 @@
 """Which runs a reader can see."""
 
-from pdflake.model import Box, Drawing, Run
+from pdflake.model import Drawing, Run
 
 WHITE = 0xFFFFFF
 # Beyond this many comparisons, white text is taken to be printed on something.
@@ -15,12 +15,7 @@ def visible_runs(drawing: Drawing) -> list[Run]:
         return runs
     backs = [*drawing.images, *drawing.curves, *(fill.box for fill in drawing.fills if fill.color != WHITE)]
     # A thick stroke is known only by its middle line.
-    backs += [
-        Box(rule.start, rule.at - 1, rule.end, rule.at + 1)
-        if rule.level
-        else Box(rule.at - 1, rule.start, rule.at + 1, rule.end)
-        for rule in drawing.rules
-    ]
+    backs += [rule.box.grown(1) for rule in drawing.rules]
     if len(white) * len(backs) > MOST_TESTS:
         return runs
     unseen = {id(run) for run in white if not any(map(run.box.overlap, backs))}

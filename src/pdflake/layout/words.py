@@ -8,9 +8,10 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
-from pdflake.layout.glyphs import without_overprints
+from pdflake.layout.glyphs import with_accents_placed, without_overprints
 from pdflake.layout.lines import DROP_CAPITAL
 from pdflake.layout.pieces import ASCENT, CJK_GAP, WORD_GAP, Piece, direction, pieces_of
+from pdflake.layout.syllables import with_marks_attached
 from pdflake.model import Box, Run, Word
 from pdflake.text.direction import logical
 from pdflake.text.lines import is_cjk
@@ -43,7 +44,7 @@ _BY_PLACE = attrgetter("start", "base", "end", "text", "size")
 
 def build_words(runs: list[Run]) -> list[Word]:
     turned: dict[int, list[Run]] = defaultdict(list)
-    for run in runs:
+    for run in with_marks_attached(with_accents_placed(runs)):
         if run.text and not run.text.isspace():
             turned[direction(run) if run.angle else 0].append(run)
     words = []

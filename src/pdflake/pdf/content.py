@@ -10,12 +10,14 @@ from typing import Any
 import pymupdf
 from pymupdf import mupdf
 
-from pdflake.model import Box, Drawing, Page, Run
+from pdflake.model import Box, Cover, Drawing, Page, Run
 from pdflake.pdf.clipped_text import show_painted
+from pdflake.pdf.covers import read_covers
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.graphics import read_graphics
 from pdflake.pdf.ligatures import restore_ligatures
 from pdflake.pdf.symbols import restore_symbols
+from pdflake.pdf.ticks import read_ticks
 
 TEXT_BLOCK, IMAGE_BLOCK, VECTOR_BLOCK = 0, 1, 3
 # Spaces come from gaps in layout, so MuPDF is told not to add its own.
@@ -25,6 +27,8 @@ OUTLINED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
 BOLD_NAME = re.compile(
     r"(?i:bold|black|heavy|demi(?!light))|-Medi(?:Ital)?$|[-.](?:Bd|B|BI|Blk|Hv|Sb)(?:It|Cn)?$|(?:CM|SF)BX"
 )
+# As a share of the page. A larger image over text is a scan, which triage deals with.
+LARGEST_PATCH = 0.5
 _CHAR, _BOX, _ORIGIN = itemgetter("c"), itemgetter("bbox"), itemgetter("origin")
 
 
@@ -33,16 +37,19 @@ def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
     page = pdf.page(number)
     flags = FLAGS | pymupdf.TEXT_COLLECT_VECTORS if graphics else FLAGS
     text_page = text_page_of(page, flags | pymupdf.TEXT_PRESERVE_IMAGES)
-    images = _take_images(text_page.this.m_internal)
+    images, pictures = _take_images(text_page.this.m_internal)
     blocks = text_page.extractRAWDICT()["blocks"]
     clipping: list[Run] = []
-    drawing = Drawing(runs=list(_runs(blocks, clipping)), images=images)
+    drawing = Drawing(runs=list(_runs(blocks, clipping)), images=images, covers=pictures)
     if clipping:
         show_painted(page, clipping)
     restore_ligatures(pdf, page, drawing.runs)
     restore_symbols(page, drawing.runs, lambda: _coded_runs(page))
     if graphics:
-        read_graphics(page, [block for block in blocks if block["type"] == VECTOR_BLOCK], drawing)
+        vectors = [block for block in blocks if block["type"] == VECTOR_BLOCK]
+        read_graphics(page, vectors, drawing)
+        read_covers(page, vectors, drawing)
+        drawing.ticks = read_ticks(page, vectors)
     bounds = page.rect
     return Page(number, bounds.width, bounds.height, drawing=drawing)
 
@@ -61,17 +68,23 @@ def _coded_runs(page: Any) -> list[Run]:
     )
 
 
-def _take_images(raw: Any) -> list[Box]:
-    """The boxes of a text page's images. Each is moved off the page, where its dictionary will not decode it."""
+def _take_images(raw: Any) -> tuple[list[Box], list[Cover]]:
+    """The boxes of a text page's images, and those that may be patches pasted over text.
+
+    Each is moved off the page, where its dictionary will not decode it.
+    """
+    covers, order = [], 0
     images, sheet, block = [], Box(raw.mediabox.x0, raw.mediabox.y0, raw.mediabox.x1, raw.mediabox.y1), raw.first_block
     while block:
         if block.type == IMAGE_BLOCK:
             bounds = block.bbox
             if (box := Box(bounds.x0, bounds.y0, bounds.x1, bounds.y1)).overlap(sheet):
                 images.append(box)
+                if box.area < LARGEST_PATCH * sheet.area and not mupdf.FzStextBlock(block).i_image().m_internal.mask:
+                    covers.append(Cover(box, order))
             bounds.x0, bounds.x1 = sheet.x0 - 20, sheet.x0 - 10
-        block = block.next
-    return images
+        block, order = block.next, order + 1
+    return images, covers
 
 
 @functools.lru_cache(maxsize=1024)
@@ -102,6 +115,7 @@ def _runs(blocks: list[dict[str, Any]], clipping: list[Run]) -> Iterator[Run]:
                         span["color"] & 0xFFFFFF,
                         span["alpha"] / 255,
                         vertical,
+                        block["number"],
                     )
                     if not run.opacity and span["char_flags"] & mupdf.FZ_STEXT_CLIPPED:
                         clipping.append(run)

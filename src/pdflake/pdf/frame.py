@@ -12,14 +12,32 @@ class Frame:
     width: float
     height: float
     angle: int = 0
+    window: Box | None = None  # the part of the turned page that is in view, where a sheet holds several pages
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the view is the page as displayed."""
+        return not (self.angle or self.window)
+
+    def cut(self, window: Box) -> "Frame":
+        return replace(self, window=window)
 
     @property
     def inverse(self) -> "Frame":
         """The frame that leads back. Its width and height are those of this view."""
+        if self.window:
+            back = Frame(self.window.width, self.window.height, -self.angle % 360)
+            return back.cut(back.box(self.box(Box(0, 0, self.width, self.height))))
         width, height = (self.height, self.width) if self.angle % 180 else (self.width, self.height)
         return Frame(width, height, -self.angle % 360)
 
     def box(self, box: Box) -> Box:
+        if not self.window:
+            return self._turned(box)
+        (x0, y0, x1, y1), (left, top, _, _) = self._turned(box), self.window
+        return Box(x0 - left, y0 - top, x1 - left, y1 - top)
+
+    def _turned(self, box: Box) -> Box:
         x0, y0, x1, y1 = box
         if self.angle == 90:
             return Box(self.height - y1, x0, self.height - y0, x1)
@@ -33,13 +51,12 @@ class Frame:
         return replace(word, box=self.box(word.box), angle=(word.angle - self.angle) % 360)
 
     def rule(self, rule: Rule) -> Rule:
-        level, at, start, end = rule
-        x0, y0, x1, y1 = self.box(Box(start, at, end, at) if level else Box(at, start, at, end))
-        return Rule(True, y0, x0, x1) if level != bool(self.angle % 180) else Rule(False, x0, y0, y1)
+        x0, y0, x1, y1 = self.box(rule.box)
+        return Rule(True, y0, x0, x1) if rule.level != bool(self.angle % 180) else Rule(False, x0, y0, y1)
 
     def drawing(self, drawing: Drawing) -> Drawing:
         """The words and graphics of `drawing` in this view."""
-        if not self.angle:
+        if self.is_plain:
             return drawing
         return Drawing(
             words=[self.word(word) for word in drawing.words],

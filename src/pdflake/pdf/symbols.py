@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pdflake.model import Run
+from pdflake.pdf.dingbats import signs_of
 from pdflake.pdf.ligatures import differences_of, fonts_of, name_of
 
 UNKNOWN = "\ufffd"
@@ -34,6 +35,8 @@ def restore_symbols(page: Any, runs: list[Run], read_codes: Callable[[], list[Ru
     for run in runs:
         if "Symbol" in run.font and SYMBOL_FONT.match(run.font):
             run.text = run.text.translate(PRIVATE)
+        elif dingbats := signs_of(run.font):
+            run.text = run.text.translate(dingbats)
         elif UNKNOWN in run.text:
             unknown.add(run.font)
     if not unknown:

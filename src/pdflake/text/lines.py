@@ -13,6 +13,7 @@ SAME_LINE = 0.5
 CJK_SPACE = 0.8
 
 _CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]+")
+_THAI = re.compile("[\u0e00-\u0eff]+")
 
 
 def is_cjk(char: str) -> bool:
@@ -60,10 +61,10 @@ def line_text(line: list[Word]) -> str:
 
 
 def join_lines(lines: Iterable[str]) -> str:
-    """Wrapped lines as one line, with no space put beside a Chinese character."""
+    """Wrapped lines as one line, with no space put beside a Chinese character or between two Thai ones."""
     parts: list[str] = []
     for line in filter(None, lines):
-        if parts and not is_cjk(parts[-1][-1]) and not is_cjk(line[0]):
+        if parts and not (is_cjk(parts[-1][-1]) or is_cjk(line[0]) or _THAI.fullmatch(parts[-1][-1] + line[0])):
             parts.append(" ")
         parts.append(line)
     return "".join(parts)

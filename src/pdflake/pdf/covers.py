@@ -1,0 +1,56 @@
+"""What may hide or cancel a page's text: opaque shapes and pictures, and a reviewer's boxes and strokes."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pymupdf
+
+from pdflake.model import Box, Cover, Drawing, Rule
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.graphics import RULE_THICKNESS
+from pdflake.pdf.render import render_without_text
+
+WHITE, BLACK, OPAQUE = 0xFFFFFF, 0, 255
+# Annotations are painted after everything else, and are in no picture that we take of a page.
+ON_TOP = sys.maxsize
+# Enough for a glyph of six points to leave a trace.
+DPI, MAX_PIXELS = 96, 1_000_000
+# Grey levels by which a glyph must change the page to be seen.
+CONTRAST = 12
+
+
+def read_covers(page: Any, vectors: list[dict[str, Any]], drawing: Drawing) -> None:
+    """Add the opaque shapes to `drawing`. Of those with round corners, only white and black ones are used to hide."""
+    for vector in vectors:
+        x0, y0, x1, y1 = vector["bbox"]
+        if y1 - y0 <= RULE_THICKNESS or x1 - x0 <= RULE_THICKNESS or vector["stroked"] or vector["alpha"] < OPAQUE:
+            continue
+        if vector["isrect"] or vector["color"] in (WHITE, BLACK):
+            drawing.covers.append(Cover(Box(x0, y0, x1, y1), vector["number"], vector["color"]))
+    if page.first_annot:
+        _read_annotations(page, drawing)
+
+
+def _read_annotations(page: Any, drawing: Drawing) -> None:
+    for note in page.annots(types=[pymupdf.PDF_ANNOT_SQUARE, pymupdf.PDF_ANNOT_STRIKE_OUT]):
+        if note.flags & (pymupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.PDF_ANNOT_IS_NO_VIEW):
+            continue
+        if note.type[0] == pymupdf.PDF_ANNOT_STRIKE_OUT:
+            corners = note.vertices or []
+            for at in range(0, len(corners) - 3, 4):
+                x0, y0, x1, y1 = pymupdf.Quad(corners[at : at + 4]).rect * page.rotation_matrix
+                drawing.rules.append(Rule(True, (y0 + y1) / 2, x0, x1))
+        elif note.colors["fill"] and not 0 <= note.opacity < 1 and note.blendmode in (None, "Normal"):
+            drawing.covers.append(Cover(Box(*note.rect * page.rotation_matrix), ON_TOP))
+
+
+def text_shows(pdf: Pdf, number: int, boxes: Sequence[Box]) -> list[bool]:
+    """For each box, whether the page would look any different there without its text."""
+    x0, y0, x1, y1 = Box.around(boxes)
+    clip, sheet = Box(x0 - 2, y0 - 2, x1 + 2, y1 + 2), Box(*pdf.page(number).rect)
+    (shown, scale), (bare, _) = (render_without_text(pdf, number, DPI, MAX_PIXELS, clip, out) for out in ([], [sheet]))
+    changed = np.abs(shown.astype(np.int16) - bare) > CONTRAST
+    corners = ((np.array(boxes) - clip[:2] * 2) * scale).astype(int)
+    return [bool(changed[top : bottom + 1, left : right + 1].any()) for left, top, right, bottom in corners]
