@@ -7,7 +7,7 @@ import os
 from typing import Any
 
 from pdflake.errors import DocumentError, PdflakeError, UsageError
-from pdflake.model import Block, Box, Cell, Document, Finding, Page, Table, Word
+from pdflake.model import Block, Box, Cell, Document, Fact, Finding, Page, Table, Word
 
 __version__ = "0.1.0"
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Cell",
     "Document",
     "DocumentError",
+    "Fact",
     "Finding",
     "Page",
     "PdflakeError",

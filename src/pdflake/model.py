@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -180,6 +181,26 @@ class Cell:
         return Cell, (*fields, self.confidence, self.indent, self.bold)
 
 
+class Fact(NamedTuple):
+    """A numeric body cell, with what it is a number of. What the page does not settle is None."""
+
+    page: int
+    row: int
+    col: int
+    row_label: str | None
+    row_path: str | None  # the section rows above it, joined by " > "
+    column_path: str | None  # the header cells above it, joined by " > "
+    value: Decimal  # as printed
+    scale: int | None
+    unit: str | None  # an ISO 4217 code, or a name such as "percent" or "shares"
+    amount: Decimal | None  # value times scale
+    period_end: date | None
+    period_months: int | None  # None for a balance at an instant
+    is_total: bool
+    is_nil: bool  # a dash stands for its 0
+    discrepancy: Decimal | None  # a total less the sum of its parts: 0 if it adds up, None if it was not tested
+
+
 @dataclass(slots=True)
 class Table:
     """Cells that tile a grid, in row order. Until the document is cleaned, a Table is the part on one page."""
@@ -193,6 +214,7 @@ class Table:
     notes: str | None = None
     stray_chars: int = 0  # characters inside the table's box that are in no cell
     alternatives: list[Table] = field(default_factory=list, repr=False)  # other readings of its part on one page
+    facts: list[Fact] = field(default_factory=list, repr=False)
 
     @property
     def n_rows(self) -> int:

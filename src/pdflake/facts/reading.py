@@ -1,14 +1,24 @@
-"""The step that gives a document's finished tables their values and units."""
+"""The step that gives a document's finished tables their values, units and facts."""
 
-from pdflake.facts.values import read_values
-from pdflake.model import Block, Document, Table
-from pdflake.tables.wording import UNIT
+from collections.abc import Iterable, Iterator
+from decimal import Context, Decimal
+
+from pdflake.facts.context import Conventions, Surroundings, surroundings
+from pdflake.facts.dating import Dater
+from pdflake.facts.hierarchy import set_sections
+from pdflake.facts.lines import Line, Panel, panels_of
+from pdflake.facts.measures import UNSETTLED, Measure, Measurer, kind_of_column, read_suffixed
+from pdflake.facts.periods import UNKNOWN, Period
+from pdflake.facts.sums import Sums, check_panel
+from pdflake.facts.units import read_units, unit_line
+from pdflake.facts.values import is_nil, read_values, reread_values, shown_mark
+from pdflake.model import Cell, Document, Fact, Table
 from pdflake.text.lines import join_lines
+from pdflake.text.numbers import MAX_WHOLE_DIGITS
 
-# How many blocks above a table may hold its unit line.
-BLOCKS_ABOVE = 4
-# In characters: a longer block is a paragraph.
-LONGEST_UNIT_LINE = 100
+PATH_JOINER = " > "
+# Wide enough for any value times any scale, so that an amount is never rounded.
+EXACT = Context(prec=60)
 
 
 def add_facts(document: Document) -> None:
@@ -18,17 +28,81 @@ def add_facts(document: Document) -> None:
         for cell in table.cells:
             if "\n" in cell.text:
                 cell.text = join_lines(cell.text.split("\n"))
-    for page in document.pages:
-        for index, block in enumerate(page.blocks):
-            if block.table and block.table.page_start == page.number:
-                block.table.unit = _unit_line(block.table, page.blocks[max(index - BLOCKS_ABOVE, 0) : index])
+    describe_tables(document, document.tables)
 
 
-def _unit_line(table: Table, above: list[Block]) -> str | None:
-    for block in reversed(above):
-        if block.table or len(block.text) > LONGEST_UNIT_LINE:
-            break
-        if (unit := UNIT.search(block.text)) and unit.end() == len(block.text):
-            return unit[0]
-    unit = UNIT.search(table.caption or "")
-    return unit[0] if unit and unit[0][0] in "([（" else None
+def refresh_table(document: Document, table: Table, changed: Iterable[Cell] | None = None) -> None:
+    """After a correction: read the values of the `changed` cells again, or of all, and then the table's facts.
+
+    The document may be one rebuilt from the lake. It needs its blocks, of which one must show the table.
+    """
+    reread_values(document, table, table.cells if changed is None else changed)
+    describe_tables(document, [table])
+
+
+def describe_tables(document: Document, tables: Iterable[Table]) -> None:
+    """Set `unit` and `facts` on tables that have their values."""
+    conventions, wanted = Conventions(document), set(map(id, tables))
+    for table, around in surroundings(document) if wanted else ():
+        if id(table) in wanted:
+            _describe(table, around, conventions)
+
+
+def _describe(table: Table, around: Surroundings, conventions: Conventions) -> None:
+    table.unit, table.facts = around.unit_line, []
+    if not any(cell.role == "body" and (cell.value is not None or _may_be_figure(cell)) for cell in table.cells):
+        return
+    for panel in panels_of(table):
+        lines = [line for title in panel.titles if (line := unit_line(title))]
+        table.unit = table.unit or next(iter(lines), None)
+        own = [units for line in (*lines, around.unit_line) if line and (units := read_units(line))]
+        standing = read_units(around.standing) if around.standing else None
+        measurer = Measurer(panel, own, standing, conventions)
+        table.facts += _facts(table, panel, measurer, Dater(panel, around.lead, conventions.report))
+    if not table.unit and around.standing and any(fact.scale and fact.unit != "percent" for fact in table.facts):
+        table.unit = around.standing
+
+
+def _facts(table: Table, panel: Panel, measurer: Measurer, dater: Dater) -> Iterator[Fact]:
+    sums = Sums()
+    check_panel(panel, sums)
+    set_sections(panel.lines)
+    gaps = {id(each.cell): Decimal(0) for each in sums.held}
+    gaps |= {id(each.cell): (each.cell.value or 0) - each.parts for each in sums.failed}
+    paths = {col: PATH_JOINER.join(path) or None for col, path in panel.paths.items()}
+    for line in panel.lines:
+        row_path = PATH_JOINER.join(line.sections) or None
+        for cell, value, (scale, unit), period in _figures(table, panel, line, measurer, dater):
+            yield Fact(
+                cell.page, cell.row, cell.col, line.label or None, row_path, paths.get(cell.col), value, scale, unit,
+                _amount(value, scale), period.end, period.months, line.is_total, not value and is_nil(cell.text),
+                gaps.get(id(cell)),
+            )  # fmt: skip
+
+
+def _figures(
+    table: Table, panel: Panel, line: Line, measurer: Measurer, dater: Dater
+) -> Iterator[tuple[Cell, Decimal, Measure, Period]]:
+    for cell in line.cells:
+        if cell.col in line.figures and cell.value is not None:
+            is_reference = kind_of_column(panel.paths.get(cell.col, ())) == "reference"
+            yield cell, cell.value, measurer.of(line, cell), UNKNOWN if is_reference else dater.of(line, cell.col)
+        elif cell.value is not None:  # a number among the labels, or a year in a header
+            yield cell, cell.value, UNSETTLED, UNKNOWN
+        elif cell.col >= panel.first_figure and _may_be_figure(cell):
+            found = read_suffixed(cell.text, None) or (
+                read_suffixed(cell.text, ".") and read_suffixed(cell.text, shown_mark(table.cells))
+            )
+            if found:
+                yield cell, found[0], measurer.of_suffixed(found[1]), dater.of(line, cell.col)
+
+
+def _may_be_figure(cell: Cell) -> bool:
+    return any(map(str.isdigit, cell.text[:7]))
+
+
+def _amount(value: Decimal, scale: int | None) -> Decimal | None:
+    if scale is None or scale == 1:
+        return value if scale else None
+    amount = EXACT.multiply(value, scale)
+    return amount if amount.adjusted() < MAX_WHOLE_DIGITS else None

@@ -2,11 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
-from typing import NamedTuple
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, cast
 
+from pdflake.facts.vocabulary import meanings
 from pdflake.model import Cell, Document, Finding, Table
+from pdflake.text.currencies import CURRENCY
 from pdflake.text.numbers import DASHES, NOT_A_NUMBER, Mark, Readings, readings
 
 # One mark must have this share of the evidence, since a stray "1.2" may be a section number.
@@ -14,42 +18,104 @@ AGREEMENT = 0.9
 # How much prose is searched for evidence, in characters.
 PROSE_SAMPLE = 200_000
 # This many common words of one language, or pairs of Chinese characters, show how the document writes numbers.
-LANGUAGE_WORDS = 12
+LANGUAGE_WORDS = 4
+# This many kana show that a document is Japanese.
+FEWEST_KANA = 5
 
 PROSE_NUMBER = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:,\d{3})+[.,]\d+|\d{1,3}(?:\.\d{3})+,\d+|\d+[.,]\d\d?(?= ?%))")
-LANGUAGES: dict[Mark, re.Pattern[str]] = {
-    ".": re.compile(r"\b(?:the|and|of|for|with|from|to|total)\b|[\u4e00-\u9fff]{2}", re.IGNORECASE),
-    ",": re.compile(r"\b(?:и|в|на|по|для|der|und|les|des|del|los|het|och)\b", re.IGNORECASE),
-}
+KANA = re.compile("[ぁ-ゖァ-ヺ]")
+NIL = re.compile(rf"(?:{CURRENCY} ?)?[{re.escape(''.join(sorted(DASHES)))}](?: ?%| ?{CURRENCY})?")
+# A number and something in brackets: a note's mark as in 1,573 (1), or a second figure as in 88 (30).
+BRACKETED = re.compile(r"(?P<number>.*?[\d)%]) ?(?P<marks>(?:[(\[][^()\[\]]{1,8}[)\]],? ?){1,3})")
+NOTE_MARKS = re.compile(r"(?:[(\[](?:[1-9]|[a-hA-H]|\*{1,3}|(?i:note |注) ?\d{0,2})[)\]],? ?)+")
+NOTE_START = re.compile(r"(?:^|\. )[(\[]([1-9])[)\]] ?\D")
 
 Votes = Counter[Mark]
 
 
 class Column(NamedTuple):
     votes: Votes  # of the numbers that can be read in one way only
-    unsettled: list[Cell]
+    unsettled: list[tuple[Cell, Readings]]
+
+
+class Usage:
+    """What a document's text shows about how it writes numbers. Each thing is worked out when it is first needed."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def _prose(self) -> str:
+        return " ".join(block.text for block in self._document.blocks)[:PROSE_SAMPLE]
+
+    @cached_property
+    def mark(self) -> Mark | None:
+        if votes := Counter(mark for number in PROSE_NUMBER.findall(self._prose) if (mark := readings(number).mark)):
+            return _winner(votes)
+        text = self._prose.lower()
+        votes = Counter({cast(Mark, mark): len(each.findall(text)) for mark, each in meanings("decimal_marks").items()})
+        return _winner(votes) if votes.total() >= LANGUAGE_WORDS else None
+
+    @cached_property
+    def is_japanese(self) -> bool:
+        return len(list(islice(KANA.finditer(self._prose), FEWEST_KANA))) == FEWEST_KANA
+
+    @cached_property
+    def notes(self) -> set[tuple[int, str]]:
+        """The page and number of each note that starts like "(1)"."""
+        blocks = ((page.number, block) for page in self._document.pages for block in page.blocks if not block.table)
+        return {(page, mark) for page, block in blocks for mark in NOTE_START.findall(block.text)}
 
 
 def read_values(document: Document) -> None:
     """Set `value` on every cell. Numbers that stay ambiguous are left null, and reported."""
-    tables = [(table, _read_columns(table)) for table in document.tables]
-    everywhere = _tally(column for _, columns in tables for column in columns)
+    usage = Usage(document)
+    tables = [(table, _read_columns(table, usage)) for table in document.tables]
     if not any(column.unsettled for _, columns in tables for column in columns):
         return
-    usual = _winner(everywhere) if everywhere else _prose_mark(document)
+    everywhere = _tally(column for _, columns in tables for column in columns)
+    usual = _winner(everywhere) if everywhere else usage.mark
     for table, columns in tables:
-        left, of_table = [], _settled(_tally(columns), usual)
-        for votes, cells in columns:
-            mark = _settled(votes, of_table) if cells else None
-            for cell in cells:
-                cell.value = readings(cell.text).value(mark)
-            left += [] if mark else cells
-        if left:
+        if left := _settle(columns, usual):
             message = (
                 f"{len(left)} of the table's numbers, such as {left[0].text}, have no value: "
                 "nothing in the document shows whether their separator marks thousands or decimals"
             )
             document.findings.append(Finding("ambiguous_number", "info", message, left[0].page, table.table_id))
+
+
+def reread_values(document: Document, table: Table, changed: Iterable[Cell]) -> None:
+    """Set `value` on some cells of a table that has been read. The others keep theirs, and show the decimal mark."""
+    usage, fresh = Usage(document), set(map(id, changed))
+    kept = [(cell, cell.value) for cell in table.cells if id(cell) not in fresh]
+    others = (cell for each in document.tables if each is not table for cell in each.cells)
+    usual = shown_mark(cell for cell, _ in kept) or shown_mark(others) or usage.mark
+    for cell in table.cells:
+        cell.value = None
+    _settle(_read_columns(table, usage), usual)
+    for cell, value in kept:
+        cell.value = value
+
+
+def is_nil(text: str) -> bool:
+    """Whether a cell has only a dash where its number would be."""
+    return NIL.fullmatch(text) is not None
+
+
+def shown_mark(cells: Iterable[Cell]) -> Mark | None:
+    read = ((cell.value, readings(cell.text)) for cell in cells if cell.value)
+    return _winner(Counter("." if value == point else "," for value, (point, comma) in read if point != comma))
+
+
+def _settle(columns: list[Column], usual: Mark | None) -> list[Cell]:
+    """Set the values that needed a decimal mark, and give the cells for which there is none."""
+    left, of_table = [], _settled(_tally(columns), usual)
+    for votes, unsettled in columns:
+        mark = _settled(votes, of_table) if unsettled else None
+        for cell, found in unsettled:
+            cell.value = found.value(mark)
+        left += [] if mark else [cell for cell, _ in unsettled]
+    return left
 
 
 def _settled(votes: Votes, around: Mark | None) -> Mark | None:
@@ -64,52 +130,77 @@ def _tally(columns: Iterable[Column]) -> Votes:
     return votes
 
 
-def _read_columns(table: Table) -> list[Column]:
+def _winner(votes: Votes) -> Mark | None:
+    return next((mark for mark, count in votes.items() if count and count >= AGREEMENT * votes.total()), None)
+
+
+def _read_columns(table: Table, usage: Usage) -> list[Column]:
     columns: defaultdict[int, list[Cell]] = defaultdict(list)
     for cell in table.cells:
         if cell.text:
             columns[cell.col].append(cell)
-    return [_read_column(cells) for cells in columns.values()]
+    read = _reader("".join([cell.text for cell in table.cells]), usage)
+    return [_read_column(cells, read, usage) for cells in columns.values()]
 
 
-def _read_column(cells: list[Cell]) -> Column:
+def _reader(texts: str, usage: Usage) -> Callable[[str], Readings]:
+    """An upward triangle is a rise where the table has downward ones too. Otherwise, in Japanese, it is a minus."""
+    if "▼" in texts or "▽" in texts:
+        return lambda text: readings(text.replace("△", "▲"))
+    if "▲" in texts and usage.is_japanese:
+        return lambda text: readings(text.replace("▲", "△"))
+    return readings
+
+
+def _read_column(cells: list[Cell], read: Callable[[str], Readings], usage: Usage) -> Column:
     """Set the values that need no more evidence."""
     numbers: list[tuple[Cell, Readings]] = []
-    dashes, code_lengths, words = [], set(), 0
+    others = []
     for cell in cells:
-        if (found := readings(cell.text)) is not NOT_A_NUMBER:
+        if (found := read(cell.text)) is not NOT_A_NUMBER:
             numbers.append((cell, found))
-        elif cell.role != "body":
-            continue
-        elif cell.text.lstrip("$€£¥ ") in DASHES:
-            dashes.append(cell)
-        elif cell.text.isdecimal():
-            code_lengths.add(len(cell.text))
-        else:
-            words += 1
-    if dashes and words <= len(numbers) and (numbers or dashes[0].col) and not code_lengths:
+        elif cell.role == "body":
+            others.append(cell)
+    numbers += _with_note_marks(others, len(numbers), read, usage)
+    code_lengths = {len(cell.text) for cell in others if cell.text.isdecimal()}
+    dashes = [cell for cell in others if is_nil(cell.text)]
+    if dashes and len(others) - len(dashes) <= len(numbers) and (numbers or dashes[0].col) and not code_lengths:
         for cell in dashes:
             cell.value = Decimal(0)
+    return _set_certain(numbers, code_lengths)
+
+
+def _set_certain(numbers: list[tuple[Cell, Readings]], code_lengths: set[int]) -> Column:
     marks: list[Mark] = []
     unsettled = []
-    for cell, (point, comma) in numbers:
+    for cell, found in numbers:
+        point, comma = found
         if point is None or comma is None:
             cell.value = comma if point is None else point
             marks.append("," if point is None else ".")
         elif point != comma:
-            unsettled.append(cell)
+            unsettled.append((cell, found))
         elif not (len(cell.text) in code_lengths and len(cell.text) > 2):  # 600519 under 000059 is a code too
             cell.value = point
     return Column(Counter(marks), unsettled)
 
 
-def _winner(votes: Votes) -> Mark | None:
-    return next((mark for mark, count in votes.items() if count and count >= AGREEMENT * votes.total()), None)
+def _with_note_marks(
+    cells: list[Cell], plain: int, read: Callable[[str], Readings], usage: Usage
+) -> list[tuple[Cell, Readings]]:
+    """The numbers among `cells` that have a note's mark after them. The column has `plain` numbers with none.
 
+    A digit is a mark if the page has that note, or if few cells have one and the number is not a small count.
+    """
+    split = [(cell, BRACKETED.fullmatch(cell.text)) for cell in cells if cell.text[-1] in ")]" and len(cell.text) < 40]
+    bracketed = [(cell, match) for cell, match in split if match and read(match["number"]) is not NOT_A_NUMBER]
+    has_second_figures = not all(NOTE_MARKS.fullmatch(match["marks"]) for _, match in bracketed)
 
-def _prose_mark(document: Document) -> Mark | None:
-    text = " ".join(block.text for block in document.blocks)[:PROSE_SAMPLE]
-    if votes := Counter(mark for number in PROSE_NUMBER.findall(text) if (mark := readings(number).mark)):
-        return _winner(votes)
-    votes = Counter({mark: len(words.findall(text)) for mark, words in LANGUAGES.items()})
-    return _winner(votes) if votes.total() >= LANGUAGE_WORDS else None
+    def is_marked(cell: Cell, number: str, marks: str) -> bool:
+        if not marks[1].isdigit():
+            return NOTE_MARKS.fullmatch(marks) is not None
+        is_noted = (cell.page, marks[1]) in usage.notes or (cell.page + 1, marks[1]) in usage.notes
+        is_amount = plain > len(bracketed) and re.search(r"\d[,. ]\d{3}|[$€£¥]", number) is not None
+        return not has_second_figures and (is_noted or is_amount)
+
+    return [(cell, read(match["number"])) for cell, match in bracketed if is_marked(cell, *match.groups())]

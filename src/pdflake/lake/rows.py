@@ -78,9 +78,10 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
         ],
         "cells": [
             (key, t.table_id, c.page, c.row, c.col, c.row_span, c.col_span, c.role, c.text, c.value, *c.box,
-             round(c.confidence, 3), cell_id)
+             round(c.confidence, 3), cell_id, c.indent, c.bold)
             for t in document.tables for c, cell_id in zip(t.cells, cell_ids(t.cells), strict=True)
         ],
+        "facts": [(key, t.table_id, *fact) for t in document.tables for fact in t.facts],
         "fields": [(key, f.page, f.name, f.value, f.kind) for f in document.fields],
         "annotations": [(key, a.page, a.kind, a.text, *a.box) for a in document.annotations],
         "outline": [(key, b.level, b.title, b.page, index) for index, b in enumerate(document.outline)],

@@ -6,6 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from pdflake.text.currencies import CURRENCY
+
 Mark = Literal[".", ","]
 
 # What the lake's decimal(38, 12) can hold.
@@ -15,15 +17,24 @@ MAX_DECIMALS = 12
 MAX_LENGTH = 64
 
 DASHES = frozenset("-‐‑‒–—―−－")
-CURRENCY = r"(?:(?:US|HK|NZ|NT|[ACRS])?\$|[€£¥₽₹₩]|RMB|USD|EUR|GBP|CNY|Rs\.?|руб\.?)"
 # Raised digits after a number are a footnote mark, and normalising would turn them into plain digits.
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
-PLAIN = str.maketrans(dict.fromkeys([*DASHES, "△", "▲"], "-") | {"’": "'"} | dict.fromkeys(RAISED, "^"))
-NUMBER = re.compile(
-    rf"(?P<before>(?:[-+(] ?|{CURRENCY} ?){{0,3}})"
-    r"(?P<digits>[.,]?[0-9](?:[0-9., ']*[0-9])?)(?:[eE](?P<power>[-+][0-9]{1,2}))?"
-    rf"(?P<after>(?: ?[%‰)]| ?{CURRENCY}){{0,3}}-?) ?[*†‡^]{{0,5}}"
+# Arrows give a change's direction. A hollow upward triangle is the minus of East Asian accounts.
+PLAIN = str.maketrans(
+    dict.fromkeys([*DASHES, "△"], "-")
+    | dict.fromkeys("▲▴↑", "+")
+    | dict.fromkeys("▼▽▾↓", "↓")
+    | dict.fromkeys(RAISED, "^")
+    | {"’": "'"}
 )
+NUMBER = re.compile(
+    rf"(?P<before>(?:[-+(↓] ?|{CURRENCY} ?){{0,3}})"
+    r"(?P<digits>[.,]?[0-9](?:[0-9., ']*[0-9])?)(?:[eE](?P<power>[-+][0-9]{1,2})|(?:[.,]--?))?"
+    rf"(?P<after>(?: ?[%‰)]| ?{CURRENCY}){{0,3}}(?:-| ?(?:[CD][Rr]\.?|↓)|(?<=%) ?\+)?) ?[*†‡^]{{0,5}}"
+)
+# A price tag's cents, as in $34⁴⁹.
+RAISED_CENTS = re.compile(rf"({CURRENCY}?) ?([0-9]{{1,3}}(?:[,. ][0-9]{{3}})*)([⁰¹²³⁴-⁹]{{2}}) ?({CURRENCY}?)")
+ANY_CURRENCY = re.compile(CURRENCY)
 # Digits are grouped in threes or, in India, in twos before a last group of three.
 WITH_POINT = re.compile(
     r"(?P<whole>0|[1-9]\d*|[1-9]\d{0,2}([, '])(?:\d{3}\2)*\d{3}|[1-9]\d{0,2}(?:,\d\d)+,\d{3}|)(?:\.(?P<part>\d+))?"
@@ -70,26 +81,43 @@ def is_number(text: str) -> bool:
     return readings(text) is not NOT_A_NUMBER
 
 
+def currency_sign(text: str) -> str | None:
+    """The currency's sign or code in a printed number."""
+    if text[:1].isdigit() and text[-1].isdigit():
+        return None
+    found = ANY_CURRENCY.search(text if text.isascii() else unicodedata.normalize("NFKC", text))
+    return found[0] if found else None
+
+
 @lru_cache(maxsize=4096)
 def readings(text: str) -> Readings:
     if len(text) > MAX_LENGTH:
         return NOT_A_NUMBER
     if not text.isascii():
+        if (price := RAISED_CENTS.fullmatch(text)) and (price[1] or price[4]):
+            value = Decimal(f"{price[2].translate(SEPARATORS)}.{unicodedata.normalize('NFKC', price[3])}")
+            return Readings(value, value)
         text = unicodedata.normalize("NFKC", text.translate(PLAIN))
     if not (match := NUMBER.fullmatch(text.strip())):
         return NOT_A_NUMBER
     before, digits, power, after = match.groups()
     if digits == "10" and "^" in text:  # as likely a power as a mark
         return NOT_A_NUMBER
-    sign = ""
-    if before or after:
-        minuses, brackets = (before + after).count("-"), before.count("(")
-        if brackets != after.count(")") or minuses > 1 or brackets > 1:
-            return NOT_A_NUMBER
-        sign = "-" if minuses or (brackets and "+" not in before) else ""
+    if (sign := _sign(before, after) if before or after else "") is None:
+        return NOT_A_NUMBER
     point = _decimal(WITH_POINT.fullmatch(digits), sign, power)
     comma = _decimal(WITH_COMMA.fullmatch(digits), sign, power)
     return NOT_A_NUMBER if point is None and comma is None else Readings(point, comma)
+
+
+def _sign(before: str, after: str) -> str | None:
+    """A minus or nothing, or None if what stands around the digits makes no sense. A debit is negative."""
+    around = before + after
+    minuses, brackets = around.count("-"), before.count("(")
+    if brackets != after.count(")") or minuses > 1 or brackets > 1:
+        return None
+    is_debit = ANY_CURRENCY.sub("", after).rstrip(".").endswith(("DR", "Dr"))
+    return "-" if minuses or is_debit or "↓" in around or (brackets and "+" not in before) else ""
 
 
 def _decimal(match: re.Match[str] | None, sign: str, power: str | None) -> Decimal | None:

@@ -1,0 +1,70 @@
+"""The words of each language, from the TOML files beside this one. en.toml says what each key means.
+
+The languages are merged, so a document may mix them. Patterns are regular expressions over folded text.
+"""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pdflake.text.currencies import SIGNS
+from pdflake.text.dates import YEAR, fold, month_pattern
+
+MACRO = re.compile(r"\{([a-z]+)\}")
+# The letters that may not touch a code, as `eur` does in `entrepreneur`.
+LETTER = "[a-zа-я]"
+
+
+@cache
+def languages() -> list[dict[str, Any]]:
+    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(Path(__file__).parent.glob("*.toml"))]
+
+
+@cache
+def words(name: str) -> re.Pattern[str]:
+    """One pattern for every language's list `name` under [words]."""
+    return _compile(listed(name))
+
+
+@cache
+def listed(name: str) -> list[str]:
+    return [each for language in languages() for each in language.get("words", {}).get(name, [])]
+
+
+@cache
+def meanings(section: str) -> dict[str, re.Pattern[str]]:
+    """A pattern for each key of a section, in the order of en.toml, which is that of precedence."""
+    merged: dict[str, list[str]] = {}
+    for language in sorted(languages(), key=lambda language: language["language"] != "en"):
+        for key, patterns in language.get(section, {}).items():
+            merged.setdefault(key, []).extend(patterns)
+    return {key: _compile(patterns) for key, patterns in merged.items() if patterns}
+
+
+def meaning(section: str, folded: str) -> str | None:
+    """The first key of a section that has a pattern in the text."""
+    return next((key for key, pattern in meanings(section).items() if pattern.search(folded)), None)
+
+
+@cache
+def sign_pattern() -> str:
+    """Any currency's sign or code, in folded text."""
+    signs = [fold(sign) for sign in SIGNS]
+    lettered = "|".join(re.escape(sign) for sign in signs if re.match(LETTER, sign))
+    others = "|".join(re.escape(sign) for sign in signs if not re.match(LETTER, sign))
+    return rf"(?:(?<!{LETTER})(?:{lettered})(?:(?<!{LETTER})|(?!{LETTER}))|{others})"
+
+
+@cache
+def _macro(name: str) -> str:
+    if name == "currency":
+        return f"(?:{words('money').pattern}|{sign_pattern()})"
+    if name == "number":
+        return rf"(?:\d\d?|{'|'.join(pattern.pattern for pattern in meanings('numbers').values())})"
+    return YEAR if name == "year" else month_pattern() if name == "month" else f"(?:{words(name).pattern})"
+
+
+def _compile(patterns: list[str]) -> re.Pattern[str]:
+    return re.compile(MACRO.sub(lambda macro: _macro(macro[1]), "|".join(patterns)))
