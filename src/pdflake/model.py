@@ -338,7 +338,7 @@ class Document:
     encrypted: bool = False
     permissions: list[str] = field(default_factory=list)
     revisions: int = 1
-    attachments: list[str] = field(default_factory=list)  # the names of the attached PDFs
+    attachments: list[str] = field(default_factory=list)  # the names of those that are read as documents
     outline: list[Bookmark] = field(default_factory=list)
     fonts: list[Font] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
@@ -346,6 +346,8 @@ class Document:
     pages: list[Page] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    file_type: str = "pdf"  # or that of an image, an archive or an e-mail
+    passed_over: list[str] = field(default_factory=list)  # the names of the other attachments
 
     @property
     def blocks(self) -> list[Block]:

@@ -20,7 +20,7 @@ HEAVY_BYTES = 4 << 20
 
 
 def open_pdf(path: str | os.PathLike[str], settings: Settings, *, salvage: bool = False) -> Pdf:
-    pdf = Pdf(path, settings.passwords(), salvage=salvage)
+    pdf = Pdf(path, settings.passwords(), settings.limits, salvage=salvage)
     if pdf.page_count > settings.limits.pages:
         with pdf:
             raise DocumentError(f"the file has {pdf.page_count:,} pages, past limits.pages ({settings.limits.pages:,})")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from pdflake.errors import DocumentError
 from pdflake.executors.scratch import load, save
 from pdflake.lake.rows import storable
 from pdflake.model import Document
@@ -16,10 +17,10 @@ from pdflake.sources.source import Source
 
 @dataclass(slots=True)
 class Attached(Source):
-    """A PDF unpacked from another. Its `uri` is a scratch file, and its `stamp` is the parent's doc_id."""
+    """A file unpacked from another. Its `uri` is a scratch file, and its `stamp` is the parent's doc_id."""
 
     place: str = ""
-    error: str | None = None
+    error: DocumentError | None = None
 
     @property
     def key(self) -> str:
@@ -40,6 +41,7 @@ class Item:
     seconds: float = 0.0
     document: Document | None = None  # without its pages, which are in the batch's folder
     waiting: dict[int, str] = field(default_factory=dict)  # the route of each page that is not laid out yet
+    passed_over: list[str] = field(default_factory=list)  # the extension of each attachment that is not read
 
     @property
     def live(self) -> bool:
@@ -54,6 +56,7 @@ class Item:
             "file_name": storable(source.name),
             "stamp": source.stamp,
             "parent_id": source.stamp if isinstance(source, Attached) else None,
+            "manifest": source.manifest,
         }
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import pyarrow as pa
@@ -46,11 +47,13 @@ def conform(rows: pa.Table, schema: pa.Schema) -> pa.Table:
 def document_record(document: Document) -> dict[str, Any]:
     """The columns of `documents` that depend on the bytes alone."""
     return document.metadata | {
+        "file_type": document.file_type,
+        "sent_at": datetime.fromisoformat(sent) if (sent := document.metadata.get("sent_at")) else None,
         "page_count": document.page_count,
         "revisions": document.revisions,
         "attachments": len(document.attachments),
         "encrypted": document.encrypted,
-        "pdf_version": document.pdf_version,
+        "pdf_version": document.pdf_version or None,
         "permissions": ",".join(document.permissions),
         "needs": ",".join(sorted({page.needs for page in document.pages if page.needs})) or None,
     }

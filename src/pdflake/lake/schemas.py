@@ -60,8 +60,13 @@ _TABLES = [
                 "Its metadata, as written. XMP fills what the information dictionary lacks"),
         Columns("seconds", REAL, "The workers' time"),
         Columns("ingested_at", TIME),
-        Columns("attachments", INT, "How many PDFs are attached to it"),
+        Columns("attachments", INT, "How many documents are attached to it, or packed in it"),
         Columns("engine_version settings_hash", TEXT, "The engine and the settings that read it; null in format 1"),
+        Columns("file_type", TEXT, "`pdf`, `tiff`, `jpeg`, `png`, or with no pages of its own `zip`, `tar`, `tar.gz`, "
+                                   "`eml` or `msg`; null if it failed, and in format 1"),
+        Columns("sender", TEXT, "Of an [e-mail](sources.md#archives-and-e-mails), whose subject is in `subject`"),
+        Columns("sent_at", TIME, "Of an e-mail"),
+        Columns("manifest", TEXT, "The other columns of its [manifest's](sources.md#manifests) row, as a JSON object"),
     ]),
     LakeTable("pages", "page", key=("doc_id", "page"), content=True, columns=[
         _DOC_ID,

@@ -7,20 +7,19 @@ from pymupdf import mupdf
 
 from pdflake.errors import DocumentError
 from pdflake.pdf.containers import annotations_of, catalog_entry, items, values
-from pdflake.pdf.document import HEADER_WINDOW, Pdf
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.file_types import HEADER_WINDOW, SUFFIXES, extension, type_of
 
 
 def attachment_names(pdf: Pdf) -> tuple[list[str], list[str]]:
-    """The names of the attachments that are PDFs, in the file's order, and those of the others."""
-    found = [(name, _is_pdf(stream)) for name, stream in embedded_files(pdf)]
-    return [name for name, is_pdf in found if is_pdf], [name for name, is_pdf in found if not is_pdf]
+    """The names of the attachments that are read as documents, and those of the others."""
+    wanted, others = _sorted_out(pdf)
+    return [name for name, _ in wanted], others
 
 
 def read_attached(pdf: Pdf, most_mb: int) -> Iterator[tuple[str, bytes | DocumentError]]:
-    """Each attached PDF's name, with its bytes or the reason why they cannot be had."""
-    for name, stream in embedded_files(pdf):
-        if not _is_pdf(stream):
-            continue
+    """The name of each attachment that is read, with its bytes or the reason why they cannot be had."""
+    for name, stream in _sorted_out(pdf)[0]:
         if mupdf.fz_skip(mupdf.pdf_open_stream(stream), (most_mb << 20) + 1) > most_mb << 20:
             yield name, DocumentError(f"the file is larger than {most_mb} MB (limits.file_mb)")
         else:
@@ -36,7 +35,7 @@ def embedded_files(pdf: Pdf) -> Iterator[tuple[str, Any]]:
         if stream is not None and mupdf.pdf_to_num(stream) not in seen:
             seen.add(mupdf.pdf_to_num(stream))
             names = (mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(entry, key)) for key in ("UF", "F"))
-            yield next(filter(None, names), f"attachment-{number}{'.pdf' * _is_pdf(stream)}"), stream
+            yield next(filter(None, names), f"attachment-{number}{'.pdf' * (_type(stream) == 'pdf')}"), stream
 
 
 def _file_specifications(pdf: Pdf) -> Iterator[Any]:
@@ -49,9 +48,22 @@ def _file_specifications(pdf: Pdf) -> Iterator[Any]:
                 yield mupdf.pdf_dict_gets(annotation, "FS")
 
 
-def _is_pdf(stream: Any) -> bool:
+def _sorted_out(pdf: Pdf) -> tuple[list[tuple[str, Any]], list[str]]:
+    """PDFs under any name, then scans, archives and e-mails that are named so; and the names of the rest."""
+    pdfs, more, others = [], [], []
+    for name, stream in embedded_files(pdf):
+        if (kind := _type(stream)) == "pdf":
+            pdfs.append((name, stream))
+        elif kind and extension(name) in SUFFIXES:
+            more.append((name, stream))
+        else:
+            others.append(name)
+    return pdfs + more, others
+
+
+def _type(stream: Any) -> str | None:
     source = mupdf.pdf_open_stream(stream)
     head = bytearray()
     while len(head) < HEADER_WINDOW // 4 and b"%PDF-" not in head[-5:] and (byte := mupdf.fz_read_byte(source)) >= 0:
         head.append(byte)
-    return b"%PDF-" in head
+    return type_of(bytes(head))

@@ -1,6 +1,7 @@
 """Opening a PDF, and saying plainly why one cannot be opened."""
 
 import contextlib
+import io
 import mmap
 import os
 import re
@@ -10,15 +11,15 @@ import traceback
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import pymupdf
 
 from pdflake.errors import DocumentError
 from pdflake.model import Finding
+from pdflake.pdf.file_types import CONTAINERS, IMAGES, file_type
+from pdflake.settings.limits import LimitSettings
 
-# Readers accept a header anywhere in the first kilobyte; some real files put a little more before it.
-HEADER_WINDOW = 4096
 OBJECT = re.compile(rb"\d\s+\d+\s+obj\b")
 TRUNCATED = "the file is truncated: its end is missing, as when it is still being copied"
 CODE = re.compile(r"code=\d+: ")
@@ -38,18 +39,27 @@ pymupdf.TOOLS.set_subset_fontnames(True)
 class Pdf:
     """An open file. `raw` is PyMuPDF's document, for the modules of this package alone.
 
-    A file whose end is missing is refused, unless it is opened to `salvage` what is left.
+    A file whose end is missing is refused, unless it is opened to `salvage` what is left. An image is opened as a PDF
+    of scanned pages.
     """
 
-    def __init__(self, path: str | os.PathLike[str], passwords: Sequence[str] = (), *, salvage: bool = False) -> None:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        passwords: Sequence[str] = (),
+        limits: LimitSettings | None = None,
+        *,
+        salvage: bool = False,
+    ) -> None:
         self.path = Path(path)
         self.password = ""
-        _check_header(self.path)
-        self.truncated = _is_truncated(self.path)
+        self.file_type = file_type(self.path)
+        self._converted = _as_pdf(self.path, self.file_type, limits or LimitSettings())
+        self.truncated = not self._converted and _is_truncated(self.path)
         if self.truncated and not salvage:
             raise DocumentError(TRUNCATED)
         try:
-            self.raw: Any = _open(self.path)
+            self.raw: Any = pymupdf.open(stream=self._converted) if self._converted else _open(self.path)
         except pymupdf.FileDataError as error:
             raise DocumentError(self._damage(str(error.__cause__ or error))) from None
         try:
@@ -88,6 +98,15 @@ class Pdf:
             message = f"{part} is damaged, so content may be missing: {detail}"
             findings.append(Finding("damaged_part", "warning", message, page))
 
+    def open_bytes(self) -> BinaryIO:
+        """The PDF as a file, for the other libraries. It has no name, since qpdf takes only those that are UTF-8."""
+        return io.BytesIO(self._converted) if self._converted else os.fdopen(os.open(self.path, os.O_RDONLY), "rb")
+
+    def require_pdf(self) -> None:
+        """For what has to do with the file's own objects and bytes."""
+        if self._converted:
+            raise DocumentError(f"the file is a {self.file_type.upper()} image, not a PDF")
+
     def page(self, number: int) -> Any:
         return self.raw[number - 1]
 
@@ -115,6 +134,17 @@ class Pdf:
 
     def _damage(self, detail: str) -> str:
         return TRUNCATED if self.truncated else f"the file is damaged: {CODE.sub('', detail)}"
+
+
+def _as_pdf(path: Path, kind: str, limits: LimitSettings) -> bytes | None:
+    """None for a file that is a PDF already."""
+    if kind in CONTAINERS:
+        raise DocumentError(f"the file is {CONTAINERS[kind]}, not a PDF; only ingest reads the files inside one")
+    if kind not in IMAGES:
+        return None
+    from pdflake.pdf.images import image_as_pdf
+
+    return image_as_pdf(path, limits)
 
 
 def _open(path: Path) -> Any:
@@ -147,16 +177,3 @@ def _damage_in(error: BaseException) -> str | None:
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     is_theirs = frame.f_globals.get("__name__", "").partition(".")[0] == "pymupdf"
     return CODE.sub("", str(error)) if is_theirs and "alloc (" not in str(error) else None
-
-
-def _check_header(path: Path) -> None:
-    try:
-        with path.open("rb") as file:
-            head = file.read(HEADER_WINDOW)
-    except OSError as error:
-        raise DocumentError(f"the file cannot be read: {error.strerror}", needs="retry") from None
-    if not head:
-        raise DocumentError("the file is empty")
-    if b"%PDF-" not in head:
-        is_html = b"<html" in head.lower() or b"<!doctype html" in head.lower()
-        raise DocumentError("the file is an HTML page, not a PDF" if is_html else "the file is not a PDF")

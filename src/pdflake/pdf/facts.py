@@ -5,11 +5,11 @@ import pymupdf
 from pdflake.model import Annotation, Bookmark, Box, Document, Field, Finding
 from pdflake.pdf.attachments import attachment_names
 from pdflake.pdf.document import TRUNCATED, Pdf
+from pdflake.pdf.file_types import not_read
 from pdflake.pdf.forms import fields_on, fields_without_widget
 from pdflake.pdf.revisions import count_revisions
 from pdflake.pdf.xmp import read_xmp
 
-MOST_NAMED = 10  # attachments in one message
 METADATA = {
     "title": "title",
     "author": "author",
@@ -34,6 +34,8 @@ PERMISSIONS = {
 
 def read_facts(pdf: Pdf, doc_id: str) -> Document:
     """A document with everything that can be known without reading a page."""
+    if pdf.file_type != "pdf":
+        return Document(doc_id, pdf.page_count, permissions=list(PERMISSIONS), file_type=pdf.file_type)
     raw = pdf.raw
     metadata = raw.metadata or {}
     document = Document(
@@ -48,11 +50,8 @@ def read_facts(pdf: Pdf, doc_id: str) -> Document:
     with pdf.salvaging("the outline", document.findings):
         document.outline = read_outline(pdf)
     with pdf.salvaging("the list of attachments", document.findings):
-        document.attachments, others = attachment_names(pdf)
-        if others:
-            message = f"only attached PDFs are read, so these were not: {', '.join(others[:MOST_NAMED])}"
-            message += f" and {len(others) - MOST_NAMED:,} more" * (len(others) > MOST_NAMED)
-            document.findings.append(Finding("attachment_not_read", "info", message))
+        document.attachments, document.passed_over = attachment_names(pdf)
+        document.findings += not_read(document.passed_over)
     if len(document.metadata) < len(METADATA):
         with pdf.salvaging("the XMP metadata", document.findings):
             document.metadata |= read_xmp(pdf, document.findings) | document.metadata

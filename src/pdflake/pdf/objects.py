@@ -21,10 +21,8 @@ STREAM_NAME = re.compile(r"^stream <.*?>[: ]*")
 @contextlib.contextmanager
 def open_objects(pdf: Pdf) -> Iterator[Any]:
     try:
-        # qpdf takes only names that are UTF-8, and a file that is opened by its descriptor has none.
         with (
-            pdf.path.open("rb") as named,
-            open(named.fileno(), "rb", closefd=False) as file,
+            pdf.open_bytes() as file,
             pikepdf.open(file, password=pdf.password, inherit_page_attributes=False) as objects,
         ):
             yield objects

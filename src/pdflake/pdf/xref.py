@@ -10,7 +10,8 @@ from typing import Any
 import pymupdf
 from pymupdf import mupdf
 
-from pdflake.pdf.document import HEADER_WINDOW, Pdf
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.file_types import HEADER_WINDOW
 
 HEADER = re.compile(rb"%PDF-[\d.]*")
 START = re.compile(rb"startxref\s+(\d+)")
@@ -53,6 +54,7 @@ class _BrokenChainError(Exception):
 
 
 def read_chain(pdf: Pdf) -> Chain:
+    pdf.require_pdf()
     with pdf.path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         header = HEADER.search(data[:HEADER_WINDOW])
         assert header  # the file would not have opened

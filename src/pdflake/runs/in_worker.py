@@ -11,7 +11,9 @@ from pdflake.model import Document, Font, Page
 from pdflake.pdf.attachments import read_attached
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.facts import read_facts
+from pdflake.pdf.file_types import CONTAINERS, file_type
 from pdflake.settings import Settings
+from pdflake.sources import containers
 from pdflake.watermarks.report import Findings
 
 # The file whose next slice is likely to come, left open with its page tree and fonts loaded.
@@ -19,6 +21,8 @@ _kept: dict[Path, Pdf] = {}
 
 
 def triage(path: Path, doc_id: str, settings: Settings) -> Document:
+    if file_type(path) in CONTAINERS:
+        return containers.survey(path, doc_id, settings)
     with pipeline.open_pdf(path, settings) as pdf:
         return pipeline.triage(pdf, doc_id, settings)
 
@@ -66,22 +70,22 @@ def clean(
     for numbers in pipeline.slices(document.page_count):
         pages += load(scratch.with_suffix(f".from-{numbers[0]}"))
     document.pages = sorted(pages, key=lambda page: page.number)
-    pipeline.clean(document, settings)
+    if pages:
+        pipeline.clean(document, settings)
     return document_record(document), content_tables(document, run_id)
 
 
-def unpack(path: Path, folder: Path, settings: Settings) -> list[tuple[str, Path | None, str | None]]:
-    """Write the attached PDFs into `folder`. Gives each one's name, and its path or why it has none."""
+def unpack(path: Path, folder: Path, settings: Settings) -> list[containers.Unpacked]:
+    """Write what is attached to the file, or packed in it, into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
-    files: list[tuple[str, Path | None, str | None]] = []
+    if file_type(path) in CONTAINERS:
+        return containers.unpack(path, folder, settings)
+    files: list[containers.Unpacked] = []
     with pipeline.open_pdf(path, settings) as pdf:
-        for name, content in read_attached(pdf, settings.limits.file_mb):
+        for number, (name, content) in enumerate(read_attached(pdf, settings.limits.file_mb)):
             if isinstance(content, bytes):
-                target = folder / f"{len(files)}.pdf"
-                target.write_bytes(content)
-                files.append((name, target, None))
-            else:
-                files.append((name, None, str(content)))
+                (folder / str(number)).write_bytes(content)
+            files.append((name, folder / str(number) if isinstance(content, bytes) else content))
     return files
 
 
@@ -89,6 +93,7 @@ def strip(path: Path, target: Path | None, settings: Settings) -> Findings:
     from pdflake.watermarks.removal import remove_watermarks
 
     with pipeline.open_pdf(path, settings) as pdf:
+        pdf.require_pdf()
         if settings.respect_permissions and "modify" not in read_facts(pdf, "").permissions:
             raise DocumentError("skipped: the file's permissions forbid changing it", needs="permission")
         if target:

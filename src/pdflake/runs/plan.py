@@ -25,7 +25,7 @@ def identify(sources: Iterable[Source], work_dir: Path, settings: Settings) -> I
         item = Item(source)
         try:
             if isinstance(source, Attached) and source.error:
-                raise DocumentError(source.error)
+                raise source.error
             item.path = fetch(source, work_dir / "downloads", settings)
             pipeline.check_size(item.path, settings)
             with item.path.open("rb") as file:

@@ -16,6 +16,7 @@ from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.ocr import cache
+from pdflake.pdf.file_types import extension
 from pdflake.runs import in_worker
 from pdflake.sources.source import Source
 
@@ -35,7 +36,7 @@ def triage(batch: Batch, state: State) -> None:
         for item in state.live()
     ]
     for item, document in run_jobs(jobs, state.settings):
-        item.document = document
+        item.document, item.passed_over = document, list(map(extension, document.passed_over))
 
 
 @stage

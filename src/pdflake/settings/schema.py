@@ -37,6 +37,7 @@ class Settings(Section):
     dpi: int = Field(default=300, ge=72, le=1200)
     password_file: Annotated[Path, Absolute] | None = None
     manifest_encoding: str | None = None  # of a CSV manifest; detected if not given
+    images: bool = False  # whether those found in folders are read as scans
     respect_permissions: bool = False
     timeout: float | None = Field(default=None, gt=0)
     batch_size: int = Field(default=100, ge=1)

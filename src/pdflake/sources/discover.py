@@ -9,10 +9,10 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from pdflake.errors import DocumentError, PdflakeError, UnreachableError, UsageError
+from pdflake.pdf.file_types import CONTAINER_SUFFIXES, IMAGE_SUFFIXES, PDF_SUFFIXES, SIDECAR, extension
 from pdflake.settings import Settings
 from pdflake.sources import manifest, objects
-from pdflake.sources.folders import absolute, is_mounted, list_folder, list_pattern
-from pdflake.sources.formats import PDFS, SIDECAR, extension, is_sidecar
+from pdflake.sources.folders import absolute, is_mounted, is_sidecar, list_folder, list_pattern
 from pdflake.sources.listing import NOTHING, Listing, Scope, is_gone
 from pdflake.sources.s3 import is_s3
 from pdflake.sources.source import Source, local_path, spelled
@@ -21,12 +21,14 @@ from pdflake.sources.urls import is_web, public_url, redact
 __all__ = ["discover", "fetch", "is_gone", "list_sources", "one_file"]
 
 
-def list_sources(names: Iterable[str | Path], settings: Settings, suffixes: Collection[str] = PDFS) -> Listing:
+def list_sources(names: Iterable[str | Path], settings: Settings, *, containers: bool = False) -> Listing:
     """What the names stand for. A source that is missing, empty or down is a gap, not an error.
 
-    A folder, pattern or prefix gives its files that have one of `suffixes`. A file that is named may have any.
+    A folder or prefix gives its PDFs, its images if `settings.images`, and with `containers` its archives and e-mails.
     """
-    scopes = [_list(str(name), settings, suffixes) for name in names]
+    suffixes = PDF_SUFFIXES.union(IMAGE_SUFFIXES if settings.images else (), CONTAINER_SUFFIXES if containers else ())
+    # `scans/*.tif` names images, whether or not a shell expands it.
+    scopes = [_list(name, settings, suffixes | (IMAGE_SUFFIXES & {extension(name)})) for name in map(str, names)]
     for scope in scopes:
         if not scope.files and scope.is_complete:
             scope.is_empty = True
@@ -145,7 +147,7 @@ def _list_bucket(url: str, suffixes: Collection[str]) -> Scope:
     scope = Scope(url, partial(objects.covers, url))
     try:
         for source in objects.list_objects(url):
-            suffix = SIDECAR if source.name.startswith("._") else extension(source.name)
+            suffix = extension(source.name)
             if suffix in suffixes or (source.name and source.uri[5:] == url[5:]):
                 scope.files.append(source)
             elif source.name:  # a key that ends in / stands for a folder

@@ -118,7 +118,7 @@ def _get(url: httpx.URL, path: Path, settings: DownloadSettings, conditions: dic
         with _client().stream("GET", url, headers=conditions, timeout=settings.timeout) as response:
             if conditions and response.status_code == httpx.codes.NOT_MODIFIED:
                 return
-            save(response, draft, settings)
+            save(response, url.path, draft, settings)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from pdflake.sources.formats import SIDECAR, extension, is_sidecar
+from pdflake.pdf.file_types import SIDECAR, extension
 from pdflake.sources.listing import Scope
 from pdflake.sources.source import Source, spelled
 
@@ -53,6 +53,17 @@ def is_mounted(key: str) -> bool:
     return False
 
 
+def is_sidecar(path: Path) -> bool:
+    """A PDF that merely has such a name is none."""
+    if extension(path.name) != SIDECAR:
+        return False
+    try:
+        with path.open("rb") as file:
+            return file.read(5) != b"%PDF-"
+    except OSError:
+        return True
+
+
 def absolute(path: Path) -> Path:
     """Without `..`, but with links kept, so that a file keeps the name that the user knows."""
     return Path(os.path.normpath(path.absolute()))
@@ -75,7 +86,7 @@ def _walk(scope: Scope, root: Path, suffixes: Collection[str]) -> None:
 def _add(scope: Scope, path: Path, suffixes: Collection[str]) -> None:
     if is_sidecar(path):
         scope.passed_over[str(path)] = SIDECAR
-    elif (suffix := extension(path.name)) in suffixes:
+    elif (suffix := extension(spelled(path.name).removeprefix("._"))) in suffixes:
         scope.files.append(Source.local(path))
     elif os.path.islink(path) and not os.path.exists(path):  # noqa: PTH110, PTH114
         scope.add_gap(path, "the link leads nowhere", is_fault=False)

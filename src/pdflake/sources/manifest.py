@@ -10,6 +10,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from pdflake.errors import UsageError
+from pdflake.pdf import file_types
 from pdflake.settings.text_files import read_text
 from pdflake.sources.urls import redact
 from pdflake.sources.workbooks import Linked, Row, as_shown, sheets
@@ -23,8 +24,9 @@ HEADER_WITHIN = 100
 # A million files with long URLs fit in this.
 MAX_MB = 256
 
+ENDINGS = "|".join(map(re.escape, sorted(file_types.SUFFIXES)))
 # What a line of a list with no header must look like: a URL, or a path that ends in an extension.
-FILE = re.compile(r"[a-z][a-z0-9]*://.+|.+\.(pdf|zip|tar|gz|tgz|eml|msg|tiff?|jpe?g|png)", re.IGNORECASE)
+FILE = re.compile(rf"[a-z][a-z0-9]*://.+|.+({ENDINGS})", re.IGNORECASE)
 WHOLE_PLACE = re.compile(r"(?!.*(\.\.\.|…))([a-z0-9]+://|[/\\]|[a-z]:[/\\])", re.IGNORECASE)  # and not shortened
 AFTER_FILE = re.compile(r'\t|(?<=\.pdf)"? *[,;|]', re.IGNORECASE)
 

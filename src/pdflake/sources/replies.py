@@ -11,11 +11,12 @@ from pathlib import Path
 import httpx
 
 from pdflake.errors import DocumentError, UnreachableError
+from pdflake.pdf.file_types import HEADER_WINDOW, IMAGES, type_of
 from pdflake.settings.download import DownloadSettings
 
 PASSING_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504})
-# A PDF's header and its end mark lie within this many bytes of its two ends.
-EDGE_BYTES = 4096
+END_MARKS = {"pdf": b"%%EOF", "zip": b"PK\5\6", "png": b"IEND", "jpeg": b"\xff\xd9"}
+END_BYTES = 4096  # in which the mark lies
 CHUNK_BYTES = 1 << 20
 CUT = "the connection was cut"
 
@@ -35,7 +36,7 @@ def refusal(status: int, retry_after: str = "", by: str = "") -> Exception:
     return UnreachableError(f"the download failed: {cause}")
 
 
-def save(response: httpx.Response, draft: Path, settings: DownloadSettings) -> None:
+def save(response: httpx.Response, name: str, draft: Path, settings: DownloadSettings) -> None:
     if response.status_code != httpx.codes.OK:
         raise refusal(response.status_code, response.headers.get("retry-after", ""))
     declared = response.headers.get("content-length", "")
@@ -47,7 +48,7 @@ def save(response: httpx.Response, draft: Path, settings: DownloadSettings) -> N
     else:
         _write(response.iter_bytes(), draft, settings)
         is_whole = encoding == "identity" and (bool(declared) or "transfer-encoding" in response.headers)
-    _check_bytes(draft, is_whole=is_whole)
+    _check_bytes(draft, is_whole=is_whole, must_be_pdf=name.lower().endswith(".pdf"))
 
 
 def _save_gzip(response: httpx.Response, draft: Path, settings: DownloadSettings) -> None:
@@ -79,16 +80,17 @@ def _check_size(size: int, settings: DownloadSettings) -> None:
         raise DocumentError(f"the download failed: the file is above {settings.max_mb:g} MB (download.max_mb)")
 
 
-def _check_bytes(draft: Path, *, is_whole: bool) -> None:
-    """An error page must not be cached as the file. Where no length was sent, only the PDF's end shows a cut."""
+def _check_bytes(draft: Path, *, is_whole: bool, must_be_pdf: bool) -> None:
+    """An error page must not be cached as the file. Where no length was sent, only the file's end shows a cut."""
     with draft.open("rb") as file:
-        head = file.read(EDGE_BYTES)
-        file.seek(max(0, draft.stat().st_size - EDGE_BYTES))
+        head = file.read(HEADER_WINDOW)
+        file.seek(max(0, draft.stat().st_size - END_BYTES))
         tail = file.read()
-    if b"%PDF-" not in head:
+    kind = type_of(head)
+    if not kind or (must_be_pdf and kind in IMAGES):  # such as a picture that says "not found"
         sent = "an HTML page" if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else "something else"
         raise UnreachableError(f"the download failed: the server sent {sent if head else 'nothing'}, not a PDF")
-    if not is_whole and b"%%EOF" not in tail:
+    if not is_whole and END_MARKS.get(kind, b"") not in tail:
         raise PassingError(CUT)
 
 

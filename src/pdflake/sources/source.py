@@ -1,5 +1,6 @@
 """One input file, wherever it is."""
 
+import json
 import os
 import re
 from dataclasses import dataclass, field, fields
@@ -30,6 +31,11 @@ class Source:
     def key(self) -> str:
         """The `source` column."""
         return spelled(self.uri)
+
+    @property
+    def manifest(self) -> str | None:
+        """The `manifest` column."""
+        return json.dumps(self.extra, ensure_ascii=False) if self.extra else None
 
     @classmethod
     def local(cls, path: Path) -> "Source":
