@@ -17,7 +17,7 @@ _SPAN = re.compile(f"{_MARKED.pattern}|[^⟦]+", re.DOTALL)
 
 
 def marked(how: str, text: str) -> str:
-    """Text that is bold (b), italic (i), underlined (u) or raised (^) within a line."""
+    """Text that is bold (b), italic (i), underlined (u) or raised (^) within a line, or a formula (m)."""
     return f"⟦{how}{text}⟧"
 
 
@@ -27,7 +27,10 @@ def spans(text: str) -> Iterator[tuple[str, str]]:
 
 
 def plain(text: str) -> str:
-    return _MARKED.sub(r"\2", text) if "⟦" in text else text
+    """The text without its marks. A formula gives about as many characters as it is wide."""
+    if "⟦" not in text:
+        return text
+    return _MARKED.sub(lambda found: re.sub(r"\\[a-zA-Z]+|[{}^_]", "", found[2]) if found[1] == "m" else found[2], text)
 
 
 class Face(NamedTuple):

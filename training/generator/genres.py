@@ -72,6 +72,7 @@ def make_document(seed: str, typesetter: str, *, textual: bool = False) -> Docum
     languages = {"en": 3, "zh": 6} if name == "research" else {"en": 5, "zh": 4, "ru": 2} if name == "report" else None
     language = "en" if typesetter in genres else dice.weighted(languages or {"en": 8, "zh": 1, "ru": 1})
     theme = Theme(Writer(dice, language), name)
+    theme.writer.formulas = typesetter == "latex"
     width, height = dice.pick((720, 540), (960, 540)) if name == "slides" else dice.choice(SHEETS)
     if name != "slides" and dice.chance(0.07):
         width, height = height, width
@@ -150,7 +151,10 @@ class _Composer:
             return [p.beside(width, 2, dice.uniform(10, 30), lambda each: p.table(self.theme, each, family, room - 45))]
         if self.columns == 1 and self.document.genre not in ("slides", "paper") and dice.chance(0.15):
             return self._long_table(width, family, room)
-        return p.table(self.theme, width, family, room - 45)
+        nodes = p.table(self.theme, width, family, room - 45)
+        if dice.chance(0.1):  # another follows at once
+            nodes += p.table(self.theme, width, family, room - 45 - sum(height_of(node, width) for node in nodes))
+        return nodes
 
     def _long_table(self, width: float, family: str, room: float) -> list[Node]:
         """A table that is free to go on over the page."""

@@ -17,6 +17,7 @@ class Writer:
     def __init__(self, dice: Dice, language: str) -> None:
         self.dice, self.language, self.words = dice, language, VOCABULARIES[language]
         self.space, self.comma, self.stop, self.colon = ("", *"，。：") if language == "zh" else (" ", *",.:")
+        self.formulas = False  # whether its tables may hold LaTeX
 
     def phrase(self, length: int) -> str:
         """A noun phrase of so many words."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from training.generator.document import marked
-from training.generator.tables import values
+from training.generator.tables import formulas, values
 from training.generator.tables.model import Cell, Table
 from training.generator.tables.values import Column
 from training.generator.writer import Writer
@@ -40,6 +40,10 @@ def data_table(writer: Writer, family: str, room: float) -> Table:
     most = max(2, min(habits.most_columns, int(room / 4.2)))
     grouped = dice.chance(habits.grouped_rows)
     stub = [values.labels(writer, family) for _ in range(1 + grouped + (grouped and dice.chance(0.12)))]
+    if writer.formulas and dice.chance(0.2):
+        stub[-1] = Column("label", formulas.names(writer))
+    elif family == "paper" and dice.chance(0.1):
+        stub[-1] = values.numbers(writer, 0)._replace(kind="label")
     groups = _column_groups(writer, habits, dice.randint(1 if dice.chance(0.3) else 2, most))
     columns = stub + [column for group in groups for column in group]
     table = Table(family, [column.kind for column in columns])
@@ -52,6 +56,10 @@ def data_table(writer: Writer, family: str, room: float) -> Table:
         _add_sections(writer, table, columns, count)
     else:
         _add_rows(writer, table, columns, max(count, 2 - len(table.rows)))
+    if table.header_rows == 1 and dice.chance(0.05):  # a second part, under headings of its own
+        table.row_groups |= {len(table.rows), len(table.rows) + 1}
+        table.add_row("section", [writer.label(1, 2) for _ in columns])
+        _add_rows(writer, table, columns, dice.few(1, 6))
     if "number" in table.columns and dice.chance(0.2):
         _add_total(writer, table, columns, len(stub))
     _untidy(writer, table)
@@ -62,16 +70,24 @@ def _column(writer: Writer, habits: Habits) -> Column:
     roll = writer.dice.random()
     if roll < habits.prose:
         return values.prose(writer)
-    return values.words(writer) if roll < habits.prose + habits.words else values.numbers(writer, habits.compound)
+    return values.words(writer) if roll < habits.prose + habits.words else _numbers(writer, habits)
+
+
+def _numbers(writer: Writer, habits: Habits) -> Column:
+    return (
+        formulas.column(writer)
+        if writer.formulas and writer.dice.chance(0.2)
+        else values.numbers(writer, habits.compound)
+    )
 
 
 def _column_groups(writer: Writer, habits: Habits, count: int) -> list[list[Column]]:
     dice = writer.dice
-    alike = values.numbers(writer, habits.compound) if habits.prose < 0.3 and dice.chance(0.5) else None
+    alike = _numbers(writer, habits) if habits.prose < 0.3 and dice.chance(0.5) else None
     if count < 2 or not dice.chance(habits.grouped_columns):
         return [[alike if alike and dice.chance(0.9) else _column(writer, habits)] for _ in range(count)]
     size, uneven = min(dice.few(2, 5), count), dice.chance(0.3)
-    pattern = [alike or values.numbers(writer, habits.compound) for _ in range(size)]
+    pattern = [alike or _numbers(writer, habits) for _ in range(size)]
     groups = [pattern[: dice.randint(1, size)] if uneven and at else pattern for at in range(max(1, count // size))]
     before = [[_column(writer, habits)] for _ in range(dice.pick(0, 0, 0, 1, 1, 2))]
     return before + groups + [[_column(writer, habits)] for _ in range(dice.pick(0, 0, 1))]
@@ -80,9 +96,15 @@ def _column_groups(writer: Writer, habits: Habits, count: int) -> list[list[Colu
 def _add_header(writer: Writer, table: Table, stub: int, groups: list[list[Column]]) -> None:
     dice, longest = writer.dice, writer.dice.randint(1, HABITS[table.family].heading_words)
     leaf, parent = values.headings(writer, longest), values.headings(writer, longest + 1)
-    crowned = int(len(groups) > 1 and dice.chance(0.12))
+    leaf, parent = (formulas.names(writer) if writer.formulas and dice.chance(0.2) else own for own in (leaf, parent))
+    if dice.chance(0.06):  # a title across the whole table
+        table.add_row("header", [writer.label(1, 6), *[None] * (len(table.columns) - 1)])[0].col_span = len(
+            table.columns
+        )
+    top = len(table.rows)
+    crowned = top + int(len(groups) > 1 and dice.chance(0.12))
     depth = 1 + any(len(group) > 1 for group in groups) + crowned
-    table.rows += ["header"] * depth
+    table.rows += ["header"] * (depth - top)
     lone = dice.pick("span", "span", "span", "bottom", "top")
 
     def alone(col: int, text: str, first: int) -> None:
@@ -94,9 +116,9 @@ def _add_header(writer: Writer, table: Table, stub: int, groups: list[list[Colum
 
     cornerless = dice.chance(0.22)
     for col in range(stub):
-        alone(col, "" if cornerless else writer.label(1, 2), 0)
-    if crowned:
-        table.cells.append(Cell(0, stub, writer.label(1, 6), col_span=len(table.columns) - stub))
+        alone(col, "" if cornerless else writer.label(1, 2), top)
+    if crowned > top:
+        table.cells.append(Cell(top, stub, writer.label(1, 6), col_span=len(table.columns) - stub))
     col, repeated = stub, [leaf() for _ in range(5)] if dice.chance(0.8) else None
     table.col_groups.add(stub)
     for group in groups:
@@ -107,7 +129,7 @@ def _add_header(writer: Writer, table: Table, stub: int, groups: list[list[Colum
             table.cells.append(Cell(crowned, col, parent(), col_span=len(group)))
             table.cells += [Cell(depth - 1, col + at, repeated[at] if repeated else leaf()) for at in range(len(group))]
         col += len(group)
-    if dice.chance(0.04):
+    if dice.chance(0.05):
         table.add_row("header", [""] * stub + [f"({at})" for at in range(1, col - stub + 1)])
 
 
@@ -179,7 +201,7 @@ def _untidy(writer: Writer, table: Table) -> None:
     """Missing values, marked best values, and values that span columns."""
     dice = writer.dice
     missing, blank = dice.pick(0, 0, 0, 0.04, 0.1, 0.25, 0.5), dice.pick("", "", "", "-", "–", "—", "NA", "n/a")
-    best, joins = dice.pick(0, 0.12) if table.family == "paper" else dice.pick(0, 0, 0, 0.05), dice.chance(0.07)
+    best, joins = dice.pick(0, 0.12) if table.family == "paper" else dice.pick(0, 0, 0, 0.05), dice.chance(0.1)
     for row in table.by_row():
         body = [cell for cell in row if table.rows[cell.row] == "body" and table.columns[cell.col] != "label"]
         for cell in body:
@@ -189,7 +211,7 @@ def _untidy(writer: Writer, table: Table) -> None:
                 cell.text = marked(dice.pick("b", "b", "u"), cell.text)
         if joins and len(body) > 1 and dice.chance(0.25):
             start = dice.randrange(len(body) - 1)
-            run = body[start : start + dice.randint(2, 4)]
+            run = body[start : start + dice.pick(2, 2, 3, 4, len(body))]
             if all(cell.row_span == 1 for cell in run) and run[-1].col - run[0].col == len(run) - 1:
                 run[0].col_span, run[0].text = len(run), dice.pick(run[0].text, writer.label(1, 4))
                 table.cells = [cell for cell in table.cells if cell not in run[1:]]

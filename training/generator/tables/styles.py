@@ -11,7 +11,7 @@ WHITE = 0xFFFFFF
 RULINGS = ("three", "grid", "rows", "groups", "header", "none", "frame", "uprights", "tiles", "inner")
 # How often each family takes each of RULINGS.
 RULING_WEIGHTS = {
-    "paper": (45, 14, 5, 24, 3, 1, 4, 1, 0, 3),
+    "paper": (40, 13, 5, 24, 4, 1, 4, 6, 0, 3),
     "journal": (44, 16, 14, 9, 5, 3, 5, 1, 3, 0),
     "office": (8, 42, 14, 4, 8, 7, 5, 3, 7, 2),
     "government": (20, 10, 6, 10, 10, 5, 6, 30, 1, 2),

@@ -30,7 +30,7 @@ ESCAPES = str.maketrans(
     | {"[": "{[}", "]": "{]}", "*": "{*}", "\xa0": r"\null~", "✓": r"\ding{51}", "✗": r"\ding{55}", "€": "EUR"}
     | {"±": r"$\pm$", "−": "$-$", "≥": r"$\geq$", "↑": r"$\uparrow$", "×": r"$\times$"}
 )
-COMMANDS = {"b": "textbf", "i": "textit", "u": "underline", "^": "textsuperscript"}
+COMMANDS = {"b": "textbf", "i": "textit", "u": "underline", "^": "textsuperscript", "m": "ensuremath"}
 RAGGED = {"left": r"\raggedright", "right": r"\raggedleft", "center": r"\centering", "justify": ""}
 
 
@@ -87,7 +87,7 @@ def _panel(panel: Panel, inks: Inks) -> str:
 
 
 def _inline(text: str, newline: str) -> str:
-    parts = ((how, part.translate(ESCAPES)) for how, part in spans(text))
+    parts = ((how, part if how == "m" else part.translate(ESCAPES)) for how, part in spans(text))
     return "".join(rf"\{COMMANDS[how]}{{{part}}}" if how else part for how, part in parts).replace("\n", newline)
 
 
