@@ -50,8 +50,9 @@ def build_words(runs: list[Run]) -> list[Word]:
     words = []
     for angle, group in sorted(turned.items()):
         rows = _rows(group, angle)
-        if any(map(_overprinted, rows)):
-            rows = _rows(without_overprints(group), angle)
+        if doubled := {id(piece.run): piece.run for row in rows if _overprinted(row) for piece in row}:
+            sound = [run for run in group if id(run) not in doubled]
+            rows = _rows(sound + without_overprints(list(doubled.values())), angle)
         pieces = [piece for row in rows for piece in _joined(row)]
         words += [_word(piece, angle) for piece in _with_scripts(pieces)]
     return words
