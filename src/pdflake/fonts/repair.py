@@ -96,7 +96,7 @@ def _rewrite(
     used: Counter[GlyphKey] = Counter()
     for run in _runs(page, names):
         matched = list(matcher.match(run))
-        if glyph_keys := [glyph.glyph_key for _, _, glyph in matched if glyph and glyph.face in maps]:
+        if glyph_keys := [glyph.key for _, _, glyph in matched if glyph and glyph.face in maps]:
             used.update(glyph_keys)
             apply(run, list(edits_for(run, matched, texts)))
     return used

@@ -24,7 +24,7 @@ class Glyph(NamedTuple):
     down: float
 
     @property
-    def sort(self) -> GlyphKey:
+    def key(self) -> GlyphKey:
         return self.face, self.gid
 
 
