@@ -38,6 +38,12 @@ class Edit(BaseModel):
     candidate: int = Field(0, ge=0)
     box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] = (0, 0, 0, 0)
 
+    @classmethod
+    def of_cell(cls, table_id: str, row: int, col: int, text: str) -> "Edit":
+        if len(text) > LONGEST_TEXT:
+            raise UsageError(f"a cell's text may have up to {LONGEST_TEXT:,} characters")
+        return cls(kind="cell", table_id=table_id, row=row, col=col, text=text)
+
 
 class Source(Protocol):
     """The file that the document was read from."""
@@ -47,6 +53,14 @@ class Source(Protocol):
 
     def table(self, page: int, box: Box) -> tuple[Table | None, Sequence[Word]]:
         """The table that the words in the box make, and all the page's words."""
+
+
+class NoSource:
+    def words(self, page: int) -> Sequence[Word]:
+        return ()
+
+    def table(self, page: int, box: Box) -> tuple[Table | None, Sequence[Word]]:
+        return None, ()
 
 
 def draft(document: Document, edit: Edit, source: Source) -> Correction:

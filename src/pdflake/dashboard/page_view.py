@@ -10,8 +10,10 @@ from pdflake.dashboard import queries
 from pdflake.dashboard.pictures import picture
 from pdflake.dashboard.session import Session
 from pdflake.errors import DocumentError, PdflakeError
+from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import ReviewQueue
-from pdflake.lake.reviews import record_verdict
+from pdflake.review.desk import Desk, Request
+from pdflake.review.settling import settle_if_free
 
 Row = dict[str, Any]
 
@@ -121,7 +123,10 @@ def _verdicts(session: Session, doc_id: str, number: int, mode: str, flags: Sequ
 
 def _decide(session: Session, doc_id: str, verdict: str, page: int | None, note_key: str) -> None:
     try:
-        status = record_verdict(session.lake.url, doc_id, verdict, page, st.session_state.get(note_key, ""))
+        desk = Desk(PartCache(session.lake))
+        desk.give_verdict(Request(doc_id, note=st.session_state.get(note_key, "")), verdict, page)
+        settle_if_free(session.lake, session.settings)
+        status = desk.case(doc_id).status
     except PdflakeError as error:
         st.session_state["refusal"] = str(error)
     else:

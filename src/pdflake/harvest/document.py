@@ -21,19 +21,19 @@ MOST_HEADER_CHARS = 1000
 
 def harvest_document(path: Path, doc_id: str, recipe: Recipe, settings: Settings) -> Outcome:
     with pipeline.open_pdf(path, settings) as pdf:
-        return _harvest(Pages(pdf, doc_id, settings), recipe)
+        return harvest_pages(Pages(pdf, doc_id, settings), recipe)
 
 
 def harvest_quickly(path: Path, doc_id: str, recipe: Recipe, settings: Settings) -> Outcome | int:
     """Gives the page count instead if repair or OCR is needed, so that the caller can allow the time for them."""
     with pipeline.open_pdf(path, settings) as pdf:
         try:
-            return _harvest(Pages(pdf, doc_id, settings, patient=False), recipe)
+            return harvest_pages(Pages(pdf, doc_id, settings, patient=False), recipe)
         except SlowPagesError:
             return pdf.page_count
 
 
-def _harvest(pages: Pages, recipe: Recipe) -> Outcome:
+def harvest_pages(pages: Pages, recipe: Recipe) -> Outcome:
     locator = Locator(pages, recipe)
     outcome = _best(pages, locator.by_text(), recipe)
     if outcome.kind == "section_not_found":

@@ -12,7 +12,6 @@ from itertools import islice
 from pdflake.harvest.pages import Pages
 from pdflake.harvest.recipe import Recipe
 from pdflake.harvest.wording import Wordings, squash
-from pdflake.pdf.plain import plain_outline
 
 # How far a chapter is searched before the pages ahead of it are.
 CHAPTER_PAGES = 40
@@ -41,7 +40,7 @@ class Locator:
         self._opening = recipe.section or recipe.start or first.headers
         self._leads: list[int] = []
         self._mentions: list[tuple[int, int, str]] = []
-        self._outline = plain_outline(pages.pdf)
+        self._outline = pages.outline()
 
     def by_text(self) -> Iterator[Place]:
         for number, by in self._order():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Kind = Literal["found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed"]
+Kind = Literal["found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed", "rejected"]
 
 
 @dataclass(slots=True)

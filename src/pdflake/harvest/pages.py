@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 from pdflake.engine import pipeline
 from pdflake.harvest.lines import Lines
-from pdflake.model import FURNITURE, Document, Page
+from pdflake.model import FURNITURE, Bookmark, Document, Page
 from pdflake.pdf.document import Pdf
-from pdflake.pdf.plain import plain_lines
+from pdflake.pdf.plain import plain_lines, plain_outline
 from pdflake.settings import Settings
 
 
@@ -33,6 +33,9 @@ class Pages:
     def read(self) -> Collection[int]:
         return self._full.keys()
 
+    def outline(self) -> list[Bookmark]:
+        return plain_outline(self.pdf)
+
     def lines(self, number: int) -> Lines:
         """The page's plain text, or what repair or OCR made of it if it has been through those."""
         if number not in self._lines:
@@ -56,7 +59,7 @@ class Pages:
             self._triaged = self._triaged or pipeline.triage(self.pdf, self._doc_id, self.settings)
             for page in pipeline.read_pages(self.pdf, self._triaged, hard, self.settings):
                 self._full[page.number] = pickle.dumps(page)
-                self._lines[page.number] = Lines(_printed_lines(page))
+                self._lines[page.number] = Lines(printed_lines(page))
                 self.needs |= {page.needs} if page.needs else set()
 
     def cleaned(self, numbers: Sequence[int]) -> Document:
@@ -67,7 +70,7 @@ class Pages:
         return document
 
 
-def _printed_lines(page: Page) -> list[str]:
+def printed_lines(page: Page) -> list[str]:
     lines = []
     for block in page.blocks:
         if block.kind not in FURNITURE:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, PrivateAttr, ValidationError, field_validator
 
 from pdflake.errors import UsageError
 from pdflake.harvest.wording import Wordings
@@ -85,6 +85,7 @@ class Recipe(Section):
     decimal_mark: Literal[".", ","] | None = None
     columns: dict[str, Column]
     expectations: tuple[Expectation, ...] = ()
+    _written: dict[str, Any] = PrivateAttr(default_factory=dict)
 
     @field_validator("name")
     @classmethod
@@ -111,6 +112,11 @@ class Recipe(Section):
         if not any(column.required for column in columns.values()):
             raise ValueError("at least one column must be required, or any table would do")
         return columns
+
+    @property
+    def written(self) -> dict[str, Any]:
+        """The values from which `parse_recipe` made it."""
+        return self._written
 
     @property
     def fingerprint(self) -> str:
@@ -150,6 +156,7 @@ def parse_recipe(values: dict[str, Any], origin: str = "recipe") -> Recipe:
         raise UsageError(f"{origin}: " + "; ".join(map(_explain, error.errors()))) from None
     if recipe.name in REFUSED_NAMES:
         raise UsageError(f"{origin}: name: the lake has a table of its own called {recipe.name}; choose another name")
+    recipe.written.update(values)
     return recipe
 
 

@@ -15,7 +15,7 @@ from pdflake.lake.writing import Change
 Record = dict[str, Any]
 
 # The columns that belong to a name. The others belong to the bytes, and are equal in every row with that doc_id.
-OF_SOURCE = ("source", "file_name", "stamp", "parent_id", "manifest")
+OF_SOURCE = ("source", "file_name", "stamp", "parent_id", "source_run_id", "manifest")
 # The tables whose rows go when their document goes.
 OWNED = (*CONTENT, *map(quarantined, CONTENT), "checks")
 

@@ -9,12 +9,17 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pdflake.errors import UsageError
-from pdflake.lake.reviews import Row, open_flags, read_reviews
+from pdflake.lake.part_cache import PartCache
+from pdflake.lake.pending import of_kind, read_pending
+from pdflake.lake.reviews import Row, in_order, is_rejected, open_flags, standing, status_of
 from pdflake.lake.store import Lake
 
 Z_95 = 1.96
 SHORTEST_ID_PREFIX = 6
 MOST_CANDIDATES_NAMED = 5
+ENTRY_COLUMNS = ("doc_id", "source", "file_name", "status", "page_count", "run_id", "source_run_id")
+# All who read `documents` through a PartCache ask for these, so that it holds them once.
+DOCUMENT_COLUMNS = (*ENTRY_COLUMNS, "error", "parent_id")
 
 
 @dataclass(frozen=True)
@@ -29,26 +34,40 @@ class Estimate:
 
 
 class ReviewQueue:
-    """The lake's flags and verdicts as they were when this was made."""
+    """The lake's flags and verdicts as they were when this was made, with the verdicts that wait to be committed."""
 
-    def __init__(self, lake: Lake) -> None:
-        found = lake.read("documents", ["doc_id", "source", "file_name", "status", "page_count"])
-        self._named = found.sort_by([("source", "descending")]).to_pylist()
+    def __init__(self, lake: Lake, cache: PartCache | None = None) -> None:
+        cache = cache or PartCache(lake)
+        waiting = of_kind(read_pending(lake), "verdict")
+        self._named = cache.read("documents", DOCUMENT_COLUMNS).select(ENTRY_COLUMNS).to_pylist()
+        self._named.sort(key=name_order, reverse=True)
         self.documents: dict[str, Row] = {row["doc_id"]: row for row in self._named if row["status"] != "failed"}
-        self._reviews = [review for review in read_reviews(lake) if review["doc_id"] in self.documents]
-        self._checks = lake.read("checks").filter(pc.field("severity") != "info").to_pylist()
+        reviews = in_order(cache.read("reviews").to_pylist(), waiting)
+        self._reviews = [review for review in standing(reviews) if review["doc_id"] in self.documents]
+        self._checks = cache.read("checks").filter(pc.field("severity") != "info").to_pylist()
         self.flags = open_flags(self._checks, self._reviews)
+        for doc_id in self.documents.keys() & {review["doc_id"] for review in waiting}:
+            self.documents[doc_id]["status"] = status_of(self.flags.get(doc_id, []))
 
     def waiting(self) -> list[Row]:
         """The documents with open flags that nobody has rejected: quarantined first, then by share of pages flagged."""
         entries = []
         for doc_id, flags in self.flags.items():
-            if doc_id in self.documents and all(flag["check"] != "rejected" for flag in flags):
+            if doc_id in self.documents and not is_rejected(flags):
                 document, pages = self.documents[doc_id], sorted({flag["page"] for flag in flags if flag["page"]})
                 whole = any(flag["page"] is None for flag in flags)
                 share = 1.0 if whole else len(pages) / max(document["page_count"], 1)
                 entries.append(document | {"pages": pages, "share": share, "flags": flags})
         return sorted(entries, key=lambda e: (e["status"] != "quarantined", -e["share"], -len(e["flags"]), e["source"]))
+
+    def rejected(self) -> list[Row]:
+        """The documents that stand rejected, each with that verdict, the latest first."""
+        verdicts = {review["doc_id"]: review for review in self._reviews if review["verdict"] == "reject"}
+        return [
+            self.documents[doc_id] | {key: review[key] for key in ("page", "note", "reviewer", "reviewed_at")}
+            for doc_id, review in sorted(verdicts.items(), key=lambda each: each[1]["reviewed_at"], reverse=True)
+            if is_rejected(self.flags.get(doc_id, []))
+        ]
 
     def sample(self, size: int, seed: int) -> list[Row]:
         """Published pages that no check flagged, each as likely as any other, with any grade that each has.
@@ -94,6 +113,11 @@ class ReviewQueue:
 
     def _grades(self) -> dict[tuple[str, int], str]:
         return {(r["doc_id"], r["page"]): r["verdict"] for r in self._reviews if r["verdict"] in ("right", "wrong")}
+
+
+def name_order(row: Row) -> tuple[bool, int, str]:
+    """A document goes by a name that it had when it was read: the shortest, since a copy's is mostly longer."""
+    return row["source_run_id"] not in (None, row["run_id"]), len(row["file_name"]), row["source"]
 
 
 def wilson(outcomes: Iterable[bool]) -> Estimate | None:

@@ -1,22 +1,19 @@
 """People's verdicts, the statuses that follow from checks and verdicts, and committing a change of status."""
 
 import json
-import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.errors import UsageError
+from pdflake.corrections.applying import UNFIT_CHECK
 from pdflake.lake.lookup import Lookup
-from pdflake.lake.quality_schemas import REVIEWS
 from pdflake.lake.rows import from_records
-from pdflake.lake.schemas import CONTENT, quarantined
+from pdflake.lake.schemas import BOX, CONTENT, quarantined
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Change, writing
+from pdflake.lake.writing import Change
 
 Row = dict[str, Any]
 
@@ -25,11 +22,22 @@ VERDICTS = ("accept", "reject", "right", "wrong")
 
 
 def read_reviews(lake: Lake, doc_ids: Collection[str] | None = None) -> list[Row]:
-    """The verdicts, oldest first."""
-    if not lake.parts("reviews"):
-        return []
+    """The committed verdicts, oldest first."""
     found = lake.read("reviews") if doc_ids is None else lake.read("reviews", doc_id=doc_ids)
     return list(found.sort_by("reviewed_at").to_pylist())
+
+
+def in_order(*reviews: Iterable[Row]) -> list[Row]:
+    """Each verdict once, oldest first."""
+    once = {review["review_id"]: review for group in reviews for review in group}
+    return sorted(once.values(), key=lambda review: review["reviewed_at"])
+
+
+def standing(reviews: Iterable[Row]) -> list[Row]:
+    """The verdicts that have not been undone."""
+    reviews = list(reviews)
+    undone = {review["undoes"] for review in reviews}
+    return [review for review in reviews if not review["undoes"] and review["review_id"] not in undone]
 
 
 def open_flags(checks: Iterable[Row], reviews: Iterable[Row]) -> dict[str, list[Row]]:
@@ -41,14 +49,27 @@ def open_flags(checks: Iterable[Row], reviews: Iterable[Row]) -> dict[str, list[
     for check in checks:
         if check["severity"] != "info" and check["doc_id"]:
             raised[check["doc_id"]].append(check)
-    for review in reviews:
+    for review in standing(reviews):
         flags, verdict, page = raised[review["doc_id"]], review["verdict"], review["page"]
         if verdict in ("reject", "wrong"):
             flags.append(_flag_of(review))
         else:
             cleared = json.loads(review["checks"]) if verdict == "accept" else ["marked_wrong"]
-            flags[:] = [flag for flag in flags if flag["check"] not in cleared or page not in (None, flag["page"])]
+            flags[:] = [flag for flag in flags if flag_name(flag) not in cleared or page not in (None, flag["page"])]
     return {doc_id: flags for doc_id, flags in raised.items() if flags}
+
+
+def flag_name(flag: Row) -> str:
+    """What an acceptance clears. Each correction that no longer fits has to be seen for itself."""
+    return str(flag["message"].partition(",")[0] if flag["check"] == UNFIT_CHECK else flag["check"])
+
+
+def status_of(flags: Collection[Row]) -> str:
+    return "quarantined" if any(flag["severity"] == "critical" for flag in flags) else "review" if flags else "ok"
+
+
+def is_rejected(flags: Iterable[Row]) -> bool:
+    return any(flag["check"] == "rejected" for flag in flags)
 
 
 def with_statuses(documents: pa.Table, checks: pa.Table, reviews: Iterable[Row]) -> pa.Table:
@@ -58,9 +79,8 @@ def with_statuses(documents: pa.Table, checks: pa.Table, reviews: Iterable[Row])
     for record in records:
         if record["status"] != "failed":
             found = flags.get(record["doc_id"], [])
-            critical = [flag["message"] for flag in found if flag["severity"] == "critical"]
-            record["status"] = "quarantined" if critical else "review" if found else "ok"
-            record["error"] = critical[0] if critical else None
+            record["status"] = status_of(found)
+            record["error"] = next((flag["message"] for flag in found if flag["severity"] == "critical"), None)
     return from_records(documents.schema, records)
 
 
@@ -78,56 +98,17 @@ def restate(lake: Lake, before: Mapping[str, str], documents: pa.Table) -> Chang
     return change
 
 
-def record_verdict(
-    url: str, doc_id: str, verdict: str, page: int | None = None, note: str = "", reviewer: str = ""
-) -> str:
-    """Commit a verdict together with all that follows from it. Gives the document's new status."""
-    Lake.open(url)
-    with writing(url) as writer:
-        lake = writer.lake
-        documents = lake.read("documents", doc_id=[doc_id])
-        if not documents.num_rows:
-            raise UsageError(f"the lake has no document {doc_id}")
-        record = documents.to_pylist()[0]
-        _check_verdict(record, verdict, page)
-        checks, earlier = lake.read("checks", doc_id=[doc_id]), read_reviews(lake, [doc_id])
-        flags = open_flags(checks.to_pylist(), earlier).get(doc_id, [])
-        review = {
-            "review_id": uuid.uuid4().hex,
-            "doc_id": doc_id,
-            "page": page,
-            "verdict": verdict,
-            "checks": json.dumps(sorted({flag["check"] for flag in flags if page in (None, flag["page"])})),
-            "note": note or None,
-            "reviewer": reviewer or None,
-            "reviewed_at": datetime.now(UTC),
-        }
-        documents = with_statuses(documents, checks, [*earlier, review])
-        change = restate(lake, {doc_id: record["status"]}, documents)
-        change.add["reviews"] = from_records(REVIEWS, [review])
-        writer.commit(change)
-    return str(documents["status"][0].as_py())
-
-
-def _check_verdict(record: Row, verdict: str, page: int | None) -> None:
-    name = record["file_name"]
-    if verdict not in VERDICTS:
-        raise UsageError(f"{verdict} is not a verdict; use one of {', '.join(VERDICTS)}")
-    if record["status"] == "failed":
-        raise UsageError(f"{name}: it could not be read, so there is nothing to review: {record['error']}")
-    if page is None and verdict in ("right", "wrong"):
-        raise UsageError(f"{name}: '{verdict}' is a verdict on one page; give --page")
-    if page is not None and not 1 <= page <= record["page_count"]:
-        raise UsageError(f"{name}: there is no page {page}; it has {record['page_count']}")
+def place_of(table: str, status: str) -> str:
+    """The table that holds the content of a document with this status."""
+    return quarantined(table) if status == "quarantined" else table
 
 
 def _flag_of(review: Row) -> Row:
     rejected = review["verdict"] == "reject"
     message = "rejected in review" if rejected else "a reviewer marked this page wrong"
-    return {
+    return dict.fromkeys(("table_id", *BOX)) | {
         "doc_id": review["doc_id"],
         "page": review["page"],
-        "table_id": None,
         "check": "rejected" if rejected else "marked_wrong",
         "severity": "critical" if rejected else "warning",
         "message": message + (f": {review['note']}" if review["note"] else ""),

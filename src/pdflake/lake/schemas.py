@@ -67,6 +67,7 @@ _TABLES = [
         Columns("sender", TEXT, "Of an [e-mail](sources.md#archives-and-e-mails), whose subject is in `subject`"),
         Columns("sent_at", TIME, "Of an e-mail"),
         Columns("manifest", TEXT, "The other columns of its [manifest's](sources.md#manifests) row, as a JSON object"),
+        Columns("source_run_id", TEXT, "Of a copy, whose bytes had been read already: the run that found it"),
     ]),
     LakeTable("pages", "page", key=("doc_id", "page"), content=True, columns=[
         _DOC_ID,
@@ -231,6 +232,7 @@ _TABLES = [
         Columns("settings", TEXT, "As JSON"),
         Columns("version", TEXT, "Of pdflake"),
         Columns("figures", TEXT, "Its [counts](dashboard.md#trends) by status, kind, method and check, as JSON"),
+        Columns("gate_failure", TEXT, "Why it did not pass its gate"),
     ]),
     LakeTable("harvests", "[recipe and source](recipes.md#the-result)", key=("key",), columns=[
         Columns("recipe source file_name doc_id", TEXT),

@@ -10,6 +10,8 @@ from pdflake.expectations.recipe import check_expectations
 from pdflake.export.spreadsheets import write_csv
 from pdflake.harvest.ledger import Ledger, as_json
 from pdflake.harvest.recipe import Recipe, load_recipe
+from pdflake.harvest.stored import keep_recipe
+from pdflake.review.harvests import reviewed_outcomes
 from pdflake.runs.harvest_stages import HarvestItem, find_table, find_table_by_ocr, harvest_items, validate_rows
 from pdflake.runs.harvest_summary import HarvestSummary, group_misses, report
 from pdflake.runs.incremental import IncrementalPipeline
@@ -33,6 +35,7 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         run = self.run
         self.ledger = Ledger(run.lake, self.recipe)
         summary = HarvestSummary(run.run_id, run.summary.lake, recipe=self.recipe.name)
+        keep_recipe(run.lake, self.recipe)
         run.commit(self.ledger.begin(column for source in self.sources for column in source.extra))
         if self.settings.prune:
             named = {source.key for source in self.sources}
@@ -52,14 +55,18 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         return self.ledger.records[source.key]["outcome"] != "found"
 
     def commit(self, batch: Batch, state: State) -> None:
+        self.run.settle_reviews()
         summary, results, touched = self.summary, [], {}
+        doc_ids = [item.doc_id for item in state.live() if item.doc_id]
+        reviewed = reviewed_outcomes(self.run.lake, self.recipe, doc_ids, self.settings)
         for item in harvest_items(state.items):
             if item.is_copy:
                 self.count_unchanged(item.source)
                 if self.ledger.records[item.source.key]["stamp"] != item.source.stamp:
                     touched[item.source.key] = item.source.stamp
                 continue
-            outcome = item.result()
+            outcome = reviewed.get(item.doc_id or "") or item.result()
+            self.run.figures.add("outcome", [outcome.kind])
             results.append((item.names() | {"seconds": round(item.seconds, 3)}, item.source.extra, outcome))
             summary.outcomes[outcome.kind] += 1
             summary.documents["ok" if outcome.rows else "failed"] += 1

@@ -8,7 +8,7 @@ from typing import Any
 
 from pdflake.runs.summary import RunSummary
 
-OUTCOMES = ("found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed")
+OUTCOMES = ("found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed", "rejected")
 MOST_CAUSES = 20
 FILES_NAMED = 3
 

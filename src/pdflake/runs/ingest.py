@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from pdflake.executors.batch import Batch, Item, State
 from pdflake.expectations.running import warm_up
+from pdflake.lake.writing import Change
 from pdflake.ocr import cache
+from pdflake.review.settling import keep_reviews
 from pdflake.runs.attachments import forget_orphans, generations
 from pdflake.runs.closing import close_run
 from pdflake.runs.incremental import IncrementalPipeline
@@ -36,15 +38,18 @@ class Ingest(IncrementalPipeline[RunSummary]):
         return self.run.catalog.records[source.key]["status"] == "failed"
 
     def commit(self, batch: Batch, state: State) -> None:
-        catalog, tables = self.run.catalog, batch.staged()
-        copies = [item.names() for item in state.items if item.is_copy]
+        self.run.settle_reviews()
+        catalog = self.run.catalog
+        tables, reviewed = keep_reviews(self.run.lake, batch.staged(), self.run_id, self.settings)
+        copies = [self._as_copy(item) for item in state.items if item.is_copy]
         touched = {copy["source"] for copy in copies if catalog.has(copy["source"], copy["doc_id"])}
+        self.run.figures.count(tables, copies=len(copies) - len(touched))
         change = catalog.put(tables.pop("documents").to_pylist(), tables, copies)
 
         sources = [item.source.key for item in state.items]
         self.summary.unchanged += len(touched)
         self.summary.count([catalog.records[source] for source in sources if source not in touched], tables)
-        self.run.commit(change)
+        self.run.commit(Change(change.add | reviewed.add, change.remove | reviewed.remove))
         cache.forget(state.work_dir, [item.doc_id for item in state.live() if item.doc_id])
 
     def end(self) -> str:
@@ -52,6 +57,11 @@ class Ingest(IncrementalPipeline[RunSummary]):
             self._prune()
         forget_orphans(self.run)
         return close_run(self.run)
+
+    def _as_copy(self, item: Item) -> dict[str, str | None]:
+        catalog, source = self.run.catalog, item.source.key
+        found_by = catalog.records[source]["source_run_id"] if catalog.has(source, item.doc_id) else self.run_id
+        return item.names() | {"source_run_id": found_by}
 
     def _marking_copies(self, items: Iterable[Item]) -> Iterator[Item]:
         """A copy is an item whose bytes the lake will hold by the time that it is published."""

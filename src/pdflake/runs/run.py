@@ -11,9 +11,11 @@ from functools import cached_property
 import pdflake
 from pdflake.lake.catalog import Catalog
 from pdflake.lake.compaction import compact
+from pdflake.lake.figures import Figures
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.writing import Change, Writer, writing
+from pdflake.review.settling import settle
 from pdflake.runs.summary import RunSummary
 from pdflake.settings import Settings
 from pdflake.settings.redaction import redact
@@ -28,6 +30,7 @@ class Run:
         self.started = datetime.now(UTC)
         self.run_id = f"{self.started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
         self.summary = RunSummary(self.run_id, self.lake.url)
+        self.figures = Figures()
         self.work_dir = settings.work_dir or self.lake.work_dir
         self.scratch = self.work_dir / f"batches-{uuid.uuid5(uuid.NAMESPACE_URL, self.lake.url).hex[:8]}"
 
@@ -39,15 +42,23 @@ class Run:
             run = cls(command, settings, writer)
             shutil.rmtree(run.scratch, ignore_errors=True)
             try:
+                run.settle_reviews()
                 yield run
                 run.commit(Change(), "gate_failed" if run.summary.gate_failure else "finished")
                 compact(writer)
+                run.settle_reviews()
             finally:
                 shutil.rmtree(run.scratch, ignore_errors=True)
 
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.lake)
+
+    def settle_reviews(self) -> None:
+        """Commit what reviewers have done while this run held the lake."""
+        for record in settle(self.writer, self.settings):
+            if "catalog" in vars(self):
+                self.catalog.records[record["source"]] = record
 
     def commit(self, change: Change, state: str = "unfinished") -> None:
         """Commit `change` together with this run's counts so far."""
@@ -69,6 +80,8 @@ class Run:
             "tables": summary.tables,
             "settings": json.dumps(redact(self.settings.model_dump(mode="json", exclude={"serve", "load"}))),
             "version": pdflake.__version__,
+            "figures": json.dumps(self.figures, ensure_ascii=False),
+            "gate_failure": summary.gate_failure,
         }
         change.add["runs"] = from_records(SCHEMAS["runs"], [record])
         change.remove["runs"] = ("run_id", [self.run_id])

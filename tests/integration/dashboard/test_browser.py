@@ -84,9 +84,8 @@ def test_a_verdict_waits_for_a_run_in_progress_and_then_clears_the_flag(site):
         expect(page.get_by_test_id("stText").filter(has_text=NAME)).to_be_visible()
         expect(page.get_by_text("adds up to 40.00, but its total is 90.00")).to_be_visible()
         page.get_by_role("button", name="Accept document").click()
-        expect(page.get_by_text("The verdict was not saved")).to_be_visible()
-    settle(page)
-    page.get_by_role("button", name="Accept document").click()
+        expect(page.get_by_text("Saved. The document is now ok.")).to_be_visible()
+    page.get_by_role("button", name="Refresh").click()
     expect(page.get_by_text("Nothing waits for review")).to_be_visible()
     assert by_name(lake)[NAME]["status"] == "ok"
 

@@ -62,7 +62,7 @@ def published(lake, name):
 
 def test_the_queue_is_worst_first_and_says_why(lake):
     queue = review(lake)["queue"]
-    assert [entry["file_name"] for entry in queue] == ["sums-copy.pdf", "all-draft.pdf", "drafty.pdf"]
+    assert [entry["file_name"] for entry in queue] == ["sums.pdf", "all-draft.pdf", "drafty.pdf"]
     assert queue[2]["pages"] == [1, 3]
     assert "its total is 90.00 [totals_add_up]" in cli("review", "--lake", lake)[1]
     assert "DRAFT two" in cli("review", "show", "drafty.pdf", "--page", "3", "--lake", lake)[1]
@@ -130,6 +130,9 @@ def test_the_sample_is_seeded_has_only_unflagged_pages_and_gives_an_estimate(lak
         (["accept", "empty.pdf"], "empty.pdf: it could not be read"),
         (["accept", "good.pdf", "--page", "9"], "there is no page 9"),
         (["wrong", "good.pdf"], "give --page"),
+        (["correct", "sums.pdf", "--row", "0"], "needs --table, --col, --text"),
+        (["correct", "sums.pdf", "--table", "x", "--row", "0", "--col", "0", "--text", ""], "there is no table x"),
+        (["grade", "sums.pdf", "--table", "x"], "--right or --wrong"),
     ],
 )
 def test_a_verdict_that_makes_no_sense_is_refused(lake, args, cause):
@@ -138,12 +141,38 @@ def test_a_verdict_that_makes_no_sense_is_refused(lake, args, cause):
     assert cause in err
 
 
-def test_during_a_run_the_queue_can_be_read_and_a_verdict_is_refused(lake):
+def test_a_verdict_given_while_the_lake_is_held_counts_at_once_and_the_next_writer_commits_it(lake, monkeypatch):
+    monkeypatch.setattr("pdflake.lake.writing.LOCK_WAIT_SECONDS", 0)
     with writing(str(lake)):
-        assert review(lake)["waiting"] == 3
-        status, _, err = cli("review", "accept", "sums.pdf", "--lake", lake)
-    assert (status, rows(lake, "reviews")) == (1, [])
-    assert "another pdflake run" in err
+        answer = review(lake, "accept", "sums.pdf", "--note", "seen", "--reviewer", "Ann")
+        assert (answer["status"], answer["committed"], rows(lake, "reviews")) == ("ok", False, [])
+        assert review(lake)["waiting"] == 2
+    review(lake, "accept", "drafty.pdf")
+    assert {"note": "seen", "reviewer": "Ann"} in rows(lake, "reviews", "note, reviewer")
+    assert published(lake, "sums.pdf")
+    assert not list(lake.glob("_pdflake/pending/*"))
+
+
+def test_a_verdict_is_listed_and_can_be_undone(lake):
+    review(lake, "reject", "good.pdf", "--reviewer", "Ann", "--note", "old")
+    assert "good.pdf: by Ann (old)" in cli("review", "rejected", "--lake", lake)[1]
+    assert review(lake, "undo", "good.pdf", "--reviewer", "Bob")["status"] == "ok"
+    assert published(lake, "good.pdf")
+    [entry] = review(lake, "history")["history"]
+    assert (entry["what"], entry["state"], entry["undone_by"]) == ("rejected the document", "undone", "Bob")
+    assert review(lake, "rejected")["rejected"] == 0
+    assert "no verdict or correction to undo" in cli("review", "undo", "good.pdf", "--lake", lake)[2]
+
+
+def test_tables_are_drawn_for_grading_and_a_later_grade_replaces_the_first(lake):
+    [table] = review(lake, "grade")["sample"]
+    assert "Grain\t10" in review(lake, "show", "sums.pdf", "--table", table["table_id"])["text"]
+    for grade in ("--right", "--wrong"):
+        review(lake, "grade", "sums.pdf", "--table", table["table_id"], grade, "--reviewer", "Ann")
+    assert rows(lake, "grades", 'confidence, "right", reviewer') == [
+        {"confidence": table["confidence"], "right": False, "reviewer": "Ann"}
+    ]
+    assert review(lake, "grade")["sample"] == []
 
 
 @given(st.lists(st.booleans(), min_size=1))

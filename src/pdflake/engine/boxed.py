@@ -1,0 +1,61 @@
+"""Reading the table in a box that a reviewer has drawn."""
+
+from dataclasses import replace
+
+from pdflake.engine import pipeline
+from pdflake.engine.limits import read_drawings
+from pdflake.fonts.health import judge_fonts
+from pdflake.fonts.repair import repair_fonts
+from pdflake.layout.orientation import main_angle_and_size
+from pdflake.model import Box, Document, Page, Table, Word
+from pdflake.ocr.reading import read_by_ocr
+from pdflake.ocr.view import moved, tilt_back
+from pdflake.pdf.document import Pdf
+from pdflake.pdf.fonts import read_fonts
+from pdflake.pdf.frame import Frame
+from pdflake.pdf.opinions import SecondOpinions
+from pdflake.settings import Settings
+from pdflake.tables.finding import find_tables
+from pdflake.triage.pages import classify
+from pdflake.watermarks.aside import set_aside
+
+
+def text_layer_words(pdf: Pdf, number: int, settings: Settings) -> list[Word]:
+    [page] = read_drawings(pdf, [number], settings)
+    set_aside(pdf, [page], settings)
+    pipeline.read_words(pdf, page, page.drawing)
+    return page.drawing.words
+
+
+def table_in_box(pdf: Pdf, number: int, box: Box, settings: Settings) -> tuple[Table | None, list[Word]]:
+    """The table, if the words in the box make one, and all the page's words."""
+    page = _with_sound_words(pdf, number, settings)
+    # A skewed scan's words have been turned level, and the reviewer saw them tilted.
+    paper = Box(0, 0, page.width, page.height)
+    words = [replace(word, box=moved(word.box, page.skew, paper)) for word in page.drawing.words]
+    inside = [level for level, shown in zip(page.drawing.words, words, strict=True) if box.holds(shown.box)]
+    frame = Frame(page.width, page.height, main_angle_and_size(inside)[0])
+    tables, _ = find_tables(
+        frame.drawing(replace(page.drawing, words=inside)), SecondOpinions(None, number, frame, settings)
+    )
+    if not (table := max(tables, key=lambda table: len(table.cells), default=None)):
+        return None, words
+    for cell in table.cells:
+        cell.box = frame.inverse.box(cell.box)
+    tilt_back(Document("", pdf.page_count, pages=[page], tables=[table]))
+    return Table(table.cells, table.method, table.confidence), words
+
+
+def _with_sound_words(pdf: Pdf, number: int, settings: Settings) -> Page:
+    """The page by the route that a run gives it, up to its layout."""
+    [page] = read_drawings(pdf, [number], settings)
+    set_aside(pdf, [page], settings)
+    broken, fonts = judge_fonts(pdf, [page], settings), read_fonts(pdf)
+    pipeline.note_health(fonts, broken)
+    classify(pdf, page, broken.keys(), settings)
+    if page.route == "repair":
+        repair_fonts(pdf, [page], fonts, settings)
+    if page.route == "ocr":
+        read_by_ocr(pdf, page, {font.name for font in fonts if font.health != "ok" and not font.repair}, settings, None)
+    pipeline.read_words(pdf, page, page.drawing)
+    return page

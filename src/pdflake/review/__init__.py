@@ -1,0 +1,1 @@
+"""Reviewing: taking verdicts, corrections and grades at any time, and committing all that follows from them."""
