@@ -41,6 +41,8 @@ def test_paths_in_the_file_start_at_its_folder(tmp_path):
     (tmp_path / "jobs").mkdir()
     (tmp_path / "jobs" / "night.toml").write_text('lake = "lake"')
     assert load_settings("jobs/night.toml").lake == str(tmp_path / "jobs" / "lake")
+    (tmp_path / "jobs" / "night.toml").write_text('lake = ""')
+    assert load_settings("jobs/night.toml").lake is None
 
 
 @pytest.mark.parametrize(

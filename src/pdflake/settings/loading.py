@@ -54,6 +54,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def _from_file(path: Path) -> dict[str, Any]:
     values = {key.lower().replace("-", "_"): value for key, value in read_toml(path).items()}
+    values = {key: value for key, value in values.items() if not (key in PATH_KEYS and value == "")}
     for key in PATH_KEYS:
         section, _, name = key.rpartition(".")
         table = values.get(section) if section else values

@@ -23,7 +23,6 @@ from pdflake.pdf.file_types import (
 from pdflake.settings import Settings
 from pdflake.settings.limits import LimitSettings
 from pdflake.sources.archives import read_tar, read_zip
-from pdflake.sources.mail import read_eml, read_msg
 from pdflake.sources.members import Container, Member
 
 # Whatever its ratio, an archive may unpack to this many bytes: a few blank, uncompressed scans shrink a thousandfold.
@@ -93,6 +92,8 @@ def _opened(file: IO[bytes], settings: Settings) -> Iterator[tuple[str, Containe
         elif kind in ("tar", "tar.gz"):
             yield kind, read_tar(file, is_packed=kind == "tar.gz")
         elif kind in CONTAINERS:
+            from pdflake.sources.mail import read_eml, read_msg
+
             yield kind, read_eml(file) if kind == "eml" else read_msg(file)
         else:
             raise DocumentError("the file is no archive or e-mail")

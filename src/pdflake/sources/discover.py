@@ -2,6 +2,7 @@
 
 import glob
 import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import partial
@@ -70,6 +71,10 @@ def one_file(place: str, folder: Path) -> Source:
     path = folder / os.path.expanduser(place)  # noqa: PTH111 (Path.expanduser refuses a name such as ~draft.pdf)
     if "\\" in place and not os.path.lexists(path := local_path(str(path))):
         path = folder / place.replace("\\", "/")
+    if not (place.isascii() or os.path.lexists(path)):
+        # macOS writes й and é as two characters, and a keyboard as one.
+        forms = (folder / unicodedata.normalize(form, place.replace("\\", "/")) for form in ("NFC", "NFD"))
+        path = next(filter(os.path.lexists, forms), path)
     return Source.local(absolute(path))
 
 

@@ -14,6 +14,12 @@ from functools import partial
 from typing import IO, Any
 from urllib.parse import unquote
 
+from olefile import OleFileIO
+from oxmsg import Message as Outlook
+from oxmsg.attachment import Attachment
+from oxmsg.domain.model import UnrecognizedCodePageError, UnsupportedEncodingError
+from oxmsg.storage import Storage
+
 from pdflake.errors import DocumentError
 from pdflake.model import Finding
 from pdflake.sources.members import Container, Member
@@ -25,6 +31,8 @@ MISLABELLED = re.compile(r"(?i)(?<==\?)gb2312(?=\?)")
 # An Outlook attachment's properties: its 8.3 name, and flags of which one says that the body shows it.
 SHORT_NAME, ATTACH_FLAGS, SHOWN_IN_BODY = 0x3704, 0x3714, 0x4
 SENDER_NAME, SENDER_SMTP_ADDRESS, DELIVERY_TIME = 0x0C1A, 0x5D01, 0x0E06
+# What oxmsg raises for text that it cannot decode, which must not cost the attachments.
+UNDECODABLE = (UnicodeError, LookupError, OverflowError, UnrecognizedCodePageError, UnsupportedEncodingError)
 
 
 def read_eml(file: IO[bytes]) -> Container:
@@ -46,21 +54,24 @@ def read_eml(file: IO[bytes]) -> Container:
 
 
 def read_msg(file: IO[bytes]) -> Container:
-    from olefile import OleFileIO
-    from oxmsg import Message as Outlook
-    from oxmsg.storage import Storage
-
     with OleFileIO(file) as ole:
         if not ole.exists("__properties_version1.0"):
             raise DocumentError("the file is an Office document, not a PDF")
         root = Storage.from_ole(ole)
-    message = Outlook(root)
+    container = Container(_outlook_attachments(root))
+    try:
+        container.metadata = _outlook_metadata(Outlook(root))
+    except UNDECODABLE:
+        container.findings.append(Finding("damaged_part", "warning", "the sender and subject cannot be decoded"))
+    return container
+
+
+def _outlook_metadata(message: Any) -> dict[str, str]:
     sender, properties = message.sender, message.properties
     # Inside a company, Exchange gives a directory entry in place of the address.
     if "</o=" in (sender or "").lower() and (address := properties.str_prop_value(SENDER_SMTP_ADDRESS)):
         sender = f"{properties.str_prop_value(SENDER_NAME) or ''} <{address}>"
-    sent = message.sent_date or properties.date_prop_value(DELIVERY_TIME)
-    return Container(_outlook_attachments(root), _metadata(sender, sent, message.subject))
+    return _metadata(sender, message.sent_date or properties.date_prop_value(DELIVERY_TIME), message.subject)
 
 
 def _metadata(sender: str | None, sent: datetime | None, subject: str) -> dict[str, str]:
@@ -118,15 +129,15 @@ def _unfolded(header: str) -> str:
 
 def _outlook_attachments(storage: Any) -> Iterator[Member]:
     """A forwarded message is no file of its own here, so its attachments count as those of the outer one."""
-    from oxmsg.attachment import Attachment
-
     for inner in storage.iter_attachment_storages():
         attachment = Attachment(inner)
         properties = attachment.properties
         if forwarded := next((each for each in inner.storages if each.name == "__substg1.0_3701000D"), None):
             yield from _outlook_attachments(forwarded)
             continue
-        name = (attachment.file_name or properties.str_prop_value(SHORT_NAME) or "attachment").rstrip("\0")
+        name = "attachment"
+        with contextlib.suppress(*UNDECODABLE):
+            name = (attachment.file_name or properties.str_prop_value(SHORT_NAME) or name).rstrip("\0")
         is_shown = bool((properties.int_prop_value(ATTACH_FLAGS) or 0) & SHOWN_IN_BODY)
         is_picture = (mimetypes.guess_type(name)[0] or "").startswith("image/")
         yield _member(name, attachment.file_bytes or b"", is_shown=is_shown and is_picture)

@@ -191,3 +191,9 @@ def test_damage_gives_members_or_a_plain_error(kind, changes):
         assert str(error).startswith(("the ", "it "))
     else:
         assert all(members.values())
+
+
+def test_outlook_text_that_does_not_decode_costs_no_attachment():
+    half_an_emoji = "\ud83d".encode("utf-16-le", "surrogatepass")
+    document, members = read(outlook({"ё.pdf": A}).replace("ё".encode("utf-16-le"), half_an_emoji))
+    assert (members, [finding.check for finding in document.findings]) == ({"attachment": A}, ["damaged_part"])

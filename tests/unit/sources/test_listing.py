@@ -112,3 +112,15 @@ def test_a_missing_file_is_unreachable_and_a_pipe_is_not_waited_for():
     os.mkfifo("pipe.pdf")
     with pytest.raises(DocumentError, match="not a regular file"):
         fetch(listing("pipe.pdf").files[0], Path(), SETTINGS)
+
+
+def test_images_are_read_when_they_are_named_or_asked_for():
+    make("in/a.pdf", "in/b.TIF", "in/c.tar.gz", "in/d.eml")
+
+    def initials(name, containers=False, **settings):
+        return "".join(
+            file.name[0] for file in list_sources([name], parse_settings(settings), containers=containers).files
+        )
+
+    assert (initials("in"), initials("in", containers=True), initials("in", images=True)) == ("a", "acd", "ab")
+    assert initials("in/b.TIF") == initials("in/*.TIF") == "b"

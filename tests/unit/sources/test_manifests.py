@@ -159,3 +159,8 @@ def test_cells_that_are_hyperlinks(header):
     found = listed(name="list.xlsx")
     assert [name for name, _ in found] == ["a.pdf", "b.pdf", "c 1.pdf", "d.pdf"]
     assert [extra.get("code") for _, extra in found] == ["7" if header else None] * 4
+
+
+def test_a_typed_name_finds_the_file_that_macos_wrote():
+    Path("и\u0306од.pdf").touch()
+    assert listed("path\nйод.pdf") == [("и\u0306од.pdf", {})]
