@@ -37,6 +37,7 @@ def add_running(parser: argparse.ArgumentParser, *, incremental: bool = True) ->
     if incremental:
         group.add_argument("--dask", metavar="ADDRESS", help="run batches on this Dask cluster")
         group.add_argument("--manifest-encoding", metavar="NAME", help="such as gbk or cp1251 (default: detected)")
+        _switch(group, "--images", "also read the TIFF, JPEG and PNG files in folders, as scans")
         _switch(group, "--prune", "remove documents whose source is gone")
         _switch(group, "--retry-failed", "read failed and quarantined documents again")
         _switch(group, "--reprocess", "read every document again")
