@@ -7,7 +7,7 @@ from pdflake.errors import DocumentError
 from pdflake.layout.blocks import Layout
 from pdflake.model import Block, BlockKind, Box, Page, Word
 from pdflake.pdf.opinions import SecondOpinions
-from pdflake.settings.layout import load_strategy
+from pdflake.settings.functions import load_function
 
 KINDS = frozenset(get_args(BlockKind)) - {"table"}
 
@@ -22,7 +22,7 @@ def blocks_by_strategy(words: list[Word], tables: list[Block], page: Page, opini
 
 
 def _run(name: str, words: list[Word], page: Page) -> list[Block] | None:
-    strategy = load_strategy(name)
+    strategy = load_function(name)
     try:
         result = strategy([replace(word) for word in words], page)
         blocks = None if result is None else list(result)

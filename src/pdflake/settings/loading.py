@@ -14,7 +14,7 @@ from pdflake.settings.text_files import read_text
 
 PREFIX = "PDFLAKE_"
 DEFAULT_FILE = Path("pdflake.toml")
-PATH_KEYS = ("lake", "password_file", "work_dir", "checks.suites", "layout.strategy")
+PATH_KEYS = ("lake", "password_file", "work_dir", "checks.suites", "layout.strategy", "ocr_engine")
 # What a line that TOML refuses may have, and that is hard to see.
 TOML_HINTS = {
     r'"[^"]*\\': "text with a backslash, such as a Windows path, goes in single quotes",
@@ -58,8 +58,12 @@ def _from_file(path: Path) -> dict[str, Any]:
     for key in PATH_KEYS:
         section, _, name = key.rpartition(".")
         table = values.get(section) if section else values
-        # A strategy may also be named by its module, which is no path.
-        if isinstance(table, dict) and name in table and (name != "strategy" or ".py:" in str(table[name])):
+        # A function may also be named by its module, and an engine by a word, which are no paths.
+        if (
+            isinstance(table, dict)
+            and name in table
+            and (name not in ("strategy", "ocr_engine") or ".py:" in str(table[name]))
+        ):
             table[name] = _anchored(table[name], path.parent)
     return values
 

@@ -11,6 +11,7 @@ from pdflake.errors import UsageError
 from pdflake.settings.base import Section
 from pdflake.settings.checks import CheckSettings
 from pdflake.settings.download import DownloadSettings
+from pdflake.settings.functions import checked_name
 from pdflake.settings.layout import LayoutSettings
 from pdflake.settings.limits import LimitSettings
 from pdflake.settings.serve import LoadSettings, ServeSettings
@@ -32,7 +33,7 @@ class Settings(Section):
     workers: int = Field(default_factory=usable_cores, ge=1)
     effort: Annotated[Literal["fast", "balanced", "thorough"], AnyCase] = "balanced"
     ocr: Annotated[Literal["auto", "off", "force"], AnyCase] = "auto"
-    ocr_engine: Annotated[Literal["auto", "tesseract", "rapidocr"], AnyCase] = "auto"
+    ocr_engine: str = "auto"
     lang: str = "auto"
     dpi: int = Field(default=300, ge=72, le=1200)
     password_file: Annotated[Path, Absolute] | None = None
@@ -65,13 +66,22 @@ class Settings(Section):
             return str(Path(value).expanduser().absolute())
         return value
 
+    @field_validator("ocr_engine")
+    @classmethod
+    def _known_engine(cls, value: str) -> str:
+        if ":" in value:
+            return checked_name(value)
+        if value.strip().lower() not in ("auto", "tesseract", "rapidocr"):
+            raise ValueError("should be auto, tesseract, rapidocr, or your own module:function or file.py:function")
+        return value.strip().lower()
+
     @field_validator("lang", mode="before")
     @classmethod
     def _tesseract_codes(cls, value: Any) -> str:
         codes = re.split(r"[\s+,;]+", ("+".join(map(str, value)) if isinstance(value, list) else str(value)).strip())
-        if not all(re.fullmatch(r"[A-Za-z_]{3,}", code) for code in codes):
+        if not all(re.fullmatch(r"(script/)?[A-Za-z][A-Za-z0-9_-]{2,}", code) for code in codes):
             raise ValueError("should be auto, or Tesseract's names for languages, such as eng+rus or chi_sim")
-        return "+".join(codes).lower()
+        return "+".join(code.removeprefix("script/") for code in codes).lower()
 
     def lake_url(self) -> str:
         if not self.lake:
