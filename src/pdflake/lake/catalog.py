@@ -50,7 +50,7 @@ class Catalog:
             original = fresh.get(copy["doc_id"]) or self.by_id(copy["doc_id"])
             changed[copy["source"]] = original | {column: copy.get(column) for column in OF_SOURCE}
 
-        change = self._apply(changed, replaced)
+        change = self._apply(changed, set(fresh))  # new ones too, in case rows of theirs were left without a name
         held = pa.array([key for key, record in fresh.items() if record["status"] == "quarantined"], pa.string())
         for name, table in tables.items():
             if name in CONTENT and len(held):

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from pdflake.lake.schemas import SCHEMAS
-from pdflake.lake.store import SCHEMA_PART, Lake
-from pdflake.lake.writing import Writer, new_part_name
+from pdflake.lake.store import SCHEMA_PART
+from pdflake.lake.writer import Writer, new_part_name
 
 SMALL_BYTES = 2 << 20  # a larger part is worth its own file, and is never rewritten for its size
 MOST_SMALL_PARTS = 16  # of one table; merging less often would slow readers, and more often would rewrite more
@@ -17,24 +16,21 @@ MERGED_MEMORY_BYTES = 96 << 20
 
 def compact(writer: Writer) -> None:
     """Each merge is a commit of its own, in which the old parts go first, so that no reader sees a row twice."""
-    lake = writer.lake
-    for table in sorted({*lake.storage.folders(), *SCHEMAS}):
-        entries = lake.entries(table)
-        if entries.pop(f"{table}/{SCHEMA_PART}", None) is None:  # a folder that is not pdflake's
-            continue
-        small = {part: entry.size for part, entry in entries.items() if entry.size < SMALL_BYTES}
+    for table in writer.tables():
+        sizes = {part: writer.inventory[part].size for part in writer.parts(table) if not part.endswith(SCHEMA_PART)}
+        small = {part: size for part, size in sizes.items() if size < SMALL_BYTES}
         if len(small) > MOST_SMALL_PARTS:
-            for group in _groups(lake, small):
+            for group in _groups(writer, small):
                 if len(group) > 1:
                     rows = pa.concat_tables(group.values(), promote_options="default")
                     writer.commit_parts([*((part, None) for part in group), (f"{table}/{new_part_name()}", rows)])
 
 
-def _groups(lake: Lake, sizes: dict[str, int]) -> Iterator[dict[str, pa.Table]]:
+def _groups(writer: Writer, sizes: dict[str, int]) -> Iterator[dict[str, pa.Table]]:
     group: dict[str, pa.Table] = {}
     stored = held = 0
     for part in sorted(sizes, key=sizes.__getitem__):
-        group[part] = lake.read_part(part)
+        group[part] = writer.read_part(part)
         stored, held = stored + sizes[part], held + group[part].nbytes
         if stored >= MERGED_BYTES or held >= MERGED_MEMORY_BYTES:
             yield group

@@ -30,6 +30,7 @@ class LakeTable:
     columns: list[Columns]
     key: tuple[str, ...] = ()  # the columns that tell its rows apart
     content: bool = False  # read out of a document: it is replaced with it, and quarantined with it
+    by_people: bool = False  # no run could make its rows again, so each part has a spare copy
 
     @property
     def schema(self) -> pa.Schema:
@@ -188,7 +189,7 @@ _TABLES = [
         Columns("observed", TEXT, "The observed value of an expectation about a whole table"),
         Columns("validated_at", TIME),
     ]),
-    LakeTable("reviews", "person's [verdict](dashboard.md)", key=("review_id",), columns=[
+    LakeTable("reviews", "person's [verdict](dashboard.md)", key=("review_id",), by_people=True, columns=[
         Columns("review_id", TEXT),
         _DOC_ID,
         Columns("page", INT, "Null for the whole document"),
@@ -198,7 +199,8 @@ _TABLES = [
         Columns("reviewed_at", TIME),
         Columns("undoes", TEXT, "Of an `undo`, the `review_id` of the verdict that no longer counts"),
     ]),
-    LakeTable("corrections", "person's [correction](review.md#corrections)", key=("correction_id",), columns=[
+    LakeTable("corrections", "person's [correction](review.md#corrections)", key=("correction_id",),
+              by_people=True, columns=[
         Columns("correction_id", TEXT),
         _DOC_ID,
         _PAGE,
@@ -214,7 +216,7 @@ _TABLES = [
         Columns("row col", INT, "The cell that was chosen, as it was numbered then"),
         Columns("patch", TEXT, "What it takes to apply it again and to undo it, as JSON. Its form may change"),
     ]),
-    LakeTable("grades", "[graded table](review.md#grades)", key=("doc_id", "table_id"), columns=[
+    LakeTable("grades", "[graded table](review.md#grades)", key=("doc_id", "table_id"), by_people=True, columns=[
         _DOC_ID,
         Columns("table_id", TEXT),
         Columns("confidence", REAL, "The table's, when it was graded"),
@@ -253,10 +255,12 @@ _TABLES = [
 TABLES = {table.name: table for table in _TABLES}
 # What was read out of a document. For a quarantined one it is in `quarantined(table)` instead.
 CONTENT = tuple(table.name for table in _TABLES if table.content)
+QUARANTINE = "quarantine"
+KEPT_TWICE = frozenset(table.name for table in _TABLES if table.by_people)
 
 
 def quarantined(table: str) -> str:
-    return f"quarantine/{table}"
+    return f"{QUARANTINE}/{table}"
 
 
 def schema(**columns: pa.DataType) -> pa.Schema:
@@ -273,8 +277,14 @@ REFUSED_NAMES = frozenset(
 )
 # A recipe's name cannot hold a dot, so no other recipe's table ends in this.
 RECIPE_SUFFIX = ".recipe"
+# The table of every recipe starts with these.
+RECIPE_COLUMNS = ("doc_id", "source", "file_name", "page", "row", "run_id")
 
 
 def recipe_table(name: str) -> str:
     """The table of the recipe with this name. It gives way to a table of the lake's own."""
     return name + RECIPE_SUFFIX if name in TABLES else name
+
+
+def is_recipe_schema(stored: pa.Schema) -> bool:
+    return tuple(stored.names[: len(RECIPE_COLUMNS)]) == RECIPE_COLUMNS

@@ -1,28 +1,38 @@
 """Opening and reading a lake."""
 
 import contextlib
-import json
+import re
 import time
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 
-from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.lake.schemas import SCHEMAS
+from pdflake.errors import TransientError, UsageError
+from pdflake.lake.format import read_format
+from pdflake.lake.inventory import REPAIR_FILE, DamagedLakeError, Inventory, Part, damage, read_inventory
+from pdflake.lake.schemas import QUARANTINE, RECIPE_SUFFIX, REFUSED_NAMES, SCHEMAS, TABLES, is_recipe_schema
 from pdflake.lake.storage import PRIVATE, Entry, Storage
 from pdflake.lake.storage.folder import Folder
 from pdflake.sources.s3 import is_s3
 
-FORMAT_VERSION = 1
-FORMAT_FILE = f"{PRIVATE}/format.json"
 # A part with no rows, so that a table always has its schema. It sorts before every other part.
 SCHEMA_PART = "part-0-schema.parquet"
+PART_NAME = re.compile(r"/part-(0-schema|[0-9a-f]{32})\.parquet$")
 # A reader that meets a commit in progress looks again this often, for this long. A commit takes seconds at most.
 GLANCE_SECONDS, PATIENCE_SECONDS = 0.2, 30
+
+
+class Snapshot(NamedTuple):
+    """The lake as it stood between two commits."""
+
+    tables: dict[str, dict[str, Entry]]  # those in quarantine too
+    inventory: Inventory  # empty in format 1
 
 
 class Lake:
@@ -51,37 +61,61 @@ class Lake:
 
     def format(self) -> dict[str, Any]:
         """What the lake says about itself; nothing, where there is no lake yet."""
-        found = json.loads(self.storage.get(FORMAT_FILE) or "{}")
-        if (version := found.get("format_version", 0)) > FORMAT_VERSION:
-            raise PdflakeError(f"{self.url}: the lake has format {version}, newer than this pdflake reads; upgrade it")
-        return found
+        return read_format(self.storage)
 
     def tables(self) -> list[str]:
         """The published tables, harvests included."""
-        return sorted(folder for folder in self.storage.folders() if self.entries(folder))
+        return sorted(table for table in self._all_entries() if "/" not in table)
 
     def parts(self, table: str) -> list[str]:
         """The table's files, as paths under the lake."""
         return sorted(self.entries(table))
 
     def entries(self, table: str) -> dict[str, Entry]:
-        return {path: entry for path, entry in self.storage.listing(table).items() if path.endswith(".parquet")}
+        """Until a writer has moved them, a recipe's parts may lie in the folder of a table that has taken its name."""
+        found, name = self._files_in(table), table.removesuffix(RECIPE_SUFFIX)
+        if name not in TABLES or name in REFUSED_NAMES or name in self._given_tables:
+            return found
+        shared = self._files_in(name)
+        of_recipe = {path: entry for path, entry in shared.items() if is_recipe_schema(self.stored_schema(path))}
+        return found | of_recipe if name != table else {path: found[path] for path in found.keys() - of_recipe}
 
-    def snapshot(self) -> dict[str, dict[str, Entry]]:
-        """Each published table's parts as they stood between two commits."""
-        deadline, earlier = time.monotonic() + PATIENCE_SECONDS, None
-        while time.monotonic() < deadline:
-            now = {folder: parts for folder in sorted(self.storage.folders()) if (parts := self.entries(folder))}
-            if now == earlier:
-                return now
-            earlier = None if self.storage.pending() else now
-            if earlier is None:
+    def files(self) -> dict[str, Entry]:
+        """Every part of every table, by path. A folder that is not pdflake's is left out."""
+        names = {*self.storage.folders(), *self.storage.folders(QUARANTINE)} - {QUARANTINE, PRIVATE}
+        folders = {folder: self._files_in(folder) for folder in sorted(names)}
+        ours = [found for folder, found in folders.items() if folder in SCHEMAS or any(map(PART_NAME.search, found))]
+        return {path: entry for found in ours for path, entry in found.items()}
+
+    def check(self) -> Snapshot:
+        """Compare the names and sizes of the files with the record, and raise `DamagedLakeError`. It takes no lock."""
+        deadline, earlier, inventory = time.monotonic() + PATIENCE_SECONDS, None, None
+        while (now := self._all_entries()) != earlier:
+            if time.monotonic() > deadline:
+                raise TransientError(f"{self.url}: a commit to this lake has not finished; try again")
+            if self.storage.pending():
+                earlier = None
                 time.sleep(GLANCE_SECONDS)
-        raise TransientError(f"{self.url}: a commit to this lake has not finished; try again")
+            else:
+                has_record = self.format().get("format_version", 1) > 1
+                earlier, inventory = now, read_inventory(self.storage) if has_record else None
+        if inventory is not None:
+            self.refuse_damage(inventory, {path: entry for parts in now.values() for path, entry in parts.items()})
+        return Snapshot(now, inventory or {})
+
+    def refuse_damage(self, inventory: Inventory, files: dict[str, Entry]) -> None:
+        causes = damage(inventory, files)
+        if self.storage.entry(REPAIR_FILE):
+            causes[REPAIR_FILE] = "is from a repair that did not finish"
+        if causes:
+            raise DamagedLakeError(self.url, causes)
 
     def dataset(self, table: str, parts: Sequence[str] | None = None) -> ds.Dataset:
         """The table, or some of its parts, for a scan by Arrow or DuckDB."""
-        return self._dataset(self.parts(table) if parts is None else parts, SCHEMAS.get(table))
+        parts = self.parts(table) if parts is None else parts
+        schema = SCHEMAS.get(table) or (self.stored_schema(parts[0]) if parts else pa.schema([]))
+        paths, filesystem = self.storage.for_arrow(parts)
+        return ds.FileSystemDataset.from_paths(paths, schema, ds.ParquetFileFormat(), filesystem)
 
     def read(self, table: str, columns: Sequence[str] | None = None, **where: Collection[str]) -> pa.Table:
         """Rows of a table, as in `read("pages", ["text"], doc_id=ids)`."""
@@ -94,23 +128,50 @@ class Lake:
                 return self.dataset(table, sorted(entries)).to_table(list(columns) if columns else None, filter=wanted)
             except (OSError, pa.ArrowInvalid):
                 if self.entries(table) == entries:  # otherwise a writer replaced a part during the scan
+                    for part in entries:
+                        self.read_part(part)  # names the file at fault
                     raise
 
-    def read_part(self, part: str) -> pa.Table:
-        """One part with the columns that it was written with, even those that only a later release knows."""
-        return self._dataset([part], None).to_table()
+    def read_part(self, part: str, recorded: Part | None = None) -> pa.Table:
+        """One part with the columns that it was written with. Raises `DamagedLakeError`."""
+        return self.parse_part(part, self.storage.get(part), recorded)
+
+    def parse_part(self, part: str, data: bytes | None, recorded: Part | None = None) -> pa.Table:
+        if data is None or (recorded and not recorded.matches(data)):
+            raise DamagedLakeError(self.url, {part: "is missing" if data is None else "is not as it was written"})
+        try:
+            return pq.ParquetFile(pa.BufferReader(data)).read()
+        except (OSError, ValueError):
+            raise DamagedLakeError(self.url, {part: "cannot be read"}) from None
 
     def stored_schema(self, part: str) -> pa.Schema:
-        return self._dataset([part], None).schema
+        (path,), filesystem = self.storage.for_arrow([part])
+        try:
+            with filesystem.open_input_file(path) as file:
+                return pq.read_schema(file)
+        except (OSError, ValueError):
+            return self.read_part(part).schema  # which names the file
 
     def put_file(self, path: str, data: bytes) -> str:
         """Store a file that is no table, such as a report, outside the journal. Gives its path or URL."""
         self.storage.put(path, data)
         return f"{self.url.rstrip('/')}/{path}"
 
-    def _dataset(self, parts: Sequence[str], schema: pa.Schema | None) -> ds.Dataset:
-        paths, filesystem = self.storage.for_arrow(parts)
-        return ds.dataset(paths, schema, "parquet", filesystem)
+    @cached_property
+    def _given_tables(self) -> set[str]:
+        """The lake's own tables as of its last upgrade. If another has happened since, reading is only slower."""
+        return set(self.format().get("columns", ()))
+
+    def _files_in(self, folder: str) -> dict[str, Entry]:
+        return {path: entry for path, entry in self.storage.listing(folder).items() if path.endswith(".parquet")}
+
+    def _all_entries(self) -> dict[str, dict[str, Entry]]:
+        tables: dict[str, dict[str, Entry]] = {}
+        for path, entry in self.files().items():
+            tables.setdefault(path.rpartition("/")[0], {})[path] = entry
+        for name in tables.keys() & (TABLES.keys() - REFUSED_NAMES - self._given_tables):
+            tables |= {table: self.entries(table) for table in (name, name + RECIPE_SUFFIX)}
+        return {table: parts for table, parts in tables.items() if parts}
 
 
 def _storage(url: str) -> Storage:

@@ -34,16 +34,9 @@ def split(url: str) -> tuple[str, str]:
 
 
 def client() -> Any:
-    return _connection()[1]
-
-
-def filesystem(bucket: str) -> Any:
-    """Arrow's view of the same server with the same keys, for Parquet scans that fetch only what they need."""
-    session, s3 = _connection()
-    keys = session.get_credentials().get_frozen_credentials()
-    endpoint = s3.meta.endpoint_url
-    own_server = None if endpoint.endswith(".amazonaws.com") else endpoint
-    return _filesystem(keys.access_key, keys.secret_key, keys.token, _region(s3, bucket), own_server)
+    """The one client, for sources and for the lake's reads and writes."""
+    with _lock:
+        return _connect(frozenset(item for item in os.environ.items() if item[0].startswith("AWS_")))
 
 
 def objects(bucket: str, prefix: str) -> Iterator[dict[str, Any]]:
@@ -76,13 +69,8 @@ def explained(url: str) -> Iterator[None]:
         raise UsageError(f"{url}: {error}") from None
 
 
-def _connection() -> tuple[Any, Any]:
-    with _lock:
-        return _connect(frozenset(item for item in os.environ.items() if item[0].startswith("AWS_")))
-
-
 @lru_cache(1)
-def _connect(_variables: frozenset[tuple[str, str]]) -> tuple[Any, Any]:
+def _connect(_variables: frozenset[tuple[str, str]]) -> Any:
     try:
         import boto3
         from botocore.config import Config
@@ -96,36 +84,6 @@ def _connect(_variables: frozenset[tuple[str, str]]) -> tuple[Any, Any]:
         max_pool_connections=CONNECTIONS,
     )
     try:
-        session = boto3.Session(region_name=os.environ.get("AWS_REGION"))
-        return session, session.client("s3", config=config)
+        return boto3.Session(region_name=os.environ.get("AWS_REGION")).client("s3", config=config)
     except (BotoCoreError, ValueError) as error:
         raise UsageError(f"the AWS settings are wrong: {error}") from None
-
-
-@lru_cache
-def _region(s3: Any, bucket: str) -> str:
-    """boto3 follows a bucket to its region, and Arrow must be told it. S3 names it even when it refuses the request."""
-    with explained(f"s3://{bucket}"):
-        try:
-            answer = s3.head_bucket(Bucket=bucket)
-        except s3.exceptions.ClientError as error:
-            if status(error) != 403:
-                raise
-            answer = error.response
-    return str(answer["ResponseMetadata"]["HTTPHeaders"].get("x-amz-bucket-region") or s3.meta.region_name)
-
-
-@lru_cache(1)
-def _filesystem(access_key: str, secret_key: str, token: str | None, region: str, endpoint: str | None) -> Any:
-    from pyarrow.fs import AwsStandardS3RetryStrategy, S3FileSystem
-
-    return S3FileSystem(
-        access_key=access_key,
-        secret_key=secret_key,
-        session_token=token,
-        region=region,
-        endpoint_override=endpoint,
-        connect_timeout=CONNECT_SECONDS,
-        request_timeout=READ_SECONDS,
-        retry_strategy=AwsStandardS3RetryStrategy(ATTEMPTS),
-    )

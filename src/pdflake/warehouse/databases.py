@@ -14,6 +14,8 @@ from pdflake.errors import PdflakeError, TransientError, UsageError
 from pdflake.settings.redaction import MASK
 
 CONNECT_SECONDS = 20
+# The oldest DuckDB that pdflake admits. Left to itself, DuckDB 2 makes a file that no DuckDB 1 opens.
+DUCKDB_FORMAT = "v1.4.0"
 # The key of the advisory lock that makes loads into one database take turns: "pdflake" in ASCII.
 LOAD_LOCK = 0x7064666C616B65
 # SQLSTATE classes: connection, deadlock or serialisation, resources, lock not available, shutdown or cancellation.
@@ -37,6 +39,9 @@ class Warehouse(Protocol):
     types: ClassVar[dict[str, str]]  # where its SQL names differ from the standard's
     scans_fast: ClassVar[bool]  # a column store, which gains nothing from an index for bulk deletes
 
+    def fold(self, name: str) -> str:
+        """The form in which two names are the same to it."""
+
     def execute(self, sql: str) -> None: ...
 
     def query(self, sql: str) -> list[tuple[Any, ...]]: ...
@@ -50,6 +55,9 @@ class Postgres:
 
     def __init__(self, name: str, cursor: Any) -> None:
         self.name, self._cursor = name, cursor
+
+    def fold(self, name: str) -> str:
+        return name
 
     def execute(self, sql: str) -> None:
         self._cursor.execute(sql)
@@ -67,6 +75,9 @@ class DuckDB:
 
     def __init__(self, name: str, connection: Any) -> None:
         self.name, self._connection = name, connection
+
+    def fold(self, name: str) -> str:
+        return name.encode().lower().decode()  # only ASCII letters lose their case, quoted or not
 
     def execute(self, sql: str) -> None:
         self._connection.execute(sql)
@@ -101,15 +112,22 @@ def duckdb_path(rest: str, start: Path = Path()) -> Path:
     return rooted if not near.parent.is_dir() and rooted.parent.is_dir() else near
 
 
+def in_memory() -> Any:
+    import duckdb
+
+    return duckdb.connect(config={"autoinstall_known_extensions": False})
+
+
 @contextlib.contextmanager
 def _duckdb(path: Path) -> Iterator[Warehouse]:
     import duckdb
 
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
+        options = "TYPE duckdb" if path.exists() else f"TYPE duckdb, STORAGE_VERSION '{DUCKDB_FORMAT}'"
+        with in_memory() as connection:
             # Attached under a fixed name, because a file named like the schema would make table names ambiguous.
-            connection.execute(f"ATTACH {literal(str(path))} AS _pdflake (TYPE duckdb); USE _pdflake; BEGIN")
+            connection.execute(f"ATTACH {literal(str(path))} AS _pdflake ({options}); USE _pdflake; BEGIN")
             yield DuckDB(str(path), connection)
             connection.execute("COMMIT")
     except duckdb.Error as error:

@@ -1,41 +1,31 @@
 """Bringing a warehouse up to date with a lake, in one transaction.
 
-Every change to a lake adds, rewrites or removes whole parts. So each warehouse row names its part, the warehouse lists
-the parts that it holds, and a load is the difference between that list and the lake's. It needs to know nothing of
-what the change meant: a replaced document, a verdict and a new recipe all look the same.
+Every change to a lake adds, rewrites or removes whole parts. The warehouse lists the parts that it holds, with the
+groups of rows in each, and a load moves the groups by which the changed parts differ. It needs to know nothing of what
+the change meant: a replaced document, a verdict and a new recipe all look the same.
 """
 
-import hashlib
 import json
 import time
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.lake.schemas import SCHEMAS, TABLES
+from pdflake.errors import TransientError, UsageError
+from pdflake.lake.rows import conform
+from pdflake.lake.schemas import RECIPE_COLUMNS, SCHEMAS, recipe_table
 from pdflake.lake.storage import Entry
-from pdflake.lake.store import SCHEMA_PART, Lake
-from pdflake.warehouse.databases import Warehouse, literal, quote, transaction
+from pdflake.lake.store import Lake
+from pdflake.warehouse.databases import Warehouse, in_memory, literal, quote, transaction
+from pdflake.warehouse.ddl import PART, Shape, SqlTable, sql_names
+from pdflake.warehouse.groups import differing, group_of_each_row
+from pdflake.warehouse.history import note_load
 
-PART = "_part"
 HELD_TABLES, HELD_PARTS = "_pdflake_tables", "_pdflake_parts"
-NAME_BYTES = 63  # PostgreSQL cuts a longer name short, without a word
 ATTEMPTS = 3  # while a run is writing to the lake
-KEYS = {name: table.key for name, table in TABLES.items() if table.key}
-TYPES = {
-    pa.string(): "TEXT",
-    pa.large_string(): "TEXT",
-    pa.binary(): "BLOB",
-    pa.bool_(): "BOOLEAN",
-    pa.int32(): "INTEGER",
-    pa.int64(): "BIGINT",
-    pa.float64(): "DOUBLE PRECISION",
-    pa.date32(): "DATE",
-    pa.timestamp("us"): "TIMESTAMP",
-    pa.timestamp("us", "UTC"): "TIMESTAMPTZ",
-}
 
 
 @dataclass
@@ -53,6 +43,11 @@ class LoadSummary:
         return f"Loaded {self.warehouse}: {written:,} rows written, {deleted:,} deleted ({self.seconds:.1f} s)"
 
 
+class _HeldPart(NamedTuple):
+    stamp: str
+    groups: list[str]
+
+
 class _PartChangedError(TransientError):
     pass
 
@@ -64,154 +59,178 @@ def load_warehouse(lake_url: str, to: str, schema: str | None = None, *, replace
     lake = Lake.open(lake_url)
     while True:
         try:
-            with transaction(to) as warehouse:
-                summary = _Load(lake, warehouse, schema).run(replace)
+            with transaction(to) as warehouse, in_memory() as duckdb:
+                load = _Load(lake, warehouse, schema, duckdb)
+                summary = load.run(replace)
             summary.seconds = round(time.monotonic() - started, 3)
+            note_load(lake, summary.warehouse, load.snapshot.inventory)
             return summary
         except _PartChangedError:
             if (attempts := attempts + 1) == ATTEMPTS:
                 raise
 
 
-def sql_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """Each name as it is, unless it is too long or is taken in some letter case. Then it ends in a hash of itself."""
-    used, chosen = {name.lower() for name in taken}, []
-    for name in names:
-        if not 0 < len(raw := name.encode()) <= NAME_BYTES or name.lower() in used:
-            name = f"{raw[: NAME_BYTES - 9].decode(errors='ignore')}_{hashlib.sha256(raw).hexdigest()[:8]}"
-        used.add(name.lower())
-        chosen.append(name)
-    return chosen
-
-
 class _Load:
-    def __init__(self, lake: Lake, warehouse: Warehouse, schema: str | None) -> None:
-        self._lake, self._db = lake, warehouse
+    def __init__(self, lake: Lake, warehouse: Warehouse, schema: str | None, duckdb: Any) -> None:
+        self._lake, self._db, self._duckdb = lake, warehouse, duckdb
         self._summary = LoadSummary(lake.url, warehouse.name)
         self._schema = sql_names([schema or warehouse.query("SELECT current_schema()")[0][0] or "public"])[0]
-        self._tables, self._parts = self._path(HELD_TABLES), self._path(HELD_PARTS)
+        self._tables, self._parts = self._sql(HELD_TABLES), self._sql(HELD_PARTS)
         self._id = lake.format().get("id", "")
+        self.snapshot = lake.check()
 
     def run(self, replace: bool) -> LoadSummary:
         existing = self._prepare()
-        held = {row[0]: row[1:] for row in self._db.query(f"SELECT name, columns, lake, lake_id FROM {self._tables}")}
-        for _, url, lake_id in held.values():
+        held = self._held_tables(replace)
+        tables = {table: parts for table, parts in self.snapshot.tables.items() if "/" not in table}
+        earlier = {table: shape for table, shape in held.items() if self._db.fold(self._sql(table).name) in existing}
+        for table in tables.keys() - held.keys():
+            self._refuse_a_users(table, existing)
+        self._move_recipes(earlier)
+        parts = {} if replace else self._held_parts()
+        # A run in progress rewrites its row with every commit, so that table is read at once.
+        order = sorted(tables, key=lambda table: (table != "runs", table))
+        shapes = {table: self._bring_up(table, parts.get(table, {}), earlier.get(table)) for table in order}
+        for table in earlier.keys() - tables.keys():
+            self._sql(table).drop()
+        for table in held.keys() - tables.keys():
+            self._db.execute(f"DELETE FROM {self._parts.path} WHERE name = {literal(table)}")
+        self._tables.delete()
+        self._tables.append(pa.Table.from_pylist([
+            {"name": table, "columns": json.dumps(shape), "lake": self._lake.url, "lake_id": self._id}
+            for table, shape in shapes.items()
+        ]))  # fmt: skip
+        return self._summary
+
+    def _prepare(self) -> set[str]:
+        """Gives the schema's tables. Nothing is created that exists, since even trying needs the right to."""
+        db, fold = self._db, self._db.fold
+        schemas = "information_schema.schemata WHERE catalog_name = current_database()"
+        known = db.query(f"SELECT schema_name::text FROM {schemas}")
+        if stored := [name for (name,) in known if fold(name) == fold(self._schema)]:
+            self._schema = stored[0]
+        else:
+            db.execute(f"CREATE SCHEMA IF NOT EXISTS {quote(self._schema)}")
+        here = f"table_catalog = current_database() AND table_schema = {literal(self._schema)}"
+        listed = db.query(f"SELECT table_name::text FROM information_schema.tables WHERE {here}")
+        existing = {fold(name) for (name,) in listed}
+        if HELD_TABLES not in existing:
+            db.execute(f"CREATE TABLE {self._tables.path} (name TEXT, columns TEXT, lake TEXT, lake_id TEXT)")
+        grouped = f"{here} AND table_name = '{HELD_PARTS}' AND column_name = 'groups'"
+        if HELD_PARTS not in existing:
+            db.execute(f'CREATE TABLE {self._parts.path} (name TEXT, part TEXT, stamp TEXT, "groups" TEXT)')
+        elif not db.query(f"SELECT 1 FROM information_schema.columns WHERE {grouped}"):
+            db.execute(f'ALTER TABLE {self._parts.path} ADD COLUMN "groups" TEXT')
+        return existing
+
+    def _held_tables(self, replace: bool) -> dict[str, Shape]:
+        held = self._db.query(f"SELECT name, columns, lake, lake_id FROM {self._tables.path}")
+        for _, _, url, lake_id in held:
             if not replace and url != self._lake.url and not (lake_id and lake_id == self._id):
                 raise UsageError(
                     f"{self._db.name}: the schema {self._schema} holds another lake, {url}; "
                     "choose another with --schema, or overwrite it with --replace"
                 )
-        stamps: dict[str, dict[str, str]] = {}
-        for table, part, stamp in self._db.query(f"SELECT name, part, stamp FROM {self._parts}"):
-            stamps.setdefault(table, {})[part] = stamp
-        snapshot = self._lake.snapshot()
-        snapshot = {table: parts for table, parts in snapshot.items() if f"{table}/{SCHEMA_PART}" in parts}
-        shapes = {}
-        # A run in progress rewrites its row with every commit, so that table is read at once.
-        for table in sorted(snapshot, key=lambda table: table != "runs"):
-            name = sql_names([table])[0]
-            if name in existing and table not in held:
-                raise UsageError(
-                    f"{self._db.name}: the table {self._schema}.{name} exists and is not pdflake's; "
-                    "choose another schema with --schema"
-                )
-            earlier = json.loads(held[table][0]) if name in existing else None
-            shapes[table] = self._bring_up(table, snapshot[table], stamps.get(table, {}), earlier, replace)
-        for table in held.keys() - snapshot.keys():
-            self._db.execute(f"DROP TABLE IF EXISTS {self._path(sql_names([table])[0])}")
-            self._db.execute(f"DELETE FROM {self._parts} WHERE name = {literal(table)}")
-        self._db.execute(f"DELETE FROM {self._tables}")
-        self._note(HELD_TABLES, name=list(shapes), columns=[json.dumps(shape) for shape in shapes.values()],
-                   lake=[self._lake.url] * len(shapes), lake_id=[self._id] * len(shapes))  # fmt: skip
-        return self._summary
+        return {table: json.loads(shape) for table, shape, _, _ in held}
 
-    def _prepare(self) -> set[str]:
-        """Gives the schema's tables. Nothing is created that exists, since even trying needs the right to."""
-        schema, here = literal(self._schema), "catalog_name = current_database()"
-        if not self._db.query(f"SELECT 1 FROM information_schema.schemata WHERE {here} AND schema_name = {schema}"):
-            self._db.execute(f"CREATE SCHEMA IF NOT EXISTS {quote(self._schema)}")
-        listed = self._db.query(f"SELECT table_name::text FROM information_schema.tables WHERE table_schema = {schema}")
-        existing = {name for (name,) in listed}
-        if HELD_TABLES not in existing:
-            self._db.execute(f"CREATE TABLE {self._tables} (name TEXT, columns TEXT, lake TEXT, lake_id TEXT)")
-        if HELD_PARTS not in existing:
-            self._db.execute(f"CREATE TABLE {self._parts} (name TEXT, part TEXT, stamp TEXT)")
-        return existing
+    def _held_parts(self) -> dict[str, dict[str, _HeldPart]]:
+        """By table. One that was loaded with no groups is left out, and so is loaded again whole."""
+        held: dict[str, dict[str, _HeldPart]] = defaultdict(dict)
+        listed = self._db.query(f'SELECT name, part, stamp, "groups" FROM {self._parts.path}')
+        ungrouped = {table for table, _, _, groups in listed if groups is None}
+        for table, part, stamp, groups in listed:
+            if table not in ungrouped:
+                held[table][part] = _HeldPart(stamp, groups.split())
+        return held
 
-    def _bring_up(
-        self, table: str, parts: dict[str, Entry], held: dict[str, str], earlier: dict[str, str] | None, replace: bool
-    ) -> dict[str, str]:
-        """Gives the table's columns with their SQL types."""
-        name, schema = sql_names([table])[0], SCHEMAS.get(table) or self._lake.stored_schema(min(parts))
-        names = sql_names(schema.names, [PART, "tableoid", "xmin", "xmax", "cmin", "cmax", "ctid"])  # PostgreSQL's own
-        columns = {column: self._sql_type(table, field) for column, field in zip(names, schema, strict=True)}
-        columns[PART] = "TEXT"
-        kept = {part for part in parts if held.get(part) == parts[part].stamp and earlier == columns and not replace}
-        if stale := held.keys() - kept:
-            listed = ", ".join(map(literal, stale))
-            self._db.execute(f"DELETE FROM {self._parts} WHERE name = {literal(table)} AND part IN ({listed})")
-        if earlier and (stale or not kept):
-            listed = ", ".join(literal(_short(part)) for part in stale)
-            doomed = self._path(name) + (f" WHERE {PART} IN ({listed})" if kept else "")
-            if count := self._db.query(f"SELECT count(*) FROM {doomed}")[0][0]:
-                self._summary.deleted[table] = count
-                self._db.execute(f"DELETE FROM {doomed}")
-        created = earlier != columns and self._shape(table, name, earlier, columns)
-        fresh = sorted(parts.keys() - kept)
-        for part in fresh:
-            if (rows := self._read(table, part, parts[part])).num_rows:
-                rows = rows.rename_columns(names).append_column(PART, pa.repeat(_short(part), rows.num_rows))
-                self._db.append(self._schema, name, rows)
-                self._summary.written[table] = self._summary.written.get(table, 0) + rows.num_rows
-        self._note(HELD_PARTS, name=[table] * len(fresh), part=fresh, stamp=[parts[part].stamp for part in fresh])
+    def _refuse_a_users(self, table: str, existing: set[str]) -> None:
+        if self._db.fold(name := self._sql(table).name) in existing:
+            raise UsageError(
+                f"{self._db.name}: the table {self._schema}.{name} exists and is not pdflake's; "
+                "choose another schema with --schema"
+            )
+
+    def _move_recipes(self, earlier: dict[str, Shape]) -> None:
+        """A recipe's table gives way when the lake takes its name, as it has in the lake."""
+        for table, shape in list(earlier.items()):
+            moved = recipe_table(table)
+            if moved != table and moved not in earlier and tuple(shape)[: len(RECIPE_COLUMNS)] == RECIPE_COLUMNS:
+                self._sql(table).rename(self._sql(moved), shape)
+                earlier[moved] = earlier.pop(table)
+
+    def _bring_up(self, table: str, held: dict[str, _HeldPart], earlier: Shape | None) -> Shape:
+        target, entries = self._sql(table), self.snapshot.tables[table]
+        schema = SCHEMAS.get(table) or self._lake.stored_schema(min(entries))
+        shape = target.shape_of(schema)
+        if held and earlier == shape:
+            self._update(table, schema, shape, held)
+            return shape
+        self._count(self._summary.deleted, table, target.delete() if earlier else 0)
+        created = earlier != shape and target.reshape(earlier, shape)
+        self._db.execute(f"DELETE FROM {self._parts.path} WHERE name = {literal(table)}")
+        groups = {}
+        for part in sorted(entries):
+            groups[part] = _groups_in(rows := self._read(table, part, schema, shape))
+            self._append(table, rows)
+        self._note_parts(table, groups)
         if created:
-            self._index(table, name, columns)
-        return columns
+            target.index(shape)
+        return shape
 
-    def _shape(self, table: str, name: str, earlier: dict[str, str] | None, columns: dict[str, str]) -> bool:
-        """Give the table, which has no rows now, these columns. Says whether it was made anew."""
-        path = self._path(name)
-        if earlier and not self._db.scans_fast:  # in place, so that its grants and the views on it stay
-            changes = [f"DROP COLUMN {quote(column)}" for column in earlier if earlier[column] != columns.get(column)]
-            changes += [f"ADD COLUMN {quote(c)} {kind}" for c, kind in columns.items() if earlier.get(c) != kind]
-            self._db.execute(f"ALTER TABLE {path} {', '.join(changes)}")
-            return False
-        if earlier:  # DuckDB alters no table that has an index, and its views do not mind a table being replaced
-            self._db.execute(f"DROP TABLE {path}")
-        lines = [f"{quote(column)} {kind}" for column, kind in columns.items()]
-        if table in KEYS:
-            lines.append(f"PRIMARY KEY ({', '.join(map(quote, KEYS[table]))})")
-        self._db.execute(f"CREATE TABLE {path} ({', '.join(lines)})")
-        return True
+    def _update(self, table: str, schema: pa.Schema, shape: Shape, held: dict[str, _HeldPart]) -> None:
+        """Changed parts are read twice, because all that goes must go before a row with the same key arrives."""
+        entries = self.snapshot.tables[table]
+        kept = {
+            part: old.groups for part, old in held.items() if part in entries and old.stamp == _stamp(entries[part])
+        }
+        fresh = {part: _groups_in(self._read(table, part, schema, shape)) for part in entries.keys() - kept.keys()}
+        moving = differing([old.groups for old in held.values()], (kept | fresh).values())
+        if going := {group for old in held.values() for group in old.groups if group in moving}:
+            self._count(self._summary.deleted, table, self._sql(table).delete(going))
+        for part, groups in sorted((kept | fresh).items()):
+            if coming := moving.intersection(groups):
+                rows = self._read(table, part, schema, shape)
+                self._append(table, rows.filter(pc.is_in(rows[PART], pa.array(coming, pa.string()))))
+        if stale := ", ".join(map(literal, held.keys() - kept.keys())):
+            self._db.execute(f"DELETE FROM {self._parts.path} WHERE name = {literal(table)} AND part IN ({stale})")
+        self._note_parts(table, fresh)
 
-    def _index(self, table: str, name: str, columns: dict[str, str]) -> None:
-        wanted = {"doc_id"} - set(KEYS.get(table, ())[:1]) | (set() if self._db.scans_fast else {PART})
-        for column in sorted(wanted & columns.keys()):
-            index = sql_names([f"_pdflake_{name}_{column}"])[0]
-            self._db.execute(f"CREATE INDEX {quote(index)} ON {self._path(name)} ({column})")
-
-    def _read(self, table: str, part: str, entry: Entry) -> pa.Table:
+    def _read(self, table: str, part: str, schema: pa.Schema, shape: Shape) -> pa.Table:
+        """The part as the warehouse holds it."""
         try:
-            return self._lake.dataset(table, [part]).to_table()
+            rows = conform(self._lake.read_part(part, self.snapshot.inventory.get(part)), schema)
         finally:
-            if self._lake.storage.entry(part) != entry:
+            if self._lake.storage.entry(part) != self.snapshot.tables[table][part]:
                 raise _PartChangedError(f"{self._lake.url}: a run kept changing the lake; load it when the run ends")
+        return rows.append_column(PART, group_of_each_row(rows, self._duckdb)).rename_columns(list(shape))
 
-    def _sql_type(self, table: str, column: pa.Field) -> str:
-        if pa.types.is_decimal128(column.type):
-            return f"NUMERIC({column.type.precision}, {column.type.scale})"
-        if column.type not in TYPES:
-            raise PdflakeError(f"{self._lake.url}: {table}.{column.name} is {column.type}, which cannot be loaded")
-        return self._db.types.get(TYPES[column.type], TYPES[column.type])
+    def _append(self, table: str, rows: pa.Table) -> None:
+        if rows.num_rows:
+            self._sql(table).append(rows)
+            self._count(self._summary.written, table, rows.num_rows)
 
-    def _note(self, table: str, **columns: list[str]) -> None:
-        if (rows := pa.table(columns)).num_rows:
-            self._db.append(self._schema, table, rows)
+    def _note_parts(self, table: str, groups: dict[str, list[str]]) -> None:
+        entries = self.snapshot.tables[table]
+        notes = [
+            {"name": table, "part": part, "stamp": _stamp(entries[part]), "groups": " ".join(listed)}
+            for part, listed in groups.items()
+        ]
+        if notes:
+            self._parts.append(pa.Table.from_pylist(notes))
 
-    def _path(self, name: str) -> str:
-        return f"{quote(self._schema)}.{quote(name)}"
+    def _sql(self, table: str) -> SqlTable:
+        return SqlTable(self._db, self._schema, table)
+
+    @staticmethod
+    def _count(counts: dict[str, int], table: str, rows: int) -> None:
+        if rows:
+            counts[table] = counts.get(table, 0) + rows
 
 
-def _short(part: str) -> str:
-    """Every row carries this, so it is only as long as it must be to tell a table's parts apart."""
-    return hashlib.sha256(part.encode()).hexdigest()[:15]
+def _groups_in(rows: pa.Table) -> list[str]:
+    return list(rows[PART].unique().to_pylist())
+
+
+def _stamp(entry: Entry) -> str:
+    """Unlike the stamps of a release that knows no groups, so that such a release would load every row again."""
+    return f"groups:{entry.stamp}"

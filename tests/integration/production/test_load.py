@@ -10,17 +10,19 @@ import duckdb
 import pyarrow as pa
 import pytest
 from support.changes import forget, put
+from support.format1 import unpack
 from support.lakes import cli, ingest, rows
 from support.pdfs import table_pdf
 from support.prefect_server import free_port
 from support.services import PASSWORD
 
 from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.lake.schemas import NUMBER
+from pdflake.lake.schemas import NUMBER, SCHEMAS, TABLES
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change, writing
 from pdflake.warehouse import databases
-from pdflake.warehouse.loading import load_warehouse, sql_names
+from pdflake.warehouse.ddl import sql_names
+from pdflake.warehouse.loading import load_warehouse
 
 
 @dataclass
@@ -85,7 +87,8 @@ def test_only_what_changed_is_written(lake, db):
     assert (summary.written, summary.deleted) == ({"cells": 1, "documents": 1, "pages": 1}, {})
     put(lake, a="Aleph")
     forget(lake, "d")
-    load(lake, db)
+    summary = load(lake, db)
+    assert (summary.written["pages"], summary.deleted["pages"]) == (1, 2)  # not "b", which shared a part with "a"
     assert texts(db) == ["Aleph", "Бета", "丙"]
 
 
@@ -132,9 +135,55 @@ def test_a_harvest_keeps_awkward_names_and_follows_its_recipe(lake, db):
     assert db.sql(f"SELECT 1 FROM information_schema.tables WHERE table_name = '{name}'") == []
 
 
+def test_a_recipes_table_gives_way_with_its_rows_when_the_lake_takes_its_name(db, tmp_path, monkeypatch):
+    lake = unpack(tmp_path, "lake")
+    with monkeypatch.context() as earlier:
+        for registry in SCHEMAS, TABLES:
+            earlier.delitem(registry, "corrections")
+        load(lake, db)
+    db.sql("CREATE VIEW mine AS SELECT cargo FROM corrections")
+    with writing(str(lake)):
+        load(lake, db)
+    assert db.sql('SELECT cargo FROM "corrections.recipe" ORDER BY 1') == [("Grain",), ("Timber",)]
+    assert db.sql("SELECT correction_id FROM corrections") == []
+    assert isinstance(db, DuckFile) or len(db.sql("SELECT * FROM mine")) == 2
+
+
+def test_equal_rows_in_two_parts_are_counted(lake, db):
+    row = pa.table({"doc_id": ["x"], "n": [1]})
+    for expected in 1, 2, 3:
+        with writing(str(lake)) as writer:
+            writer.commit(Change({"notes": row}))
+        load(lake, db)
+        assert db.sql("SELECT count(*) FROM notes") == [(expected,)]
+
+
+def test_a_very_long_url_is_a_key_like_any_other(lake, db):
+    put(lake, a="Alpha")
+    load(lake, db)
+    url = "https://example.org/" + random.Random(3).randbytes(5000).hex()
+    for text in "Long", "Changed":
+        put(lake, **{url: text})
+        load(lake, db)
+        assert db.sql(f"SELECT doc_id FROM documents WHERE source = '{url}'") == [(f"id-{text}",)]
+    with pytest.raises(Exception, match=r"(?i)(duplicate|conflicting) key"):
+        db.sql("INSERT INTO documents SELECT * FROM documents")
+
+
+def test_duckdb_gets_a_file_that_its_oldest_admitted_version_opens_and_names_in_any_case(lake, tmp_path):
+    put(lake, a="Alpha")
+    db = DuckFile(tmp_path / "a.duckdb")
+    load(lake, db, schema="Reports")
+    assert load(lake, db, schema="REPORTS").written == {}
+    assert db.sql("SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'a'") == [("v1.4.0+",)]
+    db.sql("CREATE TABLE PAGES (mine TEXT)")
+    with pytest.raises(UsageError, match="not pdflake's"):
+        load(lake, db)
+
+
 def test_numbers_arrive_exact(lake, db):
     chance, exact = random.Random(1), Context(prec=38)
-    values = [Decimal(0), None] + [
+    values = [Decimal(0), None, Decimal("1000000000.25")] + [
         Decimal(chance.randrange(-(10**digits), 10**digits)).scaleb(chance.randint(-12, 25 - digits), exact)
         for digits in range(1, 38)
         for _ in range(40)
@@ -166,15 +215,15 @@ def test_a_connection_cut_mid_load_leaves_the_earlier_state(lake, postgres, monk
 
 def test_a_commit_during_a_load_is_not_half_loaded(lake, db, monkeypatch):
     put(lake, a="Alpha", b="Beta")
-    dataset = Lake.dataset
+    read_part = Lake.read_part
 
-    def interrupted(self, table, parts=None):
-        if table == "pages":
-            monkeypatch.setattr(Lake, "dataset", dataset)
+    def interrupted(self, part, *recorded):
+        if part.startswith("pages/"):
+            monkeypatch.setattr(Lake, "read_part", read_part)
             put(lake, a="Aleph")
-        return dataset(self, table, parts)
+        return read_part(self, part, *recorded)
 
-    monkeypatch.setattr(Lake, "dataset", interrupted)
+    monkeypatch.setattr(Lake, "read_part", interrupted)
     load(lake, db)
     for table in "documents", "pages", "cells":
         assert sorted(db.sql(f"SELECT doc_id FROM {table}")) == [("id-Aleph",), ("id-Beta",)]

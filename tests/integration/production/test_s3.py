@@ -1,12 +1,15 @@
 import os
+import random
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.dataset as ds
 import pytest
 from botocore.exceptions import ReadTimeoutError
+from pyarrow.fs import S3FileSystem
 from support import killed_s3
 from support.changes import change, put, texts
 from support.lakes import cli, ingest, rows
@@ -15,6 +18,7 @@ from support.prefect_server import free_port
 
 from pdflake.errors import DocumentError, PdflakeError, TransientError, UsageError
 from pdflake.lake import writing
+from pdflake.lake.repair import repair
 from pdflake.lake.storage import lease
 from pdflake.lake.store import Lake
 from pdflake.settings import parse_settings
@@ -58,7 +62,10 @@ def test_from_a_bucket_to_a_bucket_gives_the_rows_of_a_local_run(bucket, inbox, 
     assert (sum(again["documents"].values()), again["unchanged"], again["pruned"]) == (1, 1, 1)
 
     ingest(inbox, lake, "--workers", "1")
-    plain = ds.dataset(f"{bucket}/my lake/pages", filesystem=s3.filesystem(bucket)).to_table()
+    arrows_own = S3FileSystem(
+        access_key="test", secret_key="test-secret", region="us-east-1", endpoint_override=s3.client().meta.endpoint_url
+    )
+    plain = ds.dataset(f"{bucket}/my lake/pages", filesystem=arrows_own).to_table()
     assert plain.sort_by("doc_id").to_pylist() == rows(lake, "pages")
     assert load_warehouse(url, "duckdb:///a.db").written["pages"] == 2
     assert cli("export", "--lake", url, "--format", "md", "--out", "out")[0] == 0
@@ -66,9 +73,25 @@ def test_from_a_bucket_to_a_bucket_gives_the_rows_of_a_local_run(bucket, inbox, 
     assert not list((tmp_path / "cache").rglob("*.pdf"))
 
 
-def test_arrow_is_told_the_region_of_the_bucket(bucket):
-    s3.client().create_bucket(Bucket=f"{bucket}eu", CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
-    assert s3.filesystem(f"{bucket}eu").region == "eu-west-1"
+def test_scans_go_through_the_client_that_writes_and_fetch_only_their_columns(bucket, hook):
+    url, text, fetched = f"s3://{bucket}/lake", random.Random(1).randbytes(1 << 20).hex(), []
+    with writing.writing(url) as writer:
+        writer.commit(writing.Change({"pages": pa.table({"doc_id": ["a"], "text": [text]})}))
+    hook("after-call.s3.GetObject", lambda parsed, **_: fetched.append(parsed["ContentLength"]))
+    assert Lake(url).read("pages", ["doc_id"]).to_pylist() == [{"doc_id": "a"}]
+    assert 0 < sum(fetched) < 1 << 19
+    assert Lake(url).read("pages", ["text"]).to_pylist() == [{"text": text}]
+
+
+def test_a_damaged_lake_in_a_bucket_is_refused_and_repaired(bucket):
+    put(url := f"s3://{bucket}/lake", a="Alpha")
+    upload(bucket, part := keys(bucket, "lake/cells/")[-1])
+    for attempt in lambda: put(url, b="Beta"), lambda: Lake(url).read("cells"):
+        with pytest.raises(PdflakeError, match=part.removeprefix("lake/")):
+            attempt()
+    assert repair(url).documents_to_read == 1
+    put(url, a="Alpha")
+    assert texts(Lake.open(url)) == {"a": "Alpha"}
 
 
 def test_a_listing_of_more_than_a_thousand_keys(bucket):

@@ -7,6 +7,7 @@ from support.lakes import rows
 from pdflake.errors import UsageError
 from pdflake.lake import compaction
 from pdflake.lake.compaction import MOST_SMALL_PARTS, compact
+from pdflake.lake.format import COLUMNS
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import journal
 from pdflake.lake.store import Lake
@@ -60,20 +61,21 @@ def test_merges_keep_to_their_size_and_the_warehouse_follows(lake, monkeypatch):
         assert 2 < len(writer.lake.parts("pages")) < len(MANY) / 2
         writer.commit(change(writer, n3="New"))
     summary = load_warehouse(str(lake), "duckdb:///a.db")
-    assert summary.written == summary.deleted
+    assert summary.written == summary.deleted == {"cells": 1, "documents": 1, "pages": 1}
     assert texts(writer.lake) == MANY | {"n3": "New"}
 
 
-def test_a_lake_from_an_earlier_release_gains_the_new_columns(lake):
-    put(lake, a="Alpha")
-    for path in (lake / "pages").iterdir():
-        table = pq.read_table(path).drop_columns("ink")
-        pq.write_table(table.append_column("later", pa.repeat(7, len(table))), path)
+def test_a_lake_from_an_earlier_release_gains_the_new_columns(lake, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setitem(SCHEMAS, "pages", pa.schema(list(SCHEMAS["pages"])[:-1]))
+        earlier.setitem(COLUMNS, "pages", dict(list(COLUMNS["pages"].items())[:-1]))
+        put(lake, a="Alpha")
+    assert {len(pq.read_schema(path)) for path in (lake / "pages").iterdir()} == {len(SCHEMAS["pages"]) - 1}
     put(lake, b="Beta")
-    assert {tuple(pq.read_schema(path).names[:13]) for path in (lake / "pages").iterdir()} == {
-        tuple(SCHEMAS["pages"].names[:13])
-    }
-    assert rows(lake, "pages", "text, ink") == [{"text": "Alpha", "ink": None}, {"text": "Beta", "ink": None}]
+    assert [pq.read_schema(path) for path in (lake / "pages").iterdir()] == [SCHEMAS["pages"]] * 3
+    assert [(list(row), row["text"]) for row in rows(lake, "pages")] == [
+        (SCHEMAS["pages"].names, text) for text in ("Alpha", "Beta")
+    ]
 
 
 def test_another_kind_of_url_is_no_lake():

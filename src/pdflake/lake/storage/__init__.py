@@ -5,12 +5,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-import pyarrow as pa
-
 PRIVATE = "_pdflake"
 
-# A path with the rows that go there, or None to delete it.
-Step = tuple[str, pa.Table | None]
+# A path with the bytes that go there, or None to delete it.
+Step = tuple[str, bytes | None]
 
 
 class Entry(NamedTuple):
@@ -43,6 +41,9 @@ class Storage(Protocol):
 
     def pending(self) -> bool:
         """Whether a commit has been made but not yet carried out to its end."""
+
+    def recover(self) -> None:
+        """Finish a commit that was cut short. The lock must be held."""
 
     def commit(self, steps: list[Step]) -> None:
         """Do the steps in order, and all or none. The lock must be held."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from pyarrow.fs import LocalFileSystem
 
 from pdflake.errors import PdflakeError, TransientError
 from pdflake.lake.storage import PRIVATE, Entry, Step
@@ -46,7 +47,7 @@ class Folder:
         write_durably(self._root / path, data)
 
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
-        return [f"{self._root}/{path}" for path in paths], None
+        return [f"{self._root.absolute()}/{path}" for path in paths], LocalFileSystem()
 
     @contextlib.contextmanager
     def locked(self, wait: float) -> Iterator[None]:
@@ -67,6 +68,9 @@ class Folder:
 
     def pending(self) -> bool:
         return self._journal.pending
+
+    def recover(self) -> None:
+        self._journal.replay()
 
     def commit(self, steps: list[Step]) -> None:
         self._journal.commit(steps)

@@ -9,8 +9,6 @@ import os
 import shutil
 from pathlib import Path
 
-import pyarrow.parquet as pq
-
 from pdflake.lake.storage import Step
 
 
@@ -25,17 +23,17 @@ class Journal:
         return self._record.exists()
 
     def commit(self, steps: list[Step]) -> None:
-        """Put each table at its path under the lake, or delete the path for None: in order, and all or nothing."""
+        """Put each file at its path under the lake, or delete the path for None: in order, and all or nothing."""
         self.replay()  # a commit that an error or Ctrl-C cut short must not lose its record to this one
         self._staging.mkdir(exist_ok=True)
         record = []
-        for index, (target, table) in enumerate(steps):
-            if table is not None:
+        for index, (target, data) in enumerate(steps):
+            if data is not None:
                 with (self._staging / str(index)).open("wb") as file:
-                    pq.write_table(table, file, compression="zstd")
+                    file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
-            record.append({"target": target, "staged": None if table is None else str(index)})
+            record.append({"target": target, "staged": None if data is None else str(index)})
         _sync(self._staging)
         write_durably(self._record, json.dumps(record).encode())
         self.replay()

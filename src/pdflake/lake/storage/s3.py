@@ -14,10 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from pdflake.lake.storage import PRIVATE, Entry, Step
+from pdflake.lake.storage import PRIVATE, Entry, Step, ranged
 from pdflake.lake.storage.lease import Lease
 from pdflake.sources import s3
 
@@ -59,13 +56,13 @@ class Bucket:
             s3.client().put_object(**self._place(path), Body=data, ContentType=kind)
 
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
-        return [f"{self._bucket}/{self._prefix}{path}" for path in paths], s3.filesystem(self._bucket)
+        return [f"{self._bucket}/{self._prefix}{path}" for path in paths], ranged.filesystem()
 
     @contextlib.contextmanager
     def locked(self, wait: float) -> Iterator[None]:
         with self._lease.held(wait):
             leftovers = self.listing(STAGING)
-            self._replay()
+            self.recover()
             if leftovers:
                 self._lease.record()  # the lease still holds, so none of these is a later writer's
                 self._delete(leftovers)
@@ -76,22 +73,20 @@ class Bucket:
             return bool(self._lease.read()[0]["steps"])
 
     def commit(self, steps: list[Step]) -> None:
-        self._replay()
+        self.recover()
         with ThreadPoolExecutor(UPLOADS_AT_ONCE) as threads:
             record = list(threads.map(self._stage, steps))
         self._lease.record(record)
-        self._replay()
+        self.recover()
 
     def _stage(self, step: Step) -> dict[str, str | None]:
-        target, table = step
-        if table is None:
+        target, data = step
+        if data is None:
             return {"target": target, "staged": None}
-        staged, sink = f"{STAGING}/{uuid.uuid4().hex}", pa.BufferOutputStream()
-        pq.write_table(table, sink, compression="zstd")
-        self.put(staged, sink.getvalue().to_pybytes())
+        self.put(staged := f"{STAGING}/{uuid.uuid4().hex}", data)
         return {"target": target, "staged": staged}
 
-    def _replay(self) -> None:
+    def recover(self) -> None:
         """The staged objects go before any later commit is made, so a writer that wakes late has nothing to copy."""
         if steps := self._lease.steps:
             for step in steps:
