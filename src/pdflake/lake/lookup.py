@@ -5,6 +5,8 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdflake.lake.inventory import INVENTORY_FILE, Inventory, document_code, read_inventory
+from pdflake.lake.storage import Entry
 from pdflake.lake.store import Lake
 
 
@@ -18,6 +20,7 @@ class Lookup:
         self.lake = lake
         self._held: dict[str, frozenset[str]] = {}
         self._likely: set[str] = set()
+        self._record: tuple[Entry | None, Inventory] = None, {}
 
     def held(self, table: str, part: str) -> frozenset[str]:
         if part not in self._held:
@@ -28,7 +31,7 @@ class Lookup:
     def rows(self, table: str, doc_ids: Collection[str]) -> pa.Table:
         # One commit's parts have the same name in every table, so the names that matched last are tried first.
         missing, chosen = set(doc_ids), []
-        for part in sorted(self.lake.parts(table), key=lambda part: _name(part) not in self._likely):
+        for part in sorted(self._possible(table, missing), key=lambda part: _name(part) not in self._likely):
             if not missing:
                 break
             if not missing.isdisjoint(self.held(table, part)):
@@ -37,6 +40,14 @@ class Lookup:
                 chosen.append((part, rows))
         self._likely = {_name(part) for part, _ in chosen} or self._likely
         return pa.concat_tables([rows for _, rows in chosen] or [self.lake.dataset(table, []).schema.empty_table()])
+
+    def _possible(self, table: str, doc_ids: Collection[str]) -> list[str]:
+        """The parts that the lake's record, where it has one, does not rule out."""
+        if (entry := self.lake.storage.entry(INVENTORY_FILE)) != self._record[0]:
+            self._record = entry, read_inventory(self.lake.storage) if entry else {}
+        known, codes = self._record[1], set(map(document_code, doc_ids))
+        parts = self.lake.parts(table)
+        return [part for part in parts if part not in known or not codes.isdisjoint(known[part].documents.split())]
 
 
 def _name(part: str) -> str:

@@ -9,6 +9,7 @@ from typing import TypeVar
 import pyarrow as pa
 
 from pdflake.errors import TransientError
+from pdflake.lake.inventory import INVENTORY_FILE
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.storage import Entry
 from pdflake.lake.store import GLANCE_SECONDS, PATIENCE_SECONDS, Lake
@@ -48,10 +49,10 @@ class PartCache:
             return self._wholes[key]
 
     def between_commits(self, read: Callable[[], T]) -> T:
-        """What `read` gives when no commit moves the lake under it. A commit's last steps are in `documents`."""
+        """What `read` gives when no commit moves the lake under it."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
-            before = self.lake.entries("documents")
+            before = self.version()
             try:
                 answer = read()
             except Exception:
@@ -64,5 +65,9 @@ class PartCache:
             Lake.open(self.lake.url)  # finishes the commit, if its writer has died
         raise TransientError(f"{self.lake.url}: a commit to this lake has not finished; try again")
 
-    def _is_still(self, before: dict[str, Entry]) -> bool:
-        return not self.lake.storage.pending() and self.lake.entries("documents") == before
+    def version(self) -> object:
+        """Every commit ends by writing the record of parts. Format 1 has none, and each of its runs' changes `runs`."""
+        return self.lake.storage.entry(INVENTORY_FILE) or [self.lake.entries(table) for table in ("runs", "documents")]
+
+    def _is_still(self, before: object) -> bool:
+        return not self.lake.storage.pending() and self.version() == before

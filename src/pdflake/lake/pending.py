@@ -1,7 +1,7 @@
 """Reviewers' actions that are saved but not yet committed.
 
 A run can hold the lake all night, so an action is first a file of its own, which needs no lock. Whoever holds the lake
-commits it and then deletes the file. Committing one twice changes nothing.
+commits it, and deletes the file in the same commit. Carrying one out twice changes nothing.
 """
 
 import json

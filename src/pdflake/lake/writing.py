@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from pdflake.lake.inventory import INVENTORY_FILE, inventory_bytes, read_inventory, still_kept
 from pdflake.lake.migrations import describe_parts, match_registry, migrate
+from pdflake.lake.pending import FOLDER as PENDING_FOLDER
 from pdflake.lake.store import Lake
 from pdflake.lake.writer import Change, Writer
 
@@ -14,14 +15,17 @@ __all__ = ["Change", "Writer", "checked_writer", "writing"]
 
 # Long enough for a reader to finish a replay.
 LOCK_WAIT_SECONDS = 2
+# While reviewers' actions wait, the lake may be held only for their commit, which must not cost a night's run.
+REVIEW_WAIT_SECONDS = 120
 
 
 @contextlib.contextmanager
-def writing(url: str) -> Iterator[Writer]:
+def writing(url: str, *, for_reviews: bool = False) -> Iterator[Writer]:
     """The lake's one writer. The lake is created, recovered or upgraded, as needed. A damaged one is refused."""
     lake = Lake(url)
     lake.format()  # a newer release's journal must not be replayed
-    with lake.storage.locked(LOCK_WAIT_SECONDS):
+    is_patient = not for_reviews and lake.storage.listing(PENDING_FOLDER)
+    with lake.storage.locked(REVIEW_WAIT_SECONDS if is_patient else LOCK_WAIT_SECONDS):
         writer = checked_writer(lake)
         try:
             yield writer

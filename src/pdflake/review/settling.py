@@ -35,9 +35,9 @@ def settle_if_free(lake: Lake, settings: Settings) -> bool:
         with great_expectations():  # its import takes seconds, for which the lake need not be held
             pass
     try:
-        with writing(lake.url) as writer:
+        with writing(lake.url, for_reviews=True) as writer:
+            compact(writer)  # first, since a run waits for the lake only as long as actions do
             settle(writer, settings)
-            compact(writer)
     except TransientError as error:
         log.info("the actions stay saved: %s", error)
         return False
@@ -53,8 +53,8 @@ def settle(writer: Writer, settings: Settings) -> list[Row]:
         for doc_id, group in groupby(sorted(actions, key=lambda action: action.doc_id), lambda action: action.doc_id):
             own, names = list(group), documents.filter(pc.field("doc_id") == doc_id)
             change = _change(lookup, names, own, settings)
+            change.files = {action.path: None for action in own}
             writer.commit(change)
-            lake.storage.commit([(action.path, None) for action in own])
             written += change.add["documents"].to_pylist() if "documents" in change.add else []
     return written
 

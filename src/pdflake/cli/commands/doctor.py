@@ -9,7 +9,7 @@ from pdflake.cli import options
 
 # Each extra, with the distribution that it brings and what it is for.
 EXTRAS = {
-    "dashboard": ("streamlit", "pdflake dashboard"),
+    "dashboard": ("starlette", "pdflake dashboard"),
     "dask": ("prefect-dask", "--dask"),
     "postgres": ("adbc-driver-postgresql", "pdflake load into PostgreSQL"),
 }
