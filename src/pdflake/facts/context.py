@@ -10,7 +10,7 @@ from pdflake.facts.periods import UNKNOWN, Period, read_clues, resolve
 from pdflake.facts.units import currencies_in, has_scale, read_units, unit_line
 from pdflake.facts.vocabulary import listed, words
 from pdflake.model import FURNITURE, Block, Document, Page, Table
-from pdflake.text.currencies import SHARED
+from pdflake.text.currencies import SHARED, currency_code
 from pdflake.text.dates import fold
 
 # A statement's title, date, company, unit line and "unaudited" take at most this many blocks.
@@ -23,6 +23,8 @@ COVER_PAGES, COVER_TEXT = 3, 2500
 SHORT_DOCUMENT = 3
 # In characters: the room for a currency's name after the words that declare it.
 NAME_REACH = 24
+# In characters: how much of a document is searched for the names of currencies.
+NAMES_SAMPLE = 200_000
 
 SENTENCE_END = re.compile(r"(?<=[a-zа-я\d)]{2}\.) (?=[A-ZА-Я])|(?<=[。；])")
 FULL_STOP = re.compile(r"(?:[a-zа-я\d)]{4}\.|。)$")
@@ -39,6 +41,7 @@ class Conventions:
 
     def __init__(self, document: Document) -> None:
         self._document = document
+        self._declared: dict[str, str | None] = {}
 
     @cached_property
     def report(self) -> Period:
@@ -71,42 +74,53 @@ class Conventions:
 
     def declared_for(self, sign: str) -> str | None:
         """What a shared sign stands for here, if the document shows it."""
-        named = Counter({code: count for code, count in self._named.items() if code in SHARED[sign]})
-        usual, chosen = SHARED[sign][0], self.currency
-        if chosen in SHARED[sign] and (chosen == usual or sign != "$" or named[chosen] > named[usual]):
-            return chosen
-        is_plain = len(named) == 1 and (sign != "$" or self._document.page_count <= SHORT_DOCUMENT)
-        return next(iter(named)) if is_plain and sign != "元" else None
+        if sign not in self._declared:
+            self._declared[sign] = self._find_declared(sign)
+        return self._declared[sign]
+
+    def _find_declared(self, sign: str) -> str | None:
+        """A long report names many currencies, so there a sign leaves its usual meaning only if that is declared."""
+        codes, usual = SHARED[sign], currency_code(sign)
+        is_short = self._document.page_count <= SHORT_DOCUMENT
+        if usual and not is_short and self.currency not in set(codes) - {usual}:
+            return None
+        text = fold(" ".join(block.text for block in self._document.blocks)[:NAMES_SAMPLE])
+        named = Counter(code for code in currencies_in(text) if code in codes)
+        if self.currency in codes and (not usual or named[self.currency] > named[usual]):
+            return self.currency
+        return next(iter(named)) if len(named) == 1 and (is_short or not usual) else None
+
+    @cached_property
+    def hinted(self) -> dict[int, Block]:
+        """The few blocks that may state a convention, by their `id`."""
+        pages = (page for page in self._document.pages if _has_hint("\n".join([block.text for block in page.blocks])))
+        return {id(block): block for page in pages for block in page.blocks if _has_hint(block.text)}
 
     @cached_property
     def _hinted(self) -> list[str]:
-        return [fold(block.text) for block in self._document.blocks if _has_hint(block.text)]
-
-    @cached_property
-    def _named(self) -> Counter[str]:
-        if self.currency is None and self._document.page_count > SHORT_DOCUMENT:
-            return Counter(currencies_in(" ".join(self._hinted)))
-        return Counter(currencies_in(fold(" ".join(block.text for block in self._document.blocks)[:100_000])))
+        return [fold(block.text) for block in self.hinted.values()]
 
 
-def surroundings(document: Document) -> Iterator[tuple[Table, Surroundings]]:
+def surroundings(document: Document, conventions: Conventions) -> Iterator[tuple[Table, Surroundings]]:
     """Each table once, in reading order."""
     seen: set[int] = set()
     standing = None
     above: list[Block] = []
     for page in document.pages:
-        of_page = _page_unit_line(page)
         for block in page.blocks:
-            if block.table and id(block.table) not in seen:
-                seen.add(id(block.table))
-                lead = _lead(above, block.table)
-                yield block.table, Surroundings(lead, _own_unit_line(lead, block.table), of_page or standing)
-            elif not block.table:
-                standing = _standing_after(block, standing)
-            if block.table:
+            if table := block.table:
+                if id(table) not in seen:
+                    seen.add(id(table))
+                    lead = _lead(above, table)
+                    own = _own_unit_line(lead, table)
+                    yield table, Surroundings(lead, own, _page_unit_line(page) or standing)
                 above = []
-            elif block.text and block.kind not in FURNITURE:
+                continue
+            if block.text and block.kind not in FURNITURE:
                 above.append(block)
+                standing = None if standing and words("scope_end").match(block.text[:20].lower()) else standing
+            if id(block) in conventions.hinted:
+                standing = _standing_statement(block.text) or standing
 
 
 def _lead(above: list[Block], table: Table) -> list[str]:
@@ -145,19 +159,16 @@ def _page_unit_line(page: Page) -> str | None:
     return None
 
 
-def _standing_after(block: Block, standing: str | None) -> str | None:
-    """The standing unit statement that holds once this block has been read."""
-    if standing and len(block.text) < LONGEST_TITLE and words("scope_end").match(fold(block.text[:20])):
-        standing = None if block.kind not in FURNITURE else standing
-    if _has_hint(block.text):
-        for sentence in SENTENCE_END.split(" ".join(block.text.split())):
-            folded = fold(sentence)
-            if words("standing").search(folded) and (line := unit_line(sentence) or (has_scale(folded) and sentence)):
-                units = read_units(line)
-                standing = line if units and units.scale else standing
-    return standing
+def _standing_statement(text: str) -> str | None:
+    """A unit statement that holds for all the tables after it, such as "(Tabular dollars in millions)"."""
+    for sentence in SENTENCE_END.split(" ".join(text.split())):
+        folded = fold(sentence)
+        if words("standing").search(folded):
+            line = unit_line(sentence) or (sentence if has_scale(folded) else "")
+            if (units := read_units(line)) and units.scale:
+                return line
+    return None
 
 
 def _has_hint(text: str) -> bool:
-    lowered = text.lower()
-    return any(hint in lowered for hint in listed("hints"))
+    return any(map(text.lower().__contains__, listed("hints")))

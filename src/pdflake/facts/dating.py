@@ -1,9 +1,11 @@
 """The period of each figure in a table, from its column, its row and the lines above the table."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
-from pdflake.facts.lines import Line, Panel
-from pdflake.facts.periods import NO_CLUES, UNKNOWN, Clues, Period, read_clues, resolve
+from pdflake.facts.lines import Line, Panel, Path
+from pdflake.facts.measures import kind_of_column
+from pdflake.facts.periods import DATELIKE, NO_CLUES, UNKNOWN, Clues, Period, read_clues, resolve
 from pdflake.facts.vocabulary import words
 from pdflake.text.dates import find_dates, fold
 
@@ -18,27 +20,35 @@ class Dater:
 
     def __init__(self, panel: Panel, lead: list[str], report: Period) -> None:
         self._panel, self._lead, self._stated_report = panel, lead, report
-        self._known: dict[tuple[int, Clues, Clues], Period] = {}
+        self._known: dict[tuple[str | None, Clues, Clues], dict[int, Period]] = {}
 
-    def of(self, line: Line, col: int) -> Period:
+    def of(self, line: Line, columns: Iterable[int]) -> dict[int, Period]:
+        """By column. It may hold more columns than were asked for."""
         edge, row = _row_clues(line.label)
-        section = next((clues for label in reversed(line.sections) if (clues := _section_clues(label))), NO_CLUES)
-        if (key := (col, row, section)) not in self._known:
-            self._known[key] = self._period(read_clues(" ".join(self._panel.paths.get(col, ()))), row, section)
-        period = self._known[key]
-        if edge is None or row.dates:
-            return period
-        if period.end is None:
-            period = self._report if not self._panel_has_times else UNKNOWN
+        section = _section_clues(line.sections)
+        periods = self._known.setdefault((edge, row, section), {})
+        for col in columns:
+            if col not in periods:
+                path = self._panel.paths.get(col, ())
+                period = self._period(read_clues(" ".join(path)), row, section)
+                period = self._at_edge(period, edge) if edge and not row.dates else period
+                periods[col] = UNKNOWN if kind_of_column(path) == "reference" else period
+        return periods
+
+    def _at_edge(self, period: Period, edge: str) -> Period:
+        if period.end is None and not self._panel_has_times:
+            period = self._report
         return Period(period.end) if edge == "closing" else period.opening
 
     def _period(self, column: Clues, row: Clues, section: Clues) -> Period:
         if column.is_comparison:
             return UNKNOWN
         if row.dates and not row.lengths and (row.is_instant or not column.names_a_time):
-            return resolve(row, (), self._report)
+            return resolve(row, [_title_clues(text) for text in self._panel.titles], self._report)
         chain = [clues for clues in (column, row, section) if clues != NO_CLUES]
         if own := next((clues for clues in chain if clues.names_a_time), None):
+            if own.relative in ("opening", "closing") and not (own.years or own.dates or own.part):
+                return resolve(own, (), self._report)
             others = [clues for clues in chain if clues is not own]
             lent = [self._shared] if self._shared != NO_CLUES and not own.dates else []
             return resolve(own, [*others, *lent, *self._around], self._report)
@@ -46,10 +56,9 @@ class Dater:
 
     @cached_property
     def _around(self) -> list[Clues]:
-        """A running title such as "2020 Annual Report" says nothing of one table."""
-        texts = [*self._panel.titles, *(text for text in self._lead if not _is_report_title(text))]
-        found = [clues for text in texts if (clues := read_clues(text)._replace(is_comparison=False)) != NO_CLUES]
-        is_balance_sheet = any(words("balance_sheet").search(fold(text)) for text in texts)
+        texts = [*self._panel.titles, *self._lead]
+        found = [clues for text in texts if (clues := _title_clues(text)) != NO_CLUES]
+        is_balance_sheet = words("balance_sheet").search(" ".join(texts).lower())
         return [Clues(is_instant=True), *found] if is_balance_sheet else found
 
     @cached_property
@@ -87,16 +96,23 @@ class Dater:
         return Period(end, self._of_table.months or (end.month if is_calendar else None))
 
 
-def _is_report_title(text: str) -> bool:
-    return words("report_title").search(fold(text)) is not None and not read_clues(text).dates
+@lru_cache(maxsize=1024)
+def _title_clues(text: str) -> Clues:
+    """A running title such as "2020 Annual Report" says nothing of one table."""
+    clues = read_clues(text)
+    if clues.years and not clues.dates and words("report_title").search(fold(text)):
+        return NO_CLUES
+    return clues._replace(is_comparison=False) if clues.is_comparison else clues
 
 
 @lru_cache(maxsize=8192)
 def _row_clues(label: str) -> tuple[str | None, Clues]:
     """Whether the row is the opening or the closing balance of its column's period, and what period it stands for."""
     folded = fold(label)
-    edge = next((edge for edge in ("opening", "closing") if words(f"{edge}_row").search(folded)), None)
-    if len(folded) > LONGEST_DATED or not any(map(str.isdigit, folded)):
+    edge = (
+        "opening" if words("opening_row").search(folded) else "closing" if words("closing_row").search(folded) else None
+    )
+    if len(folded) > LONGEST_DATED or not DATELIKE.search(folded):
         return edge, NO_CLUES
     if words("dated_row").match(folded):
         clues = read_clues(label)
@@ -107,8 +123,11 @@ def _row_clues(label: str) -> tuple[str | None, Clues]:
 
 
 @lru_cache(maxsize=1024)
-def _section_clues(label: str) -> Clues | None:
-    folded, clues = fold(label), _row_clues(label)[1]
-    if clues == NO_CLUES and words("dated_row").match(folded):
-        clues = read_clues(label)
-    return clues if clues != NO_CLUES else None
+def _section_clues(sections: Path) -> Clues:
+    """Of the innermost section that stands for a period."""
+    for label in reversed(sections):
+        if (clues := _row_clues(label)[1]) != NO_CLUES:
+            return clues
+        if words("dated_row").match(fold(label)) and (clues := read_clues(label)) != NO_CLUES:
+            return clues
+    return NO_CLUES

@@ -63,15 +63,15 @@ def set_sections(lines: list[Line]) -> None:
     labelled = [line for line in lines if line.label or line.figures]
     is_form = sum(_is_blank(line) for line in labelled) > BLANK_SHARE * len(labelled)
     sections: list[Section] = []
-    has_figures = False
+    terms = 0  # rows of figures since the last section began
     for line, following in zip_longest(labelled, labelled[1:]):
         if _is_blank(line) and following and _heads(line, following, is_form):
             _open(sections, line, following)
-            has_figures = False
+            terms = 0
             continue
         says = wording(line.label)
-        line.is_total = line.is_total or says.is_total or (says.is_result and has_figures)
-        has_figures = has_figures or bool(line.figures)
+        line.is_total = line.is_total or says.is_total or (says.is_result and terms > 1)
+        terms += bool(line.figures)
         _leave(sections, line)
         line.sections = (*(section.label for section in sections), *line.groups, *_parents(line))
         if line.is_total and sections and _closes(line, sections[-1]):

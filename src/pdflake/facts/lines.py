@@ -23,6 +23,8 @@ LONGEST_HEADER = 60
 LETTER = re.compile(r"[^\W\d_]")
 BARE_YEAR = re.compile(rf"{YEAR}\W{{0,5}}")
 
+WORDINGS = ("total", "bare_total", "result", "difference", "of_which", "less")
+
 Path = tuple[str, ...]
 
 
@@ -32,6 +34,7 @@ class Wording(NamedTuple):
     is_total: bool
     is_bare_total: bool
     is_result: bool
+    may_be_difference: bool
     is_part: bool  # "of which"
     is_deducted: bool  # "less"
 
@@ -62,8 +65,7 @@ class Panel:
 @lru_cache(maxsize=8192)
 def wording(label: str) -> Wording:
     folded = fold(label)
-    names = ("total", "bare_total", "result", "of_which", "less")
-    is_total, is_bare, *others = (words(name).search(folded) is not None for name in names)
+    is_total, is_bare, *others = [words(name).search(folded) is not None for name in WORDINGS]
     return Wording(is_total or is_bare, is_bare, *others)
 
 
@@ -72,12 +74,14 @@ def panels_of(table: Table) -> list[Panel]:
     stub = _label_columns(body)
     panel = Panel({}, [], stub.stop)
     _add_header(panel, [cell for cell in table.cells if cell.role == "header"], table.n_cols)
-    panels, reaching, has_figures = [panel], [], False
+    numeric = {cell.col for cell in body if cell.value is not None and cell.col >= stub.stop}
+    reaching: list[Cell] = []
+    panels, has_figures = [panel], False
     for number, row in groupby(body, attrgetter("row")):
         cells = list(row)
         reaching = [cell for cell in reaching if cell.row + cell.row_span > number]
         line = _line(cells, stub, reaching)
-        if _is_header(line, stub, is_first=not has_figures):
+        if _is_header(line, numeric, is_first=not has_figures):
             if has_figures:
                 panels.append(panel := _restated(panel, cells))
             _add_header(panel, cells, table.n_cols)
@@ -117,11 +121,11 @@ def _line(cells: list[Cell], stub: range, reaching: list[Cell]) -> Line:
     return line
 
 
-def _is_header(line: Line, stub: range, *, is_first: bool) -> bool:
+def _is_header(line: Line, numeric: set[int], *, is_first: bool) -> bool:
     """Whether a body row names periods or units over the figures' columns."""
-    if not all(_is_year(cell) for cell in line.figures.values()):
+    if not all(map(_is_year, line.figures.values())):
         return False
-    texts = [cell.text for cell in line.cells if cell.text and cell.col >= stub.stop]
+    texts = [cell.text for cell in line.cells if cell.text and _reaches(cell, numeric)]
     if not texts:
         return is_first and line.label.startswith(("(", "（")) and read_units(line.label) is not None
     if line.figures:
@@ -131,6 +135,10 @@ def _is_header(line: Line, stub: range, *, is_first: bool) -> bool:
         return False
     telling = sum(bool(read_clues(text).names_a_time or read_units(text)) for text in texts)
     return 2 * telling > len(texts) and (len(texts) > 1 or not line.label)
+
+
+def _reaches(cell: Cell, columns: set[int]) -> bool:
+    return cell.col > 0 and not columns.isdisjoint(range(cell.col, cell.col + cell.col_span))
 
 
 def _is_year(cell: Cell) -> bool:

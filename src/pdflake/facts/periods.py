@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pdflake.facts.vocabulary import meaning, meanings, words
-from pdflake.text.dates import YEAR, find_dates, fold, month_numbers, valid_date
+from pdflake.text.dates import YEAR, find_dates, fold, mask_months, month_number, valid_date
 
 WEEKS_IN_QUARTER = 13
 # A financial year that ends before this month may be named for either of its calendar years.
@@ -16,6 +16,8 @@ FIRST_NAMING_MONTH = 3
 # A third-quarter report's "this period" is three months in one table and nine in the next.
 THIRD_QUARTER = 9
 
+DATELIKE = re.compile(rf"{YEAR}|\d[-/.]\w+[-/.]\d")
+TIMELIKE = re.compile(r"\d\d|[a-zа-я] ?\d|\d ?[a-zа-я]|\d/")
 LONE_YEAR = re.compile(rf"(?<![\d.,]){YEAR}(?![.,]?\d)")
 # Years and days in Chinese numerals, as Hong Kong prints them.
 NUMERALS = re.compile("[二一][零〇○九][零〇○一二三四五六七八九]{2}(?=年)|[一二三四五六七八九十]{1,3}(?=月|日)")
@@ -62,9 +64,12 @@ NO_CLUES = Clues()
 
 @lru_cache(maxsize=4096)
 def read_clues(text: str) -> Clues:
-    folded = NUMERALS.sub(_in_digits, fold(text))
-    printed = find_dates(folded) if LONE_YEAR.search(folded.replace(".", " ")) or "/" in folded else []
-    rest = folded
+    folded = fold(text)
+    if not (TIMELIKE.search(folded) or words("time_root").search(folded)):
+        return NO_CLUES
+    folded = NUMERALS.sub(_in_digits, folded)
+    printed = find_dates(folded) if DATELIKE.search(folded) else []
+    rest = masked = mask_months(folded)
     for each in reversed(printed):
         rest = f"{rest[: each.start]}|{rest[each.end :]}"
     dates = [each.certain for each in printed if each.certain]
@@ -75,7 +80,7 @@ def read_clues(text: str) -> Clues:
         dates=tuple(dict.fromkeys(dates[-1:] if months else dates)),
         years=tuple(dict.fromkeys(map(int, LONE_YEAR.findall(rest)))),
         days=_days(rest),
-        lengths=(months,) if months else _lengths(folded),
+        lengths=(months,) if months else _lengths(masked),
         part=_part(rest),
         relative=meaning("relative", folded),
         is_instant=bool(words("instant").search(folded)),
@@ -173,7 +178,7 @@ def _days(rest: str) -> tuple[tuple[int, int], ...]:
     days = []
     for found in words("day").finditer(rest):
         named = {name[0]: text for name, text in found.groupdict().items() if text}
-        days.append((_month(named["m"]), int(named["d"])))
+        days.append((month_number(named["m"]), int(named["d"])))
     return tuple(dict.fromkeys(day for day in days if valid_date(2000, *day)))
 
 
@@ -186,7 +191,7 @@ def _lengths(folded: str) -> tuple[int, ...]:
 
 def _part(rest: str) -> tuple[int, int] | None:
     if found := words("month_range").search(rest):
-        first, last = (_month(text) for text in found.groups() if text)
+        first, last = (month_number(text) for text in found.groups() if text)
         return (first, last) if 1 <= first <= last <= 12 else None
     first_last = meaning("year_parts", rest)
     return (int(first_last.split("-")[0]), int(first_last.split("-")[1])) if first_last else None
@@ -197,10 +202,6 @@ def _number(found: re.Match[str]) -> int:
     if text.isdigit():
         return int(text)
     return next(int(number) for number, pattern in meanings("numbers").items() if pattern.fullmatch(text))
-
-
-def _month(text: str) -> int:
-    return int(text) if text.isdigit() else month_numbers()[text]
 
 
 def _months_between(first: date, last: date) -> int | None:

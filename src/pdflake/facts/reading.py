@@ -1,5 +1,6 @@
 """The step that gives a document's finished tables their values, units and facts."""
 
+from bisect import insort
 from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal
 
@@ -7,10 +8,10 @@ from pdflake.facts.context import Conventions, Surroundings, surroundings
 from pdflake.facts.dating import Dater
 from pdflake.facts.hierarchy import set_sections
 from pdflake.facts.lines import Line, Panel, panels_of
-from pdflake.facts.measures import UNSETTLED, Measure, Measurer, kind_of_column, read_suffixed
-from pdflake.facts.periods import UNKNOWN, Period
+from pdflake.facts.measures import UNSETTLED, ZERO, Measurer, read_suffixed
+from pdflake.facts.periods import UNKNOWN
 from pdflake.facts.sums import Sums, check_panel
-from pdflake.facts.units import read_units, unit_line
+from pdflake.facts.units import Units, read_units, unit_line
 from pdflake.facts.values import is_nil, read_values, reread_values, shown_mark
 from pdflake.model import Cell, Document, Fact, Table
 from pdflake.text.lines import join_lines
@@ -43,14 +44,14 @@ def refresh_table(document: Document, table: Table, changed: Iterable[Cell] | No
 def describe_tables(document: Document, tables: Iterable[Table]) -> None:
     """Set `unit` and `facts` on tables that have their values."""
     conventions, wanted = Conventions(document), set(map(id, tables))
-    for table, around in surroundings(document) if wanted else ():
+    for table, around in surroundings(document, conventions) if wanted else ():
         if id(table) in wanted:
             _describe(table, around, conventions)
 
 
 def _describe(table: Table, around: Surroundings, conventions: Conventions) -> None:
     table.unit, table.facts = around.unit_line, []
-    if not any(cell.role == "body" and (cell.value is not None or _may_be_figure(cell)) for cell in table.cells):
+    if not any(cell.value is not None or (cell.text and read_suffixed(cell.text, ".")) for cell in table.cells):
         return
     for panel in panels_of(table):
         lines = [line for title in panel.titles if (line := unit_line(title))]
@@ -67,42 +68,37 @@ def _facts(table: Table, panel: Panel, measurer: Measurer, dater: Dater) -> Iter
     sums = Sums()
     check_panel(panel, sums)
     set_sections(panel.lines)
-    gaps = {id(each.cell): Decimal(0) for each in sums.held}
+    gaps = {id(each.cell): ZERO for each in sums.held}
     gaps |= {id(each.cell): (each.cell.value or 0) - each.parts for each in sums.failed}
     paths = {col: PATH_JOINER.join(path) or None for col, path in panel.paths.items()}
     for line in panel.lines:
-        row_path = PATH_JOINER.join(line.sections) or None
-        for cell, value, (scale, unit), period in _figures(table, panel, line, measurer, dater):
+        measures = measurer.of(line) if line.figures else {}
+        figures = [(cell, cell.value) for cell in line.cells if cell.value is not None]
+        for cell, value, units in _suffixed(table, panel, line):
+            measures[cell.col] = measurer.of_suffixed(units)
+            insort(figures, (cell, value), key=lambda figure: figure[0].col)
+        periods = dater.of(line, measures) if measures else {}
+        label, row_path = line.label or None, PATH_JOINER.join(line.sections) or None
+        for cell, value in figures:
+            # A number among the labels, or a year in a header, has neither measure nor period.
+            col = cell.col
+            (scale, unit), (end, months) = (measures[col], periods[col]) if col in measures else (UNSETTLED, UNKNOWN)
             yield Fact(
-                cell.page, cell.row, cell.col, line.label or None, row_path, paths.get(cell.col), value, scale, unit,
-                _amount(value, scale), period.end, period.months, line.is_total, not value and is_nil(cell.text),
-                gaps.get(id(cell)),
+                cell.page, cell.row, col, label, row_path, paths.get(col), value, scale, unit,
+                value if scale == 1 else _amount(value, scale), end, months, line.is_total,
+                not value and is_nil(cell.text), gaps.get(id(cell)),
             )  # fmt: skip
 
 
-def _figures(
-    table: Table, panel: Panel, line: Line, measurer: Measurer, dater: Dater
-) -> Iterator[tuple[Cell, Decimal, Measure, Period]]:
+def _suffixed(table: Table, panel: Panel, line: Line) -> Iterator[tuple[Cell, Decimal, Units]]:
+    """Figures such as "$5.2 million". Their cells have no value, since it would be on another scale than its column."""
     for cell in line.cells:
-        if cell.col in line.figures and cell.value is not None:
-            is_reference = kind_of_column(panel.paths.get(cell.col, ())) == "reference"
-            yield cell, cell.value, measurer.of(line, cell), UNKNOWN if is_reference else dater.of(line, cell.col)
-        elif cell.value is not None:  # a number among the labels, or a year in a header
-            yield cell, cell.value, UNSETTLED, UNKNOWN
-        elif cell.col >= panel.first_figure and _may_be_figure(cell):
-            found = read_suffixed(cell.text, None) or (
-                read_suffixed(cell.text, ".") and read_suffixed(cell.text, shown_mark(table.cells))
-            )
-            if found:
-                yield cell, found[0], measurer.of_suffixed(found[1]), dater.of(line, cell.col)
-
-
-def _may_be_figure(cell: Cell) -> bool:
-    return any(map(str.isdigit, cell.text[:7]))
+        if cell.text and cell.value is None and cell.col >= panel.first_figure and read_suffixed(cell.text, "."):
+            mark = None if read_suffixed(cell.text, None) else shown_mark(table.cells)
+            if found := read_suffixed(cell.text, mark):
+                yield cell, *found
 
 
 def _amount(value: Decimal, scale: int | None) -> Decimal | None:
-    if scale is None or scale == 1:
-        return value if scale else None
-    amount = EXACT.multiply(value, scale)
-    return amount if amount.adjusted() < MAX_WHOLE_DIGITS else None
+    amount = EXACT.multiply(value, scale) if scale else None
+    return amount if amount is not None and amount.adjusted() < MAX_WHOLE_DIGITS else None

@@ -9,6 +9,7 @@ from pdflake.facts.hierarchy import find_parts
 from pdflake.facts.lines import Line, Panel, Wording, panels_of, wording
 from pdflake.facts.measures import kind_of_column, kind_of_label
 from pdflake.model import Cell, Table
+from pdflake.text.numbers import MAX_DECIMALS
 
 # A row that does not call itself a total is tried against at most this many rows above it.
 UNLABELLED_REACH = 12
@@ -20,6 +21,7 @@ WITNESS_ODDS = 4
 NOT_ADDITIVE = ("reference", "per_share", "percent", "other")
 
 ZERO, HALF = Decimal(0), Decimal("0.5")
+UNITS = [Decimal(1).scaleb(-places) for places in range(MAX_DECIMALS + 1)]
 
 Direction = Literal["down", "across"]
 
@@ -72,6 +74,8 @@ def check_sums(table: Table) -> Sums:
 def check_panel(panel: Panel, sums: Sums) -> None:
     """Adds to `sums`, and marks the lines that are totals or parts."""
     lines = [line for line in panel.lines if line.figures]
+    if not lines:
+        return
     used = sorted({col for line in lines for col in line.figures})
     columns = [col for col in used if kind_of_column(panel.paths.get(col, ())) not in NOT_ADDITIVE]
     for parent, parts in find_parts(panel.lines):
@@ -182,6 +186,7 @@ def _trials(total: Term, pending: list[Term]) -> Iterator[Trial]:
         signed = {key: plain[key] - 2 * deducted[key] for key in plain} if any(deducted.values()) else None
         # Assets less liabilities less all but the last part of equity is that part, which is no total.
         may_differ = count == 2 or (count <= UNLABELLED_REACH and (total.says.is_result or not has_totals))
+        may_differ = may_differ and (total.says.may_be_difference or total.says.is_total)
         has_totals = has_totals or term.is_total
         for parts in (plain, signed, difference if count > 1 and may_differ else None):
             if parts and any(abs(parts[key] - (cell.value or ZERO)) <= count for key, cell in total.figures.items()):
@@ -211,7 +216,9 @@ def _off(total: Term, terms: list[Term], trial: Trial) -> Iterator[int]:
     for key, cell in total.figures.items():
         values = _values(terms, key)
         is_mean = len(values) < 2 or min(values) <= (cell.value or ZERO) <= max(values)
-        if key not in trial.agreeing and not is_mean and cell.value and "%" not in cell.text:
+        # Eliminations and allowances are often printed without their minus.
+        is_deduction = trial.parts[key] - (cell.value or ZERO) in [2 * value for value in values]
+        if key not in trial.agreeing and not (is_mean or is_deduction) and cell.value and "%" not in cell.text:
             yield key
 
 
@@ -229,4 +236,4 @@ def _values(terms: list[Term], key: int) -> list[Decimal]:
 
 def _unit(value: Decimal) -> Decimal:
     """One in the last printed digit."""
-    return Decimal(1).scaleb(min(int(value.as_tuple().exponent), 0))
+    return UNITS[min(len(str(value).partition(".")[2]), MAX_DECIMALS)]

@@ -4,12 +4,14 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
-from pdflake.facts.vocabulary import meaning, meanings, sign_pattern, words
+from pdflake.facts.vocabulary import mask_currencies, meaning, meanings, sign_pattern, words
 from pdflake.text.currencies import CODES, SHARED, SIGNS
 from pdflake.text.dates import YEAR, find_dates, fold
 
 # In characters: a longer text is prose, and only a phrase of it can be a unit line.
 LONGEST_LINE = 130
+# In characters: a longer line that has no bracket, label or scale is a title, not the name of a unit.
+SHORTEST_TITLE = 28
 # In characters: how far after a scale's word the thing that it counts is named.
 SUBJECT_REACH = 28
 # In characters: a label such as "Unit:" may be followed by a unit that no vocabulary has, if it is this short.
@@ -17,7 +19,7 @@ LONGEST_UNKNOWN = 24
 
 BRACKETS = re.compile(r"[(（\[][^()（）\[\]]*(?:\([^()]*\)[^()（）\[\]]*)?[)）\]]")
 CLAUSE = re.compile(r"[,;] | and (?=[\w$ ]+ in )|[,;](?=[^\x00-\x7f])")
-STRAY_YEAR = re.compile(rf"\b{YEAR}(?= |$|年)")
+STRAY_YEAR = re.compile(rf"\b{YEAR}(?:年|(?= |$))")
 PUNCTUATION = " .,;:()[]'-–—*"
 
 T = TypeVar("T")
@@ -33,14 +35,17 @@ class Units(NamedTuple):
     is_final: bool = False  # it speaks of scale, so a statement further out cannot fill its gaps
 
 
+@lru_cache(maxsize=8192)
 def read_units(text: str) -> Units | None:
     """From a header cell, a row's label or a unit line."""
     return _read(fold(text))
 
 
+@lru_cache(maxsize=1024)
 def unit_line(text: str) -> str | None:
     """The part of a title or a sentence that states units, as printed."""
-    if not _may_state_units(folded := fold(text)):
+    folded = fold(text)
+    if len(folded) > SHORTEST_TITLE and not ("(" in folded or ":" in folded or _scale_words(folded)):
         return None
     bracketed = [found[0] for found in BRACKETS.finditer(text) if _states_units(found[0])]
     if scaled := [phrase for phrase in bracketed if _scale_words(fold(phrase))]:
@@ -51,7 +56,7 @@ def unit_line(text: str) -> str | None:
             return tail
     if bracketed:
         return bracketed[-1]
-    return text if len(text) <= LONGEST_LINE and (_scale_words(folded) or _named(folded)) else None
+    return text if len(text) <= LONGEST_LINE and (_scale_words(folded) or _names_money(folded)) else None
 
 
 def has_scale(folded: str) -> bool:
@@ -68,8 +73,8 @@ def currencies_in(folded: str) -> list[str]:
     return [each for each in found if each not in SHARED] or found
 
 
-def _may_state_units(folded: str) -> bool:
-    return len(folded) <= LONGEST_LINE or "(" in folded or ":" in folded
+def _names_money(folded: str) -> bool:
+    return _any_money().search(folded) is not None and _named(folded) is not None
 
 
 def _states_units(phrase: str) -> bool:
@@ -84,9 +89,8 @@ def _printed_from(text: str, skipped: int) -> str:
     return text[places[min(skipped, len(places) - 1)] :].strip()
 
 
-@lru_cache(maxsize=8192)
 def _read(folded: str) -> Units | None:
-    bare = STRAY_YEAR.sub("", _without_dates(folded)).strip() if "0" in folded or "9" in folded else folded
+    bare = STRAY_YEAR.sub("", _without_dates(folded)).strip() if re.search(YEAR, folded) else folded
     if _scale_words(bare):
         return _scaled(bare)
     if label := words("unit_label").search(bare):
@@ -102,7 +106,7 @@ def _read(folded: str) -> Units | None:
 
 
 def _without_dates(folded: str) -> str:
-    for printed in reversed(find_dates(folded)) if re.search(YEAR, folded) else ():
+    for printed in reversed(find_dates(folded)):
         folded = folded[: printed.start] + folded[printed.end :]
     return folded
 
@@ -124,7 +128,8 @@ def _named(phrase: str, *, is_labelled: bool = False) -> Units | None:
 
 def _scaled(folded: str) -> Units:
     """From a text with a scale in it, such as "(dollars in millions, except shares in thousands)"."""
-    phrase = next((each for each in BRACKETS.findall(folded) if _scale_words(each)), folded)
+    bracketed = (each for each in BRACKETS.findall(folded) if _scale_words(each))
+    phrase = folded if _scale_words(BRACKETS.sub("", folded)) else next(bracketed, folded)
     cut = words("exception").search(phrase, _scale_words(phrase)[0][1])
     main, exceptions = (phrase[: cut.start()], phrase[cut.start() :]) if cut else (phrase, "")
     if words("unscaled").search(main) and "not in" in main:
@@ -162,8 +167,9 @@ def _scale_words(folded: str) -> list[tuple[int, int, int]]:
     if not words("scale_root").search(folded):
         return []
     found: list[tuple[int, int, int]] = []
+    masked = mask_currencies(folded)
     for scale, pattern in meanings("scales").items():
-        for match in pattern.finditer(folded):
+        for match in pattern.finditer(masked):
             if not any(start < match.end() and match.start() < end for start, end, _ in found):
                 found.append((*match.span(), int(scale)))
     return sorted(found)
@@ -181,6 +187,11 @@ def _signs() -> dict[str, str]:
 @cache
 def _any_sign() -> re.Pattern[str]:
     return re.compile(sign_pattern())
+
+
+@cache
+def _any_money() -> re.Pattern[str]:
+    return re.compile(f"{words('money').pattern}|[$€£¥]|\\bin [a-z]{{3}}$|percent")
 
 
 @cache

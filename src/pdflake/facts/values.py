@@ -161,6 +161,8 @@ def _read_column(cells: list[Cell], read: Callable[[str], Readings], usage: Usag
             numbers.append((cell, found))
         elif cell.role == "body":
             others.append(cell)
+    if not others:
+        return _set_certain(numbers, set())
     numbers += _with_note_marks(others, len(numbers), read, usage)
     code_lengths = {len(cell.text) for cell in others if cell.text.isdecimal()}
     dashes = [cell for cell in others if is_nil(cell.text)]
@@ -193,6 +195,8 @@ def _with_note_marks(
     A digit is a mark if the page has that note, or if few cells have one and the number is not a small count.
     """
     split = [(cell, BRACKETED.fullmatch(cell.text)) for cell in cells if cell.text[-1] in ")]" and len(cell.text) < 40]
+    if not split:
+        return []
     bracketed = [(cell, match) for cell, match in split if match and read(match["number"]) is not NOT_A_NUMBER]
     has_second_figures = not all(NOTE_MARKS.fullmatch(match["marks"]) for _, match in bracketed)
 

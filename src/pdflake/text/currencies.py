@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
 from pathlib import Path
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -14,8 +13,6 @@ SIGNS = sorted([*CODES, *SHARED], key=len, reverse=True)
 CURRENCY = f"(?:{'|'.join(map(re.escape, SIGNS))})"
 
 
-def currency_code(sign: str | None, declared: Iterable[str | None] = ()) -> str | None:
-    """The ISO code for a sign. A shared one, such as `$`, is the first of `declared` that it can stand for."""
-    if sign not in SHARED:
-        return CODES.get(sign or "")
-    return next((code for code in declared if code in SHARED[sign]), _DATA["shared"][sign].get("usual"))
+def currency_code(sign: str | None) -> str | None:
+    """The ISO code for a sign. A shared one, such as `$`, gives its usual meaning if it has one."""
+    return _DATA["shared"][sign].get("usual") if sign in SHARED else CODES.get(sign or "")

@@ -35,6 +35,7 @@ NUMBER = re.compile(
 # A price tag's cents, as in $34⁴⁹.
 RAISED_CENTS = re.compile(rf"({CURRENCY}?) ?([0-9]{{1,3}}(?:[,. ][0-9]{{3}})*)([⁰¹²³⁴-⁹]{{2}}) ?({CURRENCY}?)")
 ANY_CURRENCY = re.compile(CURRENCY)
+DIGIT = re.compile(r"\d")
 # Digits are grouped in threes or, in India, in twos before a last group of three.
 WITH_POINT = re.compile(
     r"(?P<whole>0|[1-9]\d*|[1-9]\d{0,2}([, '])(?:\d{3}\2)*\d{3}|[1-9]\d{0,2}(?:,\d\d)+,\d{3}|)(?:\.(?P<part>\d+))?"
@@ -94,6 +95,8 @@ def readings(text: str) -> Readings:
     if len(text) > MAX_LENGTH:
         return NOT_A_NUMBER
     if not text.isascii():
+        if not DIGIT.search(text):
+            return NOT_A_NUMBER
         if (price := RAISED_CENTS.fullmatch(text)) and (price[1] or price[4]):
             value = Decimal(f"{price[2].translate(SEPARATORS)}.{unicodedata.normalize('NFKC', price[3])}")
             return Readings(value, value)

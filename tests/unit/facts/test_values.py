@@ -44,6 +44,9 @@ def values(table):
         ("△747", "-747"), ("$ (1,234,567)", "-1234567"), ("12,34,567", "1234567"), ("1'234.5", "1234.5"),
         ("0,125", "0.125"), (".5", "0.5"), ("15-", "-15"), ("1.5E-03", "0.0015"), ("12.5¹", "12.5"), ("7**", "7"),
         ("12345678901234567890.123456789012", "12345678901234567890.123456789012"), ("-0.00", "0.00"),
+        ("14,055.75 CR", "14055.75"), ("640.00 DR", "-640.00"), ("CHF 1'204'330.25", "1204330.25"), ("5.50 IDR", "5.50"),
+        ("kr 11.870,25", "11870.25"), ("1 384,75 zł", "1384.75"), ("$34⁴⁹", "34.49"), ("34⁴⁹", "34"), ("25,-", "25"),
+        ("▲ 1.8%", "1.8"), ("▼ 4.3%", "-4.3"), ("▼ -4.3%", "-4.3"),
     ],
 )  # fmt: skip
 def test_a_number_is_read_exactly(text, value):
@@ -91,6 +94,25 @@ def test_an_ambiguous_number_is_null_and_reported():
 def test_a_dash_is_nil_only_among_numbers():
     assert values(finished(column("5", "–", "--")).tables[0]) == ["5", "0", None]
     assert values(finished(column("yes", "–", "no")).tables[0]) == [None] * 3
+
+
+def test_a_triangle_is_a_minus_only_in_japanese():
+    japanese = "売上高は前年より増加しました。"
+    assert values(finished(column("▲ 1.8", "2.5"), prose=japanese).tables[0]) == ["-1.8", "2.5"]
+    assert values(finished(column("▲ 1.8", "▼ 2.5"), prose=japanese).tables[0]) == ["1.8", "-2.5"]
+    assert values(finished(column("▲ 1.8", "2.5")).tables[0]) == ["1.8", "2.5"]
+
+
+def test_a_note_mark_is_dropped_but_a_second_figure_is_not():
+    assert values(finished(column("1,573.5 (1)", "12.5 (a)", "7", "8", "9")).tables[0])[:2] == ["1573.5", "12.5"]
+    assert values(finished(column("73 (1)", "7"), prose="(1) Includes a fine.").tables[0]) == ["73", "7"]
+    assert values(finished(column("73 (1)", "88 (30)"), prose="(1) Includes a fine.").tables[0]) == [None, None]
+    assert values(finished(column("73 (1)", "7", "8")).tables[0])[0] is None
+
+
+def test_a_statement_with_no_prose_shows_its_language_by_its_labels():
+    (table,) = finished([["Statement of operations", "Year 3"], ["Total revenue", "48,216"]]).tables
+    assert values(table) == ["48216"]
 
 
 def test_codes_keep_their_zeros():

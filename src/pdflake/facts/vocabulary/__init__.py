@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from pdflake.text.currencies import SIGNS
-from pdflake.text.dates import YEAR, fold, month_pattern
+from pdflake.text.dates import MONTH, YEAR, fold
 
-MACRO = re.compile(r"\{([a-z]+)\}")
+CURRENCY_MASK = "¤"
+MACRO = re.compile(r"\{([a-z_]+)\}")
 # The letters that may not touch a code, as `eur` does in `entrepreneur`.
 LETTER = "[a-zа-я]"
 
@@ -45,7 +46,10 @@ def meanings(section: str) -> dict[str, re.Pattern[str]]:
 
 def meaning(section: str, folded: str) -> str | None:
     """The first key of a section that has a pattern in the text."""
-    return next((key for key, pattern in meanings(section).items() if pattern.search(folded)), None)
+    for key, pattern in meanings(section).items():
+        if pattern.search(folded):
+            return key
+    return None
 
 
 @cache
@@ -57,13 +61,23 @@ def sign_pattern() -> str:
     return rf"(?:(?<!{LETTER})(?:{lettered})(?:(?<!{LETTER})|(?!{LETTER}))|{others})"
 
 
+def mask_currencies(folded: str) -> str:
+    """The text with each currency replaced by a token of the same length, which is what {currency} matches."""
+    return _any_currency().sub(lambda found: CURRENCY_MASK * len(found[0]), folded)
+
+
+@cache
+def _any_currency() -> re.Pattern[str]:
+    return re.compile(f"{words('money').pattern}|{sign_pattern()}")
+
+
 @cache
 def _macro(name: str) -> str:
     if name == "currency":
-        return f"(?:{words('money').pattern}|{sign_pattern()})"
+        return f"{CURRENCY_MASK}+"
     if name == "number":
         return rf"(?:\d\d?|{'|'.join(pattern.pattern for pattern in meanings('numbers').values())})"
-    return YEAR if name == "year" else month_pattern() if name == "month" else f"(?:{words(name).pattern})"
+    return YEAR if name == "year" else MONTH if name == "month" else f"(?:{words(name).pattern})"
 
 
 def _compile(patterns: list[str]) -> re.Pattern[str]:

@@ -1,0 +1,96 @@
+import pytest
+from support.statements import document_of, facts_of
+
+
+def periods(facts):
+    return [(fact.period_end and str(fact.period_end), fact.period_months) for fact in facts]
+
+
+def period_of(header, *above, cover=""):
+    document = document_of(
+        [cover, "The rest is in the notes that follow them."], [*above, f"|{header}\n---\nA|1.5\nB|2.5"]
+    )
+    return periods(document.tables[0].facts)[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "end", "months"),
+    [
+        ("December 31, 2024", "2024-12-31", None), ("As at 31 March 2024", "2024-03-31", None),
+        ("Three Months Ended Sept. 30, 2024", "2024-09-30", 3), ("Quarter ended 30 June 2024", "2024-06-30", 3),
+        ("13 Weeks Ended May 4, 2024", "2024-05-04", 3), ("Twenty-six weeks ended August 3, 2024", "2024-08-03", 6),
+        ("Year ended 31.12.2023", "2023-12-31", 12), ("Half-year ended 30 June 2024", "2024-06-30", 6),
+        ("1 January 2024 - 30 September 2024", "2024-09-30", 9), ("12/31/24", "2024-12-31", None),
+        ("2020 年 12 月 31 日", "2020-12-31", None), ("2020年度", "2020-12-31", 12), ("2020年末", "2020-12-31", None),
+        ("2021年1-6月", "2021-06-30", 6), ("2021年半年度", "2021-06-30", 6), ("2023年第三季度", "2023-09-30", 3),
+        ("2023年前三季度", "2023-09-30", 9), ("截至二零二三年六月三十日止六個月", "2023-06-30", 6),
+        ("на 31 декабря 2023 г.", "2023-12-31", None), ("За 2023 г.", "2023-12-31", 12),
+        ("За январь - сентябрь 2023 г.", "2023-09-30", 9), ("за 9 месяцев 2023 года", "2023-09-30", 9),
+        ("За год, закончившийся 31 декабря 2023 года", "2023-12-31", 12), ("за 1 полугодие 2023 г.", "2023-06-30", 6),
+        ("2024", None, None), ("01/02/2024", None, None), ("Change vs. June 30, 2024", None, None),
+        ("Less than 12 months", None, None), ("本期发生额", None, None), ("February 30, 2024", None, None),
+    ],
+)  # fmt: skip
+def test_a_header_names_its_period(header, end, months):
+    assert period_of(header) == (end, months)
+
+
+def test_stacked_headers_are_read_together():
+    table = (
+        "|Three Months Ended|<|Six Months Ended|<\n|December 31,|<|December 31,|<\n|2024|2023|2024|2023\n---\nA|1|2|3|4"
+    )
+    facts = facts_of(table)
+    assert periods(facts) == [("2024-12-31", 3), ("2023-12-31", 3), ("2024-12-31", 6), ("2023-12-31", 6)]
+    assert facts[0].column_path == "Three Months Ended > December 31, > 2024"
+
+
+@pytest.mark.parametrize(
+    ("header", "title", "end", "months"),
+    [
+        ("2023", "For the years ended June 30, 2024 and 2023", "2023-06-30", 12),
+        ("2023", "For the six months ended 30 June 2024", "2023-06-30", 6),
+        ("2023", "Balance sheet as at 31 December 2024", "2023-12-31", None),
+        ("2023", "Years ended September 28, 2024 and September 30, 2023", "2023-09-30", 12),
+        ("2023", "Year ended September 28, 2024", None, None),
+        ("June 30, 2024", "For the three and six months ended June 30, 2024", "2024-06-30", None),
+        ("Fair value", "Investments at March 31, 2024 were as follows:", "2024-03-31", None),
+        ("Fair value", "Investments at March 31, 2024 and June 30, 2023 were:", None, None),
+        ("2022 года", "Отчет о прибылях за шесть месяцев, закончившихся 30 июня 2023 года", "2022-06-30", 6),
+        ("期初余额", "2016 年 12 月 31 日", "2015-12-31", None),
+    ],
+)
+def test_the_title_fills_what_the_header_leaves_out(header, title, end, months):
+    assert period_of(header, title) == (end, months)
+
+
+@pytest.mark.parametrize(
+    ("cover", "header", "end", "months"),
+    [
+        ("2020 年年度报告", "期末余额", "2020-12-31", None), ("2020 年年度报告", "期初余额", "2019-12-31", None),
+        ("2020 年年度报告", "本期发生额", "2020-12-31", 12), ("2020 年年度报告", "上期发生额", "2019-12-31", 12),
+        ("2020 年年度报告", "本期比上年同期增减", None, None), ("2020 年年度报告", "2025年", None, None),
+        ("2021年半年度报告", "上年同期", "2020-06-30", 6), ("2021年半年度报告", "上年度末", "2020-12-31", None),
+        ("2023年第三季度报告", "年初至报告期末", "2023-09-30", 9), ("2023年第三季度报告", "本报告期", "2023-09-30", None),
+        ("For the fiscal year ended June 30, 2024", "Fiscal 2023", "2023-06-30", 12),
+        ("For the fiscal year ended February 3, 2024", "Fiscal 2023", None, None),
+        ("For the quarterly period ended June 30, 2024", "2023", None, None),
+        ("Бухгалтерская отчетность за 2023 год", "За аналогичный период предыдущего года", "2022-12-31", 12),
+    ],
+)  # fmt: skip
+def test_a_relative_period_follows_the_cover(cover, header, end, months):
+    assert period_of(header, cover=cover) == (end, months)
+
+
+def test_balances_among_flows_are_instants():
+    table = (
+        "|Six Months Ended June 30, 2024\n---\nCash at beginning of period|5\nReceipts|2\nCash at end of period|7\n"
+        "Balance at March 31, 2024|6\nLoans, net of allowance of $8 at May 1, 2024|1"
+    )
+    expected = [("2023-12-31", None), ("2024-06-30", 6), ("2024-06-30", None), ("2024-03-31", None), ("2024-06-30", 6)]
+    assert periods(facts_of(table)) == expected
+
+
+def test_a_header_part_of_the_way_down_takes_over():
+    facts = facts_of("|2020年|2019年\n---\n营业收入|9.5|8.5\n|2020年末|2019年末\n总资产|21.3|18.3")
+    assert periods(facts) == [("2020-12-31", 12), ("2019-12-31", 12), ("2020-12-31", None), ("2019-12-31", None)]
+    assert facts[2].column_path == "2020年末"
