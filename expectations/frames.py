@@ -10,6 +10,7 @@ import pyarrow as pa
 from pdflake.expectations import table_measures
 from pdflake.expectations.letters import FEWEST_CHARACTERS, count_letters
 from pdflake.expectations.terms import terms, top_terms
+from pdflake.expectations.totals import wrong_totals
 from pdflake.settings.checks import CheckSettings
 
 # A page with fewer characters than this has no text to speak of: a page number, or a stamp.
@@ -73,6 +74,7 @@ WITH readable AS (
     SELECT doc_id, count(*) AS orphan_rows FROM (
         SELECT doc_id FROM on_pages ANTI JOIN pages USING (doc_id, page)
         UNION ALL SELECT doc_id FROM in_tables ANTI JOIN tables USING (doc_id, table_id)
+        UNION ALL SELECT doc_id FROM facts ANTI JOIN cells USING (doc_id, table_id, row, col)
         UNION ALL SELECT doc_id FROM pages ANTI JOIN readable USING (doc_id)
     ) GROUP BY ALL
 )
@@ -135,7 +137,10 @@ class Frames:
 
     @cached_property
     def tables(self) -> pd.DataFrame:
-        return self._db.sql(table_measures.QUERY).df() if self._tables["tables"].num_rows else pd.DataFrame()
+        if not self._tables["tables"].num_rows:
+            return pd.DataFrame()
+        self._db.register("failed_sums", wrong_totals(self._tables))
+        return self._db.sql(table_measures.QUERY).df()
 
     @cached_property
     def documents(self) -> pd.DataFrame:

@@ -99,7 +99,7 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
         Check("stray_text", "uncelled_chars", "max_value", "All text inside a table is in a cell",
               "{uncelled_chars} characters inside the table's box are in no cell"),
         Check("totals_add_up", "wrong_totals", "max_value", "A total row is the sum of its column",
-              "column {total_col:.0f} of the table adds up to {column_sum:,.2f}, but its total is {total:,.2f}",
+              "a sum in column {total_col:.0f} adds up to {column_sum:,.2f}, but its total is {total:,.2f}",
               "total_page"),
         Check("table_confidence", "confidence", "min_value", "The table was found with confidence",
               "the table's structure is doubtful (confidence {confidence:.2f})"),

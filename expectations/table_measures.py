@@ -1,9 +1,5 @@
 """Measures of each table's structure, as SQL over a batch's `tables`, `cells` and `blocks`."""
 
-# A label that can only mean the sum of the rows above it. "Total assets" is often one figure among others.
-TOTAL = r"(?i)^(grand|sub-?)?(totals?|sum|gesamt|summe|合计|总计|小计|合計|總計|итого|всего)[:：]?$"
-# A row that is part of the one above it, or is taken away, so that its column is not a plain sum.
-NOT_AN_ADDEND = r"(?i)^\W*(其中|减|減|less\b|of which|including|thereof|в том числе|в т\.|из них)"
 # A figure that is not a year.
 FIGURE = r"^-?(\d{1,3}([,. ]\d{3})*|\d{5,})([.,]\d+)?%?$"
 # Figures run together in one cell, which is what a missed row or column boundary leaves. A short one in brackets is
@@ -112,38 +108,11 @@ WITH covered AS (
             AND regexp_matches(this.top_text, '\\pL') AND NOT regexp_matches(this.top_text, '{PLACEHOLDER}')
         END
     GROUP BY ALL
-), total_rows AS (
-    SELECT DISTINCT doc_id, table_id, row, 1 AS is_total FROM body
-    WHERE col <= 1 AND figure IS NULL AND regexp_matches(replace(text, ' ', ''), '{TOTAL}')
-), nested AS (
-    SELECT DISTINCT table_id FROM body WHERE col <= 1 AND figure IS NULL AND regexp_matches(text, '{NOT_AN_ADDEND}')
-), figures AS (
-    SELECT doc_id, table_id, page, row, col, figure, text, is_total,
-        count(is_total) OVER (PARTITION BY doc_id, table_id, col ORDER BY row DESC) AS section,
-        0.5 * pow(10, -length(regexp_extract(text, '[.,](\\d{{1,2}}|\\d{{4,}})\\D*$', 1))) AS rounding
-    FROM body LEFT JOIN total_rows USING (doc_id, table_id, row)
-    WHERE figure IS NOT NULL AND col > 0 AND table_id IN (SELECT table_id FROM total_rows)
-), sections AS (
-    SELECT doc_id, table_id, col, max(row) AS row, max(page) AS page, max(figure) FILTER (is_total = 1) AS total,
-        sum(figure) FILTER (is_total IS NULL) AS column_sum, count(*) - 1 AS addends, sum(rounding) AS slack,
-        min(figure) FILTER (is_total IS NULL) AS least, max(figure) FILTER (is_total IS NULL) AS most,
-        bool_or(contains(text, '%')) AS is_rate, sum(sum(abs(figure))) OVER above - abs(total) AS all_above,
-        sum(column_sum) OVER above AS running_sum
-    FROM figures WHERE section > 0 GROUP BY doc_id, table_id, col, section
-    WINDOW above AS (PARTITION BY doc_id, table_id, col ORDER BY section DESC)
-), judged AS (
-    SELECT *, least(abs(total - column_sum), abs(total - running_sum)) <= slack + abs(total) * 1e-9 AS adds_up,
-        count(*) FILTER (adds_up) OVER (PARTITION BY doc_id, table_id, row) AS neighbours_add_up
-    FROM sections WHERE addends >= 2
 ), totals AS (
-    -- Nested rows and averages miss their totals legitimately. So a total is wrong only if it is more than all that
-    -- is above it, or if the row is a plain sum in another column and this is not a mean or a rate.
-    SELECT doc_id, table_id, count(*) AS wrong_totals, min(col) AS total_col, arg_min(total, (col, row)) AS total,
-        arg_min(column_sum, (col, row)) AS column_sum, arg_min(page, (col, row)) AS total_page
-    FROM judged WHERE NOT adds_up AND NOT is_rate
-        AND (abs(total) > all_above + slack
-             OR neighbours_add_up > 0 AND total NOT BETWEEN least AND most AND table_id NOT IN (FROM nested))
-    GROUP BY ALL
+    SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, page AS total_page, col AS total_col,
+        count(*) OVER (PARTITION BY doc_id, table_id) AS wrong_totals,
+        value::DOUBLE AS total, (value - discrepancy)::DOUBLE AS column_sum
+    FROM failed_sums ORDER BY doc_id, table_id, col, row
 )
 SELECT tables.*, page_start AS page,
     (n_rows::BIGINT * n_cols + coalesce(claimed - 2 * filled, 0))::BIGINT AS grid_faults,

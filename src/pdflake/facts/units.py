@@ -49,7 +49,8 @@ def unit_line(text: str) -> str | None:
         return None
     bracketed = [found[0] for found in BRACKETS.finditer(text) if _states_units(found[0])]
     if scaled := [phrase for phrase in bracketed if _scale_words(fold(phrase))]:
-        return scaled[-1]
+        is_whole_line = len(text) <= LONGEST_LINE and _scale_words(BRACKETS.sub("", folded))
+        return text if is_whole_line else scaled[-1]
     if label := words("unit_label").search(folded):
         tail = _printed_from(text, len(folded[: label.start()].replace(" ", "")))
         if len(tail) <= LONGEST_LINE and not bracketed and read_units(tail):

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 from pdflake.facts.vocabulary import meanings
 from pdflake.model import Cell, Document, Finding, Table
 from pdflake.text.currencies import CURRENCY
-from pdflake.text.numbers import DASHES, NOT_A_NUMBER, Mark, Readings, readings
+from pdflake.text.numbers import DASHES, MAX_DECIMALS, NOT_A_NUMBER, Mark, Readings, readings
 
 # One mark must have this share of the evidence, since a stray "1.2" may be a section number.
 AGREEMENT = 0.9
@@ -87,7 +87,7 @@ def read_values(document: Document) -> None:
 def reread_values(document: Document, table: Table, changed: Iterable[Cell]) -> None:
     """Set `value` on some cells of a table that has been read. The others keep theirs, and show the decimal mark."""
     usage, fresh = Usage(document), set(map(id, changed))
-    kept = [(cell, cell.value) for cell in table.cells if id(cell) not in fresh]
+    kept = [(cell, as_printed(cell)) for cell in table.cells if id(cell) not in fresh]
     others = (cell for each in document.tables if each is not table for cell in each.cells)
     usual = shown_mark(cell for cell, _ in kept) or shown_mark(others) or usage.mark
     for cell in table.cells:
@@ -95,6 +95,14 @@ def reread_values(document: Document, table: Table, changed: Iterable[Cell]) -> 
     _settle(_read_columns(table, usage), usual)
     for cell, value in kept:
         cell.value = value
+
+
+def as_printed(cell: Cell) -> Decimal | None:
+    """The cell's value with the decimals that its text has. The lake pads values with zeros."""
+    if not cell.value:
+        return cell.value if cell.value is None else Decimal(0)
+    shortest = Decimal(f"{cell.value:.{MAX_DECIMALS}f}".rstrip("0"))
+    return next((each for each in readings(cell.text) if each == cell.value), shortest)
 
 
 def is_nil(text: str) -> bool:

@@ -19,7 +19,7 @@ def measures(facts):
         ("RMB’000", 1000, "CNY"), ("HK$ million", 10**6, "HKD"), ("(₹ in crore)", 10**7, "INR"), ("TEUR", 1000, "EUR"),
         ("(Rs. in lakhs)", 10**5, "INR"), ("($000s)", 1000, "USD"), ("in Mio. EUR", 10**6, "EUR"),
         ("(Millions of yen)", 10**6, "JPY"), ("(in thousands of tonnes)", 1000, "tonnes"),
-        ("Our sales were as follows (in millions):", 10**6, None), ("Statement of cash flows, in thousands", 1000, None),
+        ("Sales were as follows (in millions):", 10**6, None), ("Statement of cash flows, in thousands", 1000, None),
         ("单位：元", 1, "CNY"), ("单位：万元 币种：人民币", 10**4, "CNY"), ("人民币百万元", 10**6, "CNY"),
         ("单位：千元 币种：美元", 1000, "USD"), ("单位：元 币种：港币", 1, "HKD"), ("单位：亿元", 10**8, "CNY"),
         ("单位：股", 1, "shares"), ("单位：万吨", 10**4, "tonnes"), ("编制单位：万科企业股份有限公司", None, None),
@@ -75,7 +75,8 @@ def test_prices_shares_rates_and_counts_are_not_scaled_as_money(line, shares):
 
 
 def test_chinese_rows_state_their_own_units():
-    table = "项目|附注|2020年|增减(%)\n---\n营业收入|30|9,491.53|11.10\n基本每股收益（元/股）||37.17|13.33\n净资产收益率（%）||31.41|"
+    table = "项目|附注|2020年|增减(%)\n---\n营业收入|30|9,491.53|11.10\n"
+    table += "基本每股收益（元/股）||37.17|13.33\n净资产收益率（%）||31.41|"
     percent = (1, "percent")
     expected = [(None, None), (10**4, "CNY"), percent, (1, "CNY"), percent, percent]
     assert measures(facts_of("单位：万元", table)) == expected

@@ -37,7 +37,8 @@ def test_a_header_names_its_period(header, end, months):
 
 def test_stacked_headers_are_read_together():
     table = (
-        "|Three Months Ended|<|Six Months Ended|<\n|December 31,|<|December 31,|<\n|2024|2023|2024|2023\n---\nA|1|2|3|4"
+        "|Three Months Ended|<|Six Months Ended|<\n|December 31,|<|December 31,|<\n"
+        + "|2024|2023|2024|2023\n---\nA|1|2|3|4"
     )
     facts = facts_of(table)
     assert periods(facts) == [("2024-12-31", 3), ("2023-12-31", 3), ("2024-12-31", 6), ("2023-12-31", 6)]
@@ -55,7 +56,7 @@ def test_stacked_headers_are_read_together():
         ("June 30, 2024", "For the three and six months ended June 30, 2024", "2024-06-30", None),
         ("Fair value", "Investments at March 31, 2024 were as follows:", "2024-03-31", None),
         ("Fair value", "Investments at March 31, 2024 and June 30, 2023 were:", None, None),
-        ("2022 года", "Отчет о прибылях за шесть месяцев, закончившихся 30 июня 2023 года", "2022-06-30", 6),
+        ("2022 года", "Отчет за шесть месяцев, закончившихся 30 июня 2023 года", "2022-06-30", 6),
         ("期初余额", "2016 年 12 月 31 日", "2015-12-31", None),
     ],
 )
@@ -70,7 +71,8 @@ def test_the_title_fills_what_the_header_leaves_out(header, title, end, months):
         ("2020 年年度报告", "本期发生额", "2020-12-31", 12), ("2020 年年度报告", "上期发生额", "2019-12-31", 12),
         ("2020 年年度报告", "本期比上年同期增减", None, None), ("2020 年年度报告", "2025年", None, None),
         ("2021年半年度报告", "上年同期", "2020-06-30", 6), ("2021年半年度报告", "上年度末", "2020-12-31", None),
-        ("2023年第三季度报告", "年初至报告期末", "2023-09-30", 9), ("2023年第三季度报告", "本报告期", "2023-09-30", None),
+        ("2023年第三季度报告", "年初至报告期末", "2023-09-30", 9),
+        ("2023年第三季度报告", "本报告期", "2023-09-30", None),
         ("For the fiscal year ended June 30, 2024", "Fiscal 2023", "2023-06-30", 12),
         ("For the fiscal year ended February 3, 2024", "Fiscal 2023", None, None),
         ("For the quarterly period ended June 30, 2024", "2023", None, None),

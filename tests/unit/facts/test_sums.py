@@ -49,15 +49,14 @@ def test_a_total_is_a_sum_of_subtotals_and_a_wrong_figure_shows():
 
 
 def test_a_result_is_known_by_its_arithmetic():
-    table = (
-        "|A|B\n---\nSales|93,651|77,215\nCost|90,403|74,146\nGross margin|3,248|3,069\nFees|120|95\nEBITDA|3,368|3,164"
-    )
+    table = "|A|B\n---\nSales|93,651|77,215\nCost|90,403|74,146\nMargin|3,248|3,069\nFees|120|95\nEBITDA|3,368|3,164"
     assert [fact.is_total for fact in facts_of("The sum of the costs and the tax.", table)][::2] == [0, 0, 1, 0, 1]
 
 
 def test_parts_are_not_counted_twice_and_blank_rows_are_no_sections():
     table = (
-        "项目|期末\n---\n流动资产：|\n  货币资金|1,000.50\n  结算备付金|\n  其他应收款|300.25\n  其中：应收利息|100.00\n"
+        "项目|期末\n---\n流动资产：|\n  货币资金|1,000.50\n  结算备付金|\n  其他应收款|300.25\n"
+        "  其中：应收利息|100.00\n"
         "        应收股利|50.00\n  合同资产|\n  应收票据|\n    流动资产合计|1,300.75"
     )
     facts = facts_of(table)
