@@ -14,6 +14,8 @@ services:
     command: [prefect, server, start, --host, 0.0.0.0]
     environment:
       PREFECT_SERVER_UI_API_URL: http://127.0.0.1:4200/api
+      # With leases in memory, a run that dies with this server would hold its slot for good, and cancel every later one.
+      PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE: prefect.server.concurrency.lease_storage.filesystem
     ports: ["127.0.0.1:4200:4200"]
     volumes: ["prefect:/home/pdflake/.prefect"]
     healthcheck:
@@ -59,7 +61,8 @@ services:
 
   dashboard:
     <<: *pdflake
-    command: [pdflake, dashboard, --host, 0.0.0.0]
+    # There is no lake until the first run.
+    command: [sh, -c, "until [ -d /data/lake/documents ]; do sleep 5; done; exec pdflake dashboard --host 0.0.0.0"]
     ports: ["127.0.0.1:8501:8501"]
     volumes: *data
 

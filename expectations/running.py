@@ -7,11 +7,12 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from pdflake.errors import UsageError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Great Expectations keeps global state, and hands one thread's result to another.
 _lock = threading.RLock()
@@ -56,7 +57,7 @@ def warm_up() -> None:
     threading.Thread(target=load, name="pdflake-import").start()
 
 
-def run_suite(name: str, expectations: Sequence[dict[str, Any]], frame: pd.DataFrame) -> list[Outcome]:
+def run_suite(name: str, expectations: Sequence[dict[str, Any]], frame: "pd.DataFrame") -> list[Outcome]:
     """One outcome for each expectation, in order. One that is wrong, or raises, gives a `UsageError` about `name`."""
     frame = frame.reset_index(drop=True)
     with great_expectations() as gx:
@@ -97,6 +98,9 @@ def _built(name: str, key: str, config: dict[str, Any]) -> Any:
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
     given: dict[str, Any] = {"kwargs": {}} | {field: config[field] for field in CONFIG_KEYS if config.get(field)}
+    arguments = given["kwargs"].values() if isinstance(given["kwargs"], dict) else ()
+    if any(isinstance(value, dict) and "$PARAMETER" in value for value in arguments):
+        raise UsageError(f"{name}: {config['type']} has a $PARAMETER with no value; write the value in its place")
     try:
         given["severity"] = str(given.get("severity", "critical")).lower()
         return ExpectationConfiguration(**given, meta={"key": key}).to_domain_obj()

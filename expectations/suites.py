@@ -107,6 +107,8 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
     ("drift", "runs"): [
         Check("failure_rate_drift", "failure_rate_rise", "max_value", "No more documents fail than in earlier runs",
               "{failure_rate:.0%} of documents failed or were quarantined, against {usual_failure_rate:.0%} earlier"),
+        Check("review_rate_drift", "review_rate_rise", "max_value", "No more documents need review than earlier",
+              "{review_rate:.0%} of documents went to review, against {usual_review_rate:.0%} earlier"),
         Check("ocr_share_drift", "ocr_share_change", "max_value", "As many pages need OCR as in earlier runs",
               "{ocr_share:.0%} of pages were read by OCR, against {usual_ocr_share:.0%} earlier"),
         Check("characters_drift", "characters_factor", "max_value", "Pages hold as much text as in earlier runs",

@@ -11,6 +11,7 @@ from prefect.events import emit_event
 
 from pdflake.executors.base import Stage
 from pdflake.executors.prefect import prefect_executor
+from pdflake.runs.alerts import alerting, alerts_of
 from pdflake.runs.ingest import Ingest
 from pdflake.runs.loop import Names, Pipeline, run_pipeline
 from pdflake.runs.summary import GateError, RunSummary
@@ -20,7 +21,6 @@ from pdflake.settings.redaction import redact
 P = ParamSpec("P")
 R = TypeVar("R")
 
-GATE_FAILED = "pdflake.gate.failed"
 # Prefect refuses parameters above 512 kB, which a shell's expansion of *.pdf can pass. A path has 4 kB at most.
 MOST_STORED_SOURCES = 100
 
@@ -40,17 +40,15 @@ class RedactedFlow(Flow[P, R]):
         return copy
 
 
-def redacted_flow(name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
+def redacted_flow(name: str, **options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
     """Use this in place of `@flow`. The lake is the result, so Prefect keeps none."""
-    return lambda function: RedactedFlow(function, name=name, persist_result=False)
+    return lambda function: RedactedFlow(function, name=name, persist_result=False, **options)
 
 
 def run_tasks(pipeline: Pipeline[R], tasks: Sequence[Stage]) -> R:
     """Take each of the pipeline's batches through the tasks, several batches at once."""
-    with prefect_executor(pipeline.settings) as executor:
-        run_pipeline(pipeline, executor, tasks)
-    _conclude(pipeline)
-    return pipeline.summary
+    with _reporting(pipeline), prefect_executor(pipeline.settings) as executor:
+        return run_pipeline(pipeline, executor, tasks)
 
 
 @contextlib.contextmanager
@@ -59,21 +57,20 @@ def open_ingest(
 ) -> Iterator[Ingest]:
     """Hold the lake for a flow of your own. What it gives has `batches()`, and `summary` once the block has ended."""
     pipeline = Ingest(sources, load_settings(config, lake=lake, **settings))
-    with prefect_executor(pipeline.settings.model_copy(update={"dask": None})), pipeline.open():
+    with _reporting(pipeline), prefect_executor(pipeline.settings.model_copy(update={"dask": None})), pipeline.open():
         yield pipeline
-    _conclude(pipeline)
 
 
-def _conclude(pipeline: Pipeline[Any]) -> None:
-    """Leave the report in Prefect's UI, and if the gate failed, say so in an event and fail the flow run."""
-    summary = pipeline.summary
-    if not isinstance(summary, RunSummary):
+@contextlib.contextmanager
+def _reporting(pipeline: Pipeline[Any]) -> Iterator[None]:
+    """Leave the report in Prefect's UI, emit an event for each alert, and fail the flow run if the gate failed."""
+    with alerting(pipeline):
+        yield
+    if not isinstance(summary := pipeline.summary, RunSummary):
         return
     create_markdown_artifact(pipeline.report, key="pdflake-quality")
+    resource = {"prefect.resource.id": f"pdflake.lake.{summary.lake}", "prefect.resource.name": summary.lake}
+    for event, cause in alerts_of(summary):
+        emit_event(event, resource, payload={"run_id": summary.run_id, "cause": cause, "documents": summary.documents})
     if summary.gate_failure:
-        emit_event(
-            GATE_FAILED,
-            {"prefect.resource.id": f"pdflake.lake.{summary.lake}", "prefect.resource.name": summary.lake},
-            payload={"run_id": summary.run_id, "cause": summary.gate_failure, "documents": summary.documents},
-        )
         raise GateError(summary)

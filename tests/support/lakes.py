@@ -11,6 +11,8 @@ import pytest
 
 from pdflake.cli.main import main
 
+CHEAP = "--direct", "--effort", "fast", "--workers", "1"
+
 
 def cli(*args):
     """The command in this process: its exit status, standard output and standard error."""
@@ -21,8 +23,8 @@ def cli(*args):
 
 
 def ingest(source, lake, *flags):
-    """`ingest --direct` with no layout model: its summary, with the exit status under "exit"."""
-    status, out, err = cli("ingest", source, "--lake", lake, "--direct", "--json", "--effort", "fast", *flags)
+    """`ingest --direct` with one worker and no layout model: its summary, with the exit status under "exit"."""
+    status, out, err = cli("ingest", source, "--lake", lake, *CHEAP, "--json", *flags)
     assert out, err
     return json.loads(out) | {"exit": status}
 

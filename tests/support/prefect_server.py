@@ -71,3 +71,12 @@ def prefect_server(tmp_path_factory):
         yield Server(server.url, os.environ | variables | {"PREFECT_API_URL": server.url})
     finally:
         server.stop()
+
+
+@pytest.fixture
+def prefect_here(prefect_server):
+    """The session's server, for flows that run in this process."""
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+
+    with temporary_settings({PREFECT_API_URL: prefect_server.url}):
+        yield prefect_server

@@ -1,6 +1,7 @@
 """A web server on loopback whose answers a test scripts."""
 
 import contextlib
+import json
 import threading
 import time
 from dataclasses import dataclass, field
@@ -34,6 +35,8 @@ def serving(routes):
             site.requests.append((self.path, self.headers, time.monotonic()))
             self.do_HEAD()
 
+        do_POST = do_GET
+
         def do_HEAD(self):
             route = routes.get(self.path.partition("?")[0])
             if callable(route):
@@ -51,3 +54,16 @@ def serving(routes):
             yield site
         finally:
             server.shutdown()
+
+
+@contextlib.contextmanager
+def webhook():
+    """Its site's URL, and the path and JSON body of each post to /hook."""
+    posts = []
+
+    def take(handler):
+        posts.append((handler.path, json.loads(handler.rfile.read(int(handler.headers["Content-Length"])))))
+        reply(handler)
+
+    with serving({"/hook": take}) as site:
+        yield site.url, posts

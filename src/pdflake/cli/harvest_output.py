@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from pdflake.cli.summary import show_sources
 from pdflake.cli.terminal import show
 from pdflake.harvest.outcome import Outcome
 from pdflake.harvest.recipe import Recipe
@@ -18,10 +19,13 @@ WIDEST_CELL = 30
 
 
 def show_harvest(summary: HarvestSummary) -> None:
-    others = {"unchanged": summary.unchanged, "still being written": summary.unsettled, "pruned": summary.pruned}
+    others = summary.others()
     counts = [f"{count:,} {_spelled(name)}" for name, count in (summary.outcomes | others).items() if count]
-    show(f"Documents  {', '.join(counts)}  ({summary.seconds:.1f} s)")
+    show(f"Documents  {', '.join(counts) or 'none'}  ({summary.seconds:.1f} s)")
     show(f"Rows       {summary.rows:,} in {summary.recipe}" + (f", and in {summary.csv}" if summary.csv else ""))
+    show_sources(summary)
+    for entry in summary.attention[:MOST_CAUSES]:
+        show(f"Kept       {entry['file_name']}: {entry['cause']}")
     if summary.earlier_failures:
         show(
             f"{summary.earlier_failures:,} of the unchanged files were missed earlier; --retry-failed reads them again."

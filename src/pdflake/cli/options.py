@@ -38,9 +38,13 @@ def add_running(parser: argparse.ArgumentParser, *, incremental: bool = True) ->
         group.add_argument("--dask", metavar="ADDRESS", help="run batches on this Dask cluster")
         group.add_argument("--manifest-encoding", metavar="NAME", help="such as gbk or cp1251 (default: detected)")
         _switch(group, "--images", "also read the TIFF, JPEG and PNG files in folders, as scans")
-        _switch(group, "--prune", "remove documents whose source is gone")
+        _switch(group, "--prune", "remove documents that have gone from the sources named")
+        _switch(group, "--force-prune", "prune even most or all of a source, which otherwise counts as an outage")
         _switch(group, "--retry-failed", "read failed and quarantined documents again")
         _switch(group, "--reprocess", "read every document again")
+        _switch(group, "--refresh-stale", "also read what another version or other settings produced")
+        group.add_argument("--refresh-budget", metavar="SECONDS", help="start no more stale documents after this long")
+        group.add_argument("--dry-run", action="store_true", help="list what would be read and pruned; write nothing")
 
 
 def overrides(args: argparse.Namespace) -> dict[str, Any]:

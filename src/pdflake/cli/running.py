@@ -7,6 +7,7 @@ from pdflake.cli import options
 from pdflake.cli.terminal import progress_bar, say
 from pdflake.executors.direct import direct_executor
 from pdflake.executors.server import prefect_session
+from pdflake.runs.alerts import alerting
 from pdflake.runs.loop import Pipeline, progress, run_pipeline
 from pdflake.runs.summary import GateError
 
@@ -21,7 +22,7 @@ def run_command(
         progress.set(advance)
         # A dry run leaves nothing behind, so there is nothing for a server to keep a record of.
         if pipeline.settings.direct or getattr(args, "dry_run", False):
-            with direct_executor(pipeline.settings) as executor:
+            with alerting(pipeline), direct_executor(pipeline.settings) as executor:
                 return run_pipeline(pipeline, executor)
         with prefect_session(say):
             from pdflake import flows

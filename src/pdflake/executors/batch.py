@@ -38,6 +38,7 @@ class Item:
     is_copy: bool = False  # its bytes are in the lake, or earlier in this run, so it is not parsed
     error: str | None = None
     needs: str | None = None
+    outage: str | None = None  # why its server did not give it, so that an earlier download stands in
     seconds: float = 0.0
     document: Document | None = None  # without its pages, which are in the batch's folder
     waiting: dict[int, str] = field(default_factory=dict)  # the route of each page that is not laid out yet

@@ -25,6 +25,8 @@ TEMPORARY = {f"PREFECT_SERVER_SERVICES_{service}_ENABLED": "false" for service i
     "PREFECT_SERVER_UI_ENABLED": "false",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
 }
+# By default a slot's lease is lost with the server, while its count is not, and a killed run then holds it for good.
+LASTING = {"PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE": "prefect.server.concurrency.lease_storage.filesystem"}
 NO_PROXY = ("NO_PROXY", "no_proxy")
 
 
@@ -84,7 +86,7 @@ def lasting_session(say: Callable[[str], None], port: int | None) -> Iterator[No
     def announce(url: str) -> None:
         say(f"Starting a local Prefect server. Its UI will be at {url.removesuffix('/api')}")
 
-    with _session([port] if port else [USUAL_PORT, 0], {}, announce):
+    with _session([port] if port else [USUAL_PORT, 0], LASTING, announce):
         yield
 
 

@@ -32,6 +32,8 @@ HELD = (
     "n_rows",
     "needs",
     "stamp",
+    "engine_version",
+    "settings_hash",
     "recipe_hash",
 )
 CSV_ROWS_AT_ONCE = 10_000

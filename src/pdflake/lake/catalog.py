@@ -32,6 +32,9 @@ class Catalog:
     def has(self, source: str | None, doc_id: str | None) -> bool:
         return source in self._sources.get(doc_id, ())
 
+    def holds(self, doc_id: str) -> bool:
+        return bool(self._sources.get(doc_id))
+
     def by_id(self, doc_id: str) -> Record:
         return self.records[min(self._sources[doc_id])]
 

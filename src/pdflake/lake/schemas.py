@@ -235,6 +235,8 @@ _TABLES = [
         Columns("version", TEXT, "Of pdflake"),
         Columns("figures", TEXT, "Its [counts](dashboard.md#trends) by status, kind, method and check, as JSON"),
         Columns("gate_failure", TEXT, "Why it did not pass its gate"),
+        Columns("kept", INT, "Files that [could not be read](errors.md#a-bad-night), and kept their earlier content"),
+        Columns("stale", INT, "Documents of its sources that it left [stale](deployment.md#after-an-upgrade)"),
     ]),
     LakeTable("harvests", "[recipe and source](recipes.md#the-result)", key=("key",), columns=[
         Columns("recipe source file_name doc_id", TEXT),
@@ -249,6 +251,7 @@ _TABLES = [
         Columns("seconds", REAL),
         Columns("harvested_at", TIME),
         Columns("key", TEXT, "The recipe and the source"),
+        Columns("engine_version settings_hash", TEXT, "As in `documents`"),
     ]),
 ]  # fmt: skip
 

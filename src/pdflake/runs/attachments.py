@@ -5,7 +5,7 @@ What is left to do is read from the catalog, not remembered by the run, so a kil
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from pdflake.lake.catalog import Record
 from pdflake.lake.rows import storable
 from pdflake.pdf.file_types import CONTAINER_SUFFIXES, extension
 from pdflake.runs import in_worker
-from pdflake.runs.plan import identify, is_due
+from pdflake.runs.plan import identify
 from pdflake.runs.run import Run
 from pdflake.sources.containers import Unpacked
 from pdflake.sources.source import Source
@@ -31,15 +31,17 @@ GROUP_BYTES = 1 << 30
 LONGEST_NAME = 400
 
 
-def generations(run: Run, sources: list[Source], depth: int | None = None) -> Iterator[list[Source]]:
+def generations(
+    run: Run, sources: list[Source], is_due: Callable[[Record], bool], depth: int | None = None
+) -> Iterator[list[Source]]:
     """`sources`, then what is attached to them, and so on. Ingest each list before asking for the next."""
     depth = run.settings.limits.attachment_depth if depth is None else depth
     yield sources
-    family = _Family.of(run)
+    family = _Family.of(run, is_due)
     folder = run.scratch / f"attachments-{depth}"
     for parents in _groups(run, [source for source in sources if not family.is_whole(source.key, depth)]):
         if children := _unpack(family, parents, folder, is_deepest=depth == 1):
-            yield from generations(run, children, depth - 1)
+            yield from generations(run, children, is_due, depth - 1)
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -58,14 +60,15 @@ def forget_orphans(run: Run) -> None:
 class _Family:
     run: Run
     children: dict[str, list[Record]]
+    is_due: Callable[[Record], bool]
 
     @classmethod
-    def of(cls, run: Run) -> "_Family":
+    def of(cls, run: Run, is_due: Callable[[Record], bool]) -> "_Family":
         children = defaultdict(list)
         for source, record in run.catalog.records.items():
             if record["parent_id"]:
                 children[_parent(source)].append(record)
-        return cls(run, children)
+        return cls(run, children, is_due)
 
     def current(self, parent: Record) -> list[Record]:
         return [child for child in self.children[parent["source"]] if child["parent_id"] == parent["doc_id"]]
@@ -78,7 +81,7 @@ class _Family:
         current = self.current(record)
         return len(current) == record["attachments"] and all(
             child["manifest"] == record["manifest"]
-            and not is_due(child, self.run.settings)
+            and not self.is_due(child)
             and self.is_whole(child["source"], depth - 1)
             for child in current
         )

@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pyarrow.compute as pc
 
 from pdflake.expectations import data_docs
 from pdflake.expectations.drift import judge_drift
-from pdflake.lake.quality_schemas import RESULTS, REVIEWS
 from pdflake.lake.writing import Change
 from pdflake.runs.run import Run
+from pdflake.runs.summary import RunSummary
 
 Row = dict[str, Any]
 
@@ -19,20 +19,22 @@ EXAMPLES_A_CHECK = 10
 PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 
 
-def close_run(run: Run) -> str:
-    """Set `summary.gate_failure` if the run did not pass. Gives a report in Markdown, for Prefect's UI."""
-    _commit_drift(run)
+def close_run(run: Run, judged: RunSummary | None = None) -> str:
+    """Set `summary.gate_failure` if the run, or the part of it that is `judged`, did not pass. Gives a report."""
+    judged = judged or run.summary
+    earlier = [row for row in _other_runs(run) if row["command"] == "ingest"]
+    is_ingest = run.command == "ingest"
+    run.commit(Change(judge_drift(_counts(run, judged), earlier, run.settings.checks) if is_ingest else {}))
     results = data_docs.merge_batches(run.lake.read("results", run_id=[run.run_id]).to_pylist())
     faults = run.lake.read("checks", run_id=[run.run_id])
     of_run = faults.filter(pc.field("doc_id").is_null()).to_pylist()
-    run.summary.gate_failure = _gate_failure(run, of_run)
+    run.summary.gate_failure = _gate_failure(judged.documents, run.settings.checks.max_bad_share, of_run)
     index = _write_data_docs(run, results, _examples(run, faults)) if results else None
     return _report(run, results, of_run, index)
 
 
-def _counts(run: Run) -> Row:
+def _counts(run: Run, summary: RunSummary) -> Row:
     """This run's row of `runs`, as far as drift and Data Docs need it."""
-    summary = run.summary
     return summary.documents | {
         "run_id": run.run_id,
         "command": run.command,
@@ -47,17 +49,7 @@ def _other_runs(run: Run) -> list[Row]:
     return [row for row in run.lake.read("runs").sort_by("started_at").to_pylist() if row["run_id"] != run.run_id]
 
 
-def _commit_drift(run: Run) -> None:
-    """Also creates the gate's tables, in a lake that does not have them yet."""
-    change = Change({"results": RESULTS.empty_table(), "reviews": REVIEWS.empty_table()})
-    if run.command == "ingest":
-        earlier = [row for row in _other_runs(run) if row["command"] == "ingest"]
-        change.add["checks"], change.add["results"] = judge_drift(_counts(run), earlier, run.settings.checks)
-    run.writer.commit(change)
-
-
-def _gate_failure(run: Run, of_run: Sequence[Row]) -> str | None:
-    documents, limit = run.summary.documents, run.settings.checks.max_bad_share
+def _gate_failure(documents: dict[str, int], limit: float, of_run: Sequence[Row]) -> str | None:
     read, bad = sum(documents.values()), documents["failed"] + documents["quarantined"]
     if bad > limit * read:
         return f"{bad} of {read} documents failed or were quarantined, above the limit of {limit:.0%}"
@@ -82,7 +74,7 @@ def _examples(run: Run, faults: Any) -> dict[str, list[str]]:
 def _write_data_docs(run: Run, results: Sequence[Row], examples: dict[str, list[str]]) -> str:
     judged = set(run.lake.read("results", ["run_id"])["run_id"].unique().to_pylist())
     closed = [row for row in _other_runs(run) if row["run_id"] in judged and row["state"] != "unfinished"]
-    listed = [_counts(run), *(row for row in reversed(closed) if row["command"] in ("ingest", "validate"))]
+    listed = [_counts(run, run.summary), *(row for row in reversed(closed) if row["command"] in ("ingest", "validate"))]
     page = data_docs.run_page(run.run_id, results, examples)
     run.lake.put_file(f"{data_docs.FOLDER}/{run.run_id}.html", page.encode())
     return run.lake.put_file(f"{data_docs.FOLDER}/index.html", data_docs.index_page(listed).encode())
@@ -91,20 +83,23 @@ def _write_data_docs(run: Run, results: Sequence[Row], examples: dict[str, list[
 def _report(run: Run, results: Sequence[Row], of_run: Sequence[Row], index: str | None) -> str:
     summary = run.summary
     verdict = f"**The gate failed:** {_plain(summary.gate_failure)}" if summary.gate_failure else "The gate passed."
-    counts = [*summary.documents.items(), ("unchanged", summary.unchanged)]
-    parts = [f"# pdflake run {run.run_id}", verdict, _table(("Status", "Documents"), counts)]
+    counts = (summary.documents | summary.others()).items()
+    parts = [f"# pdflake run {run.run_id}", verdict, markdown_table(("Status", "Documents"), counts)]
     parts += [f"- {_plain(fault['check'])}: {_plain(fault['message'])}" for fault in of_run]
     if results:
         failed = [row for row in results if not row["success"]]
         parts.append(f"## Expectations: {len(results) - len(failed)} of {len(results)} met")
         columns = ("suite", "check", "severity", "unexpected", "evaluated")
-        parts += [_table(columns, [[row[column] for column in columns] for row in failed])] if failed else []
+        parts += [markdown_table(columns, [[row[column] for column in columns] for row in failed])] if failed else []
     if summary.attention:
-        parts += ["## Needs attention", _table(("File", "Status", "Cause"), [e.values() for e in summary.attention])]
+        parts += [
+            "## Needs attention",
+            markdown_table(("File", "Status", "Cause"), [e.values() for e in summary.attention]),
+        ]
     return "\n\n".join(parts + ([f"Data Docs: {_plain(index)}"] if index else []))
 
 
-def _table(header: Sequence[str], rows: Sequence[Any]) -> str:
+def markdown_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     lines = ["| " + " | ".join(map(_plain, row)) + " |" for row in (header, *rows)]
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
 

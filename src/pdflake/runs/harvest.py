@@ -1,7 +1,7 @@
 """Harvest: one table out of every document, as a pipeline."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from pdflake.errors import UsageError
@@ -11,14 +11,15 @@ from pdflake.export.spreadsheets import write_csv
 from pdflake.harvest.ledger import Ledger, as_json
 from pdflake.harvest.recipe import Recipe, load_recipe
 from pdflake.harvest.stored import keep_recipe
+from pdflake.lake.store import Lake
 from pdflake.review.harvests import reviewed_outcomes
 from pdflake.runs.harvest_stages import HarvestItem, find_table, find_table_by_ocr, harvest_items, validate_rows
 from pdflake.runs.harvest_summary import HarvestSummary, group_misses, report
 from pdflake.runs.incremental import IncrementalPipeline
 from pdflake.runs.loop import Names, as_list, publish
-from pdflake.runs.plan import is_due
+from pdflake.runs.plan import Record
 from pdflake.settings import Settings
-from pdflake.sources.discover import is_gone, one_file
+from pdflake.sources.discover import one_file
 from pdflake.sources.source import Source
 
 
@@ -28,31 +29,37 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
 
     def __init__(self, recipe: str | Path, names: Names, settings: Settings, csv: str | Path | None = None) -> None:
         self.recipe, self.csv = checked_recipe(recipe), Path(csv).expanduser() if csv else None
+        self._fingerprint = self.recipe.fingerprint
         super().__init__(names, settings)
         _check_csv(self.csv, as_list(names))
 
-    def begin(self) -> HarvestSummary:
-        run = self.run
-        self.ledger = Ledger(run.lake, self.recipe)
-        summary = HarvestSummary(run.run_id, run.summary.lake, recipe=self.recipe.name)
-        keep_recipe(run.lake, self.recipe)
-        run.commit(self.ledger.begin(column for source in self.sources for column in source.extra))
-        if self.settings.prune:
-            named = {source.key for source in self.sources}
-            gone = [source for source in self.ledger.records if source not in named and is_gone(source)]
-            summary.pruned = len(gone)
-            run.commit(self.ledger.forget(gone))
-        self.sources += self._left_pending()
-        return summary
+    def load(self, lake: Lake) -> None:
+        self.ledger = Ledger(lake, self.recipe)
 
-    def plan(self) -> Iterator[Iterable[Item]]:
-        yield map(self._with_recipe, self.changed(self.sources))
+    def keys(self) -> Collection[str]:
+        return self.ledger.records
+
+    def record(self, key: str) -> Record | None:
+        if not (row := self.ledger.records.get(key)):
+            return None
+        is_pending = row["outcome"] == "pending" or row["recipe_hash"] != self._fingerprint
+        status = "failed" if is_pending else {"found": "ok", "failed": "failed"}.get(row["outcome"], "missed")
+        return row | {"status": status, "error": row["detail"], "needs": "retry" if is_pending else row["needs"]}
 
     def is_current(self, source: Source) -> bool:
-        return self._holds(source, "stamp", source.stamp)
+        return super().is_current(source) and self._is_listed_alike(source)
 
-    def has_failed(self, source: Source) -> bool:
-        return self.ledger.records[source.key]["outcome"] != "found"
+    def begin(self) -> HarvestSummary:
+        run = self.run
+        keep_recipe(run.lake, self.recipe)
+        run.commit(self.ledger.begin(column for source in self.sources for column in source.extra))
+        if self.doomed:
+            run.commit(self.ledger.forget(self.doomed))
+        self.sources = self.sources + self._left_pending()
+        return HarvestSummary(run.run_id, run.summary.lake, recipe=self.recipe.name)
+
+    def rounds(self, sources: list[Source]) -> Iterator[Iterable[Item]]:
+        yield map(self._with_recipe, self.changed(sources))
 
     def commit(self, batch: Batch, state: State) -> None:
         self.run.settle_reviews()
@@ -60,14 +67,20 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         doc_ids = [item.doc_id for item in state.live() if item.doc_id]
         reviewed = reviewed_outcomes(self.run.lake, self.recipe, doc_ids, self.settings)
         for item in harvest_items(state.items):
-            if item.is_copy:
+            if self.keeps(item, item.error, item.needs):
+                continue
+            if item.outage:
+                self.report_kept(item, item.outage)
+            elif item.is_copy:
                 self.count_unchanged(item.source)
                 if self.ledger.records[item.source.key]["stamp"] != item.source.stamp:
                     touched[item.source.key] = item.source.stamp
+            if item.is_copy:
                 continue
             outcome = reviewed.get(item.doc_id or "") or item.result()
             self.run.figures.add("outcome", [outcome.kind])
-            results.append((item.names() | {"seconds": round(item.seconds, 3)}, item.source.extra, outcome))
+            names = item.names() | self.provenance.columns | {"seconds": round(item.seconds, 3)}
+            results.append((names, item.source.extra, outcome))
             summary.outcomes[outcome.kind] += 1
             summary.documents["ok" if outcome.rows else "failed"] += 1
             summary.tables += bool(outcome.rows)
@@ -79,11 +92,14 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
 
     def end(self) -> str:
         summary, records = self.summary, self.ledger.records
+        if superseded := self.listing.superseded({key: record["doc_id"] for key, record in records.items()}):
+            self.run.commit(self.ledger.forget(superseded))
         summary.rows = sum(record["n_rows"] or 0 for record in records.values())
         summary.misses = group_misses(records[source.key] for source in self.sources if source.key in records)
         # A document without the section or the table may simply not have one, so those alone do not fail a run.
-        read, limit = sum(summary.outcomes.values()), self.settings.checks.max_bad_share
-        bad = sum(summary.outcomes[kind] for kind in ("column_missing", "bad_value", "failed"))
+        outcomes = (self.judged or summary).outcomes
+        read, limit = sum(outcomes.values()), self.settings.checks.max_bad_share
+        bad = sum(outcomes[kind] for kind in ("column_missing", "bad_value", "failed"))
         if bad > limit * read:
             summary.gate_failure = f"{bad} of {read} documents failed or did not fit, above the limit of {limit:.0%}"
         if self.csv:
@@ -103,15 +119,14 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         return left
 
     def _with_recipe(self, item: Item) -> HarvestItem:
-        item.is_copy = bool(item.doc_id) and self._holds(item.source, "doc_id", item.doc_id)
+        record = self.record(item.source.key)
+        if record and item.doc_id and item.doc_id == record["doc_id"]:
+            item.is_copy = self._is_listed_alike(item.source) and not self.is_due(record)
         return HarvestItem(**vars(item), recipe=self.recipe)
 
-    def _holds(self, source: Source, column: str, value: str | None) -> bool:
-        """Whether the lake is up to date for the source, judging the file by this column."""
-        record = self.ledger.records.get(source.key)
-        if not record or record[column] != value or record["manifest"] != as_json(source.extra):
-            return False
-        return not is_due(record | {"status": "ok" if record["outcome"] == "found" else "failed"}, self.settings)
+    def _is_listed_alike(self, source: Source) -> bool:
+        """Whether its row of the manifest is the one that the lake has."""
+        return self.ledger.records[source.key]["manifest"] == as_json(source.extra)
 
 
 def checked_recipe(name: str | Path) -> Recipe:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from pdflake.runs.closing import markdown_table
 from pdflake.runs.summary import RunSummary
 
 OUTCOMES = ("found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed", "rejected")
@@ -45,18 +46,14 @@ def group_misses(records: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def report(summary: HarvestSummary) -> str:
     """Markdown, for Prefect's UI."""
-    lines = [f"# pdflake harvest {summary.recipe}, run {summary.run_id}", "", "| Outcome | Documents |", "|---|---|"]
-    lines += [f"| {name} | {count} |" for name, count in (summary.outcomes | {"unchanged": summary.unchanged}).items()]
+    parts = [f"# pdflake harvest {summary.recipe}, run {summary.run_id}"]
+    parts.append(markdown_table(("Outcome", "Documents"), (summary.outcomes | summary.others()).items()))
+    if summary.gaps:
+        parts.append(markdown_table(("Source", "Cause"), [(gap["place"], gap["cause"]) for gap in summary.gaps]))
     if summary.misses:
-        lines += ["", "| Miss | Documents | Such as | Detail | Nearest header |", "|---|---|---|---|---|"]
-    for miss in summary.misses:
-        cells = [miss["outcome"], str(miss["count"]), miss["files"][0], miss["detail"], miss["nearest_header"]]
-        lines.append(
-            "| " + " | ".join(re.sub(r"([^\w\s]|_)", _entity, " ".join((cell or "").split())) for cell in cells) + " |"
-        )
-    return "\n".join(lines)
-
-
-def _entity(mark: re.Match[str]) -> str:
-    """Text from a PDF must not become a link or a tag."""
-    return f"&#{ord(mark[0])};"
+        rows = [
+            (miss["outcome"], miss["count"], miss["files"][0], miss["detail"] or "", miss["nearest_header"] or "")
+            for miss in summary.misses
+        ]
+        parts.append(markdown_table(("Miss", "Documents", "Such as", "Detail", "Nearest header"), rows))
+    return "\n\n".join(parts)

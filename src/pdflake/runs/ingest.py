@@ -1,87 +1,146 @@
 """Ingest: the main job, as a pipeline."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 from pdflake.executors.batch import Batch, Item, State
 from pdflake.expectations.running import warm_up
+from pdflake.lake.catalog import Catalog
+from pdflake.lake.rows import from_records
+from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change
 from pdflake.ocr import cache
 from pdflake.review.settling import keep_reviews
-from pdflake.runs.attachments import forget_orphans, generations
+from pdflake.runs.attachments import INSIDE, forget_orphans, generations
 from pdflake.runs.closing import close_run
 from pdflake.runs.incremental import IncrementalPipeline
 from pdflake.runs.loop import publish
-from pdflake.runs.plan import is_due
+from pdflake.runs.plan import Record, is_passing_failure
 from pdflake.runs.stages import clean, extract, ocr, triage, validate
 from pdflake.runs.summary import RunSummary
-from pdflake.sources.discover import is_gone
 from pdflake.sources.source import Source
+
+Row = dict[str, Any]
 
 
 class Ingest(IncrementalPipeline[RunSummary]):
     command = "ingest"
+    opens_containers = True
     stages = (triage, extract, ocr, clean, validate, publish)
 
-    def begin(self) -> RunSummary:
-        return self.run.summary
+    def load(self, lake: Lake) -> None:
+        self.catalog = Catalog(lake)
+        for source in self.sources:  # a file keeps its manifest's columns when it is named in another way
+            if not source.extra and (manifest := (self.record(source.key) or {}).get("manifest")):
+                source.extra = json.loads(manifest)
 
-    def plan(self) -> Iterator[Iterable[Item]]:
-        for sources in generations(self.run, self.sources):
-            yield self._marking_copies(self.changed(sources))
+    def keys(self) -> Collection[str]:
+        return [key for key, record in self.catalog.records.items() if not record["parent_id"]]
+
+    def record(self, key: str) -> Record | None:
+        return self.catalog.records.get(key)
+
+    def records(self) -> Iterator[tuple[str, Record]]:
+        named, records = {source.key for source in self.sources}, self.catalog.records
+        for key, record in records.items():
+            while key in records and records[key]["parent_id"]:
+                key = key.rpartition(INSIDE)[0]
+            if key in named:
+                yield key, record
 
     def is_current(self, source: Source) -> bool:
-        record = self.run.catalog.records.get(source.key)
-        return bool(record and record["stamp"] == source.stamp and not is_due(record, self.settings))
+        return super().is_current(source) and self.catalog.records[source.key]["manifest"] == source.manifest
 
-    def has_failed(self, source: Source) -> bool:
-        return self.run.catalog.records[source.key]["status"] == "failed"
+    def begin(self) -> RunSummary:
+        self.run.catalog = self.catalog
+        self._unstored: dict[str | None, Row] = {}  # by doc_id, the failures that gave way to earlier content
+        return self.run.summary
+
+    def rounds(self, sources: list[Source]) -> Iterator[Iterable[Item]]:
+        for generation in generations(self.run, sources, self.is_due):
+            yield self._marking_copies(self.changed(generation))
 
     def commit(self, batch: Batch, state: State) -> None:
-        self.run.settle_reviews()
-        catalog = self.run.catalog
-        tables, reviewed = keep_reviews(self.run.lake, batch.staged(), self.run_id, self.settings)
-        copies = [self._as_copy(item) for item in state.items if item.is_copy]
-        touched = {copy["source"] for copy in copies if catalog.has(copy["source"], copy["doc_id"])}
-        self.run.figures.count(tables, copies=len(copies) - len(touched))
-        change = catalog.put(tables.pop("documents").to_pylist(), tables, copies)
+        run, catalog = self.run, self.catalog
+        run.settle_reviews()
+        tables, reviewed = keep_reviews(run.lake, batch.staged(), self.run_id, self.settings)
+        rows = {row["source"]: row | self.provenance.columns for row in tables.pop("documents").to_pylist()}
+        records = [rows[item.source.key] for item in state.items if not item.is_copy and self._stores(item, rows)]
+        copies = self._copies([item for item in state.items if item.is_copy], records)
+        renamed = [copy["source"] for copy in copies if not catalog.has(copy["source"], copy["doc_id"])]
+        self.summary.unchanged += sum(copy["source"] not in self.held_back for copy in copies) - len(renamed)
+        change = catalog.put(records, tables, copies)
 
-        sources = [item.source.key for item in state.items]
-        self.summary.unchanged += len(touched)
-        self.summary.count([catalog.records[source] for source in sources if source not in touched], tables)
-        self.run.commit(Change(change.add | reviewed.add, change.remove | reviewed.remove))
+        stored = {*renamed, *(record["source"] for record in records)}
+        self.summary.count([catalog.records[i.source.key] for i in state.items if i.source.key in stored], tables)
+        self.summary.pass_over(kind for item in state.items for kind in item.passed_over)
+        run.figures.count(tables | {"documents": from_records(SCHEMAS["documents"], records)}, copies=len(renamed))
+        run.commit(Change(change.add | reviewed.add, change.remove | reviewed.remove))
         cache.forget(state.work_dir, [item.doc_id for item in state.live() if item.doc_id])
 
     def end(self) -> str:
-        if self.settings.prune:
-            self._prune()
+        records = self.catalog.records
+        superseded = self.listing.superseded({key: records[key]["doc_id"] for key in self.keys()})
+        if gone := [*self.doomed, *superseded]:
+            self.run.commit(self.catalog.forget(gone))
         forget_orphans(self.run)
-        return close_run(self.run)
-
-    def _as_copy(self, item: Item) -> dict[str, str | None]:
-        catalog, source = self.run.catalog, item.source.key
-        found_by = catalog.records[source]["source_run_id"] if catalog.has(source, item.doc_id) else self.run_id
-        return item.names() | {"source_run_id": found_by}
+        return close_run(self.run, self.judged)
 
     def _marking_copies(self, items: Iterable[Item]) -> Iterator[Item]:
         """A copy is an item whose bytes the lake will hold by the time that it is published."""
-        catalog = self.run.catalog
-        ids = {source: record["doc_id"] for source, record in catalog.records.items()}
-        names = Counter(ids.values())
+        catalog = self.catalog
+        names = Counter(record["doc_id"] for record in catalog.records.values())
         parsed: set[str] = set()
         for item in items:
             if item.doc_id and names[item.doc_id] > 0:
-                item.is_copy = item.doc_id in parsed or not is_due(catalog.by_id(item.doc_id), self.settings)
+                item.is_copy = item.doc_id in parsed or not self.is_due(catalog.by_id(item.doc_id))
             if item.doc_id and not item.is_copy:
                 parsed.add(item.doc_id)
                 warm_up()
-            if item.source.key in ids:
-                names[ids[item.source.key]] -= 1
+            if record := catalog.records.get(item.source.key):
+                names[record["doc_id"]] -= 1
             names[item.doc_id] += 1
             yield item
 
-    def _prune(self) -> None:
-        present, records = {source.key for source in self.sources if source.stamp}, self.run.catalog.records
-        gone = [key for key, row in records.items() if not (row["parent_id"] or key in present) and is_gone(key)]
-        self.summary.pruned = len(gone)
-        self.run.commit(self.run.catalog.forget(gone))
+    def _stores(self, item: Item, rows: dict[str, Row]) -> bool:
+        """Whether what was read replaces what the lake has. If the lake has better, the item becomes a copy of that."""
+        row = rows[item.source.key]
+        if row["status"] != "failed":
+            if item.outage:
+                self.report_kept(item, item.outage)
+            return True
+        if self.keeps(item, row["error"], row["needs"]):
+            self._unstored[item.doc_id] = row
+            return False
+        known = self._stored(item.doc_id)
+        if known and known["status"] != "failed" and is_passing_failure(row["error"], row["needs"], same_bytes=True):
+            item.is_copy = True
+        return not item.is_copy
+
+    def _copies(self, items: list[Item], records: list[Row]) -> list[Row]:
+        """The new names for bytes that the lake has. A copy of a failure that was not stored joins `records`."""
+        fresh = {record["doc_id"]: record for record in records}
+        copies = []
+        for item in items:
+            stored = fresh.get(item.doc_id) or self._stored(item.doc_id)
+            original = stored or self._unstored[item.doc_id]
+            if original["status"] == "failed" and self.keeps(item, original["error"], original["needs"]):
+                continue
+            if item.outage and self.catalog.has(item.source.key, item.doc_id):
+                self.report_kept(item, item.outage)
+            if stored:
+                copies.append(self._as_copy(item))
+            else:
+                records.append(fresh.setdefault(item.doc_id, {**original, **item.names()}))
+        return copies
+
+    def _as_copy(self, item: Item) -> Row:
+        catalog, source = self.catalog, item.source.key
+        found_by = catalog.records[source]["source_run_id"] if catalog.has(source, item.doc_id) else self.run_id
+        return item.names() | {"source_run_id": found_by}
+
+    def _stored(self, doc_id: str | None) -> Record | None:
+        return self.catalog.by_id(doc_id) if doc_id and self.catalog.holds(doc_id) else None

@@ -104,7 +104,7 @@ def as_list(names: Names) -> list[str | Path]:
 
 def _batched(pipeline: Pipeline[Any], items: Iterable[Item]) -> Iterator[Batch]:
     def create(chosen: list[Item]) -> Batch:
-        state = State(pipeline.run_id, pipeline.settings, pipeline.work_dir, chosen)
+        state = State(pipeline.run_id, pipeline.settings.without_secrets(), pipeline.work_dir, chosen)
         return Batch.create(pipeline.scratch / f"batch-{uuid.uuid4().hex[:8]}", state)
 
     chosen, size = [], 0

@@ -47,7 +47,8 @@ def revalidate(run: Run, progress: Callable[[int, int], None]) -> int:
     index, page_counts = PartIndex(lake), {row["doc_id"]: row["page_count"] for row in before.to_pylist()}
     page_counts |= {doc_id: 1 for doc_id in index.parts if doc_id not in page_counts}  # rows with no parent
 
-    checks, results, done = [lake.read("checks", origin=["engine"])], [], 0
+    of_documents = lake.read("checks", origin=["engine"]).filter(pc.field("doc_id").is_valid())
+    checks, results, done = [of_documents], [], 0
     for doc_ids in _groups(page_counts):
         tables = index.read(doc_ids) | {"documents": _of(before, doc_ids)}
         judgement = judge(tables, run.run_id, run.settings.checks)

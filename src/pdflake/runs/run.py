@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 
+import pyarrow as pa
+
 import pdflake
 from pdflake.lake.catalog import Catalog
 from pdflake.lake.compaction import compact
@@ -16,17 +18,16 @@ from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.writing import Change, Writer, writing
 from pdflake.review.settling import settle
+from pdflake.runs.stale import stored_settings
 from pdflake.runs.summary import RunSummary
 from pdflake.settings import Settings
-from pdflake.settings.redaction import redact
-from pdflake.settings.serve import LoadSettings, ServeSettings
 
 
 class Run:
     def __init__(self, command: str, settings: Settings, writer: Writer) -> None:
         self.command, self.writer, self.lake = command, writer, writer.lake
-        # Batches carry the settings to disk and to other machines, so the sections that may hold secrets stay behind.
-        self.settings = settings.model_copy(update={"serve": ServeSettings(), "load": LoadSettings()})
+        self.settings = settings
+        self._checks: list[dict[str, str | None]] = []
         self.started = datetime.now(UTC)
         self.run_id = f"{self.started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
         self.summary = RunSummary(self.run_id, self.lake.url)
@@ -60,6 +61,11 @@ class Run:
             if "catalog" in vars(self):
                 self.catalog.records[record["source"]] = record
 
+    def add_check(self, check: str, severity: str, message: str, doc_id: str | None = None) -> None:
+        """A row of `checks`, which goes with the next commit."""
+        row = {"run_id": self.run_id, "doc_id": doc_id, "check": check, "severity": severity, "message": message}
+        self._checks.append(row | {"origin": "engine"})
+
     def commit(self, change: Change, state: str = "unfinished") -> None:
         """Commit `change` together with this run's counts so far."""
         summary, now = self.summary, datetime.now(UTC)
@@ -78,11 +84,16 @@ class Run:
             "ocr_pages": summary.pages.get("ocr", 0),
             "characters": summary.characters,
             "tables": summary.tables,
-            "settings": json.dumps(redact(self.settings.model_dump(mode="json", exclude={"serve", "load"}))),
+            "kept": summary.kept,
+            "stale": summary.stale,
+            "settings": json.dumps(stored_settings(self.settings)),
             "version": pdflake.__version__,
             "figures": json.dumps(self.figures, ensure_ascii=False),
             "gate_failure": summary.gate_failure,
         }
+        if self._checks:
+            added, self._checks = from_records(SCHEMAS["checks"], self._checks), []
+            change.add["checks"] = pa.concat_tables([change.add.get("checks", added[:0]), added])
         change.add["runs"] = from_records(SCHEMAS["runs"], [record])
         change.remove["runs"] = ("run_id", [self.run_id])
         self.writer.commit(change)

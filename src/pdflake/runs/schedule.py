@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pdflake.errors import TransientError, UsageError
+from pdflake.runs.alerts import services
 from pdflake.settings import Settings, load_settings
 from pdflake.settings.serve import ServeSettings
 from pdflake.warehouse.databases import duckdb_path, transaction
@@ -34,7 +35,7 @@ def read_job(config: str | Path) -> Job:
     """Refuses now what would fail at night. Relative paths start at the file's folder."""
     path = Path(config).expanduser().absolute()
     settings = load_settings(path)
-    settings.lake_url(), settings.passwords()
+    settings.lake_url(), settings.passwords(), services(settings)
     serve = settings.serve
 
     def placed(names: list[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """What a run did."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,11 @@ from pdflake.errors import PdflakeError
 STATUSES = ("ok", "review", "quarantined", "failed")
 # The summary names this many files; the lake has them all.
 MOST_NAMED = 20
+WORST_FIRST = ("failed", "quarantined", "kept", "review")
+
+# A source that a run could not treat as asked: its `place`, the `cause`, and the `kind`, which is "empty", "unlisted",
+# "down" (for a cause that may soon pass), "not_pruned", or "not_followed" (a link, which is no fault).
+Gap = dict[str, str]
 
 
 @dataclass
@@ -24,7 +29,13 @@ class RunSummary:
     unchanged: int = 0
     earlier_failures: int = 0  # of the unchanged
     unsettled: int = 0  # still being written, and left for the next run
+    kept: int = 0  # could not be read this time, so their earlier content stays
     pruned: int = 0
+    refreshed: int = 0  # of `documents`: read again because they were stale
+    stale: int = 0  # left as another engine or other settings read them
+    stale_reasons: dict[str, int] = field(default_factory=dict)
+    gaps: list[Gap] = field(default_factory=list)
+    passed_over: dict[str, int] = field(default_factory=dict)  # files of other kinds, by extension
     pages: dict[str, int] = field(default_factory=dict)  # by route
     characters: int = 0
     tables: int = 0
@@ -34,11 +45,21 @@ class RunSummary:
 
     @property
     def done(self) -> int:
-        return sum(self.documents.values()) + self.unchanged + self.unsettled
+        return sum(self.documents.values()) + self.unchanged + self.unsettled + self.kept
 
     @property
     def exit_status(self) -> int:
-        return 3 if self.documents["failed"] or self.documents["quarantined"] or self.gate_failure else 0
+        bad = self.documents["failed"] + self.documents["quarantined"] + self.kept
+        return 3 if bad or self.gate_failure or _has_fault(self.gaps) else 0
+
+    def others(self) -> dict[str, int]:
+        """The files that were not read, in words."""
+        return {
+            "unchanged": self.unchanged,
+            "still being written": self.unsettled,
+            "kept as they were": self.kept,
+            "pruned": self.pruned,
+        }
 
     def count(self, records: list[dict[str, Any]], tables: Mapping[str, pa.Table]) -> None:
         """Add a published batch."""
@@ -53,8 +74,35 @@ class RunSummary:
             if record["status"] != "ok":
                 cause = record["error"] or causes.get(record["doc_id"], "see the checks table")
                 self.attention.append({"file_name": record["file_name"], "status": record["status"], "cause": cause})
-        self.attention.sort(key=lambda entry: -STATUSES.index(entry["status"]))
+        self._keep_worst()
+
+    def pass_over(self, extensions: Iterable[str]) -> None:
+        self.passed_over = dict((Counter(self.passed_over) + Counter(extensions)).most_common())
+
+    def add_kept(self, file_name: str, cause: str) -> None:
+        self.kept += 1
+        self.attention.append({"file_name": file_name, "status": "kept", "cause": cause})
+        self._keep_worst()
+
+    def _keep_worst(self) -> None:
+        self.attention.sort(key=lambda entry: WORST_FIRST.index(entry["status"]))
         del self.attention[MOST_NAMED:]
+
+
+@dataclass
+class Preview:
+    """What `--dry-run` finds."""
+
+    read: list[dict[str, str]] = field(default_factory=list)  # each source, and the reason
+    prune: list[str] = field(default_factory=list)
+    unchanged: int = 0
+    unsettled: int = 0
+    gaps: list[Gap] = field(default_factory=list)
+    passed_over: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def exit_status(self) -> int:
+        return 3 if _has_fault(self.gaps) else 0
 
 
 class GateError(PdflakeError):
@@ -65,3 +113,7 @@ class GateError(PdflakeError):
     def __init__(self, summary: Any) -> None:
         super().__init__(summary.gate_failure)
         self.summary = summary
+
+
+def _has_fault(gaps: list[Gap]) -> bool:
+    return any(gap["kind"] != "not_followed" for gap in gaps)

@@ -44,6 +44,7 @@ class Thresholds(Section):
     table_confidence: Share = 0.6  # the engine's own score; under this the table is probably wrong
 
     failure_rate_drift: Share = 0.1  # rise in the share of documents failed or quarantined
+    review_rate_drift: Share = 0.25  # rise in the share sent to review, beyond what chance explains
     ocr_share_drift: Share = 0.25  # change in the share of pages read by OCR
     characters_drift: Amount = 2  # factor by which characters a page rose or fell
 
@@ -83,6 +84,7 @@ class Severities(Section):
     table_confidence: Level = "warning"
 
     failure_rate_drift: Level = "warning"
+    review_rate_drift: Level = "critical"
     ocr_share_drift: Level = "warning"
     characters_drift: Level = "warning"
 
@@ -122,4 +124,16 @@ def read_suite(path: Path) -> dict[str, Any]:
     entries = suite.get("expectations") if isinstance(suite, dict) else None
     if not isinstance(entries, list) or not all(isinstance(entry, dict) and "type" in entry for entry in entries):
         raise ValueError(f'{path}: a suite needs "expectations", a list in which each entry has a "type" and "kwargs"')
-    return dict(suite)
+    parameters = suite.get("suite_parameters") or {}
+    return suite | {"expectations": [_with_parameters(entry, parameters, path) for entry in entries]}
+
+
+def _with_parameters(value: Any, parameters: dict[str, Any], path: Path) -> Any:
+    """With each `{"$PARAMETER": name}` replaced by the value that the suite itself gives it."""
+    if not isinstance(value, dict):
+        return value
+    if "$PARAMETER" not in value:
+        return {key: _with_parameters(each, parameters, path) for key, each in value.items()}
+    if (name := str(value["$PARAMETER"])) not in parameters:
+        raise ValueError(f'{path}: $PARAMETER {name} has no value; give it one under "suite_parameters" in this file')
+    return parameters[name]

@@ -14,7 +14,7 @@ from pdflake.settings.download import DownloadSettings
 from pdflake.settings.functions import checked_name
 from pdflake.settings.layout import LayoutSettings
 from pdflake.settings.limits import LimitSettings
-from pdflake.settings.serve import LoadSettings, ServeSettings
+from pdflake.settings.serve import LoadSettings, NotifySettings, ServeSettings
 from pdflake.settings.tables import TableSettings
 from pdflake.settings.text_files import read_text
 from pdflake.settings.watermarks import WatermarkSettings
@@ -45,9 +45,14 @@ class Settings(Section):
     settle: float = Field(default=0, ge=0)  # seconds; a file changed more recently is left for the next run
     direct: bool = False
     dask: str | None = None
+    allow_empty: bool = False  # a source that exists and has never held a document is no error
     prune: bool = False
+    force_prune: bool = False
+    max_prune_share: float = Field(default=0.5, ge=0, le=1)  # of one source; more is likelier an outage than a clean-up
     retry_failed: bool = False
     reprocess: bool = False
+    refresh_stale: bool = False
+    refresh_budget: float | None = Field(default=None, gt=0)  # seconds
     work_dir: Annotated[Path, Absolute] | None = None
 
     layout: LayoutSettings = Field(default_factory=LayoutSettings)
@@ -57,6 +62,7 @@ class Settings(Section):
     limits: LimitSettings = Field(default_factory=LimitSettings)
     download: DownloadSettings = Field(default_factory=DownloadSettings)
     load: LoadSettings = Field(default_factory=LoadSettings)
+    notify: NotifySettings = Field(default_factory=NotifySettings)
     serve: ServeSettings = Field(default_factory=ServeSettings)
 
     @field_validator("lake", mode="before")
@@ -87,6 +93,10 @@ class Settings(Section):
         if not self.lake:
             raise UsageError("no lake was named: give --lake DIR, or set lake in pdflake.toml")
         return self.lake
+
+    def without_secrets(self) -> "Settings":
+        """For a batch, which goes to disk and to other machines."""
+        return self.model_copy(update={"serve": ServeSettings(), "load": LoadSettings(), "notify": NotifySettings()})
 
     def passwords(self) -> list[str]:
         """The passwords to try. They are read when needed, so that the settings never hold one."""

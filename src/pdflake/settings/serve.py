@@ -1,4 +1,4 @@
-"""The `[serve]` and `[load]` sections of the settings."""
+"""The `[serve]`, `[load]` and `[notify]` sections of the settings."""
 
 import zoneinfo
 from typing import Annotated, Any
@@ -9,6 +9,7 @@ from pdflake.errors import UsageError
 from pdflake.settings.base import Section
 
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Words = BeforeValidator(lambda value: value.split() if isinstance(value, str) else value)
 
 
 class ScheduledHarvest(Section):
@@ -51,3 +52,8 @@ class LoadSettings(Section):
         if not self.to:
             raise UsageError("no warehouse was named: give --to URL, or set PDFLAKE_LOAD__TO")
         return self.to.get_secret_value()
+
+
+class NotifySettings(Section):
+    # Webhooks, or Apprise's URLs. In one text, such as a variable, they have spaces between them.
+    to: Annotated[list[SecretStr], Words] = Field(default_factory=list)

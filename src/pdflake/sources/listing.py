@@ -79,12 +79,12 @@ class Listing:
         others = {path: kind for scope in self.scopes for path, kind in scope.passed_over.items() if path not in read}
         return dict(Counter(others.values()).most_common())
 
-    def require_files(self, known: Collection[str] = ()) -> None:
+    def require_files(self, known: Collection[str] = (), *, allow_empty: bool = False) -> None:
         """Refuse a source that gave nothing, unless the lake's sources `known` show that it once did."""
         if not self.scopes:
             raise UsageError("no source was named")
         for scope in self.scopes:
-            if not scope.files and not any(map(scope.covers, known)):
+            if not (scope.files or (allow_empty and scope.is_empty) or any(map(scope.covers, known))):
                 raise scope.error or UsageError("; ".join(map(str, scope.gaps)))
 
     def superseded(self, doc_ids: Mapping[str, str | None]) -> list[str]:

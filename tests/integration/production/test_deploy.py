@@ -8,6 +8,7 @@ import yaml
 from support.changes import put
 from support.lakes import require
 
+from pdflake.executors.server import LASTING
 from pdflake.runs.schedule import read_job
 
 DEPLOY = Path(__file__).parents[3] / "deploy"
@@ -25,6 +26,8 @@ def test_the_dockerfile_and_the_compose_file_pass_their_linters(monkeypatch):
     run(require("check-jsonschema"), "--builtin-schema", "vendor.compose-spec", DEPLOY / "compose.yaml")
     services = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"].values()
     assert all(port.startswith("127.0.0.1:") for service in services for port in service.get("ports", ()))
+    server = next(service for service in services if service.get("command", [])[:2] == ["prefect", "server"])
+    assert LASTING.items() <= server["environment"].items()
 
 
 def test_the_example_settings_are_a_job():

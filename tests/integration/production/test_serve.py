@@ -9,6 +9,7 @@ from support.lakes import by_name, cli, rows
 from support.pdfs import EXAMPLES, text_pdf
 from support.prefect_server import eventually
 from support.services import python
+from support.web import webhook
 
 from pdflake.errors import TransientError, UsageError
 from pdflake.runs.schedule import read_job, with_retries
@@ -46,7 +47,8 @@ def test_a_scheduled_run_ingests_harvests_and_loads_alone_and_in_confidence(
         mine = {"name": {"any_": ["often"]}}
         return prefect_server.find("flow_runs", deployments=mine, flow_runs={"state": {"type": {"any_": [state]}}})
 
-    with (tmp_path / "log").open("w") as log:
+    with (tmp_path / "log").open("w") as log, webhook() as (url, posts):
+        env["PDFLAKE_NOTIFY__TO"] = f"{url}/hook?key=w0rd"
         options = {"env": env, "cwd": inbox, "stdout": log, "stderr": log}
         with python("-m", "pdflake", "serve", "--config", tmp_path / "job.toml", **options) as server:
             (deployment,) = eventually(
@@ -61,6 +63,11 @@ def test_a_scheduled_run_ingests_harvests_and_loads_alone_and_in_confidence(
 
     assert deployment["schedules"][0]["schedule"]["timezone"] == "Asia/Shanghai"
     assert "failed or were quarantined" in failed[0]["state"]["message"]
+    assert [line.partition(":")[0] for line in posts[0][1]["message"].splitlines()] == [
+        "pdflake.gate.failed",
+        "pdflake.run.cancelled",
+        "Lake",
+    ]
     assert set(by_name(lake)) == {"report.pdf", "bad.pdf"}
     assert postgres.sql("SELECT file_name FROM documents ORDER BY 1") == [("bad.pdf",), ("report.pdf",)]
     assert postgres.sql('SELECT count(*) > 0 FROM "cargo-by-region"') == [(True,)]
@@ -72,8 +79,48 @@ def test_a_scheduled_run_ingests_harvests_and_loads_alone_and_in_confidence(
     assert "w0rd" not in kept
 
 
+def test_serve_frees_the_slot_of_a_run_that_died_with_it(prefect_here, tmp_path):
+    from prefect import get_client
+    from prefect.client.schemas.actions import GlobalConcurrencyLimitUpdate
+    from prefect.states import Pending
+
+    from pdflake.flows import scheduled
+    from pdflake.tasks.deployments import deployment, free_slot
+
+    (tmp_path / "job.toml").write_text('lake = "lake"\nserve = { name = "killed", sources = "in", cron = "0 0 1 1 *" }')
+    job = read_job(tmp_path / "job.toml")
+    served = deployment(scheduled, job).apply()
+    with get_client(sync_client=True) as client:
+
+        def start():
+            run = client.create_flow_run_from_deployment(served)
+            return run.id, client.set_flow_run_state(run.id, Pending()).state.name
+
+        (killed, _), (_, second) = start(), start()
+        assert second == "Cancelled"
+        free_slot(served, job)
+        assert client.read_flow_run(killed).state.is_crashed()
+        # What a server that lost its leases is left with: a count, and no holder.
+        limit = client.read_deployment(served).global_concurrency_limit
+        client.update_global_concurrency_limit(limit.name, GlobalConcurrencyLimitUpdate(active_slots=1))
+        assert start()[1] == "Cancelled"
+        free_slot(served, job)
+        assert start()[1] == "Pending"
+
+
+def test_a_scheduled_run_that_breaks_says_so_once(prefect_here, tmp_path, monkeypatch):
+    from pdflake.flows import scheduled
+
+    (tmp_path / "job.toml").write_text('lake = "lake"\nserve.sources = "mistyped"')
+    with webhook() as (url, posts):
+        monkeypatch.setenv("PDFLAKE_NOTIFY__TO", f"{url}/hook")
+        assert scheduled(str(tmp_path / "job.toml"), return_state=True).is_failed()
+    [(_, post)] = posts
+    assert (post["title"], "mistyped: no PDF was found" in post["message"]) == ("pdflake: a run failed", True)
+
+
 def test_a_flow_stores_no_secret_whoever_calls_it():
-    from pdflake.flows import ingest, load
+    from pdflake.flows import ingest, load, unwatermark
 
     url = "postgresql://me:p@ss/w0rd@127.0.0.1/db"
     for flow in load, load.with_options(retries=2):
@@ -82,6 +129,7 @@ def test_a_flow_stores_no_secret_whoever_calls_it():
         {"sources": ["https://127.0.0.1/a.pdf?sig=w0rd"], "settings": {"load": {"to": url}}}
     )
     assert stored == {"sources": ["https://127.0.0.1/a.pdf?***"], "settings": {"load": "***"}}
+    assert "w0rd" not in str(unwatermark.serialize_parameters({"sources": "https://me:w0rd@127.0.0.1/a.pdf"}))
 
 
 @pytest.mark.parametrize(

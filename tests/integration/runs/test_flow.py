@@ -1,21 +1,11 @@
 import subprocess
 import sys
 
-import pytest
 from support.lakes import ingest, rows
 from support.pdfs import table_pdf, text_pdf
 from support.prefect_server import eventually
 
 SIX = ["triage", "extract", "ocr", "clean", "validate", "publish"]
-
-
-@pytest.fixture
-def server(prefect_server):
-    """The session's server, for flows that run in this process."""
-    from prefect.settings import PREFECT_API_URL, temporary_settings
-
-    with temporary_settings({PREFECT_API_URL: prefect_server.url}):
-        yield prefect_server
 
 
 def finished_tasks(server, state, count):
@@ -28,7 +18,7 @@ def finished_tasks(server, state, count):
     return [run["name"].rsplit("-", 1)[0] for run in sorted(eventually(completed), key=lambda run: run["start_time"])]
 
 
-def test_the_flow_runs_the_six_stages_of_a_direct_run_and_gives_its_rows(server, inbox, lake, tmp_path):
+def test_the_flow_runs_the_six_stages_of_a_direct_run_and_gives_its_rows(prefect_here, inbox, lake, tmp_path):
     from pdflake import flows
     from pdflake.runs.ingest import Ingest
 
@@ -36,15 +26,15 @@ def test_the_flow_runs_the_six_stages_of_a_direct_run_and_gives_its_rows(server,
     (inbox / "empty.pdf").touch()
     state = flows.ingest(inbox, lake, effort="fast", return_state=True)
     assert state.result().tables == 1
-    assert finished_tasks(server, state, 6) == [stage.__name__ for stage in Ingest.stages] == SIX
+    assert finished_tasks(prefect_here, state, 6) == [stage.__name__ for stage in Ingest.stages] == SIX
     of_run = {"flow_run_id": {"any_": [str(state.state_details.flow_run_id)]}}
-    eventually(lambda: "triage: empty.pdf: the file is empty" in str(server.find("logs", logs=of_run)))
+    eventually(lambda: "triage: empty.pdf: the file is empty" in str(prefect_here.find("logs", logs=of_run)))
     ingest(inbox, tmp_path / "direct")
     for table in ("pages", "blocks", "cells"):
         assert rows(lake, table) == rows(tmp_path / "direct", table)
 
 
-def test_the_tasks_work_in_a_flow_of_ones_own(server, inbox, lake):
+def test_the_tasks_work_in_a_flow_of_ones_own(prefect_here, inbox, lake):
     from prefect import flow
 
     from pdflake.tasks import clean, extract, ocr, open_ingest, publish, triage, validate
@@ -59,10 +49,10 @@ def test_the_tasks_work_in_a_flow_of_ones_own(server, inbox, lake):
     text_pdf(inbox / "a.pdf", "Alpha"), text_pdf(inbox / "b.pdf", "Beta")
     state = mine(return_state=True)
     assert state.result().documents["ok"] == len(rows(lake, "pages")) == 2
-    assert finished_tasks(server, state, 12) == SIX * 2
+    assert finished_tasks(prefect_here, state, 12) == SIX * 2
 
 
-def test_more_sources_than_prefect_can_store_are_all_given_to_the_flow(server, inbox, tmp_path):
+def test_more_sources_than_prefect_can_store_are_all_given_to_the_flow(prefect_here, inbox, tmp_path):
     from pdflake import flows
 
     path = str(text_pdf(inbox / f"{'a' * 200}.pdf", "Alpha"))

@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.harvest_output import show_harvest
     from pdflake.cli.running import run_command
+    from pdflake.cli.summary import show_preview
     from pdflake.cli.terminal import show_json
     from pdflake.runs.harvest import Harvest, checked_recipe
     from pdflake.sources.discover import discover
@@ -40,6 +41,8 @@ def run(args: argparse.Namespace) -> int:
     if args.trying:
         return _try(checked_recipe(args.recipe), discover(args.sources, settings), settings, args.json)
     pipeline = Harvest(args.recipe, args.sources, settings, args.csv)
+    if args.dry_run:
+        return show_preview(pipeline.preview(), as_json=args.json)
     summary = run_command("Harvesting", pipeline, args, "harvest", recipe=args.recipe, csv=args.csv)
     if args.json:
         show_json(asdict(summary))

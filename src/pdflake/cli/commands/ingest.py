@@ -15,11 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.running import run_command
-    from pdflake.cli.summary import show_summary
+    from pdflake.cli.summary import show_preview, show_summary
     from pdflake.cli.terminal import show_json
     from pdflake.runs.ingest import Ingest
 
-    summary = run_command("Ingesting", Ingest(args.sources, options.settings_from(args)), args, "ingest")
+    pipeline = Ingest(args.sources, options.settings_from(args))
+    if args.dry_run:
+        return show_preview(pipeline.preview(), as_json=args.json)
+    summary = run_command("Ingesting", pipeline, args, "ingest")
     if args.json:
         show_json(asdict(summary))
     else:

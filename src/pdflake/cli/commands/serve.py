@@ -19,14 +19,15 @@ def run(args: argparse.Namespace) -> int:
     job = read_job(args.config or os.environ.get(PREFIX + "CONFIG") or DEFAULT_FILE)
     settings = job.settings.serve
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "DEBUG" if args.verbose else "INFO")
-    from pdflake.flows.scheduled_flow import deployment, scheduled, serve_forever
+    from pdflake.flows import scheduled
+    from pdflake.tasks.deployments import deployment, serve_forever
 
-    served = deployment(job)
+    served = deployment(scheduled, job)
     if args.once:
         with prefect_session(say):
             summaries: dict[str, Any] = scheduled(str(job.config))
         return max((getattr(summary, "exit_status", 0) for summary in summaries.values()), default=0)
     with lasting_session(say, settings.port):
         say(f'Serving {scheduled.name}/{settings.name} at "{settings.cron}" ({settings.timezone}). Ctrl-C stops.')
-        serve_forever(served)
+        serve_forever(served, job)
     return 0
