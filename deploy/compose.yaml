@@ -29,6 +29,7 @@ services:
     environment:
       PREFECT_API_URL: http://prefect:4200/api
       PDFLAKE_LOAD__TO: postgresql://pdflake@postgres/pdflake
+      PDFLAKE_NOTIFY__TO: ${PDFLAKE_NOTIFY__TO:-}
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
     volumes: &data
       - ${INBOX:?set INBOX to the folder of PDFs}:/data/inbox:ro

@@ -1,6 +1,8 @@
 # The nightly job on a work pool named pdflake. PDFLAKE_CONFIG is the settings file's absolute path on the worker:
 #   PDFLAKE_CONFIG=/data/pdflake.toml prefect --no-prompt deploy --prefect-file deploy/prefect.yaml --all
 # Secrets stay out of this file, because Prefect stores it. Give PDFLAKE_LOAD__TO to the worker.
+# Start a server of your own with its leases on disk, or a run that dies with it holds its slot for good:
+#   PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE=prefect.server.concurrency.lease_storage.filesystem prefect server start
 name: pdflake
 
 # pdflake is installed where the worker runs, so there is no code to build or fetch.
