@@ -11,7 +11,6 @@ from pdflake.expectations.frames import Frames
 from pdflake.expectations.results import result_rows
 from pdflake.expectations.running import Outcome, run_suite
 from pdflake.expectations.suites import CHECKS, Suite, built_in_suites, user_suites
-from pdflake.lake.quality_schemas import RESULTS
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.settings.checks import CheckSettings
@@ -31,7 +30,7 @@ def judge(tables: Mapping[str, pa.Table], run_id: str, settings: CheckSettings) 
 
 
 def apply_suites(suites: Iterable[Suite], frame_of: Callable[[str], pd.DataFrame], run_id: str) -> Judgement:
-    batch_id, faults, results = uuid.uuid4().hex, [], [RESULTS.empty_table()]
+    batch_id, faults, results = uuid.uuid4().hex, [], [SCHEMAS["results"].empty_table()]
     for suite in suites:
         if suite.expectations and len(frame := frame_of(suite.table)):
             # The library hashes and copies all that it is given, so a built-in suite gives it only the measures.

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 import pyarrow as pa
 
 from pdflake.expectations.running import Outcome
-from pdflake.lake.quality_schemas import RESULTS
 from pdflake.lake.rows import from_records
+from pdflake.lake.schemas import SCHEMAS
 
 # An observed value can be a whole column's distinct values.
 LONGEST_OBSERVED = 500
@@ -18,7 +18,7 @@ LONGEST_OBSERVED = 500
 def result_rows(run_id: str, suite: str, table_name: str, outcomes: Iterable[Outcome], batch_id: str = "") -> pa.Table:
     """One row for each expectation, however many rows it judged."""
     shared = {"run_id": run_id, "batch_id": batch_id or None, "suite": suite, "table_name": table_name}
-    return from_records(RESULTS, [shared | _record(outcome) for outcome in outcomes])
+    return from_records(SCHEMAS["results"], [shared | _record(outcome) for outcome in outcomes])
 
 
 def _record(outcome: Outcome) -> dict[str, object]:

@@ -38,7 +38,7 @@ class IncrementalPipeline(Pipeline[Summary]):
         self._refreshing = False
         if not (self.listing.scopes and all(scope.files for scope in self.listing.scopes)):
             # A source that gives nothing is a mistake, unless the lake shows that it once gave something.
-            self.load(self.lake)
+            self._peek()
             self.listing.require_files(self.keys(), allow_empty=settings.allow_empty)
 
     @abstractmethod
@@ -112,7 +112,7 @@ class IncrementalPipeline(Pipeline[Summary]):
 
     def preview(self) -> Preview:
         """What a run would do, found with no file fetched and nothing written."""
-        self.load(self.lake)
+        self._peek()
         doomed, refusals = plan_pruning(self.listing, self.keys(), self.settings)
         stale = {source.key for source in self._stale_sources()} if self.settings.refresh_stale else set()
         preview = Preview(prune=doomed, gaps=self._gaps() + refusals, passed_over=self.listing.passed_over)
@@ -151,6 +151,12 @@ class IncrementalPipeline(Pipeline[Summary]):
         # It is no fault of the document, so it must not send that to review.
         doc_id = (self.record(source.key) or {}).get("doc_id") or item.doc_id
         self.run.add_check("not_read", "info", f"{source.key}: {cause}", doc_id)
+
+    def _peek(self) -> None:
+        """Load the lake's records without taking the lake."""
+        if self.lake.format():
+            self.lake.check()
+        self.load(self.lake)
 
     def _may_have_changed(self, source: Source) -> bool:
         if self.is_current(source):
