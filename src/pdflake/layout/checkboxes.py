@@ -31,14 +31,18 @@ def add_ticks(drawing: Drawing) -> None:
     marked = {square: mark for square in squares for mark in (*typed, *drawn) if square.holds(mark.box)}
     inside = set(map(id, marked.values()))
     others = [word for word in drawing.words if id(word) not in inside and not word.angle]
-    sides = {round(square.width) for square in marked}
-    boxed = [Word(TYPED[mark.text], square) for square, mark in marked.items()]
-    boxed += [Word(EMPTY, box) for box in squares if round(box.width) in sides and _is_empty(box, marked, drawing)]
+    boxed = _boxes(squares, marked, drawing)
     loose = _not_plotted([mark for mark in drawn if id(mark) not in inside], others)
     if marks := boxed + loose:
         drawing.words = [word for word in drawing.words if id(word) not in inside]
         drawing.words += [_on_its_line(mark, others) for mark in marks]
         _erase(drawing, [mark.box.grown(MEETS) for mark in marks])
+
+
+def _boxes(squares: list[Box], marked: dict[Box, Word], drawing: Drawing) -> list[Word]:
+    sides = {round(square.width) for square in marked}
+    empty = [box for box in squares if round(box.width) in sides and _is_empty(box, marked, drawing)]
+    return [Word(TYPED[mark.text], square) for square, mark in marked.items()] + [Word(EMPTY, box) for box in empty]
 
 
 def _is_lettering(box: Box, curves: list[Box]) -> bool:

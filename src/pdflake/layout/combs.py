@@ -25,16 +25,12 @@ def join_boxed_letters(drawing: Drawing) -> None:
     """Make words of the characters in each comb, and take away its boxes so that they are not read as a table."""
     for xs, top, bottom in _combs(drawing):
         pitch = (xs[-1] - xs[0]) / (len(xs) - 1)
+        if len(xs) < 4 and bottom - top < pitch / 2:
+            continue  # two low boxes are the bars of a chart
         area = Box(xs[0], min(top, bottom - pitch), xs[-1], bottom)
-        # Where only the inner teeth are short, the first and last boxes lie outside them.
-        reach = area._replace(x0=area.x0 - pitch, x1=area.x1 + pitch)
-        words = [
-            word
-            for word in drawing.words
-            if reach.holds(word.box) and (area.holds(word.box) or _is_alone(word, pitch, xs[0]))
-        ]
+        words = _typed_in(area, pitch, drawing.words)
         rows = [_places(line, xs[0], pitch) for line in group_lines(words)]
-        if not rows or not all(rows) or any(word.angle for word in words):
+        if not rows or not all(rows):
             continue
         if (len(rows) > 1 or _is_stacked(xs, area, drawing.rules)) and not _spells(rows[0], len(xs) - 1):
             continue
@@ -82,6 +78,13 @@ def _chains(xs: list[float]) -> Iterator[list[float]]:
         else:
             chain.append(right)
     yield chain
+
+
+def _typed_in(area: Box, pitch: float, words: list[Word]) -> list[Word]:
+    """Where only the inner teeth are short, the first and last boxes lie outside them."""
+    reach = area._replace(x0=area.x0 - pitch, x1=area.x1 + pitch)
+    near = [word for word in words if reach.holds(word.box) and not word.angle]
+    return [word for word in near if area.holds(word.box) or _is_alone(word, pitch, area.x0)]
 
 
 def _is_alone(word: Word, pitch: float, start: float) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pdflake.layout.glyphs import parts_of
-from pdflake.model import Box, Cover, Finding, Page, Run
+from pdflake.model import Box, Cover, Finding, Page, Run, Severity
 from pdflake.pdf.covers import ON_TOP, WHITE, text_shows
 from pdflake.pdf.document import Pdf
 
@@ -20,6 +20,8 @@ MARGIN = 0.3
 MOST_SHOWING = 0.3
 # In font sizes: a bar that hides text of its own colour is no taller than this. Larger ones are backgrounds.
 TALLEST_BAR = 2.5
+# Within this share of the page's height from its edge, covered text is a template's old running head.
+EDGE = 0.08
 # Covers compared with all runs at once, to bound memory.
 AT_ONCE = 256
 MESSAGE = "{count} characters are hidden by something painted here, and were left out; it may be a failed redaction"
@@ -43,10 +45,8 @@ def without_covered(pdf: Pdf | None, page: Page, runs: list[Run], covers: list[C
     suspects = _suspects(runs, covers) if runs and covers else []
     if not suspects:
         return runs
-    unsure = [glyph for cover, glyphs, _ in suspects if cover.order != ON_TOP for glyph in glyphs]
-    if pdf and (unsure := [glyph for glyph in unsure if not glyph.overprinted]):
-        for glyph, shows in zip(unsure, text_shows(pdf, page.number, [glyph.core for glyph in unsure]), strict=True):
-            glyph.shows = shows
+    if pdf:
+        _look(pdf, page.number, [glyph for cover, glyphs, _ in suspects if cover.order != ON_TOP for glyph in glyphs])
     hidden: dict[int, set[int]] = defaultdict(set)
     for _, glyphs, reprinted in suspects:
         if _is_opaque(glyphs):
@@ -55,6 +55,12 @@ def without_covered(pdf: Pdf | None, page: Page, runs: list[Run], covers: list[C
                 hidden[id(glyph.run)].add(glyph.index)
             _report(page, lost, reprinted)
     return [part for run in runs for part in parts_of(run, without=hidden.get(id(run), ()))]
+
+
+def _look(pdf: Pdf, number: int, glyphs: list[_Glyph]) -> None:
+    if unsure := [glyph for glyph in glyphs if not glyph.overprinted]:
+        for glyph, shows in zip(unsure, text_shows(pdf, number, [glyph.core for glyph in unsure]), strict=True):
+            glyph.shows = shows
 
 
 def _suspects(runs: list[Run], covers: list[Cover]) -> list[tuple[Cover, list[_Glyph], str]]:
@@ -110,4 +116,6 @@ def _report(page: Page, lost: list[_Glyph], reprinted: str) -> None:
     text = "".join(glyph.char for glyph in lost if not glyph.char.isspace())
     if any(map(str.isalnum, text)) and text not in reprinted:
         box = Box.around(glyph.run.boxes[glyph.index] for glyph in lost)
-        page.findings.append(Finding("covered_text", "warning", MESSAGE.format(count=len(text)), page.number, box=box))
+        in_margin = min(box.y1, page.height - box.y0) < EDGE * page.height
+        severity: Severity = "info" if in_margin else "warning"
+        page.findings.append(Finding("covered_text", severity, MESSAGE.format(count=len(text)), page.number, box=box))

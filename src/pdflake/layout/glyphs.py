@@ -16,8 +16,7 @@ OVERPRINT = 0.14
 
 COMBINING = {accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"}
 COMBINING |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c", "^": "\u0302", "~": "\u0303"}
-# A combining accent is loose only if it opens its run.
-ACCENT = re.compile(f"[{re.escape(''.join(COMBINING))}]|^[\u0300-\u036f]")
+ACCENT = re.compile(f"[{re.escape(''.join(COMBINING))}\u0300-\u036f]")
 # In font sizes: how far from its letter's baseline an accent is drawn.
 ACCENT_SHIFT = 0.55
 DOTTED = str.maketrans("ıȷ", "ij")
@@ -46,23 +45,30 @@ def without_overprints(runs: list[Run]) -> list[Run]:
 
 def with_accents_placed(runs: list[Run]) -> list[Run]:
     """TeX prints an accent as a glyph of its own, over its letter and raised for a capital. The two become one."""
-    accents = [(run, match.start()) for run in runs if not run.angle for match in ACCENT.finditer(run.text)]
-    if not accents:
+    if not ACCENT.search("".join([run.text for run in runs])):
         return runs
     by_base = sorted((run for run in runs if not run.angle), key=_base)
     chars: dict[int, list[str]] = {}
-    for run, at in accents:
-        low, high = (bisect(by_base, _base(run) + side * ACCENT_SHIFT * run.size, key=_base) for side in (-1, 1))
-        for other, index in _glyphs_under(run, at, by_base[low:high]):
-            text = chars.get(id(other)) or list(other.text)
-            accent = COMBINING.get(run.text[at], run.text[at])
-            letter = unicodedata.normalize("NFC", text[index].translate(DOTTED) + accent)
-            if len(letter) == 1 and letter.isalpha():
-                text[index], chars[id(other)] = letter, text
-                chars.setdefault(id(run), list(run.text))[at] = ""
-                break
+    for run in by_base:
+        for match in ACCENT.finditer(run.text):
+            # A combining accent is loose only if it opens its run.
+            if match[0] in COMBINING or not match.start():
+                _place(run, match.start(), by_base, chars)
     placed = [_respelled(run, chars[id(run)]) if id(run) in chars else run for run in runs]
     return [run for run in placed if run.text]
+
+
+def _place(run: Run, at: int, by_base: list[Run], chars: dict[int, list[str]]) -> None:
+    """Move one accent to its letter. `chars` holds the new spelling of each run that has changed."""
+    low, high = (bisect(by_base, _base(run) + side * ACCENT_SHIFT * run.size, key=_base) for side in (-1, 1))
+    accent = COMBINING.get(run.text[at], run.text[at])
+    for other, index in _glyphs_under(run, at, by_base[low:high]):
+        text = chars.get(id(other)) or list(other.text)
+        letter = unicodedata.normalize("NFC", text[index].translate(DOTTED) + accent)
+        if len(letter) == 1 and letter.isalpha():
+            text[index], chars[id(other)] = letter, text
+            chars.setdefault(id(run), list(run.text))[at] = ""
+            return
 
 
 def parts_of(run: Run, *, without: Collection[int]) -> list[Run]:

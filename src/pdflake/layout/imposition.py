@@ -4,6 +4,7 @@ A clear gutter alone proves nothing, since columns and tables have one too. Each
 by its number, a running head, a frame of its own, or a sheet of twice the usual size.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,12 +25,16 @@ MARGIN, SAME_MARGIN = 0.025, 0.03
 # Running heads and page numbers stand within this share of a page's height from its edge, and this many font sizes
 # clear of the body.
 EDGE, SET_OFF = 0.16, 0.8
+# The numbers of two pages stand at the same depth, within this share of their height.
+SAME_DEPTH = 0.04
 # A frame's side is at least this share of the sheet's, and the frames hold at least this share of its text.
 LONG_RULE, FRAMED_TEXT = 0.15, 0.85
+# The most upright lines that frames and their margins make. More are a table's.
+MOST_SIDES = 16
 # In points: how well the sides of a frame meet.
 MEETS = 2.0
-# In font sizes: a phrase that is this long is prose or a row's label.
-LONG_PHRASE = 6
+# A running head has more letters than this.
+SHORTEST_HEAD = 6
 
 _FOLIO = re.compile(r"(?i)[-–—\s]*(?:page|p\.|стр\.?|第)?\s*(\d{1,4})\s*页?(?:\s*(?:of|/|из)\s*\d{1,4})?[-–—\s]*")
 
@@ -55,7 +60,7 @@ def split_sheet(drawing: Drawing, frame: Frame) -> list[tuple[Drawing, Frame]]:
 
 
 def _bare_pages(drawing: Drawing, sheet: Box) -> list[_Leaf]:
-    for leaves in _divisions(drawing.words, sheet):
+    for leaves in _divisions(drawing.words, sheet, MARGIN):
         if _is_crossed(leaves, drawing.rules):
             continue
         if ordered := _by_number(leaves):
@@ -67,14 +72,17 @@ def _bare_pages(drawing: Drawing, sheet: Box) -> list[_Leaf]:
 
 def _framed_pages(drawing: Drawing, sheet: Box) -> list[_Leaf]:
     """Frames that share their sides could be a table's cells, so those pages must be numbered."""
-    posts = [rule for rule in drawing.rules if not rule.level and rule.end - rule.start > LONG_RULE * sheet.height]
+    long = LONG_RULE * sheet.height
+    posts = [rule for rule in drawing.rules if rule.end - rule.start > long and not rule.level]
     if len(posts) < 3:
         return []
     area = Box.around(rule.box for rule in posts)
+    if len({round(post.at) for post in posts}) > MOST_SIDES:
+        return []
     words = [word for word in drawing.words if area.holds(word.box)]
     if len(words) < FRAMED_TEXT * len(drawing.words):
         return []
-    for leaves in _divisions(words, area):
+    for leaves in _divisions(words, area, 0):
         framed = [_Leaf(box, leaf.words) for leaf in leaves if (box := _frame_in(leaf, posts))]
         is_framed = len(framed) == len(leaves) and _stand_apart(framed)
         if ordered := _by_number(framed if is_framed else leaves):
@@ -84,7 +92,7 @@ def _framed_pages(drawing: Drawing, sheet: Box) -> list[_Leaf]:
     return []
 
 
-def _divisions(words: list[Word], area: Box) -> Iterator[list[_Leaf]]:
+def _divisions(words: list[Word], area: Box, margin: float) -> Iterator[list[_Leaf]]:
     """The ways to cut `area` into page shapes with no word cut. The last places on a sheet may be empty."""
     for cols, rows in GRIDS:
         width, height = area.width / cols, area.height / rows
@@ -94,7 +102,8 @@ def _divisions(words: list[Word], area: Box) -> Iterator[list[_Leaf]]:
         ys = [area.y0 + height * row for row in range(rows + 1)]
         if any(word.box[0] < x < word.box[2] for x in xs[1:-1] for word in words):
             continue
-        if any(word.box[1] < y < word.box[3] for y in ys[1:-1] for word in words):
+        clear = margin * height
+        if any(word.box[1] - clear < y < word.box[3] + clear for y in ys[1:-1] for word in words):
             continue
         boxes = [Box(x0, y0, x1, y1) for (y0, y1), (x0, x1) in product(pairwise(ys), pairwise(xs))]
         leaves = [_Leaf(box, [word for word in words if box.holds(word.box)]) for box in boxes]
@@ -139,26 +148,39 @@ def _outer_lines(leaf: _Leaf) -> list[list[Word]]:
     return [lines[0]] * is_head + [lines[-1]] * is_foot
 
 
-def _folios(leaf: _Leaf) -> set[int]:
-    """The numbers that could be this page's."""
+def _folios(leaf: _Leaf) -> dict[int, float]:
+    """The numbers that could be this page's, each with its depth on the page."""
     ends = [part for line in _outer_lines(leaf) for n in range(1, 5) for part in (line[:n], line[-n:])]
-    return {int(match[1]) for part in ends if (match := _FOLIO.fullmatch(line_text(part)))}
+    found = [(_FOLIO.fullmatch(line_text(part)), part[0].box.y1 - leaf.box.y0) for part in ends]
+    return {int(match[1]): depth for match, depth in found if match}
 
 
 def _by_number(leaves: list[_Leaf]) -> list[_Leaf]:
-    """The pages in the order of their numbers, if these follow one another or pair off as a booklet's do."""
+    """The pages in the order of their numbers, if these stand alike and follow one another or pair off."""
     folios = [_folios(leaf) for leaf in leaves]
-    for first in sorted(set().union(*folios)):
-        order = [[at for at, own in enumerate(folios) if first + step in own] for step in range(len(leaves))]
+    slack = SAME_DEPTH * leaves[0].box.height
+    for first, depth in sorted(pair for own in folios for pair in own.items()):
+        order = [
+            [at for at, own in enumerate(folios) if abs(own.get(first + step, math.inf) - depth) < slack]
+            for step in range(len(leaves))
+        ]
         if all(order) and len({places[0] for places in order}) == len(leaves):
             return [leaves[places[0]] for places in order]
-    is_booklet = len(leaves) == 2 and leaves[0].box.y0 == leaves[1].box.y0 and all(len(own) == 1 for own in folios)
-    return leaves if is_booklet and sum(map(min, folios)) % 4 == 1 and _is_spread(leaves) else []
+    # The two pages on a booklet's sheet add up to one more than its length, which is a multiple of four.
+    is_booklet = all(len(own) == 1 for own in folios) and sum(map(min, folios)) % 4 == 1
+    return leaves if is_booklet and _is_spread(leaves) else []
 
 
 def _share_a_head(leaves: list[_Leaf]) -> bool:
-    heads = [{re.sub(r"[\d\W]", "", line_text(line)) for line in _outer_lines(leaf)} for leaf in leaves]
-    return any(len(head) > LONG_PHRASE for head in set.intersection(*heads))
+    first, *others = [
+        {re.sub(r"[\d\W]", "", line_text(line)): line[0].box.y1 - leaf.box.y0 for line in _outer_lines(leaf)}
+        for leaf in leaves
+    ]
+    slack = SAME_DEPTH * leaves[0].box.height
+    return any(
+        len(head) > SHORTEST_HEAD and all(abs(other.get(head, math.inf) - depth) < slack for other in others)
+        for head, depth in first.items()
+    )
 
 
 def _is_spread(leaves: list[_Leaf]) -> bool:

@@ -191,6 +191,23 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> bool:
     gap = (right.x0 - left.x1) / size
     if gap > STRETCHED_SPACE:
         return False
+    start, stop, beside, bridged = _channel(left, right, phrases)
+    if gap < TAB and len(left.words) == 1 and not left.follows and MARKER.fullmatch(left.words[0].text):
+        # Unless it ends a line of the column to the left, as the number of an equation does.
+        if left.words[0].text[0] == "(" and _has_formula(left.left):
+            return False
+        return sum(p.x0 < left.x0 - TAB * size and left.x0 < p.x1 <= stop for p in beside) < 2
+    slack = FLUSH * size * (1 if right.words[0].font else 3)
+    flush = max(sum(abs(p.x0 - stop) < slack for p in beside), sum(abs(p.x1 - start) < slack for p in beside))
+    if flush >= FLUSH_LINES:
+        return False
+    return bridged or (gap < WIDE_SPACE and abs(left.middle - right.middle) < size / 3)
+
+
+def _channel(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> tuple[float, float, list[_Phrase], bool]:
+    """Follow a gap up and down: its sides, the phrases along it, and whether the very next line runs across it."""
+    size = max(left.size, right.size)
+    gap = (right.x0 - left.x1) / size
     start, stop = left.x1, right.x0
     beside: list[_Phrase] = [left, right]
     bridged = False
@@ -210,16 +227,7 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> bool:
                     break
                 start, stop = low, high
             beside.append(other)
-    if gap < TAB and len(left.words) == 1 and not left.follows and MARKER.fullmatch(left.words[0].text):
-        # Unless it ends a line of the column to the left, as the number of an equation does.
-        if left.words[0].text[0] == "(" and _has_formula(left.left):
-            return False
-        return sum(p.x0 < left.x0 - TAB * size and left.x0 < p.x1 <= stop for p in beside) < 2
-    slack = FLUSH * size * (1 if right.words[0].font else 3)
-    flush = max(sum(abs(p.x0 - stop) < slack for p in beside), sum(abs(p.x1 - start) < slack for p in beside))
-    if flush >= FLUSH_LINES:
-        return False
-    return bridged or (gap < WIDE_SPACE and abs(left.middle - right.middle) < size / 3)
+    return start, stop, beside, bridged
 
 
 def _has_formula(phrase: _Phrase | None) -> bool:

@@ -82,23 +82,29 @@ def _columns(numbers: list[Word]) -> Iterator[list[Word]]:
 
 
 def _counts_lines(column: list[Word], step: int, drawing: Drawing, height: float) -> bool:
-    strip, size = Box.around(word.box for word in column), column[0].size
+    strip, own = Box.around(word.box for word in column), set(map(id, column))
     if _is_ruled(column, strip, drawing.rules):
         return False
-    own = set(map(id, column))
     others = [word for word in drawing.words if id(word) not in own and not word.angle]
-    channel = Box(strip.x0 - CLEAR * size, strip.y0 + size / 4, strip.x1 + CLEAR * size, strip.y1 - size / 4)
-    if any(channel.overlap(word.box) for word in others):
+    sides = _text_beside(strip, column[0].size, others)
+    if sides is None:
         return False
-    level = [word for word in others if strip.y0 - size / 4 < (word.box.y0 + word.box.y1) / 2 < strip.y1 + size / 4]
-    left = [word for word in level if word.box.x1 <= strip.x0]
-    right = [word for word in level if word.box.x0 >= strip.x1]
-    sides = [lines for lines in (_phrases(left, last=True), _phrases(right, last=False)) if lines]
     if step > 1:
         return any(_keeps_count(column, step, lines) for lines in sides)
     if _is_pleading_paper(column, strip, height) and len(sides) < 2 and _ignores(column, sides[0] if sides else []):
         return True
     return bool(sides) and not _has_heading(column, others) and all(_is_text(lines, column, strip) for lines in sides)
+
+
+def _text_beside(strip: Box, size: float, words: list[Word]) -> list[list[list[Word]]] | None:
+    """The lines on each side of the numbers that has any, or None if a word comes between the numbers."""
+    channel = Box(strip.x0 - CLEAR * size, strip.y0 + size / 4, strip.x1 + CLEAR * size, strip.y1 - size / 4)
+    if any(channel.overlap(word.box) for word in words):
+        return None
+    level = [word for word in words if strip.y0 - size / 4 < (word.box.y0 + word.box.y1) / 2 < strip.y1 + size / 4]
+    left = [word for word in level if word.box.x1 <= strip.x0]
+    right = [word for word in level if word.box.x0 >= strip.x1]
+    return [lines for lines in (_phrases(left, last=True), _phrases(right, last=False)) if lines]
 
 
 def _is_ruled(column: list[Word], strip: Box, rules: list[Rule]) -> bool:

@@ -29,7 +29,7 @@ def without_struck(page: Page, runs: list[Run], drawing: Drawing) -> list[Run]:
     spent: set[Rule] = set()
     for rules, crossed in _crossings(runs, drawing.rules):
         for pieces in _strokes(rules, JOINT * crossed[0].size):
-            if glyphs := _cancelled(pieces, crossed, drawing.rules):
+            if glyphs := _cancelled(pieces, crossed, drawing):
                 spent.update(pieces)
                 for run, index in glyphs:
                     struck[id(run)].add(index)
@@ -70,14 +70,16 @@ def _strokes(rules: list[Rule], joint: float) -> Iterator[list[Rule]]:
     yield pieces
 
 
-def _cancelled(pieces: list[Rule], runs: list[Run], rules: list[Rule]) -> list[Glyph]:
+def _cancelled(pieces: list[Rule], runs: list[Run], drawing: Drawing) -> list[Glyph]:
     """The glyphs under a line, if it was drawn to strike them out."""
     height, start, end = pieces[0].at, pieces[0].start, max(piece.end for piece in pieces)
     glyphs = [
         (run, index)
         for run in runs
         for index, (x0, _, x1, _) in enumerate(run.boxes)
-        if start < (x0 + x1) / 2 < end and any(piece.start < (x0 + x1) / 2 < piece.end for piece in pieces)
+        if start < (x0 + x1) / 2 < end
+        and LOWEST < (run.origins[index][1] - height) / run.size < HIGHEST
+        and any(piece.start < (x0 + x1) / 2 < piece.end for piece in pieces)
     ]
     if not any(run.text[index].isalnum() for run, index in glyphs):
         return []
@@ -87,12 +89,16 @@ def _cancelled(pieces: list[Rule], runs: list[Run], rules: list[Rule]) -> list[G
         return []
     if sum(x1 - x0 for x0, _, x1, _ in boxes) < LEAST_COVER * (end - start):
         return []
-    is_border = any(
-        not level and top - MEETS < height < bottom + MEETS and min(abs(x - start), abs(x - end)) < MEETS
-        for level, x, top, bottom in rules
-        if bottom - top > 2 * MEETS
+    return [] if _is_outline(Rule(True, height, start, end), drawing) else glyphs
+
+
+def _is_outline(line: Rule, drawing: Drawing) -> bool:
+    """Whether a line is the side of a cell or a shape: something else begins where it ends."""
+    uprights = [rule.box for rule in drawing.rules if not rule.level and rule.end - rule.start > 2 * MEETS]
+    return any(
+        box.y0 - MEETS < line.at < box.y1 + MEETS and min(abs(box.x1 - line.start), abs(box.x0 - line.end)) < MEETS
+        for box in (*uprights, *drawing.curves)
     )
-    return [] if is_border else glyphs
 
 
 def _set_aside(page: Page, runs: list[Run]) -> None:

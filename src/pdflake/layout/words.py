@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
 from statistics import median
@@ -108,24 +109,38 @@ def _is_drop_capital(last: Piece, piece: Piece) -> bool:
 def _letter_spacing(row: list[Piece]) -> dict[int, float]:
     """For the pieces of letter-spaced text, by index: the widest gap before each that is not a space."""
     limits: dict[int, float] = {}
+    for first, stop in _short_chains(row):
+        chain = row[first:stop]
+        usual = median((b.start - a.end) / b.size for a, b in pairwise(chain))
+        if 0 < usual < LETTER_SPACING and _is_spelled_out(chain):
+            limits |= {first + at: usual + WORD_GAP for at in _inside_words(chain)}
+    return limits
+
+
+def _short_chains(row: list[Piece]) -> Iterator[tuple[int, int]]:
+    """Where several pieces of a character or two stand near one another."""
     first = 0
-    for stop in range(len(row) + 1):
-        piece = row[stop] if stop < len(row) else None
-        short = piece is not None and len(piece.text) <= 2 and piece.text < "\u0590"
-        if piece and short and (stop == first or piece.start - row[stop - 1].end < 2 * LETTER_SPACING * piece.size):
+    for stop, piece in enumerate(row):
+        short = len(piece.text) <= 2 and piece.text < "\u0590"
+        if short and (stop == first or piece.start - row[stop - 1].end < 2 * LETTER_SPACING * piece.size):
             continue
         if stop - first >= SPACED_LETTERS:
-            chain = row[first:stop]
-            letters = sum(len(link.text) == 1 and link.text.isalpha() for link in chain)
-            usual = median((b.start - a.end) / b.size for a, b in pairwise(chain))
-            typed = [a.before_space or b.after_space for a, b in pairwise(chain)]
-            # Where every letter is followed by a typed space, only capitals are taken for a spaced title.
-            title = all(typed) and len(chain) > SPACED_LETTERS and "".join(link.text for link in chain).isupper()
-            one_font = len({link.run.font for link in chain}) == 1
-            if letters >= 0.7 * len(chain) and 0 < usual < LETTER_SPACING and one_font:
-                limits |= {first + at: usual + WORD_GAP for at, space in enumerate(typed, 1) if title or not space}
+            yield first, stop
         first = stop if short else stop + 1
-    return limits
+    if len(row) - first >= SPACED_LETTERS:
+        yield first, len(row)
+
+
+def _is_spelled_out(chain: list[Piece]) -> bool:
+    letters = sum(len(link.text) == 1 and link.text.isalpha() for link in chain)
+    return letters >= 0.7 * len(chain) and len({link.run.font for link in chain}) == 1
+
+
+def _inside_words(chain: list[Piece]) -> list[int]:
+    """The pieces that may go on from the one before. Past a typed space, only those of a title in capitals do."""
+    typed = [a.before_space or b.after_space for a, b in pairwise(chain)]
+    title = all(typed) and len(chain) > SPACED_LETTERS and "".join(link.text for link in chain).isupper()
+    return [at for at, space in enumerate(typed, 1) if title or not space]
 
 
 def _extend(last: Piece, piece: Piece, text: str) -> None:
@@ -175,6 +190,11 @@ def _attached(last: Piece, piece: Piece) -> str | None:
         return piece.text if piece.text[0] in ".,;:)]" else None
     if not _is_script(last, piece):
         return piece.text if abs(rise) < SCRIPT_SHIFT / 2 else None
+    return _as_script(last, piece, rise)
+
+
+def _as_script(last: Piece, piece: Piece, rise: float) -> str | None:
+    """What a superscript or subscript adds to its word."""
     if piece.text[0].isalpha() and last.text[-1].isalpha() and (rise < 0 or (len(last.text) == 1 and last.run.italic)):
         return None  # a symbol and its index would read as a word that was never printed
     is_power = rise > 0 and _POWER.fullmatch(last.text[-3:].rjust(3) + piece.text)

@@ -48,7 +48,7 @@ def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
     if graphics:
         vectors = [block for block in blocks if block["type"] == VECTOR_BLOCK]
         read_graphics(page, vectors, drawing)
-        read_covers(page, vectors, drawing)
+        read_covers(page, blocks, drawing)
         drawing.ticks = read_ticks(page, vectors)
     bounds = page.rect
     return Page(number, bounds.width, bounds.height, drawing=drawing)

@@ -15,20 +15,35 @@ from pdflake.pdf.render import render_without_text
 WHITE, BLACK, OPAQUE = 0xFFFFFF, 0, 255
 # Annotations are painted after everything else, and are in no picture that we take of a page.
 ON_TOP = sys.maxsize
+# In points: the bands in which earlier text is sought, and the tallest page that the format allows.
+BAND, TALLEST_PAGE = 8.0, 14_400.0
 # Enough for a glyph of six points to leave a trace.
 DPI, MAX_PIXELS = 96, 1_000_000
 # Grey levels by which a glyph must change the page to be seen.
 CONTRAST = 12
 
 
-def read_covers(page: Any, vectors: list[dict[str, Any]], drawing: Drawing) -> None:
-    """Add the opaque shapes to `drawing`. Of those with round corners, only white and black ones are used to hide."""
-    for vector in vectors:
-        x0, y0, x1, y1 = vector["bbox"]
-        if y1 - y0 <= RULE_THICKNESS or x1 - x0 <= RULE_THICKNESS or vector["stroked"] or vector["alpha"] < OPAQUE:
+def read_covers(page: Any, blocks: list[dict[str, Any]], drawing: Drawing) -> None:
+    """Add to `drawing` the opaque shapes that come near earlier text, or have the colour of some text.
+
+    Of shapes with round corners, only white and black ones are used to hide things.
+    """
+    inks = {run.color for run in drawing.runs} - {WHITE}
+    reach: dict[int, tuple[float, float]] = {}  # how far left and right the text so far goes, in each band of the page
+    for block in blocks:
+        x0, y0, x1, y1 = block["bbox"]
+        if y1 - y0 <= RULE_THICKNESS or x1 - x0 <= RULE_THICKNESS:
             continue
-        if vector["isrect"] or vector["color"] in (WHITE, BLACK):
-            drawing.covers.append(Cover(Box(x0, y0, x1, y1), vector["number"], vector["color"]))
+        bands = range(int(max(y0, 0) // BAND), int(min(y1, TALLEST_PAGE) // BAND) + 1)
+        if "lines" in block:
+            for band in bands:
+                left, right = reach.get(band, (x0, x1))
+                reach[band] = left if left < x0 else x0, right if right > x1 else x1
+        elif block.get("alpha") == OPAQUE and not block["stroked"]:
+            color = block["color"]
+            is_near = any(band in reach and reach[band][0] < x1 and reach[band][1] > x0 + 1 for band in bands)
+            if (is_near or color in inks) and (block["isrect"] or color in (WHITE, BLACK)):
+                drawing.covers.append(Cover(Box(x0, y0, x1, y1), block["number"], color))
     if page.first_annot:
         _read_annotations(page, drawing)
 

@@ -14,7 +14,9 @@ TICK, CROSS = "✓", "✗"
 # In points: the sides of a mark. A stroke's bounds on the text page are padded for its corners by up to ten widths.
 SMALLEST, LARGEST, PADDED = 3.3, 26.0, 90.0
 # With more small shapes than this, the page holds a map, a plot or lettering in outlines.
-MOST_SHAPES = 400
+MOST_SHAPES = 150
+# Even a brush-drawn tick has no more segments than this.
+MOST_SEGMENTS = 72
 # As shares of a mark's side: how far its outline may lie from the ideal strokes, and its ends from the corners.
 STRAY, CORNER = 0.24, 0.3
 # A tick's left arm is at most this share of its right one. That of a V or an arrowhead is as long.
@@ -28,14 +30,16 @@ def read_ticks(page: Any, vectors: list[dict[str, Any]]) -> list[Word]:
     marks = []
     for segments in _shapes(page):
         box = _bounds(segments)
-        if _is_mark_sized(box) and (text := _recognise(segments, box)):
+        if len(segments) <= MOST_SEGMENTS and _is_mark_sized(box) and (text := _recognise(segments, box)):
             marks.append(Word(text, box))
     return marks
 
 
 def _may_be_mark(vector: dict[str, Any]) -> bool:
     x0, y0, x1, y1 = vector["bbox"]
-    return min(x1 - x0, y1 - y0) >= 2 and max(x1 - x0, y1 - y0) <= (PADDED if vector["stroked"] else LARGEST)
+    if vector["stroked"]:
+        return SMALLEST <= min(x1 - x0, y1 - y0) <= max(x1 - x0, y1 - y0) <= PADDED
+    return _is_mark_sized(Box(x0, y0, x1, y1))
 
 
 def _is_mark_sized(box: Box) -> bool:

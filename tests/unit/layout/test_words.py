@@ -83,3 +83,53 @@ def test_white_text_counts_only_where_something_is_behind_it():
     runs = [run("seen", 50, 300), run("badge", 50, 400, color=0xFFFFFF), run("hidden", 50, 500, color=0xFFFFFF)]
     page = laid_out([*runs, run("unpainted", 50, 600, opacity=0)], fills=[Fill(Box(40, 380, 120, 410), 0x000080)])
     assert page.text.split() == ["seen", "badge"]
+
+
+@pytest.mark.parametrize(
+    ("accent", "word", "expected"), [("´", "Etat", "État"), ("`", "A la", "À la"), ("˘", "Иод", "Йод")]
+)
+def test_an_accent_raised_over_a_capital_joins_it(accent, word, expected):
+    assert read(run(accent, 50.5, 47.5), run(word, 50, 50)) == expected
+
+
+def test_a_tilde_or_backtick_beside_a_letter_stays():
+    assert read(run("`a` ~n a^e", 50, 50)) == "`a` ~n a^e"
+
+
+@pytest.mark.parametrize(
+    ("capital", "rest", "expected"),
+    [
+        ("A", "stranger came", "A stranger came"),
+        ("A", "fter the storm", "After the storm"),
+        ("A", "round the bay", "Around the bay"),
+        ("A", "London pilot", "A London pilot"),
+        ("I", "t was raining", "It was raining"),
+        ("I", "never sailed", "I never sailed"),
+        ("В", "городе шёл снег", "В городе шёл снег"),
+        ("В", "есной шёл снег", "Весной шёл снег"),
+    ],
+)
+def test_a_drop_capital_may_be_a_word(capital, rest, expected):
+    lines = [
+        run(rest, 66, 200),
+        run("and the harbour was closed", 66, 212),
+        run("for the whole of that week.", 50, 224),
+    ]
+    assert laid_out([run(capital, 50, 212, 28), *lines]).text.startswith(expected)
+
+
+def test_thai_marks_that_are_drawn_apart_stay_on_their_letters():
+    runs = [run("ที", 50, 300), run("\uf70a", 57, 297), run("นํ้า", 60, 300)]
+    page = laid_out(runs)
+    assert (page.text, page.findings) == ("ที่น้ำ", [])
+
+
+def test_hindi_in_drawn_order_is_respelled():
+    page = laid_out([run("िकताब की िस्थित", 50, 300)])
+    assert (page.text, page.findings) == ("किताब की स्थिति", [])
+
+
+def test_hindi_with_lost_marks_is_flagged():
+    page = laid_out([run("ककताब म\ufffd ललखा है", 50, 300)])
+    assert [(finding.check, finding.severity) for finding in page.findings] == [("script_unreadable", "warning")]
+    assert page.confidence == 0.25

@@ -1,0 +1,65 @@
+import textwrap
+
+import pytest
+from support.sheets import column, laid_out, prose, run
+
+from pdflake.model import Rule
+
+
+def lines_of(name, x, chars=70, times=6):
+    return column(prose(name, times), x, 150, chars)
+
+
+def numbers(count, x, step=1, first=1, size=10.0, pitch=12):
+    return [run(str(first + i), x, 150 + pitch * i, size) for i in range(count) if (first + i) % step == 0]
+
+
+def body(page):
+    return " ".join(page.text.split())
+
+
+@pytest.mark.parametrize("step", [1, 2, 5])
+@pytest.mark.parametrize("x", [50, 480])
+def test_numbers_on_either_side_and_at_any_step_leave_the_body(step, x):
+    lines = lines_of("Grain", 90)
+    margin = numbers(len(lines), x, step, first=96)
+    page = laid_out(lines + margin)
+    assert body(page) == prose("Grain", 6)
+    assert page.blocks[-1].text.split() == [number.text for number in margin]
+
+
+def test_a_patent_counts_both_columns_in_its_gutter():
+    left, right = lines_of("Grain", 60, 44), lines_of("Timber", 320, 44)
+    page = laid_out(left + right + numbers(len(left), 295, 5, size=7))
+    assert body(page) == f"{prose('Grain', 6)} {prose('Timber', 6)}"
+
+
+def test_two_columns_have_numbers_in_both_margins():
+    left, right = lines_of("Grain", 60, 44), lines_of("Timber", 310, 44)
+    page = laid_out(left + right + numbers(len(left), 30) + numbers(len(right), 560, first=len(left) + 1))
+    assert body(page) == f"{prose('Grain', 6)} {prose('Timber', 6)}"
+
+
+def test_a_framed_transcript_in_capitals_is_no_table():
+    said = textwrap.wrap(prose("Grain", 4).upper().replace(" AND", ", AND"), 50)
+    frame = [Rule(False, x, 130, 620) for x in (40, 75, 500)] + [Rule(True, y, 40, 500) for y in (130, 620)]
+    runs = [run(line, 90, 150 + 24 * i) for i, line in enumerate(said)] + numbers(len(said), 50, pitch=24)
+    assert body(laid_out(runs, rules=frame)) == " ".join(said)
+
+
+def test_pleading_paper_keeps_its_numbers_where_little_is_typed():
+    assert body(laid_out([run("So ordered.", 90, 162), *numbers(26, 50, pitch=24)])) == "So ordered."
+
+
+def test_the_row_numbers_of_a_table_stay():
+    rows = [run(f"repairs to the wall of berth {letter}", 90, 150 + 12 * i) for i, letter in enumerate("abcdefghijkl")]
+    amounts = [run(f"{i * 37 + 100}.00", 400, 150 + 12 * i) for i in range(12)]
+    page = laid_out(
+        [run("No.", 50, 138), run("Work", 90, 138), run("Cost", 400, 138), *rows, *amounts, *numbers(12, 50)]
+    )
+    assert "11 repairs" in body(page)
+
+
+def test_a_column_of_round_figures_stays():
+    rows = [run("years of service with the harbour board", 90, 150 + 12 * i) for i in range(4)]
+    assert "15 years" in body(laid_out(rows + [run(str(5 * i + 5), 50, 150 + 12 * i) for i in range(4)]))
