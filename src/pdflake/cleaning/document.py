@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pdflake.cleaning.furniture import label_furniture
 from pdflake.cleaning.hyphens import Joiner
-from pdflake.cleaning.sections import set_sections
+from pdflake.cleaning.sections.tree import mark_out_headings, set_sections
 from pdflake.layout.patterns import ends_sentence
 from pdflake.model import Block, Document, Page
 from pdflake.settings import Settings
@@ -23,10 +23,12 @@ def clean_pages(document: Document, settings: Settings) -> None:
     for before, page in pairwise(document.pages):
         if page.number == before.number + 1:
             _link(before, page)
+    contents = mark_out_headings(document)
+    blocks = [block for block in document.blocks if not block.table]
     joiner = Joiner([block.text for block in blocks])
     for block in blocks:
         block.text = joiner.join(block.text)
-    set_sections(document)
+    set_sections(document, contents)
 
 
 def _body_size(blocks: list[Block]) -> float:

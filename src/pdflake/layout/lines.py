@@ -21,6 +21,8 @@ WIDE_SPACE = 1.4
 STRETCHED_SPACE = 5.0
 # The furthest that a bullet or a number stands from its text.
 TAB = 4.5
+# The same for the name of a chapter.
+LONG_TAB = 10.0
 # A gutter has this many lines flush with one side of it, within this distance above and below.
 FLUSH_LINES = 3
 FLUSH = 0.15
@@ -40,6 +42,9 @@ MOST_STRIPS = 200
 RELATIONS = frozenset("=≈≡≤≥∝")
 LONGEST_FORMULA = 60
 
+_DIVISION = re.compile(
+    r"第.{1,4}(?:[章节節篇条]|部分)|(?i:item|part|note|section|chapter|article|глава|раздел|статья)[\dIVX]{1,4}[A-C]?[.:]?"
+)
 _INITIAL = re.compile(r"[“‘«„\"']?[A-ZÀ-ÞΑ-ΩЁА-Я]['’]?")
 _LETTERS = re.compile(r"[^\W\d_]+")
 # With an A before them these spell a word too, but one that seldom opens an article.
@@ -189,6 +194,8 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> bool:
     """`phrases` are those near the gap from side to side, from the top down."""
     size = max(left.size, right.size)
     gap = (right.x0 - left.x1) / size
+    if gap < LONG_TAB and _is_division(left, right):
+        return True
     if gap > STRETCHED_SPACE:
         return False
     start, stop, beside, bridged = _channel(left, right, phrases)
@@ -202,6 +209,13 @@ def _is_space(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> bool:
     if flush >= FLUSH_LINES:
         return False
     return bridged or (gap < WIDE_SPACE and abs(left.middle - right.middle) < size / 3)
+
+
+def _is_division(left: _Phrase, right: _Phrase) -> bool:
+    """Whether `left` is "Item 2." or the like, which opens a line and has its title at the next tab stop."""
+    if len(left.words) > 3 or left.follows or abs(left.size - right.size) > FLUSH * left.size:
+        return False
+    return bool(_DIVISION.fullmatch("".join([word.text for word in left.words]))) and right.words[0].text[0].isalpha()
 
 
 def _channel(left: _Phrase, right: _Phrase, phrases: list[_Phrase]) -> tuple[float, float, list[_Phrase], bool]:

@@ -24,7 +24,7 @@ CLEAR, WIDE_GAP, SHORT_LINE = 0.4, 2.5, 12.0
 # Beside line numbers, at least this share of the lines break off in the middle of a sentence.
 RUNNING_ON = 0.25
 # As shares of the longest line: one that is full, and one that was wrapped if the next begins in lower case.
-FULL, NEARLY_FULL = 0.93, 0.6
+FULL, NEARLY_FULL = 0.85, 0.6
 # Pleading paper has at least this many numbers from 1, evenly down this share of the page, whatever is typed on it.
 PLEADING_LINES, PLEADING_HEIGHT = 22, 0.7
 # What a table calls its column of row numbers, and the punctuation of prose.
@@ -43,7 +43,13 @@ def take_line_numbers(drawing: Drawing, height: float) -> list[list[Word]]:
         seen.update(map(id, column))
     if taken := {id(word) for column in columns for word in column}:
         drawing.words = [word for word in drawing.words if id(word) not in taken]
+        drawing.rules = [rule for rule in drawing.rules if not any(_runs_beside(rule, column) for column in columns)]
     return columns
+
+
+def _runs_beside(rule: Rule, column: list[Word]) -> bool:
+    """The rules of pleading paper and the frame of a transcript would make a table of the text."""
+    return not rule.level and rule.start < column[0].box.y0 and rule.end > column[-1].box.y1
 
 
 def as_header(numbers: list[Word]) -> Block:
@@ -168,7 +174,12 @@ def _is_text(lines: list[list[Word]], column: list[Word], strip: Box) -> bool:
         return True
     tops = [word.box.y0 for word in column]
     running = sum(_runs_on(line, after, longest) and _is_numbered(after, tops) for line, after in pairwise(lines))
-    return running >= max(RUNNING_ON * len(lines), 2)
+    return running >= max(RUNNING_ON * len(lines), 2) and _is_punctuated(lines)
+
+
+def _is_punctuated(lines: list[list[Word]]) -> bool:
+    """Prose is, and a list of names or items is not."""
+    return any(not PAUSES.isdisjoint(word.text) for line in lines for word in line)
 
 
 def _is_numbered(line: list[Word], tops: list[float]) -> bool:
@@ -182,6 +193,5 @@ def _runs_on(line: list[Word], after: list[Word], longest: float) -> bool:
         return False
     if after[0].text[0].islower():
         return _width(line) > NEARLY_FULL * longest and len(line) > 3
-    # Capitals and Chinese do not show where a sentence begins, but prose has punctuation and a list of names has none.
-    has_no_case = not any(map(str.islower, "".join(word.text for word in after)))
-    return has_no_case and _width(line) > FULL * longest and any(PAUSES & set(word.text) for word in line + after)
+    # Capitals and Chinese do not show where a sentence begins.
+    return _width(line) > FULL * longest and not any(map(str.islower, "".join(word.text for word in after)))

@@ -15,7 +15,8 @@ def numbers(count, x, step=1, first=1, size=10.0, pitch=12):
 
 
 def body(page):
-    return " ".join(page.text.split())
+    cells = [cell.text for block in page.blocks if block.table for cell in block.table.cells]
+    return " ".join(" | ".join([page.text, *cells]).split())
 
 
 @pytest.mark.parametrize("step", [1, 2, 5])
@@ -57,7 +58,7 @@ def test_the_row_numbers_of_a_table_stay():
     page = laid_out(
         [run("No.", 50, 138), run("Work", 90, 138), run("Cost", 400, 138), *rows, *amounts, *numbers(12, 50)]
     )
-    assert "11 repairs" in body(page)
+    assert "11 | repairs" in body(page)
 
 
 def test_a_column_of_round_figures_stays():
