@@ -19,10 +19,12 @@ import pdflake
 from pdflake.model import Block, Bookmark
 
 FEWEST_LEVELS = 3
+# Some programs cut a bookmark at 50 characters, so titles are compared by this many letters and digits.
+KEY_LENGTH = 36
 
 
 def key(title: str) -> str:
-    return re.sub(r"[\W_]+", "", title).casefold()
+    return re.sub(r"[\W_]+", "", title).casefold()[:KEY_LENGTH]
 
 
 def compare(document: pdflake.Document, outline: list[Bookmark], *, verbose: bool = False) -> Counter[str]:

@@ -17,6 +17,8 @@ from pdflake.pdf.opinions import SHORT_DOCUMENT
 
 # As in HTML and Markdown. The path of a deeper heading is still whole.
 DEEPEST_LEVEL = 6
+# Some programs cut a bookmark at 50 characters, so it is compared by this many letters and digits.
+KEY_LENGTH = 36
 
 
 def mark_out_headings(document: Document) -> Contents:
@@ -78,15 +80,19 @@ def _follow_outline(document: Document, contents: Contents) -> set[int]:
     for page in document.pages:
         levels = defaultdict(list)
         for mark in marks.get(page.number, ()):
-            for key in set(keys_of(mark.title)):
+            for key in set(_openings(mark.title)):
                 levels[key].append(mark.level)
         for block in page.blocks if levels else ():
             if block.kind not in ("heading", "paragraph", "list_item") or len(block.text) >= LONGEST_TITLE:
                 continue
-            whole, bare = keys_of(block.text)
+            whole, bare = _openings(block.text)
             found = levels.get(whole) or (levels.get(bare) if block.kind == "heading" else None)
             if found and id(block) not in entries:
                 level = found.pop(0)
                 block.kind, block.level = "heading", block.level if is_flat else level
                 named.add(id(block))
     return named
+
+
+def _openings(title: str) -> list[str]:
+    return [key[:KEY_LENGTH] for key in keys_of(title)]
