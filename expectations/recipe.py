@@ -17,7 +17,14 @@ ROW_BY_ROW = re.compile(
 )
 COLUMN_ARGUMENTS = ("column", "column_A", "column_B", "column_list")
 # A row to try each expectation on, since an argument of the wrong type shows only against a value.
-SAMPLES = {"text": "text", "integer": 1, "decimal": Decimal(1), "date": date(2000, 1, 1), "boolean": True}
+SAMPLES = {
+    "text": "text",
+    "integer": 1,
+    "decimal": Decimal(1),
+    "date": date(2000, 1, 1),
+    "boolean": True,
+    "currency": "USD",
+}
 
 
 def check_expectations(recipe: Recipe) -> None:
@@ -27,9 +34,9 @@ def check_expectations(recipe: Recipe) -> None:
         for argument in COLUMN_ARGUMENTS:
             named = _config(expectation)["kwargs"].get(argument, [])
             for column in named if isinstance(named, list) else [named]:
-                if not isinstance(column, str) or column not in recipe.columns:
+                if not isinstance(column, str) or column not in recipe.types:
                     raise UsageError(f"{key}.{argument}: the recipe has no column {column!r}")
-        _run(key, [expectation], recipe, [{name: SAMPLES[column.type] for name, column in recipe.columns.items()}])
+        _run(key, [expectation], recipe, [{name: SAMPLES[kind] for name, kind in recipe.types.items()}])
 
 
 def judge_outcomes(recipe: Recipe, outcomes: Sequence[Outcome]) -> None:
@@ -77,8 +84,8 @@ def _run(name: str, expectations: list[Expectation], recipe: Recipe, rows: list[
 
     from pdflake.expectations.running import run_suite
 
-    numbers = {name: float for name, column in recipe.columns.items() if column.type in ("integer", "decimal")}
-    frame = pd.DataFrame(rows, columns=list(recipe.columns), dtype=object).astype(numbers)
+    numbers = {name: float for name, kind in recipe.types.items() if kind in ("integer", "decimal")}
+    frame = pd.DataFrame(rows, columns=list(recipe.types), dtype=object).astype(numbers)
     return run_suite(name, [_config(expectation) for expectation in expectations], frame)
 
 

@@ -74,14 +74,15 @@ def show_trial(recipe: Recipe, source: Source, outcome: Outcome) -> None:
     if outcome.printed:
         first, last = outcome.page_start, outcome.page_end
         _show_grid(f"Table on page {first}" if first == last else f"Table on pages {first} to {last}", outcome.printed)
+    if outcome.printed or outcome.mapping:
         show("\nColumns")
-        width = max(map(cell_len, recipe.columns))
-        for name, column in recipe.columns.items():
-            header = outcome.mapping.get(name) or ("(missing)" if column.required else "(not in this table)")
+        width = max(map(cell_len, recipe.types))
+        for name, column in (recipe.fields | recipe.columns).items():
+            header = outcome.mapping.get(name) or ("(missing)" if column.required else "(not in this document)")
             show(f"  {set_cell_size(name, width)}  {column.type:<7}  <- {header}")
     if outcome.rows:
         rows = [[page, *values.values()] for page, values in outcome.rows]
-        _show_grid(f"{len(rows):,} rows", [["page", *recipe.columns], *rows])
+        _show_grid(f"{len(rows):,} rows", [["page", *recipe.types], *rows])
     show()
 
 

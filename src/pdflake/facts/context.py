@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pdflake.facts.periods import UNKNOWN, Period, read_clues, resolve
 from pdflake.facts.units import currencies_in, has_scale, read_units, unit_line
-from pdflake.facts.vocabulary import listed, words
+from pdflake.facts.vocabulary import listed, meaning, words
 from pdflake.model import FURNITURE, Block, Document, Page, Table
 from pdflake.text.currencies import SHARED, currency_code
 from pdflake.text.dates import fold
@@ -88,7 +88,9 @@ class Conventions:
         named = Counter(code for code in currencies_in(text) if code in codes)
         if self.currency in codes and (not usual or named[self.currency] > named[usual]):
             return self.currency
-        return next(iter(named)) if len(named) == 1 and (is_short or not usual) else None
+        if len(named) == 1 and (is_short or not usual):
+            return next(iter(named))
+        return by_script if not (named or usual) and (by_script := meaning("scripts", text)) in codes else None
 
     @cached_property
     def hinted(self) -> dict[int, Block]:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from pdflake.engine import pipeline
 from pdflake.errors import DocumentError
-from pdflake.harvest.columns import Heading, Row, headings_of, rows_of
-from pdflake.harvest.following import Placed
-from pdflake.harvest.lines import SENTENCE_END, numbering
+from pdflake.harvest.grid import Heading, Row, blank_headings, has_number, headings_of, rows_of
+from pdflake.harvest.page_text import SENTENCE_END, numbering
 from pdflake.harvest.pages import Pages
+from pdflake.harvest.positions import is_period, pick, printed_columns
 from pdflake.harvest.recipe import OWN_COLUMNS, Column, Recipe
+from pdflake.harvest.table_search import Placed
 from pdflake.harvest.values import read_value
 from pdflake.harvest.wording import squash
 from pdflake.model import FURNITURE, Block, Table
@@ -44,8 +45,9 @@ def draft_recipe(path: Path, number: int, which: int, settings: Settings) -> str
         f"# Drafted from table {which} of {len(here)} on page {number}. Check it with `pdflake harvest --try`.",
         "",
     ]
-    lines += [f"{key} = [{_quoted(text)}]" for key, text in _anchors(before, after).items()]
-    return "\n".join(lines + _columns(table)) + "\n"
+    anchors = _anchors(before, after)
+    lines += [f"{key} = [{_quoted(text)}]" for key, text in anchors.items()]
+    return "\n".join(lines + _columns(table, is_anchored=bool(anchors.keys() - {"end"}))) + "\n"
 
 
 def _anchors(before: list[Block], after: list[Block]) -> dict[str, str]:
@@ -78,29 +80,47 @@ def _wording(text: str) -> str:
     return " ".join(text[0 if is_year else start :].split())
 
 
-def _columns(table: Table) -> list[str]:
+def _columns(table: Table, *, is_anchored: bool) -> list[str]:
     rows = rows_of(table)
-    depth = max(1, next((index for index, row in enumerate(rows) if row.role != "header"), 1))
-    headings = [heading for heading in headings_of(rows[:depth]) if heading.path]
-    if not headings:
-        raise DocumentError("the table has no header, and columns are matched by their headers")
+    depth = next((index for index, row in enumerate(rows) if row.role != "header"), 1)
+    depth = depth or int(not has_number(rows[0]))
     body = [row for row in rows[depth:] if row.role == "body" and row.texts and len(row.distinct) > 1]
+    headings = printed_columns(headings_of(rows[:depth]) if depth else blank_headings(rows), body)
+    if not (is_anchored or any(heading.path for heading in headings)):
+        raise DocumentError("the table has neither a header nor a title by which to find it again")
     odd = [row for row in body if TOTAL.fullmatch(row.texts[0]) or _is_merged(row, headings)]
-    labels = dict.fromkeys(row.within(range(len(row.cells)))[0].text for row in odd)
-    lines = [f"skip_rows = [{', '.join(map(_quoted, labels))}]"] if labels else []
-    body = [row for row in body if not any(row is each for each in odd)]
-
-    leaves = [squash(heading.path[-1]) for heading in headings]
+    lines = _skipped(odd)
+    if sum(map(is_period, headings)) > 1:
+        lines.append("# For one row for each period, whatever its date: set unpivot = true, and delete those columns.")
+    plain = [row for row in body if not any(row is each for each in odd)]
     taken = set(OWN_COLUMNS)
-    for heading, leaf in zip(headings, leaves, strict=True):
-        wording = heading.path[-1] if leaves.count(leaf) == 1 else heading.text
-        name = re.sub(r"\W+", "_", wording.lower()).strip("_")[:40] or "column"
-        while name in taken:
-            name += "_2"
-        taken.add(name)
-        key = name if name.isascii() else _quoted(name)
-        lines += ["", f"[columns.{key}]", f"headers = [{_quoted(wording)}]", f'type = "{_type(body, heading)}"']
+    for heading in headings:
+        name, rule = _name_and_rule(heading, headings, body)
+        lines += ["", f"[columns.{_free_key(name, taken)}]", rule, f'type = "{_type(plain, heading)}"']
     return lines
+
+
+def _skipped(rows: list[Row]) -> list[str]:
+    labels = dict.fromkeys(row.within(range(len(row.cells)))[0].text for row in rows)
+    return [f"skip_rows = [{', '.join(map(_quoted, labels))}]"] if labels else []
+
+
+def _name_and_rule(heading: Heading, headings: list[Heading], body: list[Row]) -> tuple[str, str]:
+    """A column goes by as little of its header as tells it from the others, or else by its kind or position."""
+    if not heading.path:
+        position = headings.index(heading) + 1
+        is_label = pick(Column(kind="label"), headings, body) is heading
+        return ("label", 'kind = "label"') if is_label else (f"column_{position}", f"position = {position}")
+    is_alone = sum(squash("".join(each.path[-1:])) == squash(heading.path[-1]) for each in headings) == 1
+    wording = heading.path[-1] if is_alone else heading.text
+    return re.sub(r"\W+", "_", wording.lower()).strip("_")[:40] or "column", f"headers = [{_quoted(wording)}]"
+
+
+def _free_key(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += "_2"
+    taken.add(name)
+    return name if name.isascii() else _quoted(name)
 
 
 def _is_merged(row: Row, headings: list[Heading]) -> bool:

@@ -18,7 +18,7 @@ Record = dict[str, Any]
 
 HARVESTS = "harvests"
 OUTCOMES = SCHEMAS[HARVESTS]
-TYPES = {"text": TEXT, "integer": LONG, "decimal": NUMBER, "date": pa.date32(), "boolean": FLAG}
+TYPES = {"text": TEXT, "integer": LONG, "decimal": NUMBER, "date": pa.date32(), "boolean": FLAG, "currency": TEXT}
 # What stays true of a document when its recipe changes.
 OF_SOURCE = ("recipe", "source", "file_name", "manifest", "key")
 # What planning and the summary need, and so all that is held in memory for each document.
@@ -54,9 +54,9 @@ class Ledger:
         """Give the table the columns of the recipe and the manifests. Rows from another version of the recipe go."""
         recipe, name = self.recipe, self.table
         earlier = (column for record in self.records.values() for column in json.loads(record["manifest"] or "{}"))
-        self._listed = _distinct([*earlier, *manifest_columns], [*OWN_COLUMNS, *recipe.columns])
+        self._listed = _distinct([*earlier, *manifest_columns], [*OWN_COLUMNS, *recipe.types])
         own = schema(doc_id=TEXT, source=TEXT, file_name=TEXT, page=INT, row=INT, run_id=TEXT)
-        typed = [(column, TYPES[spec.type]) for column, spec in recipe.columns.items()]
+        typed = [(column, TYPES[kind]) for column, kind in recipe.types.items()]
         self.schema = pa.schema([*own, *((column, TEXT) for column in self._listed.values()), *typed])
 
         change = Change({HARVESTS: OUTCOMES.empty_table(), name: self.schema.empty_table()})

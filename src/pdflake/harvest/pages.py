@@ -4,11 +4,19 @@ import pickle
 from collections.abc import Collection, Sequence
 
 from pdflake.engine import pipeline
-from pdflake.harvest.lines import Lines
-from pdflake.model import FURNITURE, Bookmark, Document, Page
+from pdflake.facts.vocabulary import words
+from pdflake.harvest.page_text import PageText
+from pdflake.harvest.phrases import Phrase, from_blocks, from_words
+from pdflake.layout.orientation import main_angle_and_size
+from pdflake.model import FURNITURE, Block, Bookmark, Box, Document, Field, Page
 from pdflake.pdf.document import Pdf
+from pdflake.pdf.facts import read_markup
+from pdflake.pdf.frame import Frame
 from pdflake.pdf.plain import plain_lines, plain_outline
 from pdflake.settings import Settings
+from pdflake.watermarks.aside import set_aside
+
+NOWHERE = Box(0, 0, 0, 0)
 
 
 class SlowPagesError(Exception):
@@ -22,8 +30,10 @@ class Pages:
         self._doc_id, self.settings, self._patient = doc_id, settings, patient
         # Listing a long file's fonts and annotations costs more than the harvest, so it waits until it is needed.
         self._triaged = pipeline.triage(pdf, doc_id, settings) if settings.respect_permissions else None
-        self._lines: dict[int, Lines] = {}
+        self._lines: dict[int, PageText] = {}
         self._full: dict[int, bytes] = {}  # pickled, because cleaning changes a page
+        self._phrases: dict[int, list[Phrase]] = {}
+        self._form_fields: list[Field] | None = None
 
     @property
     def scanned(self) -> int:
@@ -36,11 +46,40 @@ class Pages:
     def outline(self) -> list[Bookmark]:
         return plain_outline(self.pdf)
 
-    def lines(self, number: int) -> Lines:
+    def lines(self, number: int) -> PageText:
         """The page's plain text, or what repair or OCR made of it if it has been through those."""
         if number not in self._lines:
-            self._lines[number] = Lines(plain_lines(self.pdf, number))
+            self._lines[number] = PageText(plain_lines(self.pdf, number))
         return self._lines[number]
+
+    def phrases(self, number: int) -> list[Phrase]:
+        """From the page's words, with no layout, or from what repair or OCR made of it."""
+        if number not in self._phrases:
+            (page,) = pipeline.read_drawings(self.pdf, [number], self.settings)
+            set_aside(self.pdf, [page], self.settings)
+            pipeline.read_words(self.pdf, page, page.drawing)
+            frame = Frame(page.width, page.height, main_angle_and_size(page.drawing.words)[0])
+            self._phrases[number] = from_words([word for word in map(frame.word, page.drawing.words) if not word.angle])
+        return self._phrases[number]
+
+    def form_fields(self) -> list[Field]:
+        if self._form_fields is None:
+            self._form_fields = []
+            with self.pdf.salvaging("a form field or annotation", []):
+                self._form_fields = read_markup(self.pdf)[0]
+        return self._form_fields
+
+    def sketches(self, numbers: Sequence[int]) -> list[Page]:
+        """Pages made of plain text alone, which is enough to show a document's conventions.
+
+        The text is filed as a header, so that it is never taken to lead to a table. Only titles of parts are not.
+        """
+        pages = []
+        for number in (number for number in numbers if number <= self.count):
+            lines = self.lines(number).raw
+            titles = [Block("heading", line, NOWHERE) for line in lines if words("scope_end").match(line.lower())]
+            pages.append(Page(number, 0, 0, blocks=[*titles, Block("header", " ".join(lines), NOWHERE)]))
+        return pages
 
     def illegible(self) -> list[int]:
         """The pages that were scanned in vain."""
@@ -59,7 +98,8 @@ class Pages:
             self._triaged = self._triaged or pipeline.triage(self.pdf, self._doc_id, self.settings)
             for page in pipeline.read_pages(self.pdf, self._triaged, hard, self.settings):
                 self._full[page.number] = pickle.dumps(page)
-                self._lines[page.number] = Lines(printed_lines(page))
+                self._phrases[page.number] = from_blocks(page)
+                self._lines[page.number] = PageText(printed_lines(page))
                 self.needs |= {page.needs} if page.needs else set()
 
     def cleaned(self, numbers: Sequence[int]) -> Document:

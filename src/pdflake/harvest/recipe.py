@@ -1,4 +1,4 @@
-"""A recipe: where a table is, and what its columns are."""
+"""A recipe: where a table is and what its columns are, and the fields that each document has once."""
 
 import difflib
 import hashlib
@@ -6,7 +6,16 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, PrivateAttr, ValidationError, field_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic import Field as Details
 
 from pdflake.errors import UsageError
 from pdflake.harvest.wording import Wordings
@@ -17,6 +26,11 @@ BUNDLED = Path(__file__).parent
 NAME = re.compile(r"[^\W_][\w-]{0,62}")
 # Every harvested row has these, so a recipe cannot.
 OWN_COLUMNS = ("doc_id", "source", "file_name", "page", "row", "run_id")
+# The columns that `unpivot` adds, with their types.
+UNPIVOTED = {
+    "row_path": "text", "is_total": "boolean", "period": "text", "period_end": "date", "period_months": "integer",
+    "value": "decimal", "scale": "integer", "unit": "text", "amount": "decimal",
+}  # fmt: skip
 TYPE_SPELLINGS = {
     "string": "text",
     "str": "text",
@@ -33,24 +47,19 @@ def _type_name(value: Any) -> Any:
 
 
 Words = Annotated[Wordings, PlainValidator(Wordings.parse)]
+Type = Literal["text", "integer", "decimal", "date", "boolean", "currency"]
+Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
-class Column(Section):
-    headers: Words
+class Value(Section):
+    """What a column and a field have in common."""
+
     exclude: Words = Wordings()
-    type: Annotated[Literal["text", "integer", "decimal", "date", "boolean"], BeforeValidator(_type_name)] = "text"
-    required: bool = True  # the table must have the column
-    allow_blank: bool = True
+    type: Annotated[Type, BeforeValidator(_type_name)] = "text"
+    required: bool = True  # the table must have the column, or the document the field
     remove: Words = Wordings()
     formats: Annotated[tuple[str, ...], OneOrMany] = ()
-
-    @field_validator("headers")
-    @classmethod
-    def _some(cls, headers: Wordings) -> Wordings:
-        if not headers:
-            raise ValueError("needs at least one wording")
-        return headers
 
     @field_validator("formats")
     @classmethod
@@ -59,6 +68,41 @@ class Column(Section):
             if not re.search("%[Yy]", form) or not re.fullmatch("(?:[^%]|%[YymdbBjaAHMS])+", form):
                 raise ValueError(f"{form!r} is not a date format such as '%d/%m/%Y'")
         return formats
+
+
+class Column(Value):
+    headers: Words = Wordings()
+    kind: Annotated[Literal["label", "text", "number", "date"] | None, Lowered] = None
+    position: int | None = None  # from 1, or from -1 on the right, among the columns of its kind
+    allow_blank: bool = True
+
+    @model_validator(mode="after")
+    def _named_once(self) -> "Column":
+        is_placed = self.kind is not None or self.position is not None
+        if not (self.headers or is_placed):
+            raise ValueError("headers: is missing; give its wordings, or else the column's kind or position")
+        if self.headers and is_placed:
+            raise ValueError("headers: cannot be given with kind or position")
+        if self.position == 0:
+            raise ValueError("position: counts from 1, or from -1 on the right")
+        return self
+
+
+class Field(Value):
+    labels: Words = Wordings()
+    fallback_labels: Words = Wordings()
+    where: Annotated[Literal["right", "below"] | None, Lowered] = None
+    pattern: re.Pattern[str] | None = None
+    pages: Annotated[int, Details(ge=1)] | None = None  # only so many of the first pages are searched
+    of: str | None = None  # the field whose currency this is
+
+    @model_validator(mode="after")
+    def _labelled(self) -> "Field":
+        if not (self.labels or self.of):
+            raise ValueError("labels: is missing")
+        if self.of and self.type != "currency":
+            raise ValueError('of: goes with type = "currency"')
+        return self
 
 
 class Expectation(Section):
@@ -77,13 +121,15 @@ class Recipe(Section):
     section: Words = Wordings()
     start: Words = Wordings()
     end: Words = Wordings()
-    within_pages: int = Field(default=6, ge=1)
+    within_pages: int = Details(default=6, ge=1)
     sub_tables: bool = False
     skip_rows: Words = Wordings()
-    min_cells: int = Field(default=1, ge=1)
+    min_cells: int = Details(default=1, ge=1)
     nulls: Words = NULL_MARKS
     decimal_mark: Literal[".", ","] | None = None
-    columns: dict[str, Column]
+    unpivot: bool = False
+    columns: dict[str, Column] = Details(default={})
+    fields: dict[str, Field] = Details(default={})
     expectations: tuple[Expectation, ...] = ()
     _written: dict[str, Any] = PrivateAttr(default_factory=dict)
 
@@ -94,24 +140,49 @@ class Recipe(Section):
             raise ValueError(f"{name!r} names a table, so it takes up to 63 letters, digits, - and _")
         return name.lower()
 
-    @field_validator("columns", mode="before")
+    @field_validator("columns", "fields", mode="before")
     @classmethod
-    def _sections(cls, columns: Any) -> Any:
-        if not isinstance(columns, dict) or not columns:
-            raise ValueError("give each column a section of its own, as in [columns.revenue]")
-        return columns
+    def _sections(cls, sections: Any) -> Any:
+        if not isinstance(sections, dict):
+            raise ValueError("give each a section of its own, as in [columns.revenue] or [fields.total]")
+        return sections
 
-    @field_validator("columns")
-    @classmethod
-    def _distinct(cls, columns: dict[str, Column]) -> dict[str, Column]:
-        taken = set(OWN_COLUMNS)
-        for name in columns:
+    @model_validator(mode="after")
+    def _whole(self) -> "Recipe":
+        if not (self.columns or self.fields):
+            raise ValueError("columns: is missing; add a section such as [columns.revenue] or [fields.total]")
+        self._check_names()
+        for key, values in (("columns", self.columns), ("fields", {} if self.columns else self.fields)):
+            if values and not any(value.required for value in values.values()):
+                raise ValueError(f"{key}: at least one {key[:-1]} must be required, or any document would do")
+        if self.columns and not self.opening:
+            raise ValueError("section: is needed, or else start, since no required column has headers to search for")
+        if self.unpivot and not self.columns:
+            raise ValueError('unpivot: needs a column for the rows\' labels, such as one with kind = "label"')
+        for name, field in self.fields.items():
+            if field.of and (field.of not in self.fields or self.fields[field.of].of):
+                raise ValueError(f"fields.{name}.of: the recipe has no field {field.of!r} with an amount")
+        return self
+
+    def _check_names(self) -> None:
+        own = [*OWN_COLUMNS, *(UNPIVOTED if self.unpivot else ())]
+        taken = set(own)
+        for key, name in [("columns", name) for name in self.columns] + [("fields", name) for name in self.fields]:
             if not name.strip() or name.casefold() in taken:
-                raise ValueError(f"the name {name!r} is taken; every table has {', '.join(OWN_COLUMNS)}")
+                raise ValueError(f"{key}: the name {name!r} is taken; the table also has {', '.join(own)}")
             taken.add(name.casefold())
-        if not any(column.required for column in columns.values()):
-            raise ValueError("at least one column must be required, or any table would do")
-        return columns
+
+    @property
+    def opening(self) -> Wordings:
+        """What a page must have for the table to be sought from there."""
+        headers = (column.headers for column in self.columns.values() if column.required and column.headers)
+        return self.section or self.start or next(headers, Wordings())
+
+    @property
+    def types(self) -> dict[str, str]:
+        """The columns of the result, in order."""
+        fields, columns = ({name: each.type for name, each in group.items()} for group in (self.fields, self.columns))
+        return fields | columns | (UNPIVOTED if self.unpivot else {})
 
     @property
     def written(self) -> dict[str, Any]:
@@ -150,6 +221,8 @@ def parse_recipe(values: dict[str, Any], origin: str = "recipe") -> Recipe:
     values = _plain_keys(values)
     if isinstance(columns := values.get("columns"), dict):
         values["columns"] = {name: _plain_keys(column) for name, column in columns.items()}
+    if isinstance(fields := values.get("fields"), dict):
+        values["fields"] = {name: _plain_keys(field) for name, field in fields.items()}
     try:
         recipe = Recipe.model_validate(values)
     except ValidationError as error:
@@ -169,14 +242,21 @@ def _plain_keys(values: Any) -> Any:
 def _explain(problem: Any) -> str:
     path = problem["loc"]
     key = ".".join(map(str, path))
-    if problem["type"] != "extra_forbidden":
-        return (
-            f"{key}: {'is missing' if problem['type'] == 'missing' else problem['msg'].removeprefix('Value error, ')}"
-        )
+    if problem["type"] == "extra_forbidden":
+        return f"unknown key {key}{_advice(path)}"
+    message = "is missing" if problem["type"] == "missing" else problem["msg"].removeprefix("Value error, ")
+    # A check of a whole section starts its message with the key at fault.
+    if re.match(r"[\w.]+: ", message):
+        return f"{key}.{message}" if key else message
+    return f"{key}: {message}"
+
+
+def _advice(path: tuple[str, ...]) -> str:
     if len(path) > 1 and path[-1] in Recipe.model_fields and path[-1] != "name":
-        return f"unknown key {key} ({path[-1]} belongs above the first [columns] section)"
-    near = difflib.get_close_matches(path[-1], list((Column if len(path) > 1 else Recipe).model_fields), 1)
-    return f"unknown key {key}" + (f" (did you mean {near[0]}?)" if near else "")
+        return f" ({path[-1]} belongs above the first [{path[0]}] section)"
+    section = Recipe if len(path) == 1 else Field if path[0] == "fields" else Column
+    near = difflib.get_close_matches(path[-1], list(section.model_fields), 1)
+    return f" (did you mean {near[0]}?)" if near else ""
 
 
 def _meaning(value: Any) -> Any:
@@ -186,6 +266,8 @@ def _meaning(value: Any) -> Any:
         return sorted((key, _meaning(each)) for key, each in differ if key != "description")
     if isinstance(value, Wordings):
         return value.texts, value.regexes
+    if isinstance(value, re.Pattern):
+        return value.pattern
     if isinstance(value, dict):
         return [(key, _meaning(each)) for key, each in value.items()]
     return list(map(_meaning, value)) if isinstance(value, tuple) else value

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Any
 
-from pdflake.harvest.columns import Header, Row
+from pdflake.harvest.grid import Row
+from pdflake.harvest.headers import Header
 from pdflake.harvest.outcome import MisfitError
 from pdflake.harvest.recipe import Recipe
+from pdflake.harvest.unpivot import Facts, unpivoted
 from pdflake.harvest.values import read_value
 from pdflake.harvest.wording import squash
 from pdflake.model import Cell
@@ -51,24 +53,46 @@ def ends_table(row: Row, recipe: Recipe) -> bool:
     return bool(texts) and (recipe.end.names(texts[0]) or (is_merged and recipe.end.occurs_in(texts[0])))
 
 
-def read_records(parts: list[Part], recipe: Recipe) -> list[tuple[int, dict[str, Any]]]:
-    """Each row with its page. Raises `MisfitError`."""
-    picked: list[tuple[int, Picked]] = []
+@dataclass(slots=True)
+class Taken:
+    """A row that the recipe takes."""
+
+    row: Row
+    header: Header
+    cells: Picked
+
+
+def read_records(parts: list[Part], recipe: Recipe, facts: Facts) -> list[tuple[int, dict[str, Any]]]:
+    """Each row with its page. `facts` is needed only to unpivot. Raises `MisfitError`."""
+    taken: list[Taken] = []
     for part in parts:
         if _holds_a_row(part.header, recipe):
             raise MisfitError(f"page {part.rows[0].page}: the first row seems to have run into the header")
-        listed = [_texts(cells) for _, cells in picked] if part.is_sub_table else []
-        for row in part.body(recipe)[0]:
-            if _is_skipped(row, part.header, recipe) or not (cells := _pick(row, part.header)):
-                continue
-            if listed and _texts(cells) in listed:
-                continue
-            if picked and picked[-1][0] != row.page and _is_cut(picked[-1][1], cells, part.header, recipe):
-                picked[-1] = picked[-1][0], _mended(picked[-1][1], cells)
-            else:
-                picked.append((row.page, cells))
+        _take_rows(part, recipe, taken)
     present = {name for part in parts for name in part.header.matched}
-    return [(page, _record(page, cells, present, recipe)) for page, cells in picked]
+    records = []
+    for each in taken:
+        if figures := list(unpivoted(each.row, each.header, facts)) if recipe.unpivot else [{}]:
+            record = (
+                _record(each.row.page, each.cells, present, recipe) if each.cells else dict.fromkeys(recipe.columns)
+            )
+            records += [(each.row.page, record | figure) for figure in figures]
+    return records
+
+
+def _take_rows(part: Part, recipe: Recipe, taken: list[Taken]) -> None:
+    listed = [_texts(each.cells) for each in taken] if part.is_sub_table else []
+    for row in part.body(recipe)[0]:
+        if _is_skipped(row, part.header, recipe):
+            continue
+        cells = _pick(row, part.header)
+        if (not cells and not recipe.unpivot) or (listed and _texts(cells) in listed):
+            continue
+        is_next_page = bool(taken) and taken[-1].row.page != row.page
+        if is_next_page and not recipe.unpivot and _is_cut(taken[-1].cells, cells, part.header, recipe):
+            taken[-1].cells = _mended(taken[-1].cells, cells)
+        else:
+            taken.append(Taken(row, part.header, cells))
 
 
 def is_figures(text: str) -> bool:

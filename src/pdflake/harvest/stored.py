@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from pdflake.errors import UsageError
-from pdflake.harvest.lines import Lines
+from pdflake.harvest.page_text import PageText
 from pdflake.harvest.pages import Pages, printed_lines
+from pdflake.harvest.phrases import Phrase, from_blocks
 from pdflake.harvest.recipe import Recipe, parse_recipe
 from pdflake.lake.storage import PRIVATE
 from pdflake.lake.store import Lake
-from pdflake.model import Bookmark, Document
+from pdflake.model import Bookmark, Document, Field
 from pdflake.settings import Settings
 
 FOLDER = f"{PRIVATE}/recipes"
@@ -46,10 +47,16 @@ class StoredPages(Pages):
     def outline(self) -> list[Bookmark]:
         return self._document.outline
 
-    def lines(self, number: int) -> Lines:
+    def lines(self, number: int) -> PageText:
         if number not in self._lines:
-            self._lines[number] = Lines(printed_lines(self._pages[number]) if number in self._pages else [])
+            self._lines[number] = PageText(printed_lines(self._pages[number]) if number in self._pages else [])
         return self._lines[number]
+
+    def phrases(self, number: int) -> list[Phrase]:
+        return from_blocks(self._pages[number])
+
+    def form_fields(self) -> list[Field]:
+        return self._document.fields
 
     def illegible(self) -> list[int]:
         return []

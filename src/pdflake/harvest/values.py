@@ -1,35 +1,27 @@
-"""A cell's text as a value of its column's type."""
+"""A cell's text as a value of its column's or field's type."""
 
 import unicodedata
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from pdflake.harvest.recipe import Column, Recipe
+from pdflake.facts.units import currencies_in
+from pdflake.harvest.recipe import Recipe, Value
 from pdflake.harvest.wording import squash
+from pdflake.text.currencies import currency_code
+from pdflake.text.dates import find_dates, fold
 from pdflake.text.numbers import Mark, parse_number
 
 # What the lake's integers and decimals hold.
 INTEGER_LIMIT, DECIMAL_LIMIT = 2**63, 10**26
-# Only orders that cannot be mistaken; 01/02/2024 needs the column's `formats`.
-DATES = (
-    "%Y-%m-%d",
-    "%Y/%m/%d",
-    "%Y.%m.%d",
-    "%Y年%m月%d日",
-    "%d.%m.%Y",
-    "%d%B%Y",
-    "%d%b%Y",
-    "%B%d,%Y",
-    "%b%d,%Y",
-    "%d-%b-%Y",
-)
+# What may follow a date: the word for "year" in Russian.
+AFTER_DATE = ("", ".", "г.", "г", "года")
 TRUTHS = dict.fromkeys(("yes", "y", "true", "是", "有", "да", "√", "✓", "✔"), True) | dict.fromkeys(
     ("no", "n", "false", "否", "无", "нет", "×", "✗", "✘"), False
 )
 
 
-def read_value(text: str, number: Decimal | None, column: Column, recipe: Recipe) -> Any:
+def read_value(text: str, number: Decimal | None, column: Value, recipe: Recipe) -> Any:
     """`number` is what the table's own reading made of the text. Raises ValueError, saying what the text is not."""
     if "\ufffd" in text:
         raise ValueError("has characters that do not decode")
@@ -40,7 +32,9 @@ def read_value(text: str, number: Decimal | None, column: Column, recipe: Recipe
     if not (bare := squash(text)) or recipe.nulls.names(bare):
         return None
     if column.type == "date":
-        return _date(bare, column.formats)
+        return _date(text, column.formats)
+    if column.type == "currency":
+        return _currency(text)
     if column.type == "boolean":
         if bare not in TRUTHS:
             raise ValueError("is not yes or no")
@@ -63,10 +57,24 @@ def _number(text: str, mark: Mark | None) -> Decimal:
     return number
 
 
-def _date(bare: str, formats: tuple[str, ...]) -> date:
-    for form in ["".join(unicodedata.normalize("NFKC", form).split()) for form in formats] or DATES:
+def _date(text: str, formats: tuple[str, ...]) -> date:
+    """Without `formats`, only an order that cannot be mistaken is read."""
+    for form in formats:
         try:
-            return datetime.strptime(bare, form).date()
+            return datetime.strptime(squash(text), "".join(unicodedata.normalize("NFKC", form).split())).date()
         except ValueError:
             continue
-    raise ValueError("is not a date" + (" in the column's formats" if formats else "; give the column its formats"))
+    if formats:
+        raise ValueError("is not a date in the column's formats")
+    for spelling in (fold(text).replace(" ,", ",").lstrip('«"'), squash(text)):
+        for found in find_dates(spelling)[:1]:
+            if not found.start and spelling[found.end :].strip() in AFTER_DATE and found.certain:
+                return found.certain
+    raise ValueError("is not a date that can be read in one way; give the column its formats")
+
+
+def _currency(text: str) -> str:
+    codes = set(map(currency_code, currencies_in(fold(text))))
+    if len(codes) != 1 or not (code := codes.pop()):
+        raise ValueError("is not the code, name or sign of one currency")
+    return code

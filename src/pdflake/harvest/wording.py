@@ -67,11 +67,14 @@ class Wordings:
         """Whether a text is the whole of the cell, or a regular expression is found in it."""
         return cell in self.texts or cell.rstrip(":") in self.texts or self.regex_in(cell)
 
+    def printed_spans(self, text: str) -> list[tuple[int, int]]:
+        """As `spans`, for text as printed."""
+        owners = [index for index, char in enumerate(text) for _ in squash(char)]
+        return [(owners[start], owners[end - 1] + 1) for start, end in self.spans("".join(map(squash, text)))]
+
     def removed_from(self, text: str) -> str:
         """Text as printed, without the places where a wording occurs."""
-        owners = [index for index, char in enumerate(text) for _ in squash(char)]
-        spans = self.spans("".join(map(squash, text)))
-        gone = {index for start, end in spans for index in range(owners[start], owners[end - 1] + 1)}
+        gone = {index for start, end in self.printed_spans(text) for index in range(start, end)}
         return "".join(char for index, char in enumerate(text) if index not in gone)
 
 

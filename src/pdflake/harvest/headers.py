@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 
+from pdflake.harvest.grid import Heading, Row, blank_headings, has_number, headings_of
+from pdflake.harvest.positions import is_period, pick, printed_columns
 from pdflake.harvest.recipe import Column, Recipe
 from pdflake.harvest.values import read_value
 from pdflake.harvest.wording import squash
-from pdflake.model import Cell, Table
-from pdflake.text.lines import join_lines
+from pdflake.model import Cell
 
 # Titles, units and stacked or page-cut headers together take fewer rows than this.
 MOST_HEADER_ROWS = 8
@@ -17,45 +17,12 @@ REMARK = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|注\d{0,2}|[*†‡:])+$")
 
 
 @dataclass(slots=True)
-class Row:
-    """`cells` has the cell that covers each column of the grid, so a merged cell is there many times."""
-
-    cells: list[Cell]
-    page: int
-    role: str
-    joined_above: bool  # a cell reaches down into this row
-
-    @property
-    def distinct(self) -> list[Cell]:
-        return list({id(cell): cell for cell in self.cells}.values())
-
-    @property
-    def texts(self) -> list[str]:
-        """The cells that hold something, squashed."""
-        return [text for cell in self.distinct if (text := squash(cell.text))]
-
-    def within(self, span: range) -> list[Cell]:
-        return list({id(self.cells[col]): self.cells[col] for col in span if self.cells[col].text.strip()}.values())
-
-
-@dataclass(slots=True)
-class Heading:
-    """One printed column: the grid's columns that it covers, and its header cells from the top down."""
-
-    span: range
-    path: list[str]
-
-    @property
-    def text(self) -> str:
-        return join_lines(self.path)
-
-
-@dataclass(slots=True)
 class Header:
     depth: int
     headings: list[Heading]
     matched: dict[str, Heading] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)  # why a column that fits somewhere was not matched
+    periods: list[Heading] = field(default_factory=list)  # the other columns that `unpivot` takes
 
     @property
     def text(self) -> str:
@@ -64,29 +31,16 @@ class Header:
     def missing(self, recipe: Recipe) -> list[str]:
         """A doubt counts even for an optional column, whose values would otherwise be lost without a word."""
         wanted = [name for name, column in recipe.columns.items() if column.required or name in self.doubts]
-        return [name for name in wanted if name not in self.matched]
-
-
-def rows_of(table: Table) -> list[Row]:
-    width = table.n_cols
-    grid: list[list[Cell | None]] = [[None] * width for _ in range(table.n_rows)]
-    for cell in table.cells:
-        for covered in grid[cell.row : cell.row + cell.row_span]:
-            covered[cell.col : cell.col + cell.col_span] = [cell] * cell.col_span
-    rows = []
-    for number, covered in enumerate(grid):
-        if own := next((cell for cell in covered if cell and cell.row == number), None):
-            cells = [cell or Cell(own.page, number, col, "", own.box) for col, cell in enumerate(covered)]
-            rows.append(Row(cells, own.page, own.role, any(cell.row < number for cell in cells)))
-    return rows
+        lacking = [name for name in wanted if name not in self.matched]
+        return lacking + ["period"] * (recipe.unpivot and not self.periods)
 
 
 def find_header(rows: list[Row], recipe: Recipe) -> tuple[Header, list[Row]]:
     """The header, and the rows from it on. Where several tables share one grid, it need not be at the top."""
     top = match_header(rows, recipe)
     if top.missing(recipe) and not top.doubts:
-        required = [column for column in recipe.columns.values() if column.required]
-        for start, row in enumerate(rows[1:], 1):
+        required = [column for column in recipe.columns.values() if column.required and column.headers]
+        for start, row in enumerate(rows[1:] if required else [], 1):
             texts = row.texts
             if not row.joined_above and all(any(_fit([text], column) for text in texts) for column in required):
                 return match_header(rows[start:], recipe), rows[start:]
@@ -94,6 +48,33 @@ def find_header(rows: list[Row], recipe: Recipe) -> tuple[Header, list[Row]]:
 
 
 def match_header(rows: list[Row], recipe: Recipe) -> Header:
+    """Columns that are named by their headers are matched first, and then those named by position or kind."""
+    named = {name: column for name, column in recipe.columns.items() if column.headers}
+    if len(named) == len(recipe.columns) and not recipe.unpivot:
+        return _match_named(rows, recipe)
+    by_name = recipe.model_copy(update={"columns": named, "unpivot": False})
+    header = _match_named(rows, by_name) if named else Header(0, [])
+    depth = max(header.depth, next((at for at, row in enumerate(rows) if row.role != "header"), 0))
+    if depth > header.depth or not named:
+        header = _match(rows[:depth], by_name) if depth else Header(0, blank_headings(rows))
+    _match_placed(header, [row for row in rows[depth:] if row.role == "body"], recipe)
+    return header
+
+
+def _match_placed(header: Header, body: list[Row], recipe: Recipe) -> None:
+    printed = printed_columns(header.headings, body)
+    for name, column in recipe.columns.items():
+        if not column.headers and (heading := pick(column, printed, body)):
+            if owner := next((other for other, taken in header.matched.items() if taken is heading), None):
+                header.doubts[name] = f"is the same column as {owner}"
+            else:
+                header.matched[name] = heading
+    header.matched = {name: header.matched[name] for name in recipe.columns if name in header.matched}
+    if recipe.unpivot:
+        header.periods = [each for each in printed if is_period(each) and each not in header.matched.values()]
+
+
+def _match_named(rows: list[Row], recipe: Recipe) -> Header:
     """The top rows that hold the most of the recipe's columns, and any further rows that are plainly header too."""
     best = _match(rows[:1], recipe)
     for depth in range(2, min(len(rows), MOST_HEADER_ROWS) + 1):
@@ -112,36 +93,6 @@ def match_header(rows: list[Row], recipe: Recipe) -> Header:
             gain = len(deeper.matched) - len(best.matched)
             best = deeper if gain > 0 or (gain == 0 and (row.role == "header" or not best.matched)) else best
     return best
-
-
-def headings_of(rows: list[Row]) -> list[Heading]:
-    """The columns under these header rows. A title across the whole table belongs to none of them."""
-    rows = [row for row in rows if len(row.distinct) > 1] or rows
-    headings: list[Heading] = []
-    before: list[int] = []
-    for col in range(len(rows[0].cells)):
-        above = {id(row.cells[col]): row.cells[col] for row in rows if row.cells[col].text.strip()}
-        if above and list(above) == before:
-            headings[-1].span = range(headings[-1].span.start, col + 1)
-        else:
-            headings.append(Heading(range(col, col + 1), _path(list(above.values()))))
-        before = list(above)
-    return headings
-
-
-def _path(cells: list[Cell]) -> list[str]:
-    """The halves of a cell that a page break cut are one text, so that neither is taken for a header by itself."""
-    path = [cell.text for cell in cells[:1]]
-    for above, cell in pairwise(cells):
-        if above.page != cell.page and above.col_span == cell.col_span:
-            path[-1] = join_lines([path[-1], cell.text])
-        else:
-            path.append(cell.text)
-    return path
-
-
-def has_number(row: Row) -> bool:
-    return any(cell.value is not None and any(map(str.isdigit, cell.text)) for cell in row.cells)
 
 
 def _goes_on(header: Header, row: Row, above: Row, recipe: Recipe) -> bool:

@@ -29,16 +29,16 @@ RISING_SHARE = 0.75
 LITTLE_TEXT = 50
 
 
-class Lines:
+class PageText:
     """`text` is the lines squashed and joined, and every position is an offset in it."""
 
     def __init__(self, lines: list[str]) -> None:
-        self._raw = lines
+        self.raw = lines
         self.text = squash("".join(lines))
 
     @cached_property
     def _lines(self) -> list[str]:
-        return [squash(line) for line in self._raw]
+        return [squash(line) for line in self.raw]
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -51,7 +51,7 @@ class Lines:
     @cached_property
     def legible(self) -> bool:
         """Whether a title on this page would be in this text."""
-        return not (self.is_bare or is_suspect("\n".join(self._raw)))
+        return not (self.is_bare or is_suspect("\n".join(self.raw)))
 
     def line_at(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self._lines)) - 1
@@ -59,6 +59,10 @@ class Lines:
     def hits(self, wordings: Wordings, after: int = 0) -> list[tuple[int, int]]:
         """Where the wordings occur, outside any table of contents."""
         return [span for span in wordings.spans(self.text) if span[0] >= after and self._listed_at(span) is None]
+
+    def mentions(self, wordings: Wordings) -> bool:
+        """A regular expression may be anchored to the start or end of a line."""
+        return wordings.occurs_in(self.text) or (bool(wordings.regexes) and any(map(wordings.regex_in, self._lines)))
 
     def listed_pages(self, wordings: Wordings) -> list[int]:
         """The page numbers that a table of contents here gives for the wordings."""

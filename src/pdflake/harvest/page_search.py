@@ -36,8 +36,7 @@ class Place:
 class Locator:
     def __init__(self, pages: Pages, recipe: Recipe) -> None:
         self._pages, self._recipe = pages, recipe
-        first = next(column for column in recipe.columns.values() if column.required)
-        self._opening = recipe.section or recipe.start or first.headers
+        self._opening = recipe.opening
         self._leads: list[int] = []
         self._mentions: list[tuple[int, int, str]] = []
         self._outline = pages.outline()

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from pdflake.harvest.columns import Header, Row, find_header, has_number, match_header, rows_of
-from pdflake.harvest.lines import NUMERAL, Lines, numbering
+from pdflake.harvest.grid import Row, has_number, rows_of
+from pdflake.harvest.headers import Header, find_header, match_header
+from pdflake.harvest.page_text import NUMERAL, PageText, numbering
 from pdflake.harvest.recipe import Recipe
 from pdflake.harvest.records import Part, ends_table, is_figures
 from pdflake.harvest.wording import squash
@@ -40,7 +41,7 @@ class Placed:
 
 
 @dataclass(slots=True)
-class Sighting:
+class TableMatch:
     """The table, or else the nearest thing to it."""
 
     header: Header | None = None
@@ -50,13 +51,13 @@ class Sighting:
     doubt: str | None = None  # why rows may be missing
 
 
-def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting | None:
+def find_table(document: Document, recipe: Recipe, *, titled: bool) -> TableMatch | None:
     """`titled` says that the first page seems to have the section's title. Gives None if that is only a cell's text."""
     placed = [Placed(page, block) for page in document.pages for block in page.blocks if block.kind not in FURNITURE]
     if not (section := _between_anchors(placed, document.pages[0], recipe, titled)):
         return None
     placed, is_closed = section
-    nearest = Sighting(settled=is_closed)
+    nearest = TableMatch(settled=is_closed)
     seen: set[int] = set()
     for index, each in enumerate(placed):
         if not (table := each.block.table) or id(table) in seen:
@@ -66,16 +67,13 @@ def sight(document: Document, recipe: Recipe, *, titled: bool) -> Sighting | Non
         header, rows = find_header(rows if index else _from_anchor(rows, recipe), recipe)
         missing = header.missing(recipe)
         if not missing:
-            found = Sighting(header, tables, [Part(header, rows)])
-            _follow(found, placed, after, recipe)
-            if recipe.sub_tables:
-                _add_sub_tables(found, placed, recipe)
-            below = sum(len(other.block.text) for other in _after(found.tables[-1], placed) if not other.is_aside)
-            found.settled |= is_closed or below > NOTES or found.tables[-1].page_end < document.pages[-1].number
+            found = TableMatch(header, tables, [Part(header, rows)])
+            _follow_to_end(found, placed, after, recipe)
+            found.settled |= is_closed or found.tables[-1].page_end < document.pages[-1].number
             return found
         if header.doubts.keys() >= set(missing):
             # This is the table, and a later one that happens to be unambiguous must not stand in for it.
-            return Sighting(header, tables, settled=is_closed or tables[-1].page_start < document.pages[-1].number)
+            return TableMatch(header, tables, settled=is_closed or tables[-1].page_start < document.pages[-1].number)
         if not nearest.header or len(header.matched) > len(nearest.header.matched):
             nearest.header, nearest.tables = header, [table]
     return nearest
@@ -85,7 +83,7 @@ def _between_anchors(
     placed: list[Placed], first: Page, recipe: Recipe, titled: bool
 ) -> tuple[list[Placed], bool] | None:
     """The blocks from the title or start anchor to the end anchor, and whether that was met."""
-    lines = Lines([each.block.text for each in placed if each.page is first])
+    lines = PageText([each.block.text for each in placed if each.page is first])
     span, title = None, None
     if titled and (hits := lines.hits(recipe.section)):
         if not (hits := [hit for hit in hits if _can_title(placed[lines.line_at(hit[0])].block, recipe)]):
@@ -95,12 +93,14 @@ def _between_anchors(
     if hits := lines.hits(recipe.start, span[0] if span else 0):
         span = hits[0]
     opening, last = (lines.line_at(span[0]), lines.line_at(span[1] - 1)) if span else (0, -1)
-    for index, each in enumerate(placed[last + 1 :], last + 1):
-        block = each.block
-        closes = recipe.end.occurs_in(squash(block.text)) if recipe.end else title and _is_sibling(block, title)
-        if closes and not block.table:
-            return placed[opening:index], True
-    return placed[opening:], False
+    closing = next((at for at in range(last + 1, len(placed)) if _closes(placed[at].block, title, recipe)), None)
+    return placed[opening:closing], closing is not None
+
+
+def _closes(block: Block, title: Block | None, recipe: Recipe) -> bool:
+    if block.table:
+        return False
+    return recipe.end.occurs_in(squash(block.text)) if recipe.end else title is not None and _is_sibling(block, title)
 
 
 def _can_title(block: Block, recipe: Recipe) -> bool:
@@ -188,7 +188,14 @@ def _is_years(row: Row) -> bool:
     return all(re.fullmatch(r"(19|20)\d\d", cell.text) for cell in row.cells if cell.value is not None)
 
 
-def _follow(found: Sighting, placed: list[Placed], after: int | None, recipe: Recipe) -> None:
+def _follow_to_end(found: TableMatch, placed: list[Placed], after: int | None, recipe: Recipe) -> None:
+    _follow(found, placed, after, recipe)
+    if recipe.sub_tables:
+        _add_sub_tables(found, placed, recipe)
+    found.settled |= sum(len(each.block.text) for each in _after(found.tables[-1], placed) if not each.is_aside) > NOTES
+
+
+def _follow(found: TableMatch, placed: list[Placed], after: int | None, recipe: Recipe) -> None:
     """Add the parts that repeat the header over another grid, and note what else looks like more rows."""
     while not (ended := found.parts[-1].body(recipe)[1]) and after is not None:
         page = placed[after].page.number
@@ -198,7 +205,7 @@ def _follow(found: Sighting, placed: list[Placed], after: int | None, recipe: Re
             break
         tables, rows, after = _chain(placed, after)
         header = match_header(rows, recipe)
-        if header.missing(recipe):
+        if header.missing(recipe) or not _is_same_header(header, found.parts[0].header, recipe):
             is_headless = has_number(rows[0]) and not _is_years(rows[0]) and not ends_table(rows[0], recipe)
             if is_headless and page > found.tables[-1].page_end:
                 found.doubt = f"the table seems to go on on page {page}, with other columns"
@@ -208,7 +215,13 @@ def _follow(found: Sighting, placed: list[Placed], after: int | None, recipe: Re
     found.settled = ended
 
 
-def _add_sub_tables(found: Sighting, placed: list[Placed], recipe: Recipe) -> None:
+def _is_same_header(header: Header, first: Header, recipe: Recipe) -> bool:
+    """Any table has a first column, so without named ones the header must be printed again word for word."""
+    is_named = any(column.required and column.headers for column in recipe.columns.values())
+    return is_named or (header.depth > 0 and squash(header.text) == squash(first.text) and not recipe.unpivot)
+
+
+def _add_sub_tables(found: TableMatch, placed: list[Placed], recipe: Recipe) -> None:
     """Add each next table, while only a label stands before it and its figures have the same headers."""
     while not (found.settled or found.doubt):
         below = _after(found.tables[-1], placed)
@@ -225,7 +238,8 @@ def _add_sub_tables(found: Sighting, placed: list[Placed], recipe: Recipe) -> No
 
 
 def _figure_headers(header: Header, recipe: Recipe) -> list[str]:
-    return [squash(each.path[-1]) for name, each in header.matched.items() if recipe.columns[name].type != "text"]
+    typed = (each for name, each in header.matched.items() if recipe.columns[name].type != "text")
+    return [squash("".join(each.path[-1:])) for each in [*typed, *header.periods]]
 
 
 def _is_loose_row(placed: list[Placed], index: int) -> bool:
