@@ -319,6 +319,7 @@ class Field:
     name: str
     value: str
     kind: str
+    box: Box | None = field(default=None, repr=False, compare=False)  # of its widget
 
 
 @dataclass(slots=True)

@@ -53,13 +53,16 @@ class Pages:
         return self._lines[number]
 
     def phrases(self, number: int) -> list[Phrase]:
-        """From the page's words, with no layout, or from what repair or OCR made of it."""
+        """From the page's words and filled form fields, with no layout, or from what repair or OCR made of it."""
         if number not in self._phrases:
             (page,) = pipeline.read_drawings(self.pdf, [number], self.settings)
             set_aside(self.pdf, [page], self.settings)
             pipeline.read_words(self.pdf, page, page.drawing)
             frame = Frame(page.width, page.height, main_angle_and_size(page.drawing.words)[0])
-            self._phrases[number] = from_words([word for word in map(frame.word, page.drawing.words) if not word.angle])
+            phrases = from_words([word for word in map(frame.word, page.drawing.words) if not word.angle])
+            filled = (each for each in self.form_fields() if each.page == number and each.value.strip())
+            phrases += [Phrase(each.value.strip(), frame.box(each.box)) for each in filled if each.box]
+            self._phrases[number] = phrases
         return self._phrases[number]
 
     def form_fields(self) -> list[Field]:

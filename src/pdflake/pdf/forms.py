@@ -5,7 +5,7 @@ from typing import Any
 
 from pymupdf import mupdf
 
-from pdflake.model import Field
+from pdflake.model import Box, Field
 from pdflake.pdf.containers import catalog_entry, items
 from pdflake.pdf.document import Pdf
 
@@ -19,7 +19,8 @@ def fields_on(page: Any) -> Iterator[Field]:
         if name not in found or found[name].value in ("", "Off"):
             stored = _value(mupdf.pdf_new_indirect(document, widget.xref, 0))
             text = _text(stored) if mupdf.pdf_is_array(stored) else str(widget.field_value or "")
-            found[name] = Field(page.number + 1, name, text, widget.field_type_string.lower())
+            box = Box(*(widget.rect * page.rotation_matrix))
+            found[name] = Field(page.number + 1, name, text, widget.field_type_string.lower(), box)
     yield from found.values()
 
 

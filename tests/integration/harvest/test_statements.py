@@ -91,7 +91,9 @@ def test_the_manuals_query_gives_revenue_by_company_and_quarter(tmp_path):
         for company, total in (("acme", "1,500"), ("zenith", "2,750")):
             rows = [*ROWS[:5], ["Total revenue", "", total, "1,100", ""]]
             document = pdflake.extract(filing(rows, f"{company}_10q.pdf"), effort="fast")
-            db.from_arrow(content_tables(document, "run")["facts"]).to_parquet(f"{tmp_path}/lake/facts/{company}.parquet")
+            db.from_arrow(content_tables(document, "run")["facts"]).to_parquet(
+                f"{tmp_path}/lake/facts/{company}.parquet"
+            )
             names = db.sql("SELECT ? AS doc_id, ? AS file_name", params=[document.doc_id, f"{company}_10q.pdf"])
             names.to_parquet(f"{tmp_path}/lake/documents/{company}.parquet")
         found = db.sql(query.replace("'lake/", f"'{tmp_path}/lake/")).fetchall()
