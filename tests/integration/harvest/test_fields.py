@@ -41,7 +41,8 @@ def invoice(text):
 @pytest.mark.parametrize(
     ("text", "row"),
     [
-        ("Invoice No: A-17 Date: 03/20/2024\nDue Date: 04/04/2024\nSubtotal|$100.00\nNet total: $100.00\nTotal|$1,210.00",
+        ("Invoice No: A-17 Date: 03/20/2024\nDue Date: 04/04/2024\nSubtotal|$100.00\n"
+         "Net total: $100.00\nTotal|$1,210.00",
          "A-17 2024-03-20 USD 1210.00"),
         ("Invoice number|Invoice date|Due date\n881|01/02/2024|15/02/2024\n\nItem|Qty|Total\nRope|2|80.00\n\n"
          "Total (excl. VAT)|80.00\nTotal (incl. VAT)|£|96.00", "881 2024-02-01 GBP 96.00"),
@@ -49,7 +50,8 @@ def invoice(text):
          "471102 2018-03-05 EUR 1529.87"),
         ("Facture n°562044387 du 02 juillet 2015\nTotal HT|1 000,00 EUR\nTotal TTC : 1 200,00 EUR",
          "562044387 2015-07-02 EUR 1200.00"),
-        ("Factuurnummer|: VF1005\nFactuurdatum|: 29 maart 2014\nTotaal|100,00|21,00|121,00", "VF1005 2014-03-29 None 121.00"),
+        ("Factuurnummer|: VF1005\nFactuurdatum|: 29 maart 2014\nTotaal|100,00|21,00|121,00",
+         "VF1005 2014-03-29 None 121.00"),
         ("发票号码：08731209\n开票日期：2020年01月02日\n合计|¥100.00|¥13.00\n价税合计（大写）|壹佰壹拾叁圆整|（小写）¥113.00",
          "08731209 2020-01-02 CNY 113.00"),
         ("Счет на оплату № 123 от 15 января 2024 г.\nИтого:|1 000,00\nНДС:|200,00\nВсего к оплате:|1 200,00 руб.",
