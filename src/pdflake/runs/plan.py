@@ -21,7 +21,7 @@ FETCHES_AT_ONCE = 16
 # How the errors begin that are as much the engine's as the file's, so that another version may not meet them.
 ENGINE_FAILURES = ("timed out", "the parser crashed", "the parser failed", "out of memory")
 # What a file looks like while it is being copied over an older one.
-HALF_COPIED = ("the file is empty", "the file is truncated")
+HALF_COPIED = ("the file is empty", "the file is truncated", "the archive is damaged", "the image is damaged")
 
 
 def identify(sources: Iterable[Source], work_dir: Path, settings: Settings) -> Iterator[Item]:
@@ -86,9 +86,9 @@ def _identified(source: Source, downloads: Path, settings: Settings) -> Item:
 
 
 def _blames_engine(record: Record) -> bool:
-    """Releases that stored no engine_version could not open a file whose name is not UTF-8."""
-    misread_name = record["engine_version"] is None and "\\x" in record["source"]
-    return misread_name or (record["error"] or "").startswith(ENGINE_FAILURES)
+    """Releases that stored no engine_version could not open a name that is not UTF-8, an archive or an image."""
+    was_unknown = "\\x" in record["source"] or record["error"] == "the file is not a PDF"
+    return (record["engine_version"] is None and was_unknown) or (record["error"] or "").startswith(ENGINE_FAILURES)
 
 
 def _can_meet(need: str, settings: Settings) -> bool:

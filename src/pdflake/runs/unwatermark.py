@@ -61,7 +61,7 @@ class Unwatermark(Pipeline[UnwatermarkSummary]):
             raise UsageError("no folder was named for the copies: give --out DIR, or --dry-run")
         # Copies are written to a local folder, so a cluster that the settings name for ingest is not used.
         self.settings = settings.model_copy(update={"dask": None})
-        self.sources = discover(as_list(names), settings)
+        self.sources = discover(as_list(names), settings, pdfs_only=True)
         self.targets: list[Path | None] = [None] * len(self.sources)
         if out and not dry_run:
             self.targets = [*targets(as_list(names), self.sources, Path(out))]

@@ -1,6 +1,7 @@
 """From the SOURCE arguments to a list of files, and from a file to a local path."""
 
 import glob
+import logging
 import os
 import unicodedata
 from collections import defaultdict
@@ -14,12 +15,12 @@ from pdflake.pdf.file_types import CONTAINER_SUFFIXES, IMAGE_SUFFIXES, PDF_SUFFI
 from pdflake.settings import Settings
 from pdflake.sources import manifest, objects
 from pdflake.sources.folders import absolute, is_mounted, is_sidecar, list_folder, list_pattern
-from pdflake.sources.listing import NOTHING, Listing, Scope, is_gone
+from pdflake.sources.listing import NOTHING, Listing, Scope
 from pdflake.sources.s3 import is_s3
 from pdflake.sources.source import Source, local_path, spelled
 from pdflake.sources.urls import is_web, public_url, redact
 
-__all__ = ["discover", "fetch", "is_gone", "list_sources", "one_file"]
+log = logging.getLogger(__name__)
 
 
 def list_sources(names: Iterable[str | Path], settings: Settings, *, containers: bool = False) -> Listing:
@@ -43,16 +44,14 @@ def list_sources(names: Iterable[str | Path], settings: Settings, *, containers:
     return Listing(scopes, list(files.values()))
 
 
-def discover(names: Iterable[str | Path], settings: Settings, *, allow_empty: bool = False) -> list[Source]:
-    """Every PDF that the names stand for, once each.
-
-    A name that stands for none is an error. With `allow_empty`, only one that cannot be listed is.
-    """
-    listing = list_sources(names, settings)
-    if not allow_empty:
-        listing.require_files()
+def discover(names: Iterable[str | Path], settings: Settings, *, pdfs_only: bool = False) -> list[Source]:
+    """The files that the names stand for, for a command with no lake. A name that stands for none is an error."""
+    listing = list_sources(names, settings.model_copy(update={"images": False}) if pdfs_only else settings)
+    listing.require_files()
     if error := next((scope.error for scope in listing.scopes if scope.error), None):
         raise error
+    for gap in listing.gaps:
+        log.warning("%s", gap)
     return listing.files
 
 

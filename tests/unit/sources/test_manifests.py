@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from pdflake.errors import DocumentError, UsageError
 from pdflake.settings import parse_settings
-from pdflake.sources.discover import discover, fetch
+from pdflake.sources.discover import discover, fetch, list_sources
 
 
 def listed(content=None, name="list.csv", **settings):
@@ -131,9 +131,9 @@ def test_a_manifest_that_cannot_be_read_says_why(name, content, cause):
 
 
 def test_an_empty_inbox_is_allowed_on_request(inbox):
-    assert discover([inbox], parse_settings({}), allow_empty=True) == []
+    list_sources([inbox], parse_settings({})).require_files(allow_empty=True)
     with pytest.raises(UsageError, match="no PDF"):
-        discover([inbox / "absent"], parse_settings({}), allow_empty=True)
+        list_sources([inbox / "absent"], parse_settings({})).require_files(allow_empty=True)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     request = Request(args.structure, args.revisions, args.object, args.operators, args.draw)
     if args.out and args.draw is None:
         raise UsageError("--out names the picture that --draw writes; give --draw PAGE too")
-    sources = discover([args.source], settings)
+    sources = discover([args.source], settings, pdfs_only=True)
     if len(sources) > 1 or Path(args.source).expanduser().is_dir():
         if request != Request() or args.revision is not None:
             raise UsageError(f"{args.source}: a survey takes no option for a closer look; name one PDF")
