@@ -130,7 +130,8 @@ def _is_header(line: Line, numeric: set[int], *, is_first: bool) -> bool:
         return is_first and line.label.startswith(("(", "（")) and read_units(line.label) is not None
     if line.figures:
         years = [cell.value or Decimal(0) for cell in line.figures.values()]
-        return max(years) - min(years) < 2 * len(years) and (len(set(years)) > 1 or not line.label)
+        is_corner = not line.label or (is_first and read_units(line.label) is not None)
+        return max(years) - min(years) < 2 * len(years) and (len(set(years)) > 1 or is_corner)
     if max(map(len, texts)) > LONGEST_HEADER:
         return False
     telling = sum(bool(read_clues(text).names_a_time or read_units(text)) for text in texts)

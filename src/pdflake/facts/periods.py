@@ -74,7 +74,9 @@ def read_clues(text: str) -> Clues:
         rest = f"{rest[: each.start]}|{rest[each.end :]}"
     dates = [each.certain for each in printed if each.certain]
     dates += [_month_end(int(found[0][:4]), int(found[1])) for found in words("month_end").finditer(rest)]
-    is_run = len(dates) == 2 and words("until").fullmatch(folded[printed[0].end : printed[-1].start].strip())
+    is_run = len(dates) == len(printed) == 2 and words("until").fullmatch(
+        folded[printed[0].end : printed[-1].start].strip()
+    )
     months = _months_between(*dates) if is_run else None
     return Clues(
         dates=tuple(dict.fromkeys(dates[-1:] if months else dates)),

@@ -68,8 +68,8 @@ def _facts(table: Table, panel: Panel, measurer: Measurer, dater: Dater) -> Iter
     sums = Sums()
     check_panel(panel, sums)
     set_sections(panel.lines)
-    gaps = {id(each.cell): ZERO for each in sums.held}
-    gaps |= {id(each.cell): (each.cell.value or 0) - each.parts for each in sums.failed}
+    gaps: dict[int, Decimal | None] = {id(each.cell): ZERO for each in sums.held}
+    gaps |= {id(each.cell): _storable((each.cell.value or 0) - each.parts) for each in sums.failed}
     paths = {col: PATH_JOINER.join(path) or None for col, path in panel.paths.items()}
     for line in panel.lines:
         measures = measurer.of(line) if line.figures else {}
@@ -100,5 +100,8 @@ def _suffixed(table: Table, panel: Panel, line: Line) -> Iterator[tuple[Cell, De
 
 
 def _amount(value: Decimal, scale: int | None) -> Decimal | None:
-    amount = EXACT.multiply(value, scale) if scale else None
-    return amount if amount is not None and amount.adjusted() < MAX_WHOLE_DIGITS else None
+    return _storable(EXACT.multiply(value, scale)) if scale else None
+
+
+def _storable(number: Decimal) -> Decimal | None:
+    return number if number.adjusted() < MAX_WHOLE_DIGITS else None

@@ -1,8 +1,10 @@
 """Testing a table's subtotals, down and across. A sum that holds is evidence that the grid was read rightly."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from operator import add, sub
 from typing import Literal, NamedTuple
 
 from pdflake.facts.hierarchy import find_parts
@@ -17,6 +19,8 @@ UNLABELLED_REACH = 12
 UNLABELLED_ODDS = 20_000
 # One column's sum puts its neighbour's in doubt only at these odds.
 WITNESS_ODDS = 4
+# A grand total is tried against at most this many subtotals, which keeps the work linear.
+MOST_SUBTOTALS = 60
 # Kinds of figure that nobody adds up.
 NOT_ADDITIVE = ("reference", "per_share", "percent", "other")
 
@@ -46,14 +50,18 @@ class Term:
 
     figures: dict[int, Cell]
     says: Wording
-    is_total: bool = False
     has_parts: bool = False  # "of which" rows follow it, and where those end may not show
+    is_total: bool = False
+    values: dict[int, Decimal] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.values = {key: cell.value or ZERO for key, cell in self.figures.items()}
 
 
 class Trial(NamedTuple):
-    """A total against the last `count` terms before it."""
+    """A total against the last terms before it, as many as `length`."""
 
-    count: int
+    length: int
     parts: dict[int, Decimal]
     agreeing: list[int]
     odds: float
@@ -76,8 +84,8 @@ def check_panel(panel: Panel, sums: Sums) -> None:
     lines = [line for line in panel.lines if line.figures]
     if not lines:
         return
-    used = sorted({col for line in lines for col in line.figures})
-    columns = [col for col in used if kind_of_column(panel.paths.get(col, ())) not in NOT_ADDITIVE]
+    used = set[int]().union(*(line.figures for line in lines))
+    columns = {col for col in used if kind_of_column(panel.paths.get(col, ())) not in NOT_ADDITIVE}
     for parent, parts in find_parts(panel.lines):
         _check_parts(parent, parts, columns, sums)
     _check_down([line for line in lines if not line.parent], lines, columns, sums)
@@ -85,18 +93,20 @@ def check_panel(panel: Panel, sums: Sums) -> None:
         _check_across(panel, lines, columns, sums)
 
 
-def _check_parts(parent: Line, parts: list[Line], columns: list[int], sums: Sums) -> None:
+def _check_parts(parent: Line, parts: list[Line], columns: set[int], sums: Sums) -> None:
     """Indented rows that add up to the row above them are its parts. They need not, so nothing fails here."""
+    if len(parts) < 2:
+        return
     total, terms = _term(parent, columns), [_term(line, columns) for line in parts]
     trial = _trial(total, terms, {key: sum(_values(terms, key), ZERO) for key in total.figures})
-    if len(parts) > 1 and len(trial.agreeing) == len(total.figures) and trial.odds >= UNLABELLED_ODDS:
+    if len(trial.agreeing) == len(total.figures) and trial.odds >= UNLABELLED_ODDS:
         parent.is_total = True
         for line in parts:
             line.parent = parent
         sums.held += [Sum(total.figures[key], trial.parts[key], "down") for key in trial.agreeing]
 
 
-def _check_down(lines: list[Line], every: list[Line], columns: list[int], sums: Sums) -> None:
+def _check_down(lines: list[Line], every: list[Line], columns: set[int], sums: Sums) -> None:
     parents = {id(line.parent) for line in every if line.parent and not line.parent.is_total}
     terms = [_term(line, columns, has_parts=id(line) in parents) for line in lines]
     _check_terms([term for term in terms if term.figures], "down", sums)
@@ -104,10 +114,10 @@ def _check_down(lines: list[Line], every: list[Line], columns: list[int], sums: 
         line.is_total = line.is_total or term.is_total
 
 
-def _check_across(panel: Panel, lines: list[Line], columns: list[int], sums: Sums) -> None:
+def _check_across(panel: Panel, lines: list[Line], columns: set[int], sums: Sums) -> None:
     rows = [line for line in lines if kind_of_label(line.label) not in NOT_ADDITIVE]
     by_kind: dict[bool, list[Term]] = {}
-    for col in columns:
+    for col in sorted(columns):
         path = panel.paths.get(col) or ("",)
         figures = {at: line.figures[col] for at, line in enumerate(rows) if col in line.figures}
         if not (says := wording(path[-1])).is_part:
@@ -116,94 +126,124 @@ def _check_across(panel: Panel, lines: list[Line], columns: list[int], sums: Sum
         _check_terms(terms, "across", sums)
 
 
-def _term(line: Line, columns: list[int], *, has_parts: bool = False) -> Term:
+def _term(line: Line, columns: set[int], *, has_parts: bool = False) -> Term:
     figures = line.figures
-    kept = figures if len(figures) == len(columns) and columns[0] in figures else None
-    kept = kept or {col: figures[col] for col in columns if col in figures}
-    return Term(kept, wording(line.label), has_parts=has_parts)
+    kept = figures if figures.keys() <= columns else {col: cell for col, cell in figures.items() if col in columns}
+    return Term(kept, wording(line.label), has_parts)
 
 
 def _check_terms(terms: list[Term], direction: Direction, sums: Sums) -> None:
     """A total that is confirmed takes the place of its parts, so that a grand total is a sum of subtotals."""
     pending: list[Term] = []
+    sizes = Sizes(terms)
     for index, term in enumerate(terms):
         if term.says.is_total:
             term.is_total = True
-            del pending[len(pending) - _check_labelled(term, pending, terms[:index], direction, sums) :]
-        elif direction == "down" and (trial := _unlabelled(term, pending[-UNLABELLED_REACH:])):
+            if not (closed := _check_labelled(term, pending, direction, sums)):
+                closed = next((at for at, each in enumerate(reversed(pending)) if each.is_total), len(pending))
+                if term.says.is_bare_total and direction == "down" and closed > 1:
+                    sums.failed += _too_large(term, pending[-closed:], sizes.before(index))
+            del pending[len(pending) - closed :]
+        elif direction == "down" and index > 1 and (trial := _unlabelled(term, pending[-UNLABELLED_REACH:])):
             term.is_total = True
             sums.held += [Sum(term.figures[key], trial.parts[key], direction) for key in trial.agreeing]
-            del pending[-trial.count :]
+            del pending[-trial.length :]
         pending.append(term)
 
 
-def _check_labelled(total: Term, pending: list[Term], before: list[Term], direction: Direction, sums: Sums) -> int:
-    """Gives how many of the pending terms the total closes."""
+class Sizes:
+    """The most that the terms so far could add up to, with their rounding. It is summed only as far as it is asked."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        self._terms, self._done = terms, 0
+        self._sums: defaultdict[int, Decimal] = defaultdict(Decimal)
+
+    def before(self, index: int) -> dict[int, Decimal]:
+        for term in self._terms[self._done : index]:
+            for key, value in term.values.items():
+                self._sums[key] += abs(value) + _unit(value)
+        self._done = index
+        return self._sums
+
+
+def _check_labelled(total: Term, pending: list[Term], direction: Direction, sums: Sums) -> int:
+    """Gives how many of the pending terms the total is the sum of, in some column at least."""
     best = None
     for trial in _trials(total, pending):
         if not best or (len(trial.agreeing), trial.odds) > (len(best.agreeing), best.odds):
             best = trial
         if len(best.agreeing) == len(total.figures):
             break
-    if best and best.agreeing:
-        terms = pending[-best.count :]
-        sums.held += [Sum(total.figures[key], best.parts[key], direction) for key in best.agreeing]
-        sums.failed += [Sum(total.figures[key], best.parts[key], direction) for key in _off(total, terms, best)]
-        return best.count
-    count = next((at for at, term in enumerate(reversed(pending)) if term.is_total), len(pending))
-    if total.says.is_bare_total and direction == "down" and count > 1:
-        sums.failed += _too_large(total, pending[-count:], before)
-    return count
+    if not (best and best.agreeing):
+        return 0
+    sums.held += [Sum(total.figures[key], best.parts[key], direction) for key in best.agreeing]
+    if len(best.agreeing) < len(total.figures):
+        off = _off(total, pending[-best.length :], best)
+        sums.failed += [Sum(total.figures[key], best.parts[key], direction) for key in off]
+    return best.length
 
 
 def _unlabelled(total: Term, pending: list[Term]) -> Trial | None:
     """One column is tried first, since nearly every row is no total."""
-    key, cell = next(iter(total.figures.items()))
-    if not (value := cell.value):
+    key, value = next(iter(total.values.items()))
+    if not value:
         return None
-    slack, rest = _unit(value) * len(pending), ZERO
+    slack = _unit(value) * len(pending)
+    low, high, rest = value - slack, value + slack, ZERO
     for count, term in enumerate(reversed(pending), 1):
-        first = (term.figures[key].value or ZERO) if key in term.figures else ZERO
-        if count > 1 and min(abs(first + rest - value), abs(first - rest - value)) <= slack:
-            for trial in _trials(total, pending[-count:]):
+        first = term.values.get(key, ZERO)
+        if count > 1 and first and (low <= first + rest <= high or low <= first - rest <= high):
+            for trial in _trials(total, pending[-count:], shortest=count):
                 if len(trial.agreeing) == len(total.figures) and trial.odds >= UNLABELLED_ODDS:
                     return trial
         rest += first
     return None
 
 
-def _trials(total: Term, pending: list[Term]) -> Iterator[Trial]:
-    """Against the last term, the last two and so on: all added, with the "less" ones taken away, and as the first less
-    the others."""
-    plain = dict.fromkeys(total.figures, ZERO)
-    deducted, has_totals = plain, False
+def _trials(total: Term, pending: list[Term], shortest: int = 1) -> Iterator[Trial]:
+    """Against the last term, the last two and so on: added, the "less" ones deducted, or the first less the rest."""
+    keys, wanted = list(total.values), list(total.values.values())
+    plain = deducted = [ZERO] * len(keys)
+    subtotals, has_deductions = 0, False
     for count, term in enumerate(reversed(pending), 1):
-        own = {key: (term.figures[key].value or ZERO) if key in term.figures else ZERO for key in plain}
-        difference = {key: own[key] - plain[key] for key in plain}
-        plain = {key: own[key] + plain[key] for key in plain}
+        own, rest = [term.values.get(key, ZERO) for key in keys], plain
+        plain = list(map(add, own, rest))
+        ways = [plain]
         if term.says.is_deducted:
-            deducted = {key: own[key] + deducted[key] for key in plain}
-        signed = {key: plain[key] - 2 * deducted[key] for key in plain} if any(deducted.values()) else None
-        # Assets less liabilities less all but the last part of equity is that part, which is no total.
-        may_differ = count == 2 or (count <= UNLABELLED_REACH and (total.says.is_result or not has_totals))
-        may_differ = may_differ and (total.says.may_be_difference or total.says.is_total)
-        has_totals = has_totals or term.is_total
-        for parts in (plain, signed, difference if count > 1 and may_differ else None):
-            if parts and any(abs(parts[key] - (cell.value or ZERO)) <= count for key, cell in total.figures.items()):
-                yield _trial(total, pending[-count:], parts)
+            deducted, has_deductions = list(map(add, own, deducted)), True
+        if has_deductions:
+            ways.append([whole - 2 * part for whole, part in zip(plain, deducted, strict=True)])
+        if _may_be_difference(total.says, count, subtotals):
+            ways.append(list(map(sub, own, rest)))
+        for parts in ways if count >= shortest else ():
+            if min(map(abs, map(sub, parts, wanted))) <= count:
+                yield _trial(total, pending[-count:], dict(zip(keys, parts, strict=True)))
+        subtotals += term.is_total
+        if subtotals > MOST_SUBTOTALS:
+            return
+
+
+def _may_be_difference(says: Wording, count: int, subtotals: int) -> bool:
+    """Assets less liabilities less all but the last part of equity is that part, which is no total."""
+    if not (1 < count <= UNLABELLED_REACH and (says.may_be_difference or (says.is_total and not says.is_bare_total))):
+        return False
+    return count == 2 or says.is_result or not subtotals
 
 
 def _trial(total: Term, terms: list[Term], parts: dict[int, Decimal]) -> Trial:
     """Each printed figure may be off by half a unit of its last digit."""
     agreeing, odds = [], 1.0
-    for key, cell in total.figures.items():
-        value, values = cell.value or ZERO, [each for each in _values(terms, key) if each]
-        slack = HALF * (_unit(value) + sum(map(_unit, values))) if len(values) > 1 else ZERO
-        if abs(parts[key] - value) <= slack:
+    for key, value in total.values.items():
+        gap = abs(parts[key] - value)
+        if gap > len(terms):
+            continue
+        values = [each for each in _values(terms, key) if each]
+        if len(values) > 1 and (not gap or gap <= HALF * (_unit(value) + sum(map(_unit, values)))):
             agreeing.append(key)
-            if len(values) > 1:
-                odds *= max(1.0, float(abs(value) / (2 * abs(parts[key] - value) + _unit(value))))
-    is_empty = not any(total.figures[key].value for key in agreeing)
+            odds *= max(1.0, float(abs(value) / (2 * gap + _unit(value))))
+        elif not gap:
+            agreeing.append(key)
+    is_empty = not any(total.values[key] for key in agreeing)
     return Trial(len(terms), parts, [] if is_empty else agreeing, odds)
 
 
@@ -213,25 +253,24 @@ def _off(total: Term, terms: list[Term], trial: Trial) -> Iterator[int]:
         return
     if any(term.has_parts or term.says.is_deducted for term in terms):
         return
-    for key, cell in total.figures.items():
-        values = _values(terms, key)
-        is_mean = len(values) < 2 or min(values) <= (cell.value or ZERO) <= max(values)
+    for key in sorted(total.values.keys() - set(trial.agreeing)):
+        value, values = total.values[key], _values(terms, key)
+        is_mean = len(values) < 2 or min(values) <= value <= max(values)
         # Eliminations and allowances are often printed without their minus.
-        is_deduction = trial.parts[key] - (cell.value or ZERO) in [2 * value for value in values]
-        if key not in trial.agreeing and not (is_mean or is_deduction) and cell.value and "%" not in cell.text:
+        is_deduction = trial.parts[key] - value in [2 * each for each in values]
+        if value and not (is_mean or is_deduction) and "%" not in total.figures[key].text:
             yield key
 
 
-def _too_large(total: Term, terms: list[Term], before: list[Term]) -> Iterator[Sum]:
+def _too_large(total: Term, terms: list[Term], most: dict[int, Decimal]) -> Iterator[Sum]:
     for key, cell in total.figures.items():
-        value, values = cell.value or ZERO, _values(terms, key)
-        slack = _unit(value) * len(before)
-        if len(values) > 1 and "%" not in cell.text and abs(value) > sum(map(abs, _values(before, key))) + slack:
+        values = _values(terms, key)
+        if len(values) > 1 and "%" not in cell.text and abs(total.values[key]) > most[key]:
             yield Sum(cell, sum(values, ZERO), "down")
 
 
 def _values(terms: list[Term], key: int) -> list[Decimal]:
-    return [term.figures[key].value or ZERO for term in terms if key in term.figures]
+    return [term.values[key] for term in terms if key in term.values]
 
 
 def _unit(value: Decimal) -> Decimal:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, cast
 
 from pdflake.facts.vocabulary import meanings
@@ -34,7 +34,7 @@ Votes = Counter[Mark]
 
 
 class Column(NamedTuple):
-    votes: Votes  # of the numbers that can be read in one way only
+    marks: list[Mark]  # of the numbers that can be read in one way only
     unsettled: list[tuple[Cell, Readings]]
 
 
@@ -117,9 +117,11 @@ def shown_mark(cells: Iterable[Cell]) -> Mark | None:
 
 def _settle(columns: list[Column], usual: Mark | None) -> list[Cell]:
     """Set the values that needed a decimal mark, and give the cells for which there is none."""
+    if not any(column.unsettled for column in columns):
+        return []
     left, of_table = [], _settled(_tally(columns), usual)
-    for votes, unsettled in columns:
-        mark = _settled(votes, of_table) if unsettled else None
+    for marks, unsettled in columns:
+        mark = _settled(Counter(marks), of_table) if unsettled else None
         for cell, found in unsettled:
             cell.value = found.value(mark)
         left += [] if mark else [cell for cell, _ in unsettled]
@@ -132,10 +134,7 @@ def _settled(votes: Votes, around: Mark | None) -> Mark | None:
 
 
 def _tally(columns: Iterable[Column]) -> Votes:
-    votes: Votes = Counter()
-    for column in columns:
-        votes.update(column.votes)
-    return votes
+    return Counter(chain.from_iterable(column.marks for column in columns))
 
 
 def _winner(votes: Votes) -> Mark | None:
@@ -192,7 +191,7 @@ def _set_certain(numbers: list[tuple[Cell, Readings]], code_lengths: set[int]) -
             unsettled.append((cell, found))
         elif not (len(cell.text) in code_lengths and len(cell.text) > 2):  # 600519 under 000059 is a code too
             cell.value = point
-    return Column(Counter(marks), unsettled)
+    return Column(marks, unsettled)
 
 
 def _with_note_marks(

@@ -35,6 +35,8 @@ NUMBER = re.compile(
 # A price tag's cents, as in $34⁴⁹.
 RAISED_CENTS = re.compile(rf"({CURRENCY}?) ?([0-9]{{1,3}}(?:[,. ][0-9]{{3}})*)([⁰¹²³⁴-⁹]{{2}}) ?({CURRENCY}?)")
 ANY_CURRENCY = re.compile(CURRENCY)
+# The commonest amount that can be read in one way only, which is worth a short cut.
+GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3}){0,7}\.[0-9]{1,2}")
 DIGIT = re.compile(r"\d")
 # Digits are grouped in threes or, in India, in twos before a last group of three.
 WITH_POINT = re.compile(
@@ -94,6 +96,8 @@ def currency_sign(text: str) -> str | None:
 def readings(text: str) -> Readings:
     if len(text) > MAX_LENGTH:
         return NOT_A_NUMBER
+    if GROUPED.fullmatch(text):
+        return Readings(Decimal(text.replace(",", "")))
     if not text.isascii():
         if not DIGIT.search(text):
             return NOT_A_NUMBER
