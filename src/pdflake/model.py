@@ -35,6 +35,8 @@ Severity = Literal["info", "warning", "critical"]
 
 # What is printed on a page but is no part of its body.
 FURNITURE = frozenset({"header", "footer", "watermark", "struck"})
+# In characters: about 500 tokens of English, which most embedding models take whole.
+CHUNK_SIZE = 2000
 
 
 class Box(NamedTuple):
@@ -353,3 +355,27 @@ class Document:
     @property
     def blocks(self) -> list[Block]:
         return [block for page in self.pages for block in page.blocks]
+
+    def to_markdown(self) -> str:
+        """The body as Markdown, with no header, footer or watermark."""
+        from pdflake.export.markdown import to_markdown
+
+        return to_markdown(self)
+
+    def to_html(self) -> str:
+        """The body as one HTML page, whose tables keep their merged cells."""
+        from pdflake.export.html import to_html
+
+        return to_html(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything that was read, as values that `json.dumps` takes."""
+        from pdflake.export.records import to_dict
+
+        return to_dict(self)
+
+    def chunks(self, size: int = CHUNK_SIZE) -> list[dict[str, Any]]:
+        """The body in pieces of up to `size` characters for search, cut at sections and between a table's rows."""
+        from pdflake.export.chunks import chunks
+
+        return chunks(self, size)

@@ -1,98 +1,121 @@
-"""A lake's published documents as Markdown, and their tables as CSV or xlsx."""
+"""Writing a lake's published documents to a folder."""
 
+import hashlib
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
+from pdflake.errors import DocumentError, UsageError
+from pdflake.export.body import grid_of
+from pdflake.export.figures import PagePicture, write_figures
+from pdflake.export.formats import SUFFIXES, as_text, names_of, with_tables_alone
 from pdflake.export.spreadsheets import write_csv, write_xlsx
+from pdflake.export.stored import PUBLISHED, Row, holders, named, read_documents
 from pdflake.lake.store import Lake
-from pdflake.model import FURNITURE
+from pdflake.model import Document, Fact, Table
 
-Row = dict[str, Any]
+# The bytes in a file's name that common file systems allow.
+LONGEST_NAME = 255
 
-DOCUMENTS_AT_ONCE = 50
-# Enough escapes that PDF text cannot become a link, a tag, emphasis, code or a heading.
-MARKUP = re.compile(r"([\\`*<\[|]|(?<!\w)_|&(?=#?\w+;)|^[#>])")
-BULLET = re.compile(r"^[•◦▪■●○·*–—-]\s*")
+_NOT_IN_NAMES = re.compile(r"[\x00-\x1f/]")
 
 
-def export(lake: Lake, form: str, out: Path) -> list[Path]:
-    """Write the files and give their paths. Where two documents share a name, the later gets a number."""
-    out.mkdir(parents=True, exist_ok=True)
-    documents = lake.read("documents", ["doc_id", "source", "file_name"], status=["ok", "review"])
-    names = list(_unique_stems(documents.sort_by("source").to_pylist()))
-    written = []
-    for start in range(0, len(names), DOCUMENTS_AT_ONCE):
-        chunk = names[start : start + DOCUMENTS_AT_ONCE]
-        ids = {doc_id for doc_id, _ in chunk}
-        cells = _by_document(lake, "cells", ids, ["table_id", "row", "col"])
-        blocks = _by_document(lake, "blocks", ids if form == "md" else set(), ["page", "block"])
-        for doc_id, stem in chunk:
-            if form == "md":
-                written.append(out / f"{stem}.md")
-                written[-1].write_text(_markdown(blocks[doc_id], cells[doc_id]), encoding="utf-8")
-            elif form == "xlsx" and cells[doc_id]:
-                written.append(out / f"{stem}.xlsx")
-                write_xlsx(written[-1], cells[doc_id])
-            elif form == "csv":
-                for number, grid in enumerate(_grids(cells[doc_id]).values(), 1):
-                    written.append(out / f"{stem}.table-{number}.csv")
-                    write_csv(written[-1], grid)
-    return written
+@dataclass(frozen=True)
+class Request:
+    form: str
+    out: Path
+    documents: Sequence[str] = ()
+    tables: Sequence[str] = ()
+    chunk_size: int | None = None
+    # Given a document's rows of `documents`, pictures of its pages. Figures are written only if this is set.
+    pictures: Callable[[list[Row]], PagePicture] | None = None
 
 
-def _unique_stems(documents: list[Row]) -> Iterator[tuple[str, str]]:
+@dataclass
+class Result:
+    files: list[Path] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    without_figures: list[str] = field(default_factory=list)  # why, for each document whose figures are missing
+
+
+def export(lake: Lake, request: Request) -> Result:
+    lake.check()
+    records = lake.read("documents").sort_by("source").to_pylist()
+    # An archive or an e-mail has no pages of its own.
+    published = [row for row in records if row["status"] in PUBLISHED and row["page_count"]]
+    # Names are given before the choice is made, so that a document has the same one in every export.
+    stems = dict(_unique_stems(published))
+    chosen = _choose(lake, request, records, published)
+    request.out.mkdir(parents=True, exist_ok=True)
+    result, unmet = Result(), set(request.tables)
+    for record, document in read_documents(lake, chosen, details=request.form in ("json", "facts")):
+        tables = dict(enumerate(document.tables, 1))
+        if request.tables:
+            tables = {n: table for n, table in tables.items() if not names_of(n, table).isdisjoint(request.tables)}
+            unmet -= {name for n, table in tables.items() for name in names_of(n, table)}
+            document = with_tables_alone(document, request.tables)
+        if request.form not in SUFFIXES:
+            _write_tables(tables, stems[record["source"]], request, result)
+        elif tables or not request.tables:
+            _write_text(document, record, stems[record["source"]], request, result)
+    if unmet:
+        raise UsageError(f"--table {min(unmet)}: no table of the chosen documents has that id or number")
+    return result
+
+
+def _choose(lake: Lake, request: Request, records: list[Row], published: list[Row]) -> list[Row]:
+    if request.documents:
+        sources = named(records, request.documents)
+        published = [row for row in published if row["source"] in sources]
+    if request.tables and not any(map(str.isdecimal, request.tables)):
+        ids = holders(lake, request.tables)
+        published = [row for row in published if row["doc_id"] in ids]
+    return published
+
+
+def _write_text(document: Document, record: Row, stem: str, request: Request, result: Result) -> None:
+    figures = {}
+    if request.pictures:
+        try:
+            figures = write_figures(document, request.pictures([record]), _path(request.out, stem, ".figures"))
+        except DocumentError as error:
+            result.without_figures.append(f"{record['file_name']}: its figures were not written: {error}")
+    links = {block: path.relative_to(request.out).as_posix() for block, path in figures.items()}
+    path = _path(request.out, stem, SUFFIXES[request.form])
+    path.write_text(as_text(document, request.form, request.chunk_size, links), encoding="utf-8")
+    result.files += [path, *figures.values()]
+
+
+def _write_tables(tables: dict[int, Table], stem: str, request: Request, result: Result) -> None:
+    if request.form == "csv":
+        for number, table in tables.items():
+            result.files.append(path := _path(request.out, stem, f".table-{number}.csv"))
+            write_csv(path, grid_of(table))
+    elif request.form == "xlsx" and tables:
+        result.files.append(path := _path(request.out, stem, ".xlsx"))
+        result.remarks += write_xlsx(path, tables)
+    elif facts := [(table.table_id, *fact) for table in tables.values() for fact in table.facts]:
+        result.files.append(path := _path(request.out, stem, ".facts.csv"))
+        write_csv(path, [("table_id", *Fact._fields), *facts])
+
+
+def _unique_stems(records: list[Row]) -> Iterator[tuple[str, str]]:
+    """Where two documents share a name, the later gets a number."""
     taken: set[str] = set()
-    for document in documents:
-        base = stem = Path(document["file_name"]).stem or "document"
-        number = 1
+    counts: dict[str, int] = {}
+    for record in records:
+        base = stem = _NOT_IN_NAMES.sub("_", PurePosixPath(record["file_name"]).stem) or "document"
         while stem.casefold() in taken:
-            number += 1
-            stem = f"{base} ({number})"
+            counts[base] = counts.get(base, 1) + 1
+            stem = f"{base} ({counts[base]})"
         taken.add(stem.casefold())
-        yield document["doc_id"], stem
+        yield record["source"], stem
 
 
-def _by_document(lake: Lake, table: str, ids: set[str], order: list[str]) -> defaultdict[str, list[Row]]:
-    rows = defaultdict(list)
-    if ids:
-        for row in lake.read(table, doc_id=ids).sort_by([(column, "ascending") for column in order]).to_pylist():
-            rows[row["doc_id"]].append(row)
-    return rows
-
-
-def _grids(cells: list[Row]) -> dict[str, list[list[str]]]:
-    """Each table's text by row and column, without the headers that later pages repeat."""
-    grids = {}
-    for table_id, group in groupby(cells, lambda cell: cell["table_id"]):
-        table = [cell for cell in group if cell["role"] != "repeated_header"]
-        width = max(cell["col"] + cell["col_span"] for cell in table)
-        rows: defaultdict[int, list[str]] = defaultdict(lambda width=width: [""] * width)  # type: ignore[misc]
-        for cell in table:
-            rows[cell["row"]][cell["col"]] = cell["text"]
-        grids[table_id] = list(rows.values())
-    return grids
-
-
-def _markdown(blocks: list[Row], cells: list[Row]) -> str:
-    grids, parts = _grids(cells), []
-    for block in blocks:
-        kind, text = block["kind"], block["text"]
-        if kind == "table":
-            if grid := grids.pop(block["table_id"], None):
-                lines = ["| " + " | ".join(map(_escape, row)) + " |" for row in grid]
-                parts.append("\n".join([lines[0], "|" + "---|" * len(grid[0]), *lines[1:]]))
-        elif kind == "heading":
-            parts.append("#" * min(block["level"] or 1, 6) + " " + _escape(text))
-        elif kind == "list_item" and BULLET.match(text):
-            parts.append("- " + _escape(BULLET.sub("", text)))
-        elif text and kind not in FURNITURE:
-            parts.append(_escape(text))
-    return "\n\n".join(parts) + "\n"
-
-
-def _escape(text: str) -> str:
-    return MARKUP.sub(r"\\\1", " ".join(text.split()))
+def _path(folder: Path, stem: str, suffix: str) -> Path:
+    """A name that is too long is cut, and marked with a digest of the whole so that it stays its own."""
+    if len((stem + suffix).encode()) > LONGEST_NAME:
+        suffix = f"~{hashlib.sha256(stem.encode()).hexdigest()[:8]}{suffix}"
+        stem = stem.encode()[: LONGEST_NAME - len(suffix)].decode(errors="ignore")
+    return folder / (stem + suffix)

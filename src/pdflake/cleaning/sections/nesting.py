@@ -110,7 +110,7 @@ class _Tree:
 
     def _scheme_holds(self, above: Heading, outer: Number, heading: Heading, inner: Number) -> bool:
         if outer.scheme == inner.scheme:
-            may_nest = not outer.is_named and len(inner.values) == 1
+            may_nest = not outer.is_named and len(inner.values) == 1 and not self._is_spine(heading)
             return may_nest and (_size_order(above, heading) > 0 or _follows(above, heading))
         down, up = (outer.scheme, inner.scheme) in self._habits, (inner.scheme, outer.scheme) in self._habits
         if down != up and not inner.is_named:

@@ -1,0 +1,43 @@
+"""The formats that hold a whole document as text, and the choice of some of its tables."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from pdflake.export.chunks import chunks
+from pdflake.export.html import to_html
+from pdflake.export.markdown import to_markdown
+from pdflake.export.records import json_line, to_dict
+from pdflake.model import CHUNK_SIZE, Document, Table
+
+SUFFIXES = {"md": ".md", "html": ".html", "json": ".json", "chunks": ".jsonl"}
+
+
+def as_text(
+    document: Document, form: str, chunk_size: int | None = None, figures: Mapping[int, str] | None = None
+) -> str:
+    if form == "chunks":
+        return "".join(map(json_line, chunks(document, CHUNK_SIZE if chunk_size is None else chunk_size)))
+    if form == "json":
+        return json_line(to_dict(document))
+    return (to_html if form == "html" else to_markdown)(document, figures)
+
+
+def names_of(number: int, table: Table) -> set[str]:
+    """What a user may call a table: its id, or its number in the document from 1."""
+    return {table.table_id, str(number)}
+
+
+def with_tables_alone(document: Document, names: Collection[str]) -> Document:
+    """The named tables and their captions, with nothing else on the pages."""
+    tables = [table for number, table in enumerate(document.tables, 1) if names_of(number, table) & set(names)]
+    chosen, pages = set(map(id, tables)), []
+    for page in document.pages:
+        captions = [block.table.caption or "" for block in page.blocks if block.table and id(block.table) in chosen]
+        blocks = [
+            block
+            for block in page.blocks
+            if id(block.table) in chosen or (block.kind == "caption" and any(block.text in text for text in captions))
+        ]
+        if blocks:
+            pages.append(replace(page, blocks=blocks))
+    return replace(document, pages=pages, tables=tables)
