@@ -62,6 +62,10 @@ def run_page(run_id: str, results: Sequence[Row], examples: Mapping[str, Sequenc
     return _page(f"Run {run_id}", "".join(parts))
 
 
+def has_examples(page: bytes) -> bool:
+    return b"<h3>Examples of " in page
+
+
 def index_page(runs: Sequence[Row]) -> str:
     """`runs` are the rows of `runs` that have a page, newest first."""
     lines = ["<tr><th>run</th>" + "".join(f"<th>{column}</th>" for column in INDEX_COLUMNS) + "</tr>"]

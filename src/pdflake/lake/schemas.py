@@ -224,6 +224,11 @@ _TABLES = [
         Columns("reviewer", TEXT),
         Columns("graded_at", TIME),
     ]),
+    LakeTable("forgotten", "[erased](lake.md#forgetting) document and parent", by_people=True, columns=[
+        Columns("doc_id", TEXT, "No run reads a file with these bytes"),
+        Columns("parent_id", TEXT, "The file that it was attached to"),
+        Columns("forgotten_at", TIME),
+    ]),
     LakeTable("runs", "run", key=("run_id",), columns=[
         Columns("run_id command", TEXT),
         Columns("state", TEXT, "`finished`, `gate_failed` or `unfinished`"),

@@ -79,7 +79,8 @@ class _Family:
         if not (depth and record and record["attachments"]):
             return True
         current = self.current(record)
-        return len(current) == record["attachments"] and all(
+        wanted = record["attachments"] - self.run.forgotten_attachments[record["doc_id"]]
+        return len(current) == wanted and all(
             child["manifest"] == record["manifest"]
             and not self.is_due(child)
             and self.is_whole(child["source"], depth - 1)

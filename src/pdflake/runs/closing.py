@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from pdflake.expectations import data_docs
 from pdflake.expectations.drift import judge_drift
+from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change
 from pdflake.runs.run import Run
 from pdflake.runs.summary import RunSummary
@@ -29,7 +30,7 @@ def close_run(run: Run, judged: RunSummary | None = None) -> str:
     faults = run.lake.read("checks", run_id=[run.run_id])
     of_run = faults.filter(pc.field("doc_id").is_null()).to_pylist()
     run.summary.gate_failure = _gate_failure(judged.documents, run.settings.checks.max_bad_share, of_run)
-    index = _write_data_docs(run, results, _examples(run, faults)) if results else None
+    index = _write_data_docs(run, results, examples_of(run.lake, faults)) if results else None
     return _report(run, results, of_run, index)
 
 
@@ -56,13 +57,13 @@ def _gate_failure(documents: dict[str, int], limit: float, of_run: Sequence[Row]
     return next((f"{fault['check']}: {fault['message']}" for fault in of_run if fault["severity"] == "critical"), None)
 
 
-def _examples(run: Run, faults: Any) -> dict[str, list[str]]:
+def examples_of(lake: Lake, faults: Any) -> dict[str, list[str]]:
     chosen = [
         fault
         for check in faults["check"].unique()
         for fault in faults.filter(pc.field("check") == check).slice(0, EXAMPLES_A_CHECK).to_pylist()
     ]
-    documents = run.lake.read("documents", ["doc_id", "file_name"], doc_id={f["doc_id"] for f in chosen} - {None})
+    documents = lake.read("documents", ["doc_id", "file_name"], doc_id={f["doc_id"] for f in chosen} - {None})
     names = {row["doc_id"]: row["file_name"] for row in documents.to_pylist()}
     examples = defaultdict(list)
     for fault in chosen:

@@ -92,8 +92,9 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
 
     def end(self) -> str:
         summary, records = self.summary, self.ledger.records
-        if superseded := self.listing.superseded({key: record["doc_id"] for key, record in records.items()}):
-            self.run.commit(self.ledger.forget(superseded))
+        superseded = self.listing.superseded({key: record["doc_id"] for key, record in records.items()})
+        if gone := {*superseded, *self.overwritten}:
+            self.run.commit(self.ledger.forget(gone))
         summary.rows = sum(record["n_rows"] or 0 for record in records.values())
         summary.misses = group_misses(records[source.key] for source in self.sources if source.key in records)
         # A document without the section or the table may simply not have one, so those alone do not fail a run.

@@ -18,6 +18,8 @@ from pdflake.runs.stale import Provenance, stored_settings
 from pdflake.runs.summary import Gap, Preview, RunSummary
 from pdflake.settings import Settings
 from pdflake.sources.discover import list_sources
+from pdflake.sources.download import drop_cached
+from pdflake.sources.objects import discard
 from pdflake.sources.source import Source
 
 Summary = TypeVar("Summary", bound=RunSummary)
@@ -33,6 +35,7 @@ class IncrementalPipeline(Pipeline[Summary]):
         self.listing = list_sources(as_list(names), settings, containers=self.opens_containers)
         self.sources = self.listing.files
         self.doomed: list[str] = []  # to be pruned
+        self.overwritten: set[str] = set()  # by a document that was forgotten, so their earlier rows go too
         self.held_back: set[str] = set()  # the sources whose rows this run leaves as they are, though they may differ
         self.judged: Summary | None = None  # what the gate sees, if not the whole run
         self._refreshing = False
@@ -128,7 +131,8 @@ class IncrementalPipeline(Pipeline[Summary]):
     def changed(self, sources: list[Source]) -> Iterator[Item]:
         """The files that may differ from what the lake holds, fetched and hashed as they are asked for."""
         self.summary.files += len(sources)
-        return identify(filter(self._may_have_changed, sources), self.work_dir, self.settings)
+        items = identify(filter(self._may_have_changed, sources), self.work_dir, self.settings)
+        return filter(self._is_allowed, items)
 
     def count_unchanged(self, source: Source) -> None:
         self.summary.unchanged += 1
@@ -167,6 +171,17 @@ class IncrementalPipeline(Pipeline[Summary]):
             self.held_back.add(source.key)
             return False
         return True
+
+    def _is_allowed(self, item: Item) -> bool:
+        """Bytes that a person had erased are not read again, and are not left in the cache."""
+        if item.doc_id not in self.run.forgotten:
+            return True
+        self.summary.forgotten += 1
+        drop_cached(item.source.key, self.work_dir / "downloads")
+        discard(item.source, self.work_dir / "downloads")
+        if self.record(item.source.key):
+            self.overwritten.add(item.source.key)
+        return False
 
     def _is_unsettled(self, source: Source) -> bool:
         return bool(source.modified and 0 <= time.time() - source.modified < self.settings.settle)

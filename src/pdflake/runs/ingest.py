@@ -84,7 +84,7 @@ class Ingest(IncrementalPipeline[RunSummary]):
     def end(self) -> str:
         records = self.catalog.records
         superseded = self.listing.superseded({key: records[key]["doc_id"] for key in self.keys()})
-        if gone := [*self.doomed, *superseded]:
+        if gone := [*self.doomed, *superseded, *self.overwritten]:
             self.run.commit(self.catalog.forget(gone))
         forget_orphans(self.run)
         return close_run(self.run, self.judged)

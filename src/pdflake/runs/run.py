@@ -4,15 +4,18 @@ import contextlib
 import json
 import shutil
 import uuid
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 
 import pyarrow as pa
 
 import pdflake
 from pdflake.lake.catalog import Catalog
 from pdflake.lake.compaction import compact
+from pdflake.lake.erasure import read_forgotten
 from pdflake.lake.figures import Figures
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
@@ -21,6 +24,10 @@ from pdflake.review.settling import settle
 from pdflake.runs.stale import stored_settings
 from pdflake.runs.summary import RunSummary
 from pdflake.settings import Settings
+
+
+def scratch_folder(work_dir: Path, lake_url: str) -> Path:
+    return work_dir / f"batches-{uuid.uuid5(uuid.NAMESPACE_URL, lake_url).hex[:8]}"
 
 
 class Run:
@@ -33,7 +40,7 @@ class Run:
         self.summary = RunSummary(self.run_id, self.lake.url)
         self.figures = Figures()
         self.work_dir = settings.work_dir or self.lake.work_dir
-        self.scratch = self.work_dir / f"batches-{uuid.uuid5(uuid.NAMESPACE_URL, self.lake.url).hex[:8]}"
+        self.scratch = scratch_folder(self.work_dir, self.lake.url)
 
     @classmethod
     @contextlib.contextmanager
@@ -54,6 +61,15 @@ class Run:
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.lake)
+
+    @cached_property
+    def forgotten(self) -> set[str]:
+        return read_forgotten(self.lake)
+
+    @cached_property
+    def forgotten_attachments(self) -> Counter[str]:
+        """How many each parent had, by its doc_id."""
+        return Counter(self.lake.read("forgotten", ["parent_id"])["parent_id"].to_pylist())
 
     def settle_reviews(self) -> None:
         """Commit what reviewers have done while this run held the lake."""

@@ -31,6 +31,7 @@ class RunSummary:
     unsettled: int = 0  # still being written, and left for the next run
     kept: int = 0  # could not be read this time, so their earlier content stays
     pruned: int = 0
+    forgotten: int = 0  # passed over, because a person had these bytes erased
     refreshed: int = 0  # of `documents`: read again because they were stale
     stale: int = 0  # left as another engine or other settings read them
     stale_reasons: dict[str, int] = field(default_factory=dict)
@@ -45,7 +46,7 @@ class RunSummary:
 
     @property
     def done(self) -> int:
-        return sum(self.documents.values()) + self.unchanged + self.unsettled + self.kept
+        return sum(self.documents.values()) + self.unchanged + self.unsettled + self.kept + self.forgotten
 
     @property
     def exit_status(self) -> int:
@@ -59,6 +60,7 @@ class RunSummary:
             "still being written": self.unsettled,
             "kept as they were": self.kept,
             "pruned": self.pruned,
+            "forgotten": self.forgotten,
         }
 
     def count(self, records: list[dict[str, Any]], tables: Mapping[str, pa.Table]) -> None:

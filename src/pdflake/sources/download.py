@@ -44,7 +44,7 @@ _hosts: dict[tuple[bytes, int], _Host] = {}
 
 def download(source: Source, folder: Path, settings: DownloadSettings, *, again: bool = False) -> Path:
     """The cached copy, fetched if need be. With `again`, the server is not asked whether the file has changed."""
-    path = folder / f"{hashlib.sha256(source.key.encode()).hexdigest()[:32]}.pdf"
+    path = folder / f"{_cache_name(source.key)}.pdf"
     is_cached = path.exists()
     if is_cached and settings.refresh == "never":
         return path
@@ -59,6 +59,16 @@ def download(source: Source, folder: Path, settings: DownloadSettings, *, again:
         error.cached = path if is_cached else None
         raise
     return path
+
+
+def drop_cached(key: str, folder: Path) -> None:
+    """The source's copy, with its validators and whatever an unfinished download left."""
+    for path in folder.glob(f"{_cache_name(key)}.*"):
+        path.unlink(missing_ok=True)
+
+
+def _cache_name(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
 def _with_retries(attempt: Callable[[], None], url: httpx.URL, settings: DownloadSettings) -> None:

@@ -39,6 +39,9 @@ class Storage(Protocol):
     def locked(self, wait: float) -> AbstractContextManager[None]:
         """Be the one writer, with the last commit finished. Raises `TransientError` after `wait` seconds."""
 
+    def is_locked(self) -> bool:
+        """Whether a live writer holds the lake."""
+
     def pending(self) -> bool:
         """Whether a commit has been made but not yet carried out to its end."""
 

@@ -66,6 +66,13 @@ class Folder:
         finally:
             lock.release()
 
+    def is_locked(self) -> bool:
+        try:
+            with FileLock(self._private / "lock", timeout=0):
+                return False
+        except OSError:  # Timeout is one. With no right to the lock, a run is not known to have died
+            return True
+
     def pending(self) -> bool:
         return self._journal.pending
 

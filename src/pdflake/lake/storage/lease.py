@@ -72,8 +72,7 @@ class Lease:
         self._holder = {"host": socket.gethostname(), "pid": os.getpid(), "token": uuid.uuid4().hex}
         while True:
             state, self._etag, age = self.read()
-            holder = state["holder"]
-            if (not holder or age > LEASE_SECONDS or _died_here(holder)) and self._swap(state["steps"]):
+            if not is_live(state["holder"], age) and self._swap(state["steps"]):
                 return
             if time.monotonic() > deadline:
                 raise TransientError(
@@ -116,6 +115,10 @@ class Lease:
         while not done.wait(RENEW_SECONDS):
             with contextlib.suppress(PdflakeError):  # the next commit finds out whether the lease was lost
                 self.record()
+
+
+def is_live(holder: dict[str, Any] | None, age: float) -> bool:
+    return holder is not None and age <= LEASE_SECONDS and not _died_here(holder)
 
 
 def _died_here(holder: dict[str, Any]) -> bool:

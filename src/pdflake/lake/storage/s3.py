@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from pdflake.lake.storage import PRIVATE, Entry, Step, ranged
-from pdflake.lake.storage.lease import Lease
+from pdflake.lake.storage.lease import Lease, is_live
 from pdflake.sources import s3
 
 STAGING = f"{PRIVATE}/staging"
@@ -67,6 +67,11 @@ class Bucket:
                 self._lease.record()  # the lease still holds, so none of these is a later writer's
                 self._delete(leftovers)
             yield
+
+    def is_locked(self) -> bool:
+        with s3.explained(self.url):
+            state, _, age = self._lease.read()
+        return is_live(state["holder"], age)
 
     def pending(self) -> bool:
         with s3.explained(self.url):
