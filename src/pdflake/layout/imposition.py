@@ -1,7 +1,7 @@
 """Sheets that hold several pages side by side: spreads, booklets, handouts and condensed transcripts.
 
 A clear gutter alone proves nothing, since columns and tables have one too. Each part must also show that it is a page:
-by its number, a running head, a frame of its own, or a sheet of twice the usual size.
+by its number, a running head, a frame of its own, or margins like those of the others.
 """
 
 import math
@@ -22,6 +22,8 @@ SQUAREST, LONGEST = 1.15, 1.95
 DOUBLE_SHEET = 1000.0
 # As shares of a page's width: the least margin beside its text, and how well the margins of two pages agree.
 MARGIN, SAME_MARGIN = 0.025, 0.03
+# With nothing else to go by, they must agree this well.
+SAME_START = 0.006
 # Running heads and page numbers stand within this share of a page's height from its edge, and this many font sizes
 # clear of the body.
 EDGE, SET_OFF = 0.16, 0.8
@@ -65,7 +67,7 @@ def _bare_pages(drawing: Drawing, sheet: Box) -> list[_Leaf]:
             continue
         if ordered := _by_number(leaves):
             return ordered
-        if _share_a_head(leaves) or (sheet.width > DOUBLE_SHEET and _is_spread(leaves)):
+        if _share_a_head(leaves) or _begin_alike(leaves) or (sheet.width > DOUBLE_SHEET and _is_spread(leaves)):
             return leaves
     return []
 
@@ -183,15 +185,28 @@ def _share_a_head(leaves: list[_Leaf]) -> bool:
     )
 
 
+def _begin_alike(leaves: list[_Leaf]) -> bool:
+    """Whether parts that stand side by side have the same left and top margins. Columns share one gutter instead."""
+    texts = [Box.around(word.box for word in leaf.words) for leaf in leaves]
+    lefts = [(text.x0 - leaf.box.x0) / leaf.box.width for text, leaf in zip(texts, leaves, strict=True)]
+    tops = [(text.y0 - leaf.box.y0) / leaf.box.height for text, leaf in zip(texts, leaves, strict=True)]
+    alike = max(lefts) - min(lefts) < SAME_START and max(tops) - min(tops) < SAME_DEPTH and min(lefts) > 2 * MARGIN
+    return alike and leaves[0].box.y0 == leaves[1].box.y0 and all(map(_begins_with_words, leaves))
+
+
+def _begins_with_words(leaf: _Leaf) -> bool:
+    """The right half of a wide table has figures alone."""
+    lines = group_lines(leaf.words)
+    return len(lines) > 2 and 2 * sum(any(map(str.isalpha, line_text(line[:2]))) for line in lines) >= len(lines)
+
+
 def _is_spread(leaves: list[_Leaf]) -> bool:
     """Whether there are two pages whose margins match or mirror each other, and whose lines both begin with words."""
-    if len(leaves) != 2 or leaves[0].box.y0 != leaves[1].box.y0:
+    if len(leaves) != 2 or leaves[0].box.y0 != leaves[1].box.y0 or not all(map(_begins_with_words, leaves)):
         return False
     margins = []
     for leaf in leaves:
-        text, lines = Box.around(word.box for word in leaf.words), group_lines(leaf.words)
-        if 2 * sum(any(map(str.isalpha, line_text(line[:2]))) for line in lines) < len(lines):
-            return False
+        text = Box.around(word.box for word in leaf.words)
         margins.append(((text.x0 - leaf.box.x0) / leaf.box.width, (leaf.box.x1 - text.x1) / leaf.box.width))
     (outer, inner), (left, _) = margins
     return min(inner, left) > MARGIN and min(abs(left - outer), abs(left - inner)) < SAME_MARGIN

@@ -26,7 +26,9 @@ RUNNING_ON = 0.25
 # As shares of the longest line: one that is full, and one that was wrapped if the next begins in lower case.
 FULL, NEARLY_FULL = 0.85, 0.6
 # Pleading paper has at least this many numbers from 1, evenly down this share of the page, whatever is typed on it.
-PLEADING_LINES, PLEADING_HEIGHT = 22, 0.7
+PLEADING_LINES, PLEADING_HEIGHT = 18, 0.5
+# Testimony may be all short questions and answers. This many of them prove it.
+SPEAKERS, FEWEST_TURNS = frozenset({"Q", "Q.", "Q:", "A.", "A:"}), 4
 # What a table calls its column of row numbers, and the punctuation of prose.
 LABELS = frozenset({"#", "no", "no.", "nr", "nr.", "pos", "pos.", "item", "rank", "line", "№", "п/п", "序号", "编号"})
 PAUSES = frozenset(",.?，。；、")
@@ -97,8 +99,10 @@ def _counts_lines(column: list[Word], step: int, drawing: Drawing, height: float
         return False
     if step > 1:
         return any(_keeps_count(column, step, lines) for lines in sides)
-    if _is_pleading_paper(column, strip, height) and len(sides) < 2 and _ignores(column, sides[0] if sides else []):
-        return True
+    if _is_pleading_paper(column, strip, height) and len(sides) < 2:
+        lines = sides[0] if sides else []
+        if _ignores(column, lines) or sum(line[0].text in SPEAKERS for line in lines) >= FEWEST_TURNS:
+            return True
     return bool(sides) and not _has_heading(column, others) and all(_is_text(lines, column, strip) for lines in sides)
 
 

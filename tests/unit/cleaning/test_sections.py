@@ -193,3 +193,7 @@ def test_any_numbered_tree_in_one_type_is_recovered(wishes, dotted):
         lines += [f"# {'.'.join(map(str, counts)) if dotted else own} Title", "..."]
         expected.append(level)
     assert [level for _, level in levels(settled(lines))] == expected
+
+
+def test_entries_that_end_in_their_pages_are_no_headings():
+    assert tree(settled(["Part I: Cargo 21", "1. Grain 23", "2. Coal 30", "Part II: Staff 41", "3. Pilots 43"])) == []

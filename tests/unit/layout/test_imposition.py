@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.sheets import column, prose, run
 
-from pdflake.engine.pipeline import lay_out
-from pdflake.model import Box, Drawing, Page, Rule
+from pdflake.engine.pipeline import clean, lay_out
+from pdflake.model import Box, Document, Drawing, Page, Rule
 from pdflake.pdf.frame import Frame
 from pdflake.settings import parse_settings
 
@@ -53,13 +53,11 @@ def statement(x, names):
     ]
 
 
-def test_tables_on_facing_pages_stay_apart():
-    runs = (
-        statement(0, NAMES)
-        + statement(420, ["Fish", "Oil", "Sand", "Wool"])
-        + [run("12", 50, 570), run("13", 780, 570)]
-    )
-    tables = [block.table for block in sheet(840, 595, runs).blocks if block.table]
+@pytest.mark.parametrize("numbers", [[], [run("12", 30, 570), run("13", 780, 570)]])
+def test_tables_on_facing_pages_stay_apart(numbers):
+    page = sheet(840, 595, statement(0, NAMES) + statement(420, ["Fish", "Oil", "Sand", "Wool"]) + numbers)
+    clean(document := Document("0" * 64, 1, pages=[page]), parse_settings({}))
+    tables = document.tables
     assert [(table.n_cols, table.cells[3].text) for table in tables] == [(3, "Grain"), (3, "Fish")]
     assert tables[1].cells[3].box.x0 > 420
 

@@ -64,3 +64,9 @@ def test_the_row_numbers_of_a_table_stay():
 def test_a_column_of_round_figures_stays():
     rows = [run("years of service with the harbour board", 90, 150 + 12 * i) for i in range(4)]
     assert "15 years" in body(laid_out(rows + [run(str(5 * i + 5), 50, 150 + 12 * i) for i in range(4)]))
+
+
+def test_testimony_of_short_answers_loses_its_numbers():
+    said = ["Q. Did you see the ship?", "A. Yes."] * 12
+    runs = [run(line, 100, 150 + 24 * i) for i, line in enumerate(said)]
+    assert body(laid_out(runs + numbers(24, 50, pitch=24))) == " ".join(said)

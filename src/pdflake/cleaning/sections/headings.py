@@ -26,6 +26,8 @@ UNWRAPPED = 0.7
 # What opens a line of answers under a heading of a form.
 TICKS = frozenset("√✓✔□☐☑☒")
 
+# As an entry of a table of contents does.
+_ENDS_IN_PAGE = re.compile(r"[\s.…]\d{1,3}$")
 _SENTENCE = re.compile(r"[。；;!?！？]|[.,，]$|[a-zа-я]{3}\. \w")
 
 
@@ -49,6 +51,8 @@ class Heading:
     @property
     def is_title_like(self) -> bool:
         title = self.block.text[self.number.end if self.number else 0 :].strip()
+        if _ENDS_IN_PAGE.search(title):
+            return False
         if self.is_named:
             return printed_length(title) <= NAMED_TITLE and not _SENTENCE.search(title.removesuffix("."))
         is_short = printed_length(title) <= SHORT_TITLE and not _SENTENCE.search(title)
