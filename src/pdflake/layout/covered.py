@@ -11,7 +11,7 @@ import numpy as np
 
 from pdflake.layout.glyphs import parts_of
 from pdflake.model import Box, Cover, Finding, Page, Run, Severity
-from pdflake.pdf.covers import ON_TOP, WHITE, text_shows
+from pdflake.pdf.covers import AT_ONCE, ON_TOP, WHITE, text_shows
 from pdflake.pdf.document import Pdf
 
 # The share of each side of a glyph's box that need not be covered: it is mostly empty.
@@ -22,8 +22,6 @@ MOST_SHOWING = 0.3
 TALLEST_BAR = 2.5
 # Within this share of the page's height from its edge, covered text is a template's old running head.
 EDGE = 0.08
-# Covers compared with all runs at once, to bound memory.
-AT_ONCE = 256
 MESSAGE = "{count} characters are hidden by something painted here, and were left out; it may be a failed redaction"
 
 

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from bisect import bisect
 from dataclasses import dataclass
-from operator import sub
 
 from pdflake.model import Run
 from pdflake.text.direction import RIGHT_TO_LEFT
@@ -20,8 +19,6 @@ ASCENT = 0.8
 SKEW = 3
 # No glyph is wider than this many font sizes; where they seem so, the font's matrix hides its true size.
 WIDEST_GLYPH = 2.5
-# From this many glyphs, it is quicker to measure all of a run's gaps at once.
-LONG_RUN = 12
 
 _PRINTED = re.compile(r"[^\s\u200b\ufeff\u200e\u200f\u202a-\u202e]+")
 
@@ -56,15 +53,6 @@ def pieces_of(run: Run, angle: int) -> list[Piece]:
     if not plain and RIGHT_TO_LEFT.search(text):
         return _single_glyphs(run, boxes, origins, size)
     limit, pieces = WORD_GAP * size, []
-    if len(text) >= LONG_RUN:
-        lefts, _, rights, _ = zip(*boxes, strict=True)
-        gaps = sorted(map(sub, lefts[1:], rights))
-        if -limit < gaps[0] and gaps[-1] <= limit:
-            # Only typed spaces part this run, as they do most, so its glyphs need not be looked at one by one.
-            return [
-                Piece(lefts[a], origins[a][1], max(rights[a:b]), text[a:b], size, run, a > 0, b < len(text))
-                for a, b in map(re.Match.span, _PRINTED.finditer(text))
-            ]
     for match in _PRINTED.finditer(text):
         first, stop = match.span()
         left, _, edge, _ = boxes[first]

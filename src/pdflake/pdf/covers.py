@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pymupdf
+from numpy.typing import NDArray
 
 from pdflake.model import Box, Cover, Drawing, Rule
 from pdflake.pdf.document import Pdf
@@ -15,8 +16,10 @@ from pdflake.pdf.render import render_without_text
 WHITE, BLACK, OPAQUE = 0xFFFFFF, 0, 255
 # Annotations are painted after everything else, and are in no picture that we take of a page.
 ON_TOP = sys.maxsize
-# In points: the bands in which earlier text is sought, and the tallest page that the format allows.
-BAND, TALLEST_PAGE = 8.0, 14_400.0
+# In points: a shape that reaches no further than this into a block of text covers only its leading.
+GRAZE = 2.0
+# Shapes compared with all the text at once, to bound memory.
+AT_ONCE = 256
 # Enough for a glyph of six points to leave a trace.
 DPI, MAX_PIXELS = 96, 1_000_000
 # Grey levels by which a glyph must change the page to be seen.
@@ -24,28 +27,34 @@ CONTRAST = 12
 
 
 def read_covers(page: Any, blocks: list[dict[str, Any]], drawing: Drawing) -> None:
-    """Add to `drawing` the opaque shapes that come near earlier text, or have the colour of some text.
-
-    Of shapes with round corners, only white and black ones are used to hide things.
-    """
-    inks = {run.color for run in drawing.runs} - {WHITE}
-    reach: dict[int, tuple[float, float]] = {}  # how far left and right the text so far goes, in each band of the page
-    for block in blocks:
-        x0, y0, x1, y1 = block["bbox"]
-        if y1 - y0 <= RULE_THICKNESS or x1 - x0 <= RULE_THICKNESS:
-            continue
-        bands = range(int(max(y0, 0) // BAND), int(min(y1, TALLEST_PAGE) // BAND) + 1)
-        if "lines" in block:
-            for band in bands:
-                left, right = reach.get(band, (x0, x1))
-                reach[band] = left if left < x0 else x0, right if right > x1 else x1
-        elif block.get("alpha") == OPAQUE and not block["stroked"]:
-            color = block["color"]
-            is_near = any(band in reach and reach[band][0] < x1 and reach[band][1] > x0 + 1 for band in bands)
-            if (is_near or color in inks) and (block["isrect"] or color in (WHITE, BLACK)):
-                drawing.covers.append(Cover(Box(x0, y0, x1, y1), block["number"], color))
+    """Add to `drawing` the opaque shapes that are painted over a block of text, or have the colour of some text."""
+    if drawing.fills or drawing.curves:
+        shapes = [block for block in blocks if block.get("alpha") == OPAQUE and _may_hide(block)]
+        texts = np.array([(*block["bbox"], block["number"]) for block in blocks if "lines" in block]).reshape(-1, 5)
+        inks = {run.color for run in drawing.runs} - {WHITE}
+        for start in range(0, len(shapes), AT_ONCE):
+            some = shapes[start : start + AT_ONCE]
+            drawing.covers += [
+                Cover(Box(*shape["bbox"]), shape["number"], shape["color"])
+                for shape, is_over in zip(some, _are_over(some, texts), strict=True)
+                if is_over or shape["color"] in inks
+            ]
     if page.first_annot:
         _read_annotations(page, drawing)
+
+
+def _may_hide(shape: dict[str, Any]) -> bool:
+    """Of shapes with round corners, only white and black ones are used to hide things."""
+    x0, y0, x1, y1 = shape["bbox"]
+    is_solid = y1 - y0 > RULE_THICKNESS < x1 - x0 and not shape["stroked"]
+    return bool(is_solid and (shape["isrect"] or shape["color"] in (WHITE, BLACK)))
+
+
+def _are_over(shapes: list[dict[str, Any]], texts: NDArray[np.float64]) -> list[bool]:
+    x0, y0, x1, y1, order = np.array([(*shape["bbox"], shape["number"]) for shape in shapes]).T[:, :, None]
+    left, top, right, bottom, earlier = texts.T
+    over = (x0 < right - GRAZE) & (x1 > left + GRAZE) & (y0 < bottom - GRAZE) & (y1 > top + GRAZE) & (order > earlier)
+    return list(over.any(axis=1))
 
 
 def _read_annotations(page: Any, drawing: Drawing) -> None:

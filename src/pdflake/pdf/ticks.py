@@ -13,8 +13,8 @@ Segment = tuple[Point, Point]
 TICK, CROSS = "✓", "✗"
 # In points: the sides of a mark. A stroke's bounds on the text page are padded for its corners by up to ten widths.
 SMALLEST, LARGEST, PADDED = 3.3, 26.0, 90.0
-# With more small shapes than this, the page holds a map, a plot or lettering in outlines.
-MOST_SHAPES = 150
+# With more small shapes or more curves than this, the page holds a map, a plot or lettering in outlines.
+MOST_SHAPES, MOST_CURVES = 150, 500
 # Even a brush-drawn tick has no more segments than this.
 MOST_SEGMENTS = 72
 # As shares of a mark's side: how far its outline may lie from the ideal strokes, and its ends from the corners.
@@ -25,7 +25,8 @@ SHORT_ARM = 0.78
 
 def read_ticks(page: Any, vectors: list[dict[str, Any]]) -> list[Word]:
     """The marks among the page's paths. `vectors` tell whether it is worth reading the paths at all."""
-    if not 0 < sum(_may_be_mark(vector) for vector in vectors if not vector["isrect"]) <= MOST_SHAPES:
+    shapes = [vector for vector in vectors if not vector["isrect"]]
+    if len(shapes) > MOST_CURVES or not 0 < sum(map(_may_be_mark, shapes)) <= MOST_SHAPES:
         return []
     marks = []
     for segments in _shapes(page):
