@@ -1,13 +1,15 @@
-"""The dashboard as a real process, and headless Chromium to look at it."""
+"""The dashboard on a real socket, and headless Chromium to look at it."""
 
 import contextlib
 import socket
-import subprocess
-import sys
-import time
+import threading
 
+import uvicorn
 from playwright.sync_api import sync_playwright
 
+from pdflake.dashboard.app import make_app
+from pdflake.dashboard.session import Session
+from pdflake.settings import load_settings
 from support.lakes import require
 
 QUIET = [
@@ -18,54 +20,45 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 180
 
 
 @contextlib.contextmanager
 def dashboard(lake):
-    """Gives the address of `pdflake dashboard` on this lake."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "pdflake", "dashboard", "--lake", str(lake), "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    """Gives the address of a dashboard in this process. On leaving, what was saved has been committed if it can be."""
+    app = make_app(Session(load_settings(lake=str(lake))), {"127.0.0.1"})
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
         try:
-            assert f"http://127.0.0.1:{port}" in process.stdout.readline().decode()
-            deadline = time.monotonic() + PATIENCE_SECONDS
-            while not _answers(port):
-                assert process.poll() is None and time.monotonic() < deadline, "the dashboard did not start"
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}"
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
         finally:
-            process.kill()
+            server.should_exit = True
+            thread.join()
 
 
 @contextlib.contextmanager
-def browser_page(width=1400, height=900):
-    """A tab whose `outside` lists every request that it tried to make beyond this machine. None is let through."""
-    chromium = require("chromium")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser:
-        page = browser.new_page(viewport={"width": width, "height": height})
+def chromium():
+    program = require("chromium")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=QUIET) as browser:
+        yield browser
+
+
+@contextlib.contextmanager
+def tab(browser, reviewer="Ann"):
+    """One reviewer's window, at laptop size. It fails if a script does, or asks for anything beyond this machine."""
+    size = {"width": 1366, "height": 768}
+    with browser.new_context(viewport=size, permissions=["clipboard-read", "clipboard-write"]) as context:
+        context.add_init_script(f"localStorage.reviewer = {reviewer!r}")
+        page, faults = context.new_page(), []
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        page.outside = []
+        page.on("pageerror", lambda error: faults.append(error.stack))
         page.route(
-            lambda url: not url.startswith(("http://127.0.0.1:", "file:")),
-            lambda route: (page.outside.append(route.request.url), route.abort()),
+            lambda url: not url.startswith(("http://127.0.0.1:", "blob:")),
+            lambda route: (faults.append(route.request.url), route.abort()),
         )
-        yield page
-
-
-def open_view(page, name, heading=None):
-    page.get_by_test_id("stSidebar").get_by_text(name, exact=True).click()
-    page.get_by_role("heading", name=heading or name).wait_for()
-    settle(page)
-
-
-def settle(page):
-    """Wait until the script has run to its end, and see that it raised nothing."""
-    page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
-    assert not page.get_by_test_id("stException").all_inner_texts()
-
-
-def _answers(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
+        try:
+            yield page
+        finally:
+            assert not faults

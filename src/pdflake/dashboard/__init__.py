@@ -1,1 +1,1 @@
-"""The quality dashboard and review queue: Streamlit over DuckDB."""
+"""The dashboard: a small web server that answers in JSON, and in `static/` the page that draws its answers."""

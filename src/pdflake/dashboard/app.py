@@ -1,54 +1,136 @@
-"""The script that Streamlit runs for each interaction.
+"""The server's routes, and the guard that keeps other sites' pages away from them."""
 
-Text from a PDF or a file name goes only to `st.text`, `st.dataframe` and charts: most other elements read Markdown.
-"""
+import contextlib
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
-import streamlit as st
+import pyarrow as pa
+from pydantic import ValidationError, validate_call
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pdflake.dashboard import overview, queries, reviewing, search, trends
-from pdflake.dashboard.server import serving
+from pdflake.dashboard import actions, lists, overview, search, trends, workbench
 from pdflake.dashboard.session import Session
-from pdflake.errors import PdflakeError
+from pdflake.errors import DocumentError, PdflakeError, UsageError
+from pdflake.review.desk import StaleError, user_name
 
-VIEWS = {
-    "Overview": overview.show,
-    "Trends": trends.show,
-    "Search": search.show,
-    "Review queue": reviewing.show_queue,
-    "Sample": reviewing.show_sample,
+# Each takes the session, and the query's or the body's values by name.
+QUESTIONS: list[Callable[..., Any]] = [
+    overview.pulse, overview.overview, overview.terms, trends.trends,
+    search.documents, search.pages, search.hits,
+    lists.queue, lists.step, lists.flagged, lists.rejected, lists.history, lists.sample, lists.to_grade,
+    workbench.document, workbench.picture, workbench.download,
+]  # fmt: skip
+ACTIONS: list[Callable[..., Any]] = [actions.verdict, actions.correct, actions.undo, actions.grade]
+STATUS_CODES = {
+    StaleError: 409,
+    UsageError: 400,
+    DocumentError: 404,
+    PdflakeError: 503,
+    OSError: 503,
+    pa.ArrowException: 503,
 }
-# A white page needs an edge to be seen on a white ground.
-STYLE = """<style>
-.stMainBlockContainer { padding: 2.5rem 2.5rem 3rem }
-.stImage img { border: 1px solid #bbb; border-radius: 0 }
-</style>"""
+LARGEST_BODY_BYTES = 1 << 20
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
 
 
-@st.cache_resource(show_spinner=False)
-def _session(url: str) -> Session:
-    return Session(serving[0])
+def make_app(session: Session, hosts: Collection[str] | None) -> Starlette:
+    """`hosts` are the names by which the server may be reached. With None any will do, and the user is not known."""
+
+    @contextlib.asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        with session.running():
+            yield
+
+    def about(session: Session) -> dict[str, str]:
+        return {"lake": session.lake.url, "user": user_name() if hosts else ""}
+
+    routes = [
+        *(Route(f"/api/{each.__name__}", _endpoint(session, each)) for each in (about, *QUESTIONS)),
+        *(Route(f"/api/{each.__name__}", _endpoint(session, each), methods=["POST"]) for each in ACTIONS),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True, follow_symlink=True)),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guard, hosts=hosts)], lifespan=lifespan)
 
 
-def main() -> None:
-    st.set_page_config(page_title="pdflake", layout="wide", initial_sidebar_state=220)
-    st.html(STYLE)
-    st.sidebar.title("pdflake")
-    view = st.sidebar.radio("View", list(VIEWS), label_visibility="collapsed", key="view")
-    st.sidebar.button("Refresh")
+class Guard:
+    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
+        self._app, self._hosts = app, hosts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                for name, value in HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
+            await send(message)
+
+        refusal = self._refusal(scope["method"], Headers(scope=scope)) if scope["type"] == "http" else None
+        await (_json({"error": refusal}, 403) if refusal else self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, method: str, headers: Headers) -> str | None:
+        host = headers.get("host", "")
+        # Otherwise a web page could reach the lake by pointing its own name at this machine.
+        if self._hosts and urlsplit(f"//{host}").hostname not in self._hosts:
+            return "the dashboard answers only to localhost; start it with --host to reach it by another name"
+        if method in ("GET", "HEAD"):
+            return None
+        # Behind a proxy the host is not the origin's, but a browser that says where a request comes from is believed.
+        site, origin = headers.get("sec-fetch-site"), headers.get("origin")
+        is_own = site == "same-origin" if site else origin is None or urlsplit(origin).netloc == host
+        # No form can send JSON, and another site's script may not without a leave that is never given.
+        if not is_own or headers.get("content-type") != "application/json":
+            return "only the dashboard's own page may change the lake"
+        return None
+
+
+def _endpoint(session: Session, function: Callable[..., Any]) -> Callable[[Request], Awaitable[Response]]:
+    checked = validate_call(config={"arbitrary_types_allowed": True})(function)
+
+    def answer(values: dict[str, Any]) -> Response:
+        result = checked(session, **values)
+        return result if isinstance(result, Response) else _json(result)
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            values = await _body(request) if request.method == "POST" else dict(request.query_params)
+            return await run_in_threadpool(answer, values)
+        except ValidationError as error:
+            problems = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()]
+            return _json({"error": "; ".join(problems)}, 400)
+        except tuple(STATUS_CODES) as error:
+            return _json({"error": str(error)}, next(STATUS_CODES[k] for k in STATUS_CODES if isinstance(error, k)))
+
+    return endpoint
+
+
+async def _body(request: Request) -> dict[str, Any]:
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > LARGEST_BODY_BYTES:
+            raise UsageError(f"a request may have up to {LARGEST_BODY_BYTES:,} bytes")
     try:
-        session = _session(serving[0].lake_url())
-        session.refresh()
-        runs = session.ask(queries.runs, session.lake)
-        if len(runs) and runs["state"].iloc[-1] == "unfinished":
-            st.info("The latest run is in progress, or was cut short. This is what it has published so far.")
-        if session.ask(queries.documents, session.lake).empty and session.ask(queries.harvests, session.lake).empty:
-            st.info("This lake has no documents yet. Add some with `pdflake ingest`.")
-        else:
-            VIEWS[view](session)
-    except PdflakeError as error:
-        st.error("The lake cannot be read.")
-        st.text(str(error))
+        return dict(json.loads(body))
+    except (ValueError, TypeError):
+        raise UsageError("the request is not a JSON object") from None
 
 
-if __name__ == "__main__":
-    main()
+def _json(value: Any, status: int = 200) -> Response:
+    text = json.dumps(value, default=lambda each: each.isoformat() if isinstance(each, datetime) else str(each))
+    return Response(text, status, media_type="application/json")

@@ -1,69 +1,143 @@
-"""The lake as it stands, or the part of it that one run read."""
+"""The lake as it stands, or one run. The same bytes under several names count as one document."""
 
-import pandas as pd
-import streamlit as st
+import json
 
-from pdflake.dashboard import charts, queries
-from pdflake.dashboard.session import Session
+import pyarrow as pa
+import pyarrow.compute as pc
 
-EVERY_RUN = "All runs"
+from pdflake.dashboard.session import Session, query
+from pdflake.expectations.terms import top_terms
+from pdflake.lake.pending import FOLDER
+from pdflake.lake.reviews import Row
+from pdflake.lake.schemas import SCHEMAS, quarantined
 
+RUN_COLUMNS = tuple(name for name in SCHEMAS["runs"].names if name != "settings")
+RESULT_COLUMNS = ("run_id", "suite", "check", "severity", "success", "unexpected", "evaluated")
+HARVEST_COLUMNS = ("recipe", "outcome", "file_name", "doc_id", "detail", "nearest_header", "page_start", "run_id")
+CHARACTERS_BIN, LAST_CHARACTERS_BIN = 250, 6000
+MOST_LISTED = 200
+# Top terms come from an even sample of pages, because counting every word of a large lake takes minutes.
+TERM_PARTS, TERM_PAGES, TERMS = 4, 300, 12
 
-def show(session: Session) -> None:
-    lake, runs = session.lake, session.ask(queries.runs, session.lake)
-    title, choice = st.columns([3, 1], vertical_alignment="bottom")
-    title.header("Overview")
-    chosen = choice.selectbox("Run", [EVERY_RUN, *runs.query("documents > 0")["run_id"][::-1]])
+# A file that could not be fetched has no doc_id, and is told from others by its source.
+COUNTS = """
+WITH docs AS (SELECT DISTINCT coalesce(doc_id, source) AS doc_id, run_id, status FROM documents),
+profile AS (FROM pages JOIN docs USING (doc_id))
+SELECT run_id, 'status' AS measure, status AS name, count(*) AS count FROM docs GROUP BY ALL
+UNION ALL SELECT run_id, 'kind', kind, sum(pages)::BIGINT FROM profile GROUP BY ALL
+UNION ALL SELECT run_id, 'method', method, sum(pages)::BIGINT FROM profile GROUP BY ALL
+UNION ALL SELECT run_id, 'characters', characters::TEXT, sum(pages)::BIGINT FROM profile GROUP BY ALL
+UNION ALL SELECT run_id, 'outcome', outcome, count(*) FROM harvests GROUP BY ALL
+UNION ALL SELECT docs.run_id, if(severity = 'info', 'remark', 'check'), "check", count(DISTINCT doc_id)
+    FROM checks JOIN docs USING (doc_id) GROUP BY ALL
+UNION ALL SELECT DISTINCT '', 'critical', "check", 1 FROM checks WHERE severity = 'critical'
+"""
+RESULTS = """
+SELECT suite, "check", severity, bool_and(success) AS passed, sum(unexpected)::BIGINT AS unexpected,
+    sum(evaluated)::BIGINT AS evaluated
+FROM results WHERE run_id = coalesce(nullif(?, ''), (SELECT max(run_id) FROM results))
+GROUP BY ALL ORDER BY passed, suite, "check"
+"""
 
-    def of_run(frame: pd.DataFrame) -> pd.DataFrame:
-        return frame if chosen == EVERY_RUN else frame[frame["run_id"] == chosen]
-
-    documents = of_run(session.ask(queries.documents, lake))
-    pages = of_run(session.ask(queries.page_profile, lake, verdicts_matter=False))
-    _figures(documents, pages, of_run(runs).query("command == 'ingest' and pages > 0"))
-
-    left, middle, right = st.columns(3, gap="medium")
-    with left:
-        charts.bars("Status", documents.assign(documents=1), "status", "documents", "status")
-        charts.bars("Page kinds", pages, "kind", "pages")
-        charts.bars("Methods", pages, "method", "pages")
-    with middle:
-        charts.bars("Failed checks", of_run(session.ask(queries.failed_checks, lake)), "check", "faults", "severity")
-        charts.histogram("Characters a page", pages, "characters", queries.CHARACTERS_BIN, "pages")
-    with right:
-        doc_ids = frozenset(documents["doc_id"].dropna())
-        terms = session.ask(queries.commonest_terms, session.lookup, doc_ids, verdicts_matter=False)
-        charts.bars("Top terms, in a sample of pages", terms, "term", "count")
-
-    _table("Files that failed", documents.query("status == 'failed'")[["file_name", "error", "source"]])
-    _table("Drift and other faults of whole runs", of_run(session.ask(queries.run_faults, lake)))
-    if len(harvests := of_run(session.ask(queries.harvests, lake))):
-        charts.bars("Harvests", harvests.assign(files=1), "recipe", "files", "outcome")
-        _table("Harvest misses", harvests.query("outcome != 'found'"))
-    if len(results := of_run(session.ask(queries.results, lake))):
-        latest = results["run_id"].max()
-        _table(
-            "Expectations, in the latest run" if chosen == EVERY_RUN else "Expectations",
-            results[results["run_id"] == latest],
-        )
+Counts = dict[str, dict[str, int]]
 
 
-def _figures(documents: pd.DataFrame, pages: pd.DataFrame, runs: pd.DataFrame) -> None:
-    counts = documents["status"].value_counts()
-    figures = {
-        "Documents": f"{len(documents):,}",
-        "Pages": f"{pages['pages'].sum():,}",
-        "OK": f"{counts.get('ok', 0) / len(documents):.0%}" if len(documents) else "–",
-        "In review": f"{counts.get('review', 0):,}",
-        "Quarantined": f"{counts.get('quarantined', 0):,}",
-        "Failed": f"{counts.get('failed', 0):,}",
-        "Pages a second": f"{runs['pages'].sum() / runs['seconds'].sum():,.1f}" if runs["seconds"].sum() else "–",
+def pulse(session: Session) -> Row:
+    """What an open page asks every few seconds."""
+    latest = next(reversed(session.ask(runs)), None)
+    waiting = sum(path.endswith(".json") for path in session.lake.storage.listing(FOLDER))
+    return {"version": session.version(), "latest": latest, "pending": waiting, "fault": session.fault}
+
+
+def overview(session: Session, run: str = "") -> Row:
+    return session.ask(_overview, run)
+
+
+def terms(session: Session, run: str = "") -> list[tuple[str, int]]:
+    return session.kept(("terms", run), tuple(session.lake.parts("runs")), lambda: session.ask(_terms, run))
+
+
+def runs(session: Session) -> list[Row]:
+    """Oldest first."""
+    rows = session.cache.read("runs", RUN_COLUMNS).sort_by("started_at").to_pylist()
+    return [row | {"figures": json.loads(row["figures"] or "null")} for row in rows]
+
+
+def figures(session: Session, run: Row) -> Counts:
+    """A run's counts as it stored them. For a run that stored none, those of the documents that still come from it."""
+    if run["figures"] is not None:
+        return dict(run["figures"])
+    statuses = {status: run[status] for status in ("ok", "review", "quarantined", "failed")}
+    return _summed(session, run["run_id"]) | {"status": statuses}
+
+
+def _overview(session: Session, run_id: str) -> Row:
+    every = session.ask(runs)
+    run = next((run for run in every if run["run_id"] == run_id), None)
+    ingests = [each for each in ([run] if run else every) if each["command"] == "ingest" and each["pages"]]
+    seconds = sum(each["seconds"] for each in ingests)
+    documents, checks = session.documents(), session.cache.read("checks")
+    harvests = session.cache.read("harvests", HARVEST_COLUMNS)
+    of_run = pc.field("run_id") == run_id if run_id else pc.scalar(True)
+    copies = pc.field("source_run_id") == run_id if run_id else pc.field("source_run_id").is_valid()
+    return {
+        "run": run,
+        "runs": [{key: each[key] for key in ("run_id", "command", "state", "started_at")} for each in reversed(every)],
+        "counts": _summed(session, run_id) | (figures(session, run) if run else {}),
+        "critical": list(_summed(session, "").get("critical", ())),
+        "characters_bin": CHARACTERS_BIN,
+        "pages_a_second": sum(each["pages"] for each in ingests) / seconds if seconds else None,
+        "copies": _listed(documents.filter(copies), "source") if run else _other_names(documents),
+        "failed": _listed(documents.filter(of_run & (pc.field("status") == "failed")), "source"),
+        "run_faults": _listed(checks.filter(of_run & pc.field("doc_id").is_null()), "run_id", "descending"),
+        "recipes": harvests.filter(of_run).group_by(["recipe", "outcome"]).aggregate([([], "count_all")]).to_pylist(),
+        "misses": _listed(harvests.filter(of_run & (pc.field("outcome") != "found")), "file_name"),
+        "results": query(RESULTS, [run_id], results=session.cache.read("results", RESULT_COLUMNS)),
     }
-    for column, (label, value) in zip(st.columns(len(figures)), figures.items(), strict=True):
-        column.metric(label, value)
 
 
-def _table(title: str, frame: pd.DataFrame) -> None:
-    if len(frame):
-        st.markdown(f"**{title}**")
-        st.dataframe(frame, hide_index=True, placeholder="")
+def _summed(session: Session, run_id: str) -> Counts:
+    """By measure and name, for the documents that come from one run, or from any."""
+    counts: Counts = {}
+    for row in session.ask(_counts):
+        if run_id in ("", row["run_id"]):
+            names = counts.setdefault(row["measure"], {})
+            names[row["name"]] = names.get(row["name"], 0) + row["count"]
+    return counts
+
+
+def _counts(session: Session) -> list[Row]:
+    columns = ("doc_id", "kind", "method", "char_count")
+    pages = [session.cache.read(table, columns, _profile) for table in ("pages", quarantined("pages"))]
+    checks, harvests = session.cache.read("checks"), session.cache.read("harvests", HARVEST_COLUMNS)
+    return query(COUNTS, documents=session.documents(), pages=pa.concat_tables(pages), checks=checks, harvests=harvests)
+
+
+def _profile(pages: pa.Table) -> pa.Table:
+    """Each document's pages counted by kind, method and length: small enough to keep."""
+    bins = pc.multiply(pc.divide(pages["char_count"], CHARACTERS_BIN), CHARACTERS_BIN)
+    pages = pages.append_column("characters", pc.min_element_wise(bins, LAST_CHARACTERS_BIN))
+    groups = pages.group_by(["doc_id", "kind", "method", "characters"], use_threads=False)
+    return groups.aggregate([([], "count_all")]).rename_columns({"count_all": "pages"})
+
+
+def _listed(rows: pa.Table, column: str, order: str = "ascending") -> Row:
+    return {"total": rows.num_rows, "rows": rows.sort_by([(column, order)]).slice(0, MOST_LISTED).to_pylist()}
+
+
+def _other_names(documents: pa.Table) -> Row:
+    return {"total": pc.count(documents["doc_id"]).as_py() - pc.count_distinct(documents["doc_id"]).as_py(), "rows": []}
+
+
+def _terms(session: Session, run_id: str) -> list[tuple[str, int]]:
+    lake, texts, used = session.lake, [], 0
+    wanted = set(session.documents().filter(pc.field("run_id") == run_id)["doc_id"].to_pylist()) if run_id else None
+    for part in lake.parts("pages"):
+        if used == TERM_PARTS:
+            break
+        held = session.cache.lookup.held("pages", part)
+        if chosen := held if wanted is None else held & wanted:
+            rows = lake.dataset("pages", [part]).to_table(["text"], filter=pc.field("doc_id").isin(list(chosen)))
+            texts += rows["text"][:: max(rows.num_rows // TERM_PAGES, 1)].to_pylist()
+            used += 1
+    return top_terms(texts, TERMS)

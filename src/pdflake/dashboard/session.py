@@ -1,22 +1,31 @@
-"""The lake as the views see it: answers are kept until its next commit."""
+"""The lake as the dashboard sees it: answers are kept until it changes, and actions are committed in the background."""
 
+import contextlib
+import hashlib
+import logging
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, TypeVar
 
-import duckdb
 import pyarrow as pa
 
-from pdflake.executors.pool import Pool
-from pdflake.lake.lookup import Lookup
+from pdflake.dashboard.source_file import SourceFile, SourceFiles
+from pdflake.expectations.frames import connect
+from pdflake.lake import pending
+from pdflake.lake.part_cache import PartCache
+from pdflake.lake.review_queue import DOCUMENT_COLUMNS, ReviewQueue
+from pdflake.lake.reviews import Row
 from pdflake.lake.store import Lake
+from pdflake.review.desk import Desk
 from pdflake.settings import Settings
 
 T = TypeVar("T")
 
-# A run in progress may replace a part in the middle of a scan. The next try sees the new one.
-TRIES = 3
-MOST_ANSWERS = 64
+log = logging.getLogger(__name__)
+
+MOST_ANSWERS = 48
+# How long actions wait to be tried again, while a run holds the lake or after a fault.
+RETRY_SECONDS = 10
 
 
 class Session:
@@ -25,34 +34,85 @@ class Session:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.lake = Lake.open(settings.lake_url())
-        self.lookup = Lookup(self.lake)
-        self.pool = Pool(1, settings.limits.memory_mb)
-        self._lock = threading.Lock()
-        self._versions: dict[str, Hashable] = {}
-        self._answers: dict[Hashable, Any] = {}
+        self.cache = PartCache(self.lake)
+        self.desk = Desk(self.cache)
+        self.fault: str | None = None  # why the saved actions could not be committed
+        self._files = SourceFiles(self.cache, settings)
+        self._answers: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+        self._acted, self._closing = threading.Event(), threading.Event()
 
-    def refresh(self) -> None:
-        """Each commit of a run replaces a part of `runs`, and each verdict adds one to `reviews`."""
-        lake = Lake.open(self.lake.url)
-        self._versions = {table: tuple(lake.parts(table)) for table in ("runs", "reviews")}
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        settler = threading.Thread(target=self._settle_until_closed, name="pdflake-settle")
+        settler.start()
+        try:
+            yield
+        finally:
+            self._closing.set()
+            self._acted.set()
+            settler.join()
+            self._files.close()
 
-    def ask(self, question: Callable[..., T], *args: Hashable, verdicts_matter: bool = True) -> T:
-        """`question(*args)`, or what it gave before if the lake has not changed. Do not change what it gives."""
-        key = question, args, self._versions["runs"], verdicts_matter and self._versions["reviews"]
-        with self._lock:
+    def version(self) -> str:
+        """Changes whenever the lake does, or the actions that wait for it."""
+        state = sorted(self.lake.storage.listing(pending.FOLDER)), self.cache.version()
+        return hashlib.sha256(str(state).encode()).hexdigest()[:16]
+
+    def ask(self, question: Callable[..., T], *args: Hashable) -> T:
+        """`question(self, *args)`, or what it gave before if the lake has not changed. Do not change what it gives."""
+        return self.kept(
+            (question, args), self.version(), lambda: self.cache.between_commits(lambda: question(self, *args))
+        )
+
+    def kept(self, key: Hashable, version: Hashable, make: Callable[[], T]) -> T:
+        with self._locks.setdefault(key, threading.Lock()):
             known = self._answers.pop(key, None)
-        answer: T = retrying(lambda: question(*args)) if known is None else known
-        with self._lock:
-            self._answers[key] = answer
-            while len(self._answers) > MOST_ANSWERS:
-                del self._answers[next(iter(self._answers))]
+            self._answers[key] = known = known if known and known[0] == version else (version, make())
+        for oldest in list(self._answers)[:-MOST_ANSWERS]:
+            self._answers.pop(oldest, None)
+            self._locks.pop(oldest, None)
+        answer: T = known[1]
         return answer
 
+    def queue(self) -> ReviewQueue:
+        return self.ask(_queue)
 
-def retrying(read: Callable[[], T]) -> T:
-    for _ in range(TRIES - 1):
-        try:
-            return read()
-        except (OSError, pa.ArrowInvalid, duckdb.Error):
-            continue
-    return read()
+    def documents(self) -> pa.Table:
+        return self.cache.read("documents", DOCUMENT_COLUMNS)
+
+    def source(self, doc_id: str) -> SourceFile:
+        return SourceFile(self._files, doc_id)
+
+    def acted(self) -> None:
+        """An action has been saved."""
+        self._acted.set()
+
+    def _settle_until_closed(self) -> None:
+        while True:
+            self._acted.clear()
+            is_last = self._closing.is_set()
+            try:
+                if pending.read_pending(self.lake):
+                    from pdflake.review.settling import settle_if_free  # too slow an import for the first view
+
+                    settle_if_free(self.lake, self.settings)
+                self.fault = None
+            except Exception as error:  # the actions stay saved, and the page says why they have gone no further
+                if self.fault != str(error):
+                    log.exception("reviewers' actions could not be committed")
+                self.fault = str(error)
+            if is_last:
+                return
+            self._acted.wait(0 if self._closing.is_set() else RETRY_SECONDS)
+
+
+def query(sql: str, parameters: Sequence[Any] = (), **tables: pa.Table) -> list[Row]:
+    with connect() as db:
+        for name, table in tables.items():
+            db.register(name, table)
+        return list(db.sql(sql, params=list(parameters)).to_arrow_table().to_pylist())
+
+
+def _queue(session: Session) -> ReviewQueue:
+    return ReviewQueue(session.lake, session.cache)

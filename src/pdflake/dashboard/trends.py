@@ -1,37 +1,34 @@
-"""The same measures, run by run."""
+"""The same measures run by run, as rates, so that a large night and a small one can be compared."""
 
-import pandas as pd
-import streamlit as st
-
-from pdflake.dashboard import charts, queries
+from pdflake.dashboard.overview import figures, runs
 from pdflake.dashboard.session import Session
+from pdflake.lake.reviews import Row
 
+# Of each command.
 MOST_RUNS = 60
 
 
-def show(session: Session) -> None:
-    st.header("Trends")
-    lake, runs = session.lake, session.ask(queries.runs, session.lake)
-    numbered = runs.assign(run=[f"{when:%Y-%m-%d %H:%M:%S}" for when in runs["started"]])
-    recent = numbered.query("documents > 0").groupby("command").tail(MOST_RUNS)
-    ingests = recent.query("command == 'ingest'")
+def trends(session: Session) -> Row:
+    every = session.ask(runs)
+    recent = {kind: [run for run in every if run["command"] == kind][-MOST_RUNS:] for kind in ("ingest", "harvest")}
+    return {kind: [_rates(session, run) for run in chosen] for kind, chosen in recent.items()} | {"runs": every[::-1]}
 
-    def labelled(frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.merge(recent[["run_id", "run"]], on="run_id")
 
-    statuses = ingests.melt("run", list(charts.COLORS["status"]), "status", "count")
-    pages = labelled(session.ask(queries.page_profile, lake, verdicts_matter=False))
-    misses = labelled(session.ask(queries.harvests, lake).query("outcome != 'found'").assign(files=1))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        charts.by_run("Documents by status", statuses, "count", "status")
-        charts.by_run("Page kinds", pages, "pages", "kind")
-        charts.by_run("Characters a page", ingests, "characters_a_page")
-        charts.by_run("Pages a second", ingests, "pages_a_second", form="~f")
-    with right:
-        charts.by_run("Failed checks", labelled(session.ask(queries.failed_checks, lake)), "faults", "check")
-        charts.by_run("Methods", pages, "pages", "method")
-        charts.by_run("Share of pages read by OCR", ingests, "ocr_share", form=".0%")
-        charts.by_run("Harvest misses", misses, "files", "outcome")
-    st.markdown("**Runs**")
-    st.dataframe(runs[::-1], hide_index=True, placeholder="")
+def _rates(session: Session, run: Row) -> Row:
+    """A rate is null where the run read nothing, and a check that did not fail has none, which means 0."""
+    counts = figures(session, run)
+    totals = {measure: sum(counts.get(measure, {}).values()) for measure in ("status", "kind", "method", "outcome")}
+    wholes = totals | {"check": totals["status"]}
+    shares = {
+        measure: {name: count / whole for name, count in counts.get(measure, {}).items() if count} if whole else None
+        for measure, whole in wholes.items()
+    }
+    pages, methods = run["pages"], shares["method"]
+    return {key: run[key] for key in ("run_id", "started_at", "state")} | {
+        "documents": totals["status"] or totals["outcome"],
+        "shares": shares,
+        # A page that was sent to OCR and had to go without is not one that OCR read.
+        "ocr_share": methods and sum(share for method, share in methods.items() if method.startswith("ocr")),
+        "characters_a_page": run["characters"] / pages if pages else None,
+        "pages_a_second": pages / run["seconds"] if pages and run["seconds"] else None,
+    }

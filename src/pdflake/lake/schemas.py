@@ -189,7 +189,7 @@ _TABLES = [
         Columns("observed", TEXT, "The observed value of an expectation about a whole table"),
         Columns("validated_at", TIME),
     ]),
-    LakeTable("reviews", "person's [verdict](dashboard.md)", key=("review_id",), by_people=True, columns=[
+    LakeTable("reviews", "person's [verdict](review.md#verdicts)", key=("review_id",), by_people=True, columns=[
         Columns("review_id", TEXT),
         _DOC_ID,
         Columns("page", INT, "Null for the whole document"),

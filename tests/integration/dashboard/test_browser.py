@@ -1,98 +1,229 @@
-"""The real command, in headless Chromium."""
+"""Reviewing and watching, in headless Chromium."""
 
-import shutil
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import PATIENCE_SECONDS, browser_page, dashboard, open_view, settle
-from support.lakes import by_name, ingest, rows
-from support.pdfs import table_pdf, text_pdf
+from support.browser import PATIENCE_SECONDS, chromium, dashboard, tab
+from support.lakes import by_name, cli, ingest, rows
+from support.services import bucket, s3_port  # noqa: F401
 
-from pdflake.lake.writing import Change, writing
-from pdflake.runs.run import Run
-from pdflake.settings import load_settings
+from pdflake.lake.store import Lake
+from pdflake.runs import ingest as ingest_run
 
-MARKUP = "**bold** <b>tag</b> ![x](/x.png) [y](/y)"
-NAME = "*sums* <i>.pdf"
+SUMS = "<i>sums.pdf"
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """One server, whose lake is empty at first and is then filled under it."""
-    folder = tmp_path_factory.mktemp("dashboard")
-    text_pdf(folder / "in" / "notes.pdf", "Alpha", MARKUP)
-    text_pdf(folder / "in" / "moved.pdf", "Gamma")
-    table_pdf(folder / "in" / NAME, [["Cargo", "Tons"], ["Grain", "10"], ["Coal", "30"], ["Total", "90"]])
-    (folder / "in" / "empty.pdf").touch()
-    with writing(str(folder / "lake")):
-        pass
-    with browser_page() as page, dashboard(folder / "lake") as url:
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    with tab(browser) as page:
+        yield page
+
+
+def open_document(page, url, lake, name, more=""):
+    [row] = Lake.open(str(lake)).read("documents", file_name=[name]).to_pylist()
+    page.goto(f"{url}?view=document&doc={row['doc_id']}{more}")
+    expect(page.get_by_role("heading", name=name)).to_be_visible()
+
+
+def confirmed(page, words):
+    expect(page.get_by_role("status")).to_contain_text(words)
+    expect(page.locator("body")).not_to_have_class("busy")
+
+
+def cell(page, text):
+    return page.locator("table.grid").get_by_text(text, exact=True)
+
+
+def correct(page, before, after):
+    cell(page, before).dblclick()
+    page.get_by_label("Corrected text").fill(after)
+    page.keyboard.press("Enter")
+    expect(cell(page, after)).to_have_class(re.compile("corrected"))
+
+
+def test_a_failed_check_leads_to_its_page_where_a_cell_is_put_right(page, lake):
+    with dashboard(lake) as url:
         page.goto(url)
-        page.get_by_text("This lake has no documents yet").wait_for()
-        ingest(folder / "in", folder / "lake", "--workers", "1")
-        shutil.move(folder / "in" / "moved.pdf", folder)
-        page.get_by_role("button", name="Refresh").click()
-        page.get_by_role("heading", name="Overview").wait_for()
-        yield page, folder / "lake"
-        assert page.outside == []
+        expect(page.locator(".tile").first).to_contain_text("Documents10")
+        page.get_by_title("totals_add_up").click()
+        page.get_by_role("link", name=SUMS).click()
+        expect(page.locator(".reasons").get_by_text("adds up to 40.00, but its total is 90.00")).to_be_visible()
+        expect(page.locator(".sheet image")).to_have_attribute("href", re.compile("blob:"))
+        page.locator(".sheet .cell").nth(5).click()
+        expect(page.locator("td[aria-selected]")).to_have_text("30")
+        correct(page, "30", "80")
+        expect(page.get_by_text("No flag is open in this document")).to_be_visible()
+        page.go_back()
+        expect(page.get_by_role("heading", name="totals_add_up")).to_be_visible()
+    assert rows(lake, "corrections", '"after", reviewer') == [{"after": "80", "reviewer": "Ann"}]
+    assert by_name(lake)[SUMS]["status"] == "ok"
 
 
-def search(page, name="", words=""):
-    open_view(page, "Search")
-    for label, text in (("File name or source", name), ("Text on the page", words)):
-        page.get_by_label(label).fill(text)
-        page.get_by_label(label).press("Enter")
+def test_a_grid_is_reshaped_dropped_and_boxed_again(page, lake):
+    before = rows(lake, "cells", 'doc_id, "row", col, text')
+    with dashboard(lake) as url:
+        open_document(page, url, lake, SUMS)
+        cell(page, "Grain").click()
+        for key, words, text in (("c", "merged columns", "Grain 10"), ("C", "split a column", "Grain")):
+            page.keyboard.press(key)
+            confirmed(page, words)
+            expect(cell(page, text)).to_be_visible()
+        page.keyboard.press("r")
+        confirmed(page, "merged rows")
+        page.keyboard.press("u")
+        confirmed(page, "Undone: merged rows")
+
+        box = page.locator(".sheet .table").bounding_box()
+        page.get_by_role("button", name="Not a table").click()
+        confirmed(page, "dropped a false table")
+        expect(page.get_by_text("No table was found on this page")).to_be_visible()
+        page.keyboard.press("b")
+        page.mouse.move(box["x"] - 6, box["y"] - 6)
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"] + 6, box["y"] + box["height"] + 6)
+        page.mouse.up()
+        confirmed(page, "boxed a table")
+        expect(cell(page, "Coal")).to_be_visible()
+    assert rows(lake, "cells", 'doc_id, "row", col, text') == before
+    assert len(rows(lake, "corrections")) == 5
 
 
-def test_the_overview_and_trends_are_drawn(site):
-    page, _ = site
-    open_view(page, "Overview")
-    expect(page.get_by_test_id("stMetric").first).to_have_text("Documents4")
-    expect(page.get_by_test_id("stVegaLiteChart").get_by_text("totals_add_up")).to_be_visible()
-    expect(page.get_by_test_id("stVegaLiteChart").get_by_text("harbour")).to_be_visible()
-    open_view(page, "Trends")
-    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(7)
+def test_the_queue_goes_by_keyboard_and_a_verdict_stays_on_its_document(page, lake):
+    with dashboard(lake) as url:
+        page.goto(f"{url}?view=queue&check=totals_add_up")
+        page.get_by_role("link", name="Start reviewing").click()
+        expect(page.get_by_text("3 flags left in 2 documents")).to_be_visible()
+        page.get_by_label("Note").fill("<b>as printed</b>")
+        page.get_by_role("tab", name="Text").click()
+        page.keyboard.press("]")
+        expect(page.locator(".text")).to_contain_text("Ore")
+        page.reload()
+        expect(page.locator(".text")).to_contain_text("Ore")
+        expect(page.get_by_label("Note")).to_have_value("<b>as printed</b>")
+
+        page.keyboard.press("k")
+        expect(page.get_by_label("Page", exact=True)).to_have_value("1")
+        page.get_by_role("button", name="Accept page").dblclick()
+        confirmed(page, "You accepted page 1")
+        page.keyboard.press("j")
+        expect(page.get_by_label("Page", exact=True)).to_have_value("2")
+        page.keyboard.press("a")
+        confirmed(page, "You accepted page 2")
+        expect(page.get_by_text("1 flag left in 1 document")).to_be_visible()
+        expect(page.get_by_role("heading", name="two.pdf")).to_be_visible()
+        page.keyboard.press("j")
+        expect(page.get_by_role("heading", name=SUMS)).to_be_visible()
+        page.locator("nav").get_by_text("History").click()
+        expect(page.locator("q")).to_have_text("<b>as printed</b>")
+    assert rows(lake, "reviews", "page, note") == [{"page": 1, "note": "<b>as printed</b>"}, {"page": 2, "note": None}]
 
 
-def test_a_search_opens_the_page_and_its_text_is_not_read_as_markup(site):
-    page, _ = site
-    search(page, words="<B>TAG")
-    text = page.get_by_test_id("stText").filter(has_text="**bold**")
-    expect(text).to_contain_text(MARKUP)
-    assert text.locator("b, strong, img, a").count() == 0
-    expect(page.get_by_test_id("stImage").locator("img")).to_have_js_property("naturalWidth", 910)
-    settle(page)
+def test_a_stale_tab_is_told_of_a_colleague_s_verdict_and_asked_again(browser, page, lake):
+    with dashboard(lake) as url, tab(browser, "Bob") as other:
+        for each in (page, other):
+            open_document(each, url, lake, "two.pdf")
+        page.keyboard.press("x")
+        page.get_by_label("Why").fill("an old edition")
+        page.keyboard.press("Enter")
+        confirmed(page, "You rejected the document")
+        page.locator("nav").get_by_text("Rejected").click()
+        expect(page.get_by_role("row", name="two.pdf")).to_contain_text("an old edition")
+
+        other.get_by_role("button", name="Accept document").click()
+        expect(other.get_by_role("dialog")).to_contain_text("Ann rejected the document: an old edition")
+        assert "two.pdf: by Ann" in cli("review", "rejected", "--lake", lake)[1]
+        other.get_by_role("button", name="Accept anyway").click()
+        confirmed(other, "You accepted the document")
+    assert rows(lake, "reviews", "reviewer, verdict") == [
+        {"reviewer": "Ann", "verdict": "reject"},
+        {"reviewer": "Bob", "verdict": "accept"},
+    ]
+    assert by_name(lake)["two.pdf"]["status"] == "ok"
 
 
-def test_a_moved_source_costs_only_the_picture_and_a_failed_file_says_why(site):
-    page, _ = site
-    search(page, name="MOVED")
-    expect(page.get_by_text("moved.pdf has moved or is gone")).to_be_visible()
-    expect(page.get_by_test_id("stText").filter(has_text="Gamma")).to_be_visible()
-    search(page, name="empty.pdf")
-    expect(page.get_by_text("could not be read: the file is empty")).to_be_visible()
+def test_a_search_marks_its_hits_and_pages_are_shown_upright_whole_and_as_text(page, lake):
+    with dashboard(lake) as url:
+        page.goto(f"{url}?view=search")
+        page.get_by_label("Text on the page").fill("<B> TAG")
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="notes.pdf").click()
+        expect(page.locator(".text")).to_contain_text("**bold** <b>tag</b> <img src=x> [y](/y)")
+        expect(page.locator(".text *")).to_have_text(["<b>tag"])
+        expect(page.locator(".sheet .hits rect")).to_have_count(1)
+
+        open_document(page, url, lake, "sideways.pdf")
+        line = page.locator(".sheet .block").last.bounding_box()
+        assert line["width"] > line["height"]
+
+        open_document(page, url, lake, "long.pdf")
+        page.get_by_role("button", name="Whole table").click()
+        expect(cell(page, "Gas")).to_be_visible()
+        assert cell(page, "12345678901234567890").first.evaluate("td => td.scrollWidth <= td.clientWidth")
+        page.get_by_role("button", name="Copy").click()
+        confirmed(page, "copied")
+        assert page.evaluate("navigator.clipboard.readText()").endswith("'=1+1\t2\nOil\t3\nGas\t4")
+
+        page.get_by_label("Light or dark").click()
+        page.goto(f"{url}?view=trends")
+        expect(page.locator(".chart")).to_have_count(7)
+        expect(page.locator("html")).to_have_css("color-scheme", "dark")
 
 
-def test_a_verdict_waits_for_a_run_in_progress_and_then_clears_the_flag(site):
-    page, lake = site
-    with Run.open("ingest", load_settings(lake=lake)) as run:
-        run.commit(Change())
-        open_view(page, "Review queue")
-        expect(page.get_by_text("The latest run is in progress")).to_be_visible()
-        expect(page.get_by_test_id("stText").filter(has_text=NAME)).to_be_visible()
-        expect(page.get_by_text("adds up to 40.00, but its total is 90.00")).to_be_visible()
-        page.get_by_role("button", name="Accept document").click()
-        expect(page.get_by_text("Saved. The document is now ok.")).to_be_visible()
-    page.get_by_role("button", name="Refresh").click()
-    expect(page.get_by_text("Nothing waits for review")).to_be_visible()
-    assert by_name(lake)[NAME]["status"] == "ok"
+def test_pages_and_tables_are_graded(page, lake):
+    with dashboard(lake) as url:
+        page.goto(f"{url}?view=sample")
+        page.get_by_role("link", name="Grade pages").click()
+        page.get_by_role("button", name="Right", exact=True).click()
+        confirmed(page, "right")
+        page.locator("nav").get_by_text("Sample").click()
+        expect(page.get_by_text("21% to 100%")).to_be_visible()
+
+        page.locator("nav").get_by_text("Grade").click()
+        page.get_by_role("link", name="Grade tables").click()
+        page.get_by_role("button", name="Wrong").click()
+        confirmed(page, "Graded wrong")
+        expect(page.get_by_text("1 table graded")).to_be_visible()
+    assert rows(lake, "grades", '"right", reviewer') == [{"right": False, "reviewer": "Ann"}]
 
 
-def test_grading_the_sample_gives_an_estimate(site):
-    page, lake = site
-    open_view(page, "Sample")
-    page.get_by_role("button", name="Right", exact=True).click()
-    expect(page.get_by_test_id("stMetric").last).to_contain_text("21% to 100%")
-    assert {"verdict": "right"} in rows(lake, "reviews", "verdict")
+@pytest.mark.parametrize("place", ["folder", "s3"])
+def test_verdicts_and_corrections_are_taken_while_an_ingest_reads_the_same_documents(
+    place, page, site, tmp_path, monkeypatch, request
+):
+    lake = f"s3://{request.getfixturevalue('bucket')}/lake" if place == "s3" else tmp_path / "new"
+    arguments = (site / "in" / "[t<]*.pdf", lake, "--workers", "1", "--config", site / "pdflake.toml")
+    ingest(*arguments)
+    reading, reviewed = threading.Event(), threading.Event()
+
+    def wait_for_the_reviewer(batch):
+        reading.set()
+        reviewed.wait()
+        return batch
+
+    *stages, publish = ingest_run.Ingest.stages
+    monkeypatch.setattr(ingest_run.Ingest, "stages", [*stages, wait_for_the_reviewer, publish])
+    with dashboard(lake) as url, ThreadPoolExecutor(1) as threads:
+        run = threads.submit(ingest, *arguments, "--reprocess")
+        try:
+            assert reading.wait(PATIENCE_SECONDS)
+            open_document(page, url, lake, SUMS)
+            correct(page, "30", "80")
+            open_document(page, url, lake, "two.pdf")
+            page.keyboard.press("A")
+            confirmed(page, "You accepted the document")
+            expect(page.locator("#notices")).to_contain_text("2 saved actions")
+        finally:
+            reviewed.set()
+        assert run.result()["documents"]["ok"] == 2
+    assert "80" in Lake.open(str(lake)).read("cells")["text"].to_pylist()

@@ -58,9 +58,8 @@ def run(args: argparse.Namespace) -> int:
 @contextlib.contextmanager
 def _pictures(lake: "Lake", settings: "Settings") -> "Iterator[Callable[[list[dict[str, Any]]], PagePicture]]":
     """The lake keeps no pictures, so a worker draws them from each document's source."""
-    from pdflake.executors.pool import shared_pool
-    from pdflake.review.source_file import SourceFile
+    from pdflake.dashboard.source_file import SourceFile, SourceFiles
+    from pdflake.lake.part_cache import PartCache
 
-    downloads = (settings.work_dir or lake.work_dir) / "downloads"
-    with shared_pool(settings, owner=True) as pool:
-        yield lambda names: SourceFile(pool, names, downloads, settings).picture
+    with contextlib.closing(SourceFiles(PartCache(lake), settings)) as files:
+        yield lambda names: SourceFile(files, names[0]["doc_id"]).picture

@@ -1,0 +1,50 @@
+"""What a reviewer can send. Each is answered once it is saved, and is committed in the background."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from pdflake.corrections.drafting import Edit
+from pdflake.dashboard.lists import grading
+from pdflake.dashboard.session import Session
+from pdflake.lake.reviews import Row
+from pdflake.review.desk import Request
+
+
+@dataclass(frozen=True)
+class By:
+    doc_id: str
+    seen: str
+    action_id: Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+    reviewer: Annotated[str, Field(max_length=200)] = ""
+    note: Annotated[str, Field(max_length=10_000)] = ""
+
+    @property
+    def request(self) -> Request:
+        return Request(self.doc_id, self.reviewer, self.note, self.seen, self.action_id)
+
+
+def verdict(session: Session, by: By, verdict: str, page: int | None = None, flags: list[str] | None = None) -> Row:
+    session.desk.give_verdict(by.request, verdict, page, flags)
+    return _taken(session, by)
+
+
+def correct(session: Session, by: By, edit: Edit) -> Row:
+    session.desk.correct(by.request, edit, session.source(by.doc_id))
+    return _taken(session, by)
+
+
+def undo(session: Session, by: By, target: str = "") -> Row:
+    entry = session.desk.undo(by.request, target)
+    return _taken(session, by) | {"undone": entry}
+
+
+def grade(session: Session, by: By, table_id: str, right: bool) -> Row:
+    session.desk.grade(by.request, session.ask(grading).find(by.doc_id, table_id), right)
+    return _taken(session, by)
+
+
+def _taken(session: Session, by: By) -> Row:
+    session.acted()
+    return {"id": by.action_id}
