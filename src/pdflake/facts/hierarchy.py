@@ -11,6 +11,8 @@ from pdflake.text.dates import fold
 
 # In font sizes: labels that start closer together than this are at one level.
 SAME_LEVEL = 0.45
+# In font sizes: a title that starts this far right of the next row is centred, not indented.
+CENTRED = 4
 # Where more than this share of the labelled rows have no figures, the table is a form, and such rows are just blank.
 BLANK_SHARE = 0.3
 # No table nests deeper, and the limit keeps the work linear.
@@ -76,6 +78,8 @@ def set_sections(lines: list[Line]) -> None:
         line.sections = (*(section.label for section in sections), *line.groups, *_parents(line))
         if line.is_total and sections and _closes(line, sections[-1]):
             sections.pop()
+            if sections and _is_named_for(line, sections[-1]):
+                sections.pop()
 
 
 def _is_blank(line: Line) -> bool:
@@ -98,7 +102,7 @@ def _rank(line: Line) -> int:
 
 def _open(sections: list[Section], line: Line, following: Line) -> None:
     rank = _rank(line)
-    is_centred = rank > 1 and line.indent > following.indent + SAME_LEVEL
+    is_centred = rank > 1 and line.indent > following.indent + CENTRED
     new = Section(line.label.rstrip(":： "), -1.0 if is_centred else line.indent, rank)
     while sections and (not _holds(sections[-1], new) or len(sections) >= DEEPEST):
         sections.pop()
@@ -134,6 +138,12 @@ def _closes(total: Line, section: Section) -> bool:
     if section.is_indented:
         return is_named or (total.indent <= section.indent + SAME_LEVEL and len(own - title) <= 3)
     return is_named or says.is_bare_total or (section.rank < 2 and says.is_total) or 2 * len(title & own) > len(title)
+
+
+def _is_named_for(total: Line, section: Section) -> bool:
+    """As "Total equity" is for "Equity", even where a section within that one is still open."""
+    own, title = WORD.findall(total.label.lower()), WORD.findall(section.label.lower())
+    return wording(total.label).is_total and own[1:] == title
 
 
 def _parents(line: Line) -> tuple[str, ...]:

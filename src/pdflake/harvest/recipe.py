@@ -121,6 +121,7 @@ class Recipe(Section):
     section: Words = Wordings()
     start: Words = Wordings()
     end: Words = Wordings()
+    first_rows: Words = Wordings()
     within_pages: int = Details(default=6, ge=1)
     sub_tables: bool = False
     skip_rows: Words = Wordings()

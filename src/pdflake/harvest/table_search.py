@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 from pdflake.harvest.grid import Row, has_number, rows_of
 from pdflake.harvest.headers import Header, find_header, match_header
@@ -22,6 +23,8 @@ NOTES = 400
 SAME_EDGE = 3
 # What is closer than this under a table, in points, touches it.
 TOUCHING = 14
+# How many rows `first_rows` is sought in: a section's label and its first lines.
+FIRST_ROWS = 4
 
 
 @dataclass(slots=True)
@@ -64,6 +67,8 @@ def find_table(document: Document, recipe: Recipe, *, titled: bool) -> TableMatc
             continue
         tables, rows, after = _chain(placed, index)
         seen |= set(map(id, tables))
+        if not _opens_rightly(rows, recipe):
+            continue
         header, rows = find_header(rows if index else _from_anchor(rows, recipe), recipe)
         missing = header.missing(recipe)
         if not missing:
@@ -77,6 +82,13 @@ def find_table(document: Document, recipe: Recipe, *, titled: bool) -> TableMatc
         if not nearest.header or len(header.matched) > len(nearest.header.matched):
             nearest.header, nearest.tables = header, [table]
     return nearest
+
+
+def _opens_rightly(rows: list[Row], recipe: Recipe) -> bool:
+    if not recipe.first_rows:
+        return True
+    body = (row for row in rows if row.role == "body" and row.texts)
+    return any(recipe.first_rows.occurs_in(text) for row in islice(body, FIRST_ROWS) for text in row.texts)
 
 
 def _between_anchors(

@@ -40,6 +40,15 @@ def test_the_income_statement_gives_a_row_for_each_line_and_period():
     assert (rows[0]["row_path"], rows[0]["period"]) == ("Revenue", "Three Months Ended June 30, > 2024")
 
 
+def test_the_table_after_an_index_is_not_taken_for_the_income_statement():
+    balance = [["", "June 30, 2024"], ["Cash", "5.5"], ["Loans", "2.5"]]
+    report = Report().text("Consolidated Statements of Operations", PROSE).page().table(balance).page().filler(1)
+    outcome = harvested(
+        report.title("Consolidated Statements of Operations").table(ROWS), load_recipe("income-statement")
+    )
+    assert (outcome.page_start, outcome.rows[0][1]["line"]) == (4, "Products")
+
+
 def test_a_figure_that_cannot_be_read_is_a_miss():
     outcome = harvested(filing([*ROWS, ["Tax", "", "1,2O0", "5", ""]]), load_recipe("income-statement"))
     assert (outcome.kind, outcome.rows) == ("bad_value", [])
