@@ -1,0 +1,128 @@
+import hashlib
+import json
+import shutil
+import zipfile
+
+import duckdb
+import pyarrow.parquet as pq
+import pytest
+from support.format1 import unpack
+from support.lakes import by_name, cli, ingest, rows
+from support.pdfs import table_pdf, text_pdf
+
+from pdflake.lake.repair import repair
+from pdflake.lake.writing import writing
+from pdflake.warehouse.loading import load_warehouse
+
+SECRET = "Zanzibar"
+SUITE = {
+    "name": "quoting",
+    "meta": {"table": "cells"},
+    "expectations": [
+        {"type": "expect_column_values_to_not_match_regex", "severity": "warning",
+         "kwargs": {"column": "text", "regex": "^[ZG]"}},
+        {"type": "expect_column_most_common_value_to_be_in_set", "severity": "warning",
+         "kwargs": {"column": "text", "value_set": ["Cargo"]}},
+    ],
+}  # fmt: skip
+
+
+def holders(lake, *words):
+    """The files under the lake that hold any of these words, in their bytes or in their rows once unpacked."""
+    found = set()
+    for path in filter(lambda path: path.is_file(), lake.rglob("*")):
+        data = path.read_bytes()
+        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+            data += repr(pq.ParquetFile(path).read().to_pylist()).encode()
+        if any(word in data for word in (word if isinstance(word, bytes) else word.encode() for word in words)):
+            found.add(path.relative_to(lake).as_posix())
+    return found
+
+
+def harvest(lake, *flags):
+    return cli("harvest", "cargo.toml", "inbox", "--lake", lake, "--direct", "--workers", "1", "--json", *flags)
+
+
+def test_no_byte_under_the_lake_holds_its_text_and_no_run_brings_it_back(inbox, lake, tmp_path):
+    unpack(tmp_path, "cargo.toml")
+    (tmp_path / "suite.json").write_text(json.dumps(SUITE))
+    (tmp_path / "pdflake.toml").write_text('[checks]\nsuites = ["suite.json"]')
+    secret = table_pdf(
+        inbox / "private.pdf", [["Cargo", "Tonnes"], *[[SECRET, f"7.{n}"] for n in range(3)]]
+    ).read_bytes()
+    doc_id = hashlib.sha256(secret).hexdigest()
+    (inbox / "twin.pdf").write_bytes(secret)
+    table_pdf(inbox / "other.pdf", [["Cargo", "Tonnes"], ["Grain", "1.5"]])
+    ingest(inbox, lake, "--workers", "1"), harvest(lake)
+    assert cli("review", "accept", "private.pdf", "--lake", lake, "--note", f"About {SECRET}")[0] == 0
+    load_warehouse(str(lake), "duckdb:///a.db")
+    shutil.copy(max((lake / "cells").iterdir(), key=lambda part: part.stat().st_size), lake / "cells/stray.parquet")
+    repair(str(lake))
+    with writing(str(lake)):  # as during a run, so that this verdict waits
+        cli("review", "reject", "private.pdf", "--lake", lake, "--note", SECRET)
+    for left, data in {
+        f"ocr/{doc_id}/1.json": SECRET.encode(),
+        "batches-1/state": secret,
+        "downloads/1.pdf": secret,
+    }.items():
+        (path := lake / "_pdflake/work" / left).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    places = {path.removeprefix("_pdflake/").partition("/")[0] for path in holders(lake, SECRET, secret)}
+    assert places >= {
+        "cells",
+        "cargo",
+        "checks",
+        "results",
+        "reviews",
+        "data_docs",
+        "spares",
+        "pending",
+        "damaged",
+        "work",
+    }
+
+    status, _, err = cli("forget", "private.pdf", "--lake", lake)
+    assert (status, "twin.pdf" in err, "--yes" in err, len(by_name(lake))) == (2, True, True, 3)
+    assert cli("forget", "private.pdf", "--lake", lake, "--yes")[0] == 0
+    assert holders(lake, SECRET, secret, "private.pdf", "twin.pdf") == set()
+    assert any(path.startswith("data_docs/") for path in holders(lake, "found: Grain"))
+
+    (inbox / "twin.pdf").rename(inbox / "renamed.pdf")
+    assert (ingest(inbox, lake, "--workers", "1")["forgotten"], json.loads(harvest(lake)[1])["forgotten"]) == (2, 2)
+    assert holders(lake, SECRET, secret, "private.pdf", "renamed.pdf") == set()
+    assert (inbox / "private.pdf").read_bytes() == secret
+    load_warehouse(str(lake), "duckdb:///a.db")
+    with duckdb.connect("a.db", config={"autoinstall_known_extensions": False}) as db:
+        for (table,) in db.sql("SHOW TABLES").fetchall():
+            assert SECRET not in repr(db.sql(f'FROM "{table}"').to_arrow_table().to_pylist()), table
+        assert db.sql("SELECT cargo FROM cargo").fetchall() == [("Grain",)]
+
+
+def test_a_quarantined_document_and_attachments_go_from_a_lake_of_format_1(tmp_path):
+    lake = unpack(tmp_path, "lake")
+    assert cli("forget", "rejected.pdf", "notes.pdf", "empty.pdf", "--lake", lake, "--yes")[0] == 0
+    assert holders(lake, "Salt", "Wrong year", "First notes", "The annex", "draught") == set()
+    assert set(by_name(lake)) == {"north.pdf", "copy.pdf"}
+
+
+def test_a_member_of_an_archive_stays_out_and_a_shared_one_outlives_its_parent(inbox, lake, tmp_path):
+    shared = text_pdf(inbox / "terms.pdf", "Terms")
+    with zipfile.ZipFile(inbox / "pack.zip", "w") as pack:
+        pack.write(shared, "terms.pdf"), pack.write(text_pdf(tmp_path / "private.pdf", SECRET), "private.pdf")
+    ingest(inbox, lake, "--workers", "1")
+    assert cli("forget", "private.pdf", "--lake", lake, "--yes")[0] == 0
+    assert ingest(inbox, lake)["files"] == 2  # the archive is not unpacked again
+    ingest(inbox, lake, "--reprocess", "--workers", "1")
+    assert holders(lake, SECRET) == set()
+    assert cli("forget", "pack.zip", "--lake", lake, "--yes")[0] == 0
+    assert (rows(lake, "documents", "source"), len(rows(lake, "pages"))) == ([{"source": str(shared)}], 1)
+    assert cli("forget", inbox / "pack.zip", "private.pdf", "--undo", "--lake", lake)[0] == 0
+    ingest(inbox, lake, "--workers", "1")
+    assert holders(lake, SECRET)
+
+
+@pytest.mark.parametrize("name", ["none.pdf", "x" * 3000], ids=["short", "long"])
+def test_a_name_that_matches_nothing_erases_nothing(tmp_path, name):
+    lake = unpack(tmp_path, "lake")
+    status, _, err = cli("forget", "north.pdf", name, "--lake", lake, "--yes")
+    assert (status, "no document" in err, len(by_name(lake))) == (2, True, 6)
