@@ -53,14 +53,18 @@ class SqlTable:
         names = sql_names(schema.names, [PART, *SYSTEM_COLUMNS])
         return {name: self._sql_type(field) for name, field in zip(names, schema, strict=True)} | {PART: "TEXT"}
 
-    def reshape(self, earlier: Shape | None, shape: Shape) -> bool:
-        """Give the table, which has no rows now, these columns. Says whether it was made anew, with no index yet."""
-        if earlier and not self._db.scans_fast:  # in place, so that its grants and the views on it stay
+    def start_afresh(self, earlier: Shape | None, shape: Shape) -> bool:
+        """Leave the table with these columns and no rows. Says whether it was made anew, with no index yet."""
+        if earlier and (earlier == shape or not self._db.scans_fast):  # in place, so that its grants and views stay
+            self._db.execute(f"DELETE FROM {self.path}")
             changes = [f"DROP COLUMN {quote(column)}" for column in earlier if earlier[column] != shape.get(column)]
             changes += [f"ADD COLUMN {quote(c)} {kind}" for c, kind in shape.items() if earlier.get(c) != kind]
-            self._db.execute(f"ALTER TABLE {self.path} {', '.join(changes)}")
+            if changes:
+                self._db.execute(f"ALTER TABLE {self.path} {', '.join(changes)}")
             return False
-        if earlier:  # DuckDB alters no table that has an index, and its views do not mind a table being replaced
+        # DuckDB alters no table that has an index, and its views do not mind a table being replaced. Version 1.4 cannot
+        # commit a transaction that deletes from a table and then drops it.
+        if earlier:
             self.drop()
         lines = [f"{quote(column)} {kind}" for column, kind in shape.items()]
         lines += [f"PRIMARY KEY ({', '.join(map(quote, self._key))})"] if self._key else []
@@ -84,6 +88,9 @@ class SqlTable:
 
     def drop(self) -> None:
         self._db.execute(f"DROP TABLE IF EXISTS {self.path}")
+
+    def count(self) -> int:
+        return int(self._db.query(f"SELECT count(*) FROM {self.path}")[0][0])
 
     def delete(self, groups: Iterable[str] | None = None) -> int:
         """Those groups' rows, or all. Gives their number."""

@@ -165,8 +165,8 @@ class _Load:
         if held and earlier == shape:
             self._update(table, schema, shape, held)
             return shape
-        self._count(self._summary.deleted, table, target.delete() if earlier else 0)
-        created = earlier != shape and target.reshape(earlier, shape)
+        self._count(self._summary.deleted, table, target.count() if earlier else 0)
+        created = target.start_afresh(earlier, shape)
         self._db.execute(f"DELETE FROM {self._parts.path} WHERE name = {literal(table)}")
         groups = {}
         for part in sorted(entries):
