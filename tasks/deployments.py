@@ -75,7 +75,7 @@ def skipped_runs() -> list[Alert]:
         return []
     wanted = _runs_of(run.deployment_id, ["CANCELLED"], expected_start_time={"after_": run.expected_start_time})
     with get_client(sync_client=True) as client:
-        count = sum(not other.start_time for other in client.read_flow_runs(flow_run_filter=wanted))
+        count = sum(not other.run_count for other in client.read_flow_runs(flow_run_filter=wanted))
     return [Alert("pdflake.run.cancelled", f"{count} came due while {run.name} was still going")] if count else []
 
 

@@ -57,9 +57,9 @@ class Server:
 
 @pytest.fixture(scope="session")
 def prefect_server(tmp_path_factory):
-    from pdflake.executors.server import LocalServer
+    from pdflake.executors.server import LASTING, LocalServer
 
-    variables = {
+    variables = LASTING | {
         "PREFECT_HOME": str(tmp_path_factory.mktemp("prefect")),
         "PREFECT_SERVER_UI_ENABLED": "false",
         "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",

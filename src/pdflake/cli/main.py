@@ -22,9 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show a file's name must not break the run
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Most of a short run is imports, which make no garbage to collect and need no threads for linear algebra.
-    gc.set_threshold(GC_ALLOCATIONS)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _tune_process()
     try:
         with logs.to_terminal(verbose=args.verbose):
             return int(args.run(args))
@@ -34,6 +32,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     except KeyboardInterrupt:
         return _fail("interrupted; the same command resumes from here", INTERRUPTED)
+
+
+def _tune_process() -> None:
+    # Most of a short run is imports, which make no garbage to collect and need no threads for linear algebra.
+    gc.set_threshold(GC_ALLOCATIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # With one allocator, Arrow reuses what pandas and DuckDB have freed, and all of it can be given back.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -47,6 +47,13 @@ def add_running(parser: argparse.ArgumentParser, *, incremental: bool = True) ->
         group.add_argument("--dry-run", action="store_true", help="list what would be read and pruned; write nothing")
 
 
+def announce(args: argparse.Namespace) -> None:
+    """A first line, before the imports that take seconds."""
+    if not (args.json or args.dry_run):
+        count = len(args.sources)
+        print(f"Looking for new files in {count:,} source{'s' * (count != 1)}", flush=True)
+
+
 def overrides(args: argparse.Namespace) -> dict[str, Any]:
     """The flags that were given and that name a setting."""
     from pdflake.settings import Settings

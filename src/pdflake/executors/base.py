@@ -4,6 +4,8 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+import pyarrow as pa
+
 from pdflake.executors import logs
 from pdflake.executors.batch import Batch, State
 
@@ -29,9 +31,15 @@ def stage(work: Callable[[Batch, State], None]) -> Stage:
     def run(batch: Batch) -> Batch:
         with logs.about(stage=work.__name__), batch.editing() as state:
             work(batch, state)
+        release_memory()
         return batch
 
     return run
+
+
+def release_memory() -> None:
+    """Give back what a step freed. Steps run in several threads, and an allocator keeps a heap for each."""
+    pa.default_memory_pool().release_unused()
 
 
 def run_stages(stages: Sequence[Stage], batch: Batch) -> Batch:

@@ -1,12 +1,12 @@
-"""The `documents` table in memory, and the changes that keep the content tables in step with it."""
+"""The `documents` table, and the changes that keep the content tables in step with it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdflake.lake.records import Records
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
@@ -18,25 +18,25 @@ Record = dict[str, Any]
 OF_SOURCE = ("source", "file_name", "stamp", "parent_id", "source_run_id", "manifest")
 # The tables whose rows go when their document goes.
 OWNED = (*CONTENT, *map(quarantined, CONTENT), "checks")
+ROWS_AT_ONCE = 1000  # as Python objects
 
 
 class Catalog:
     """Each method gives a Change, and assumes that the caller commits it."""
 
     def __init__(self, lake: Lake) -> None:
-        self.records: dict[str, Record] = {row["source"]: row for row in lake.read("documents").to_pylist()}
-        self._sources: defaultdict[str | None, set[str]] = defaultdict(set)
-        for source, record in self.records.items():
-            self._sources[record["doc_id"]].add(source)
+        self.records = Records()
+        for rows in lake.read("documents").to_batches(ROWS_AT_ONCE):
+            self.records.add(rows.to_pylist())
 
     def has(self, source: str | None, doc_id: str | None) -> bool:
-        return source in self._sources.get(doc_id, ())
+        return source is not None and source in self.records and self.records[source]["doc_id"] == doc_id
 
     def holds(self, doc_id: str) -> bool:
-        return bool(self._sources.get(doc_id))
+        return self.records.first_name(doc_id) is not None
 
     def by_id(self, doc_id: str) -> Record:
-        return self.records[min(self._sources[doc_id])]
+        return self.records[self.records.first_name(doc_id) or ""]
 
     def put(self, records: Iterable[Record], tables: Mapping[str, pa.Table], copies: Iterable[Record] = ()) -> Change:
         """Replace these documents whole: `tables` holds all their rows, and `status` decides where those go.
@@ -45,8 +45,7 @@ class Catalog:
         """
         changed = {record["source"]: record for record in records}
         fresh = {record["doc_id"]: record for record in changed.values() if record["doc_id"]}
-        replaced = {doc_id for doc_id in fresh if self._sources.get(doc_id)}
-        others = [self.records[source] for doc_id in replaced for source in self._sources[doc_id]]
+        others = [self.records[source] for doc_id in fresh for source in self.records.names(doc_id)]
         copies = list(copies)
         renamed = {copy["source"] for copy in copies}
         for copy in [*(row for row in others if row["source"] not in changed.keys() | renamed), *copies]:
@@ -68,13 +67,9 @@ class Catalog:
 
     def _apply(self, changed: Mapping[str, Record | None], replaced: set[str]) -> Change:
         old = {source: self.records.pop(source)["doc_id"] for source in changed if source in self.records}
-        for source, doc_id in old.items():
-            self._sources[doc_id].discard(source)
         kept = [record for record in changed.values() if record]
-        for record in kept:
-            self.records[record["source"]] = record
-            self._sources[record["doc_id"]].add(record["source"])
-        stale = replaced | {doc_id for doc_id in old.values() if doc_id and not self._sources[doc_id]}
+        self.records.add(kept)
+        stale = replaced | {doc_id for doc_id in old.values() if doc_id and not self.holds(doc_id)}
         change = Change({"documents": from_records(SCHEMAS["documents"], kept)}, {"documents": ("source", set(old))})
         change.remove |= dict.fromkeys(OWNED, ("doc_id", stale)) if stale else {}
         return change

@@ -37,6 +37,9 @@ def generations(
     """`sources`, then what is attached to them, and so on. Ingest each list before asking for the next."""
     depth = run.settings.limits.attachment_depth if depth is None else depth
     yield sources
+    containers = run.catalog.records.containers()
+    if not (sources := [source for source in sources if source.key in containers]):
+        return
     family = _Family.of(run, is_due)
     folder = run.scratch / f"attachments-{depth}"
     for parents in _groups(run, [source for source in sources if not family.is_whole(source.key, depth)]):
@@ -49,9 +52,9 @@ def forget_orphans(run: Run) -> None:
     """Remove the attachments of files that have changed or been pruned."""
     records = run.catalog.records
     while orphans := [
-        source
-        for source, record in records.items()
-        if record["parent_id"] and records.get(_parent(source), {}).get("doc_id") != record["parent_id"]
+        child["source"]
+        for child in records.children()
+        if not run.catalog.has(_parent(child["source"]), child["parent_id"])
     ]:
         run.commit(run.catalog.forget(orphans))
 
@@ -65,9 +68,8 @@ class _Family:
     @classmethod
     def of(cls, run: Run, is_due: Callable[[Record], bool]) -> "_Family":
         children = defaultdict(list)
-        for source, record in run.catalog.records.items():
-            if record["parent_id"]:
-                children[_parent(source)].append(record)
+        for child in run.catalog.records.children():
+            children[_parent(child["source"])].append(child)
         return cls(run, children, is_due)
 
     def current(self, parent: Record) -> list[Record]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from pdflake.executors.batch import Batch, Item, State
+from pdflake.executors.batch import Attached, Batch, Item, State
 from pdflake.expectations.running import warm_up
 from pdflake.lake.catalog import Catalog
 from pdflake.lake.rows import from_records
@@ -22,6 +22,7 @@ from pdflake.runs.plan import Record, is_passing_failure
 from pdflake.runs.stages import clean, extract, ocr, triage, validate
 from pdflake.runs.summary import RunSummary
 from pdflake.sources.source import Source
+from pdflake.sources.urls import is_web
 
 Row = dict[str, Any]
 
@@ -33,26 +34,28 @@ class Ingest(IncrementalPipeline[RunSummary]):
 
     def load(self, lake: Lake) -> None:
         self.catalog = Catalog(lake)
-        for source in self.sources:  # a file keeps its manifest's columns when it is named in another way
-            if not source.extra and (manifest := (self.record(source.key) or {}).get("manifest")):
-                source.extra = json.loads(manifest)
 
     def keys(self) -> Collection[str]:
-        return [key for key, record in self.catalog.records.items() if not record["parent_id"]]
+        return self.catalog.records.top_level()
 
     def record(self, key: str) -> Record | None:
         return self.catalog.records.get(key)
 
     def records(self) -> Iterator[tuple[str, Record]]:
+        yield from super().records()
         named, records = {source.key for source in self.sources}, self.catalog.records
-        for key, record in records.items():
+        for child in records.children():
+            key = child["source"]
             while key in records and records[key]["parent_id"]:
                 key = key.rpartition(INSIDE)[0]
             if key in named:
-                yield key, record
+                yield key, child
 
     def is_current(self, source: Source) -> bool:
-        return super().is_current(source) and self.catalog.records[source.key]["manifest"] == source.manifest
+        manifest = (self.record(source.key) or {}).get("manifest")
+        if manifest and not (source.extra or isinstance(source, Attached)):
+            source.extra = json.loads(manifest)  # a file keeps its manifest's columns when it is named in another way
+        return manifest == source.manifest and super().is_current(source)
 
     def begin(self) -> RunSummary:
         self.run.catalog = self.catalog
@@ -83,7 +86,7 @@ class Ingest(IncrementalPipeline[RunSummary]):
 
     def end(self) -> str:
         records = self.catalog.records
-        superseded = self.listing.superseded({key: records[key]["doc_id"] for key in self.keys()})
+        superseded = self.listing.superseded({key: records[key]["doc_id"] for key in self.keys() if is_web(key)})
         if gone := [*self.doomed, *superseded, *self.overwritten]:
             self.run.commit(self.catalog.forget(gone))
         forget_orphans(self.run)
@@ -92,7 +95,7 @@ class Ingest(IncrementalPipeline[RunSummary]):
     def _marking_copies(self, items: Iterable[Item]) -> Iterator[Item]:
         """A copy is an item whose bytes the lake will hold by the time that it is published."""
         catalog = self.catalog
-        names = Counter(record["doc_id"] for record in catalog.records.values())
+        names = Counter(catalog.records.doc_ids())
         parsed: set[str] = set()
         for item in items:
             if item.doc_id and names[item.doc_id] > 0:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pdflake.executors import logs
-from pdflake.executors.base import Executor, Stage
+from pdflake.executors.base import Executor, Stage, release_memory
 from pdflake.executors.batch import Batch, Item, State
 from pdflake.settings import Settings
 from pdflake.sources.objects import discard
@@ -95,6 +95,7 @@ def publish(batch: Batch) -> Batch:
     for item in state.items:
         discard(item.source, state.work_dir / "downloads")
     shutil.rmtree(batch.folder)
+    release_memory()
     return batch
 
 

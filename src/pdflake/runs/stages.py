@@ -1,13 +1,14 @@
 """The stages of an ingest, each as the calls that it gives to workers. `in_worker` has the other half."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-import pdflake
 from pdflake.engine import pipeline
+from pdflake.engine.version import engine_version
 from pdflake.executors.base import stage
 from pdflake.executors.batch import Attached, Batch, Item, State
 from pdflake.executors.jobs import Job, run_jobs
@@ -18,6 +19,7 @@ from pdflake.lake.store import Lake
 from pdflake.ocr import cache
 from pdflake.pdf.file_types import extension
 from pdflake.runs import in_worker
+from pdflake.runs.grouping import by_pages, of_documents
 from pdflake.sources.source import Source
 
 # What each call may take, when no --timeout is given.
@@ -26,6 +28,8 @@ EXTRACT_SECONDS_A_PAGE = 5  # several times what the layout model takes
 REPAIR_SECONDS_A_PAGE = 20
 OCR_SECONDS_A_PAGE = 240  # the slower engine on a dense page, on a busy machine, with room to spare
 CLEAN_SECONDS_A_PAGE = 0.5
+# Judged at once: enough to make the suites' fixed cost small.
+JUDGED_PAGES = 600
 
 
 @stage
@@ -80,11 +84,10 @@ def clean(batch: Batch, state: State) -> None:
     ]
     for item in state.items:
         item.document = None
-    staged = {"documents": from_records(SCHEMAS["documents"], records)}
-    for name in (*CONTENT, "checks"):
-        parts = [tables[name] for _, tables in results.values() if name in tables]
-        staged[name] = pa.concat_tables([SCHEMAS[name].empty_table(), *parts]).combine_chunks()
-    batch.stage(staged)
+    batch.stage({"documents": from_records(SCHEMAS["documents"], records)})
+    for name in (*CONTENT, "checks"):  # one at a time, so that the batch is never in memory twice
+        parts = [tables.pop(name) for _, tables in results.values() if name in tables]
+        batch.stage({name: pa.concat_tables([SCHEMAS[name].empty_table(), *parts]).combine_chunks()})
 
 
 @stage
@@ -94,8 +97,10 @@ def validate(batch: Batch, state: State) -> None:
     if staged["pages"].num_rows or set(documents["status"].to_pylist()) - {"failed"}:
         from pdflake.expectations.gate import judge
 
-        faults, results = judge(staged, state.run_id, state.settings.checks)
-        checks = pa.concat_tables([staged["checks"], faults])
+        faults, outcomes = zip(
+            *(judge(part, state.run_id, state.settings.checks) for part in _parts(staged)), strict=True
+        )
+        checks, results = pa.concat_tables([staged["checks"], *faults]), pa.concat_tables(outcomes)
         reviews = read_reviews(Lake(state.settings.lake_url()), documents["doc_id"].drop_null().to_pylist())
         batch.stage({"documents": with_statuses(documents, checks, reviews), "checks": checks, "results": results})
 
@@ -106,6 +111,17 @@ def fail_changed(items: list[Item]) -> None:
         in_place = str(item.path) == item.source.uri and not isinstance(item.source, Attached)
         if in_place and Source.local(Path(item.source.uri)).stamp != item.source.stamp:
             item.error, item.needs = "the file changed while it was being read", "retry"
+
+
+def _parts(staged: dict[str, pa.Table]) -> Iterator[dict[str, pa.Table]]:
+    """A batch of long documents, a few at a time: the suites' measures take several times the memory of the rows."""
+    documents = staged["documents"].select(["doc_id", "page_count"]).to_pylist()
+    page_counts = {row["doc_id"]: row["page_count"] for row in documents if row["page_count"] is not None}
+    groups = list(by_pages(page_counts, JUDGED_PAGES))
+    if len(groups) < 2:
+        yield staged
+    else:
+        yield from ({name: of_documents(table, doc_ids) for name, table in staged.items()} for doc_ids in groups)
 
 
 def _repair_fonts(batch: Batch, state: State) -> None:
@@ -122,7 +138,7 @@ def _repair_fonts(batch: Batch, state: State) -> None:
 
 def _ocr_job(batch: Batch, state: State, item: Item, number: int) -> Job:
     assert item.document and item.doc_id
-    folder = cache.folder_for(state.work_dir, item.doc_id) / pdflake.__version__
+    folder = cache.folder_for(state.work_dir, item.doc_id) / engine_version()
     args = item.path, batch.scratch(item), number, item.document.fonts, state.settings, folder
     return Job(item, in_worker.ocr, args, OCR_SECONDS_A_PAGE)
 

@@ -30,6 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if not args.trying:
+        options.announce(args)
     from pdflake.cli.harvest_output import show_harvest
     from pdflake.cli.running import run_command
     from pdflake.cli.summary import show_preview

@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    options.announce(args)
     from pdflake.cli.running import run_command
     from pdflake.cli.summary import show_preview, show_summary
     from pdflake.cli.terminal import show_json
