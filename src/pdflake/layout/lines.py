@@ -81,8 +81,12 @@ class Line:
 
 def make_line(words: list[Word], *, tabbed: bool = False) -> Line:
     """`words` are in order from left to right."""
+    if len(words) == 1:  # as most lines of Chinese are
+        (word,) = words
+        only = Style(word.font, round(word.size, 1), word.bold, word.italic, word.color)
+        return Line(words, word.box, word.text, only, True, tabbed)
     styles: dict[tuple[str, float, bool, bool, int], int] = {}
-    for word in words[1:] if len(words) > 1 and MARKER.fullmatch(words[0].text) else words:
+    for word in words[1:] if MARKER.fullmatch(words[0].text) else words:
         key = word.font, word.size, word.bold, word.italic, word.color
         styles[key] = styles.get(key, 0) + len(word.text)
     key = max(styles, key=styles.__getitem__)

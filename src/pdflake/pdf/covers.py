@@ -29,8 +29,9 @@ CONTRAST = 12
 def read_covers(page: Any, blocks: list[dict[str, Any]], drawing: Drawing) -> None:
     """Add to `drawing` the opaque shapes that are painted over a block of text, or have the colour of some text."""
     if drawing.fills or drawing.curves:
-        shapes = [block for block in blocks if block.get("alpha") == OPAQUE and _may_hide(block)]
-        texts = np.array([(*block["bbox"], block["number"]) for block in blocks if "lines" in block]).reshape(-1, 5)
+        thick = [b for b in blocks if (box := b["bbox"])[3] - box[1] > RULE_THICKNESS < box[2] - box[0]]
+        shapes = [block for block in thick if block.get("alpha") == OPAQUE and _may_hide(block)]
+        texts = np.array([(*block["bbox"], block["number"]) for block in thick if "lines" in block]).reshape(-1, 5)
         inks = {run.color for run in drawing.runs} - {WHITE}
         for start in range(0, len(shapes), AT_ONCE):
             some = shapes[start : start + AT_ONCE]
@@ -45,9 +46,7 @@ def read_covers(page: Any, blocks: list[dict[str, Any]], drawing: Drawing) -> No
 
 def _may_hide(shape: dict[str, Any]) -> bool:
     """Of shapes with round corners, only white and black ones are used to hide things."""
-    x0, y0, x1, y1 = shape["bbox"]
-    is_solid = y1 - y0 > RULE_THICKNESS < x1 - x0 and not shape["stroked"]
-    return bool(is_solid and (shape["isrect"] or shape["color"] in (WHITE, BLACK)))
+    return not shape["stroked"] and bool(shape["isrect"] or shape["color"] in (WHITE, BLACK))
 
 
 def _are_over(shapes: list[dict[str, Any]], texts: NDArray[np.float64]) -> list[bool]:
