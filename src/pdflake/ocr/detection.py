@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pdflake.model import Box, Fill, Rule
 from pdflake.ocr import rapid
@@ -17,6 +19,10 @@ LETTER_PIXELS = 10.5
 MIN_PIXELS = 900_000
 # Its memory grows with the picture, so it sees tiles of at most this many pixels a side, which overlap.
 TILE, TILE_OVERLAP = 1024, 48
+# A row has something new in it if this many of its pixels differ from those above by this many grey levels.
+EDGE_PIXELS, EDGE_CONTRAST = 2, 24
+# Pixels of paper that are kept around such rows and columns: enough that lines, and cells in a row, stay apart.
+KEPT_ROWS, KEPT_COLUMNS = 7, 20
 CORE_ODDS, LINE_ODDS = 0.3, 0.5  # the chance of text that makes a pixel part of a line's core, and a core a line
 UNCLIP = 1.45  # a core is its line shrunk by area over perimeter times about this, as the detector was trained
 END_ROOM = 1.5  # times as much room at the ends, where a closing quote or a footnote mark is often left out
@@ -71,13 +77,7 @@ def find_strips(pixels: Pixels) -> list[Strip]:
     """Every line that the detector sees. One that runs up or down has the angle 90, whichever it does."""
     factor = LETTER_PIXELS / (letter_height(pixels) or math.inf)
     factor = min(max(factor, min(math.sqrt(MIN_PIXELS / pixels.size), 0.4)), 1.0)
-    small = shrink(pixels, factor)
-    odds = np.zeros(small.shape, np.float32)
-    for top, bottom, first_row in _tiles(small.shape[0]):
-        for left, right, first_col in _tiles(small.shape[1]):
-            tile = small[top:bottom, left:right]
-            if np.ptp(tile) > 0:
-                odds[first_row:bottom, first_col:right] = rapid.text_map(tile)[first_row - top :, first_col - left :]
+    odds = _text_map(shrink(pixels, factor))
     _, labels, found, _ = cv2.connectedComponentsWithStats((odds > CORE_ODDS).astype(np.uint8), connectivity=4)
     strips = []
     for label, (left, top, width, height, _) in enumerate(found.tolist()):
@@ -85,6 +85,29 @@ def find_strips(pixels: Pixels) -> list[Strip]:
         if label and min(width, height) >= 2 and odds[part][core := labels[part] == label].mean() > LINE_ODDS:
             strips.append(_strip(core.astype(np.uint8), left, top, factor))
     return strips
+
+
+def _text_map(small: Pixels) -> NDArray[Any]:
+    """The detector's odds for each pixel. It costs by the pixel, so it is not shown margins and empty stretches."""
+    rows, cols = _busy(small, KEPT_ROWS), _busy(small.T, KEPT_COLUMNS)
+    packed = small[rows][:, cols]
+    odds = np.zeros(packed.shape, np.float32)
+    if not packed.size:
+        return np.zeros(small.shape, np.float32)
+    for top, bottom, first_row in _tiles(packed.shape[0]):
+        for left, right, first_col in _tiles(packed.shape[1]):
+            tile = packed[top:bottom, left:right]
+            if np.ptp(tile) > 0:
+                odds[first_row:bottom, first_col:right] = rapid.text_map(tile)[first_row - top :, first_col - left :]
+    # What was left out is like the last row or column before it, so it gets the same odds.
+    return odds[(rows.cumsum() - 1).clip(0)][:, (cols.cumsum() - 1).clip(0)]
+
+
+def _busy(pixels: Pixels, reach: int) -> NDArray[Any]:
+    """Whether each row is within `reach` of one that differs from the row above it."""
+    steps = abs(np.diff(pixels.astype(np.int16), axis=0, prepend=pixels[:1]))
+    changes = ((steps > EDGE_CONTRAST).sum(1) >= EDGE_PIXELS).astype(np.uint8)
+    return np.asarray(cv2.dilate(changes[:, None], np.ones((2 * reach + 1, 1), np.uint8))[:, 0] > 0)
 
 
 def _tiles(side: int) -> list[tuple[int, int, int]]:

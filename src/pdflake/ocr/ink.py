@@ -27,6 +27,7 @@ LETTER_GAP, LINE_LETTERS = 1.2, 4
 SOLID = 13  # pixels at 100 dpi; thicker than a line of body text
 BAND = 0.85  # a shape across this share of the picture is a table's shaded row or column
 MOSTLY_SHADED = 0.5  # a picture with more shade than this is no table, however the shade lies
+WORTH_PACKING = 1_000_000  # pixels
 SPREAD_GRID = 4  # parts a side
 
 
@@ -48,7 +49,15 @@ def deepened(pixels: Pixels) -> Pixels:
 
 def blots(mask: Pixels) -> NDArray[Any]:
     """The left, top, width, height and area of each connected part of `mask`."""
-    return cv2.connectedComponentsWithStats(mask, connectivity=8)[2][1:]
+    if mask.size < WORTH_PACKING or not (inked := mask.max(1) > 0).any():
+        return cv2.connectedComponentsWithStats(mask, connectivity=8)[2][1:]
+    # Most of a page is empty, and one empty row parts two blots as well as many do.
+    rows = np.flatnonzero(inked | np.roll(inked, 1))
+    left, _, width, _ = cv2.boundingRect(mask.max(0)[None])
+    found = cv2.connectedComponentsWithStats(mask[rows, left : left + width], connectivity=8)[2][1:]
+    found[:, 0] += left
+    found[:, 1] = rows[found[:, 1]]
+    return found
 
 
 def shrink(pixels: Pixels, factor: float) -> Pixels:

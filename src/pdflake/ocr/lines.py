@@ -1,5 +1,6 @@
 """One line of a scan: its cleaned picture, and what an engine read in it."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,15 +56,15 @@ class Line:
 def cut_line(pixels: Pixels, strip: Strip) -> Line | None:
     """The strip's own ink, without the tips of the lines above and below. None if it has no ink."""
     crop = strip.cut_out(pixels)
-    darkest, paper, lightest = np.percentile(crop, (1, 50, 99))
+    darkest, paper, lightest = _percentiles(crop, 1, 50, 99)
     rim = np.median(np.concatenate((crop[0], crop[-1], crop[:, 0], crop[:, -1], crop[::3, ::3].ravel())))
     if lightest - rim > rim - darkest:
         crop, darkest, paper = 255 - crop, 255 - lightest, 255 - paper
-    paper = max(paper, np.percentile(crop, 65))
+    paper = max(paper, *_percentiles(crop, 65))
     if paper - darkest < MIN_CONTRAST:
         return None
-    darkest = np.percentile(crop[crop < (darkest + paper) / 2], 15)  # the same, however much of the strip is ink
-    crop = np.clip((crop - darkest) * (255 / (paper - darkest)), 0, 255).astype(np.uint8)
+    (darkest,) = _percentiles(crop, 15, below=(darkest + paper) / 2)  # the same, however much of the strip is ink
+    crop = cv2.LUT(crop, np.clip((np.arange(256) - darkest) * (255 / (paper - darkest)), 0, 255).astype(np.uint8))
     ink = (crop < 150).astype(np.uint8)
     _, labels, found, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
     height, width = crop.shape
@@ -87,6 +88,12 @@ def cut_line(pixels: Pixels, strip: Strip) -> Line | None:
     own[:, :2] -= (x0 - margin, y0 - margin)
     picture = np.ascontiguousarray(padded[y0 : y1 + 2 * margin, x0 : x1 + 2 * margin])
     return Line(strip, picture, int(x0 - margin), int(y0 - margin), own[np.argsort(own[:, 0])], stroke)
+
+
+def _percentiles(crop: Pixels, *percents: float, below: float = 256) -> list[float]:
+    """Of the pixels darker than `below`. Counting grey levels is much quicker than sorting them."""
+    counts = cv2.calcHist([crop], [0], None, [256], [0, 256]).ravel()[: math.ceil(below)].cumsum()
+    return [float(np.searchsorted(counts, (counts[-1] - 1) * percent / 100, "right")) for percent in percents]
 
 
 def _foreign(found: NDArray[Any], height: int, width: int) -> NDArray[Any]:

@@ -8,12 +8,13 @@ from pdflake.model import Box, Drawing, Word
 from pdflake.ocr import detection, ink
 from pdflake.ocr.cyrillic import mend_list_marks
 from pdflake.ocr.detection import Strip
+from pdflake.ocr.engines import RAPIDOCR
 from pdflake.ocr.layer import LAYER, with_layer
 from pdflake.ocr.leaders import leader_words, rub_out_leaders
 from pdflake.ocr.lines import Line, cut_line
-from pdflake.ocr.recognition import RAPIDOCR, Reader, is_foreign, read_lines
+from pdflake.ocr.recognition import Reader, is_foreign, read_lines
 from pdflake.ocr.rules import find_graphics
-from pdflake.ocr.script import choose
+from pdflake.ocr.script import choose, sample_lines
 from pdflake.ocr.tokens import Token
 from pdflake.ocr.view import View
 from pdflake.ocr.words import page_words
@@ -51,44 +52,55 @@ def read_picture(
     if detection.lies_sideways(strips):
         frame, pixels = replace(frame, angle=90), np.ascontiguousarray(np.rot90(pixels, -1))
         strips = detection.find_strips(pixels)
-    if not (lines := _cut(pixels, strips)):
+    if not (sample := sample_lines(pixels, strips)):
         return Reading()
-    choice = choose(lines, pixels, settings)
+    choice = choose(sample, pixels, settings)
     if choice.lacking:
-        return Reading(unread=_room(lines), lacking=choice.lacking)
+        return Reading(unread=_room(_cut(pixels, strips)), lacking=choice.lacking)
     if choice.upside_down:
         frame, pixels = replace(frame, angle=frame.angle + 180), np.ascontiguousarray(pixels[::-1, ::-1])
-        strips = detection.find_strips(pixels)
+        strips = detection.find_strips(pixels) or [line.strip for line in sample]
     view = View(region, scale, skew, border, frame)
+    reading = _read_upright(pixels, strips, [replace(w, box=view.to_picture(w.box)) for w in layer], choice.reader)
+    return replace(reading, drawing=view.to_page(reading.drawing), skew=skew)
 
-    height = detection.usual_height(strips or [line.strip for line in lines])
+
+def _read_upright(pixels: Pixels, strips: list[Strip], hidden: list[Word], reader: Reader) -> Reading:
+    """The reading, with its drawing in pixels."""
+    height = detection.usual_height(strips)
     drawing, pixels = find_graphics(pixels, strips, height)
     inked = ink.local_ink(pixels, round(height / 3))
     leaders = rub_out_leaders(pixels, inked, height)
-    strips = detection.split_at_rules(detection.part_overlaps(detection.reach_ink(strips, inked), inked), drawing.rules)
-    marks = detection.lone_marks(inked, strips, height, drawing.images)
-    lines = _cut(pixels, [detection.keep_to_shade(strip, drawing.fills) for strip in strips + marks])
-    signs = [replace(line, tokens=[sign]) for line in lines if (sign := _sign(line, height))]
-    lines = [line for line in lines if not (line.is_dash or line.strip.guess == "dash" or _sign(line, height))]
-    hidden = [replace(word, box=view.to_picture(word.box)) for word in layer]
-    if hidden and lines:
-        lines, kept = with_layer(lines, hidden, choice.reader)
-    else:
-        lines, kept = read_lines(lines, choice.reader), False
-    lines = _right_way_up(lines, pixels, choice.reader)
+    lines, signs = _lines_and_signs(pixels, inked, strips, drawing, height)
+    lines, kept = with_layer(lines, hidden, reader) if hidden and lines else (read_lines(lines, reader), False)
+    lines = _right_way_up(lines, pixels, reader)
 
-    reading = Reading(engine=LAYER if kept else choice.reader.engine, skew=skew)
-    mimics = [line for line in lines if is_foreign(line) and line.aspect > LONG]
-    if mimics and "rus" not in choice.reader.lang:
-        reading.lacking = "rus"
-        for line in mimics:
-            line.tokens = []
-    reading.unread = _room([line for line in lines if not _is_text(line) and line.aspect > LONG and line.strip.level])
+    lacking = None if reader.knows_cyrillic or not _drop_mimics(lines) else "rus"
+    unread = _room([line for line in lines if not _is_text(line) and line.aspect > LONG and line.strip.level])
     mend_list_marks(lines)
     drawing.words = page_words([*filter(_is_text, lines), *signs])
     drawing.words += leader_words(leaders, drawing.words)
-    reading.drawing = view.to_page(drawing)
-    return reading
+    return Reading(drawing, LAYER if kept else reader.engine.rpartition(":")[2], unread=unread, lacking=lacking)
+
+
+def _lines_and_signs(
+    pixels: Pixels, inked: Pixels, strips: list[Strip], graphics: Drawing, height: float
+) -> tuple[list[Line], list[Line]]:
+    """The lines that are to be read, and the dashes and bullets, which are known by their shape."""
+    strips = detection.part_overlaps(detection.reach_ink(strips, inked), inked)
+    strips = detection.split_at_rules(strips, graphics.rules)
+    strips += detection.lone_marks(inked, strips, height, graphics.images)
+    lines = _cut(pixels, [detection.keep_to_shade(strip, graphics.fills) for strip in strips])
+    signs = [replace(line, tokens=[sign]) for line in lines if (sign := _sign(line, height))]
+    return [line for line in lines if not (line.is_dash or line.strip.guess == "dash" or _sign(line, height))], signs
+
+
+def _drop_mimics(lines: list[Line]) -> bool:
+    """Empty the lines in which RapidOCR spelled Cyrillic with look-alikes, and say whether there were any."""
+    mimics = [line for line in lines if is_foreign(line) and line.aspect > LONG]
+    for line in mimics:
+        line.tokens = []
+    return bool(mimics)
 
 
 def _cut(pixels: Pixels, strips: list[Strip]) -> list[Line]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import importlib.util
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,17 +19,36 @@ if TYPE_CHECKING:
 
     from pdflake.pdf.render import Pixels
 
+# By their whole names, since RapidOCR's own front end downloads other models into the same folder.
+MODELS = {"det": "PP-OCRv6_det_small.onnx", "rec": "PP-OCRv6_rec_small.onnx"}
 LINE_HEIGHT = 48  # pixels, as the recogniser was trained
 STEP = 8  # pixels of such a line for each of its outputs
 # Shorter lines are padded to this many pixels, since the recogniser never saw one without room after it.
 MIN_WIDTH = 96
 # The recogniser's memory grows with the square of the width, so a longer line is squeezed to this many pixels.
 MAX_WIDTH = 4800
+# The recogniser needs this many steps for each letter-sized blot of ink, or it drops doubled and narrow letters.
+STEPS_A_BLOT = 2.1
+MAX_STRETCH = 1.6
 DETECTOR_GRID = 32  # the detector's input is a multiple of this, in pixels
 
 
 def available() -> bool:
     return bool(_model_path("det") and _model_path("rec") and importlib.util.find_spec("onnxruntime"))
+
+
+def read_lines(lines: Sequence[Pixels], lang: str) -> list[list[Token]]:
+    """It needs no language. A batch costs as much as its lines do alone, and more for the padding."""
+    return list(map(_read_line, lines))
+
+
+def _read_line(line: Pixels) -> list[Token]:
+    """The characters of a line, which is stretched as much as its letters need."""
+    from pdflake.ocr.ink import blots
+
+    steps = line.shape[1] / len(line) * LINE_HEIGHT / STEP
+    letters = int((blots((line < 150).view("uint8"))[:, 3] > len(line) / 4).sum())
+    return read_chars(line, round(min(max(STEPS_A_BLOT * letters / steps, 1.0), MAX_STRETCH), 1))
 
 
 def read_chars(line: Pixels, stretch: float = 1.0) -> list[Token]:
@@ -68,11 +88,8 @@ def text_map(pixels: Pixels) -> NDArray[Any]:
 @functools.cache
 def _model_path(task: str) -> Path | None:
     spec = importlib.util.find_spec("rapidocr")
-    return (
-        max((Path(spec.origin).parent / "models").glob(f"*_{task}*.onnx"), default=None)
-        if spec and spec.origin
-        else None
-    )
+    path = Path(spec.origin).parent / "models" / MODELS[task] if spec and spec.origin else None
+    return path if path and path.is_file() else None
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +27,8 @@ UNREAD_SHARE = 0.1  # of a page's characters; if more were seen and not read, th
 LEGIBLE = 0.7  # the mean word confidence below which a reading is more likely junk than text
 DUST = 0.002  # a scan with less ink than this share, and no word, is a blank sheet
 
+log = logging.getLogger(__name__)
+
 
 def read_by_ocr(
     pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Settings, folder: Path | None = None
@@ -34,37 +37,53 @@ def read_by_ocr(
 
     Readings are kept in `folder`, which is this document's alone, and are taken from there if they can be.
     """
-    drawing = page.drawing
     regions = _regions(pdf, page, broken_fonts, settings)
-    broken = [run for run in drawing.runs if run.font in broken_fonts and run.opacity > 0]
-    hidden = [replace(run, opacity=1.0) for run in drawing.runs if run.font not in broken_fonts and run.opacity == 0]
-    drawing.runs = [run for run in drawing.runs if run.font not in broken_fonts and run.opacity > 0]
-    if cover(paper(page), drawing.images) < SCAN_COVER and drawing.runs:
-        hidden = [run for run in hidden if not broken and any(region.holds(run.box) for region in regions)]
+    broken, hidden = _take_unusable(page, regions, broken_fonts)
     if settings.ocr == "off":
         return _go_without(page, hidden, "ocr", "OCR, which is off")
     if not rapid.available():
         return _go_without(page, hidden, "ocr", f"RapidOCR; install it with: {RAPIDOCR_HINT}")
 
     force = settings.ocr == "force"
-    left_out = [] if force else [run.box for run in drawing.runs] if broken else [paper(page)]
+    left_out = [] if force else [run.box for run in page.drawing.runs] if broken else [paper(page)]
     layer = [] if force else build_words(hidden)
-    readings = [_read(pdf, page, region, left_out, layer, settings, folder) for region in regions]
-    words = [word for reading in readings for word in reading.drawing.words]
-    lacking = next((reading.lacking for reading in readings if reading.lacking), None)
+    readings = {region: _read(pdf, page, region, left_out, layer, settings, folder) for region in regions}
+    return _use(page, readings, broken, hidden, settings)
+
+
+def _take_unusable(page: Page, regions: list[Box], broken_fonts: Collection[str]) -> tuple[list[Run], list[Run]]:
+    """Leave the drawing only its sound, visible runs. Gives the broken ones, and the hidden ones that are a layer."""
+    drawing = page.drawing
+    sound = [run for run in drawing.runs if run.font not in broken_fonts]
+    broken = [run for run in drawing.runs if run.font in broken_fonts and run.opacity > 0]
+    hidden = [replace(run, opacity=1.0) for run in sound if run.opacity == 0]
+    drawing.runs = [run for run in sound if run.opacity > 0]
+    if cover(paper(page), drawing.images) < SCAN_COVER and drawing.runs:
+        hidden = [run for run in hidden if not broken and any(region.holds(run.box) for region in regions)]
+    return broken, hidden
+
+
+def _use(page: Page, readings: dict[Box, Reading], broken: list[Run], hidden: list[Run], settings: Settings) -> None:
+    """Give the page its regions' readings, unless its hidden text is the better guess."""
+    words = [word for reading in readings.values() for word in reading.drawing.words]
+    lacking = next(filter(None, (reading.lacking for reading in readings.values())), None)
     if lacking and (hidden or not words):
         return _go_without(page, hidden, f"ocr:{lacking}", _language_wanted(lacking, settings))
-    unread = sum(reading.unread for reading in readings)
+    unread = sum(reading.unread for reading in readings.values())
     if hidden and _confidence(words, 0, unread) < LEGIBLE:
         return _keep_untested(page, hidden, "it could not be tested, since OCR cannot read the page")
-    if force and words:
-        drawing.runs = []
-    for region, reading in zip(regions, readings, strict=True):
+    if settings.ocr == "force" and words:
+        page.drawing.runs = []
+    for region, reading in readings.items():
         _take(page, region, reading)
-    if readings and (words or not drawing.runs):
-        page.method = "ocr:" + max(readings, key=lambda reading: len(reading.drawing.words)).engine
-    lost = sum(char.isalnum() or not char.isprintable() or char == "\ufffd" for run in broken for char in run.text)
-    return _judge(page, max(unread, lost // 2 - _length(words)), lacking, settings)
+    if readings and (words or not page.drawing.runs):
+        page.method = "ocr:" + max(readings.values(), key=lambda reading: len(reading.drawing.words)).engine
+    log.info("page %d: %d words read in %d regions, by %s", page.number, len(words), len(readings), page.method)
+    return _judge(page, max(unread, _letters(broken) // 2 - _length(words)), lacking, settings)
+
+
+def _letters(broken: list[Run]) -> int:
+    return sum(char.isalnum() or not char.isprintable() or char == "\ufffd" for run in broken for char in run.text)
 
 
 def _regions(pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Settings) -> list[Box]:
@@ -89,6 +108,7 @@ def _read(
         options = settings.ocr_engine, settings.lang, settings.dpi, settings.limits.pixels
         inputs = options, sorted(tesseract.languages()), region, left_out, len(layer)
         if fields := cache.fetch(path := cache.entry(folder, page.number, inputs)):
+            log.debug("page %d: OCR taken from an earlier run", page.number)
             return Reading(**fields)
     pixels, scale = render_without_text(pdf, page.number, settings.dpi, settings.limits.pixels, region, left_out)
     scanned = cover(region, page.drawing.images) >= SCAN_COVER and not any(b.area < region.area for b in left_out)
@@ -211,4 +231,5 @@ def _keep_untested(page: Page, hidden: list[Run], why: str) -> None:
 
 
 def _note(page: Page, check: str, severity: Severity, message: str) -> None:
+    log.info("page %d: %s", page.number, message)
     page.findings.append(Finding(check, severity, message, page.number))

@@ -6,16 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from pdflake.ocr import rapid, tesseract
+from pdflake.ocr import rapid
 from pdflake.ocr.cyrillic import CYRILLIC, LATIN, lone_letter, one_alphabet
+from pdflake.ocr.engines import RAPIDOCR, TESSERACT, engine_named
 from pdflake.ocr.lines import Line
 from pdflake.ocr.tokens import Token
 from pdflake.pdf.render import Pixels
 
-RAPIDOCR, TESSERACT = "rapidocr", "tesseract"
-# The recogniser needs this many steps for each blot of ink, or it drops doubled and narrow letters.
-STEPS_A_BLOT = 2.1
-MAX_STRETCH = 1.6
 WIDEST_GAP = 0.7  # line heights
 # Lines below these confidences get a second opinion. RapidOCR is sure of nearly all that it reads rightly.
 RAPIDOCR_DOUBT, TESSERACT_DOUBT = 0.95, 0.85
@@ -36,14 +33,16 @@ class Reader:
     lang: str
     alone: bool = False  # the other engine is not asked
 
+    @property
+    def knows_cyrillic(self) -> bool:
+        return "rus" in self.lang or "cyrillic" in self.lang
+
 
 def read_with(engine: str, lines: list[Line], lang: str = "") -> list[Line]:
     closed = [_closed_up(line) for line in lines]
+    found = engine_named(engine)([pixels for pixels, _ in closed], lang)
     if engine == TESSERACT:
-        padded = [np.pad(pixels, ((len(pixels) // 6,) * 2, (0, 0)), constant_values=255) for pixels, _ in closed]
-        found = list(map(one_alphabet, tesseract.read_words(padded, lang)))
-    else:
-        found = [_read_chars(pixels, line) for line, (pixels, _) in zip(lines, closed, strict=True)]
+        found = list(map(one_alphabet, found))
     readings = [
         [token._replace(x0=_column(columns, token.x0), x1=_column(columns, token.x1)) for token in tokens]
         for tokens, (_, columns) in zip(found, closed, strict=True)
@@ -55,12 +54,7 @@ def read_with(engine: str, lines: list[Line], lang: str = "") -> list[Line]:
 
 
 def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
-    lines = read_with(reader.engine, lines, reader.lang)
-    if reader.engine == TESSERACT and reader.lang == "rus+eng":
-        # Given both, Tesseract spells some Russian words in Latin look-alikes, above all in capitals.
-        unsure = [i for i, line in enumerate(lines) if any(map(_is_unsure_latin, line.tokens))]
-        for index, russian in zip(unsure, read_with(TESSERACT, [lines[i] for i in unsure], "rus"), strict=True):
-            lines[index] = max(lines[index], russian, key=lambda line: line.confidence)
+    lines = _first_reading(lines, reader)
     if reader.alone or not reader.lang:
         return lines
     if reader.engine == TESSERACT:
@@ -70,9 +64,23 @@ def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
     other = TESSERACT if reader.engine == RAPIDOCR else RAPIDOCR
     for index, second in zip(doubted, read_with(other, [lines[i] for i in doubted], reader.lang), strict=True):
         lines[index] = _better(lines[index], second)
-        if reader.engine == TESSERACT and "rus" in reader.lang:
+        if reader.engine == TESSERACT and reader.knows_cyrillic:
             lines[index].tokens = lone_letter(lines[index].tokens)
     return lines
+
+
+def _first_reading(lines: list[Line], reader: Reader) -> list[Line]:
+    lines = read_with(reader.engine, lines, reader.lang)
+    if (reader.engine, reader.lang) == (TESSERACT, "rus+eng"):
+        # Given both, Tesseract spells some Russian words in Latin look-alikes, above all in capitals.
+        unsure = [i for i, line in enumerate(lines) if any(map(_is_unsure_latin, line.tokens))]
+        for index, russian in zip(unsure, read_with(TESSERACT, [lines[i] for i in unsure], "rus"), strict=True):
+            lines[index] = max(lines[index], russian, key=lambda line: line.confidence)
+    return lines
+
+
+def _is_unsure_latin(word: Token) -> bool:
+    return bool(LATIN.search(word.text)) and (word.confidence < TESSERACT_DOUBT or len(word.text) == 1)
 
 
 def is_foreign(line: Line) -> bool:
@@ -109,16 +117,6 @@ def _column(columns: list[int], x: float) -> float:
     return columns[min(round(x), len(columns) - 1)]
 
 
-def _read_chars(pixels: Pixels, line: Line) -> list[Token]:
-    steps = pixels.shape[1] / len(pixels) * rapid.LINE_HEIGHT / rapid.STEP
-    tall = int((line.blots[:, 3] > len(pixels) / 4).sum())
-    return rapid.read_chars(pixels, round(min(max(STEPS_A_BLOT * tall / steps, 1.0), MAX_STRETCH), 1))
-
-
-def _is_unsure_latin(word: Token) -> bool:
-    return bool(LATIN.search(word.text)) and (word.confidence < TESSERACT_DOUBT or len(word.text) == 1)
-
-
 def _is_doubtful(line: Line) -> bool:
     if line.engine == RAPIDOCR:
         return not line.strip.guess and line.aspect > 1.5 and (line.confidence < RAPIDOCR_DOUBT or is_foreign(line))
@@ -144,23 +142,33 @@ def _mend_lone_signs(line: Line) -> None:
 
 
 def _better(first: Line, second: Line) -> Line:
+    """Of two engines' readings of a line, the one to keep. `first` is by the page's own engine."""
     by_rapid, by_tesseract = (first, second) if first.engine == RAPIDOCR else (second, first)
     foreign = sum(char.isalpha() and char > "\u036f" for char in by_tesseract.text)
     if foreign and first is by_rapid:
-        # Tesseract finds Cyrillic in any smudge, so on a page that is not Cyrillic it must be a word that is sure.
-        enough = foreign >= (WORD_LETTERS if is_foreign(first) else 2 * WORD_LETTERS)
-        return second if enough and second.confidence > TESSERACT_SURE and first.confidence < RAPIDOCR_SURE else first
-    if by_rapid.confidence > RAPIDOCR_SURE and _is_latin_with_strays(by_tesseract):
-        return by_rapid
-    if by_rapid.confidence > RAPIDOCR_SURE and (
-        not foreign or by_tesseract.confidence < TESSERACT_SURE or (foreign < 2 and FIGURES.fullmatch(by_rapid.text))
-    ):
-        # One or two letters that both alphabets have belong to the page's own.
-        short = foreign and first is by_tesseract and by_rapid.text.isascii() and by_rapid.text.isalpha()
-        return by_tesseract if short and len(by_rapid.text) < 3 else by_rapid
+        return second if _is_foreign_word(second, first, foreign) else first
+    if by_rapid.confidence > RAPIDOCR_SURE and (kept := _against_sure_rapid(by_rapid, by_tesseract, foreign)):
+        return kept
     if foreign > 1 and by_tesseract.confidence > TESSERACT_SURE:
         return by_tesseract
     if not first.text or second.confidence > max(first.confidence, TESSERACT_SURE) + 0.03 * (second is by_rapid):
         # RapidOCR cannot be right about a line that is plainly Cyrillic, however badly Tesseract read it.
         return first if foreign > 3 and is_foreign(second) else second
     return first
+
+
+def _is_foreign_word(by_tesseract: Line, by_rapid: Line, foreign: int) -> bool:
+    """Tesseract finds Cyrillic in any smudge, so on a page that is not Cyrillic it must be a word that is sure."""
+    enough = foreign >= (WORD_LETTERS if is_foreign(by_rapid) else 2 * WORD_LETTERS)
+    return enough and by_tesseract.confidence > TESSERACT_SURE and by_rapid.confidence < RAPIDOCR_SURE
+
+
+def _against_sure_rapid(by_rapid: Line, by_tesseract: Line, foreign: int) -> Line | None:
+    """`foreign` counts the letters of Tesseract's reading that RapidOCR could not have given."""
+    text = by_rapid.text
+    if not foreign or _is_latin_with_strays(by_tesseract):
+        return by_rapid
+    if by_tesseract.confidence < TESSERACT_SURE or (foreign < 2 and FIGURES.fullmatch(text)):
+        # One or two letters that both alphabets have belong to the page's own.
+        return by_tesseract if text.isascii() and text.isalpha() and len(text) < 3 else by_rapid
+    return None

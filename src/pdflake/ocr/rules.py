@@ -35,31 +35,37 @@ def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[D
     smooth = cv2.blur(pixels, (3, 3))
     fills, pictures, shaded = _shades(smooth, height, lettered)
     fills = [fill for fill in fills if not _inside(fill.box, lettered)]
-    found: list[tuple[Rule, float, bool]] = []
-    for light in (False, True) if fills else (False,):
-        crossings = np.zeros_like(pixels)
-        for level in (True, False):
-            found += [(rule, thick, light) for rule, thick in _strokes(smooth, height, level, light, crossings)]
-    found = [
-        (rule, thick, light)
-        for rule, thick, light in found
-        if not any(picture.holds(_box(rule)) for picture in pictures)
-        and (not light or _between_shades(rule, thick, shaded, shaded.shape[0] / len(pixels)))
-    ]
-    rules = [rule for rule, _, _ in found]
+    strokes = _both_ways(smooth, height, light=False)
+    if fills:
+        light = _both_ways(smooth, height, light=True)
+        strokes += [stroke for stroke in light if _between_shades(*stroke, shaded, shaded.shape[0] / len(pixels))]
+    strokes = [(rule, thick) for rule, thick in strokes if not any(box.holds(rule.box) for box in pictures)]
+    rules, clean = [], pixels.copy()
+    for rule, thick in _rules_among(strokes, lettered, height):
+        rules.append(rule)
+        _rub_out(clean if rule.level else clean.T, rule, thick)
+    return Drawing(rules=rules, fills=fills, images=pictures), clean
+
+
+def _both_ways(pixels: Pixels, height: float, *, light: bool) -> list[tuple[Rule, float]]:
+    crossings = np.zeros_like(pixels)
+    return [stroke for level in (True, False) for stroke in _strokes(pixels, height, level, light, crossings)]
+
+
+def _rules_among(
+    strokes: list[tuple[Rule, float]], lettered: NDArray[Any], height: float
+) -> Iterator[tuple[Rule, float]]:
+    """The strokes that are long and clear of the text, or that meet others."""
+    rules = [rule for rule, _ in strokes]
     # A long stroke near a line's edge is a rule, but a short one there may be the foot of a letter.
     cores = lettered + np.outer(lettered[:, 3] - lettered[:, 1], (0, 0.2, 0, -0.2))
-    free = [not _inside(_box(r), cores if r.end - r.start > 2 * FREE_LENGTH * height else lettered) for r in rules]
+    free = [not _inside(r.box, cores if r.end - r.start > 2 * FREE_LENGTH * height else lettered) for r in rules]
     long = [rule for rule, ok in zip(rules, free, strict=True) if ok and rule.end - rule.start > FREE_LENGTH * height]
     across = {level: np.array([r[1:] for r in long if r.level != level]).reshape(-1, 3) for level in (True, False)}
-    kept, clean = [], pixels.copy()
-    for (rule, thick, _), ok in zip(found, free, strict=True):
+    for (rule, thick), ok in zip(strokes, free, strict=True):
         ends = _ends_met(rule, across[rule.level], (GAP if ok else GAP / 3) * height)
         if ends == 2 or (ok and (ends or rule.end - rule.start > FREE_LENGTH * height)):
-            rule = rule if rule.level else _trimmed(rule, across[False], lettered, height)
-            kept.append(rule)
-            _rub_out(clean if rule.level else clean.T, rule, thick)
-    return Drawing(rules=kept, fills=fills, images=pictures), clean
+            yield rule if rule.level else _trimmed(rule, across[False], lettered, height), thick
 
 
 def _strokes(pixels: Pixels, height: float, level: bool, light: bool, crossings: Pixels) -> list[tuple[Rule, float]]:
@@ -89,10 +95,6 @@ def _strokes(pixels: Pixels, height: float, level: bool, light: bool, crossings:
         rule = Rule(True, top + middle, left, left + width) if level else Rule(False, left + middle, top, top + tall)
         strokes.append((rule, min(float(mask[part].sum()) / (rule.end - rule.start), THICKNESS * height)))
     return strokes
-
-
-def _box(rule: Rule) -> Box:
-    return Box(rule.start, rule.at, rule.end, rule.at) if rule.level else Box(rule.at, rule.start, rule.at, rule.end)
 
 
 def _inside(box: Box, boxes: NDArray[Any]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -47,30 +48,36 @@ def page_words(lines: list[Line]) -> list[Word]:
     size = float(np.median([size for size, _ in measures]))
     measures += [(size, len(line.pixels) / 2 + (ASCENT - 0.5) * size) for line in marks]
     lines += marks
-    weights = [len(line.text) for line in lines]
-    sizes = _even_sizes([size for size, _ in measures], weights)
-    heaviness = [line.stroke / size**0.7 for line, size in zip(lines, sizes, strict=True)]
-    usual: dict[bool, float] = {}
-    for chinese in (False, True):
-        alike = [index for index, line in enumerate(lines) if _is_chinese(line.text) == chinese]
-        if alike:
-            usual[chinese] = float(np.median(np.repeat([heaviness[i] for i in alike], [weights[i] for i in alike])))
-    words = []
-    for line, size, (_, baseline), heavy in zip(lines, sizes, measures, heaviness, strict=True):
-        # A few letters are a poor measure, and wrong bold makes a wrong heading.
-        letters = sum(map(str.isalnum, line.text))
-        bold = letters > 0 and heavy > (BOLD + 0.4 / letters) * usual[_is_chinese(line.text)]
-        strip, top = line.strip, line.top + baseline - ASCENT * size
-        angle = round(strip.angle)
-        angle = (round(angle / 90) * 90 if abs((angle + 45) % 90 - 45) < SLANT else angle) % 360
-        for word in _split(line, size, baseline):
-            text, (_, x0, x1, confidence) = _in_its_case(word, line, size), word
-            box = strip.part(line.left + x0, top, line.left + x1, top + size)
-            if strip.level:
-                middle = (box.y0 + box.y1) / 2
-                box = Box(box.x0, middle - size / 2, box.x1, middle + size / 2)
-            words.append(Word(text, box, "OCR-Bold" if bold else "OCR", size, angle, bold, confidence=confidence))
+    sizes = _even_sizes([size for size, _ in measures], [len(line.text) for line in lines])
+    styled = zip(lines, sizes, measures, _are_bold(lines, sizes), strict=True)
+    words = [word for line, size, (_, baseline), bold in styled for word in _line_words(line, size, baseline, bold)]
     return [word for word in words if word.text != "|"]
+
+
+def _are_bold(lines: list[Line], sizes: list[float]) -> list[bool]:
+    """Whether each line's strokes are thicker than is usual on the page for its size and script."""
+    heaviness = np.array([line.stroke / size**0.7 for line, size in zip(lines, sizes, strict=True)])
+    chinese, lengths = np.array([_is_chinese(line.text) for line in lines]), np.array([len(x.text) for x in lines])
+    usual = {kind: np.median(np.repeat(heaviness[chinese == kind], lengths[chinese == kind])) for kind in set(chinese)}
+    # A few letters are a poor measure, and wrong bold makes a wrong heading.
+    letters = [sum(map(str.isalnum, line.text)) for line in lines]
+    return [
+        bool(count and heavy > (BOLD + 0.4 / count) * usual[kind])
+        for count, heavy, kind in zip(letters, heaviness, chinese, strict=True)
+    ]
+
+
+def _line_words(line: Line, size: float, baseline: float, bold: bool) -> Iterator[Word]:
+    strip, top = line.strip, line.top + baseline - ASCENT * size
+    angle = round(strip.angle)
+    angle = (round(angle / 90) * 90 if abs((angle + 45) % 90 - 45) < SLANT else angle) % 360
+    for word in _split(line, size, baseline):
+        text, (_, x0, x1, confidence) = _in_its_case(word, line, size), word
+        box = strip.part(line.left + x0, top, line.left + x1, top + size)
+        if strip.level:
+            middle = (box.y0 + box.y1) / 2
+            box = Box(box.x0, middle - size / 2, box.x1, middle + size / 2)
+        yield Word(text, box, "OCR-Bold" if bold else "OCR", size, angle, bold, confidence=confidence)
 
 
 def _mend_case(lines: list[Line]) -> None:
@@ -130,17 +137,11 @@ def _split(line: Line, size: float, baseline: float) -> list[Token]:
     ends = np.maximum.accumulate(starts + line.blots[:, 2])
     gaps = np.column_stack((ends[:-1], starts[1:]))[starts[1:] > ends[:-1]]  # the left and right edge of each
     by_char = line.engine == "rapidocr"
-    tokens: list[Token] = []
-    spaced: list[bool] = []  # whether the engine read a space before each token
-    for index, token in enumerate(line.tokens):
-        if token.text.strip():
-            spaced.append(not by_char or not line.tokens[index - 1].text.strip())
-            tokens.append(token)
+    tokens, spaced = _without_spaces(line.tokens, by_char)
     between = _gaps_between(tokens, spaced, gaps, size)
     if by_char and GROUPED_NUMBER.fullmatch(line.text.replace(" ", "")):
         spaced = [False] * len(spaced)  # in Chinese fonts a comma leaves room enough to be read as a space
-    spaces = [(gap[1] - gap[0]) / size for gap, read in zip(between, spaced[1:], strict=True) if read and gap]
-    space = float(np.median(spaces)) if len(spaces) >= 3 else WORD_GAP
+    space = _usual_space(between, spaced, size)
 
     groups, lefts, rights = [[tokens[0]]], [float(starts[0])], []
     for (before, token), gap, read in zip(pairwise(tokens), between, spaced[1:], strict=True):
@@ -153,17 +154,30 @@ def _split(line: Line, size: float, baseline: float) -> list[Token]:
             lefts.append(left)
             rights.append(right)
         groups[-1].append(token)
-    words = []
-    for group, left, right in zip(groups, lefts, [*rights, float(ends[-1])], strict=True):
-        text = unicodedata.normalize("NFC", "".join(token.text for token in group))
-        if MISGROUPED.fullmatch(text) and (text.count(",") > 1 or text.rindex(",") < text.rfind(".")):
-            text = GROUP_STOP.sub(",", text)
-        # One wrong character spoils a word or a number, but a Chinese "word" is a whole clause.
-        confidence = mean_confidence(group) if _is_chinese(text) else min(token.confidence for token in group)
-        words.append(Token(text, left, max(right, left + 1), max(confidence, 0.0)))
+    words = list(map(_joined, groups, lefts, [*rights, float(ends[-1])]))
     if line.engine == "tesseract":
         words = [part for word in words for part in _unglued(word, gaps, space, size)]
     return words
+
+
+def _without_spaces(tokens: list[Token], by_char: bool) -> tuple[list[Token], list[bool]]:
+    """The tokens that are not spaces, and whether the engine read a space before each."""
+    kept = [index for index, token in enumerate(tokens) if token.text.strip()]
+    return [tokens[index] for index in kept], [not by_char or not tokens[index - 1].text.strip() for index in kept]
+
+
+def _usual_space(between: list[tuple[float, float] | None], spaced: list[bool], size: float) -> float:
+    spaces = [(gap[1] - gap[0]) / size for gap, read in zip(between, spaced[1:], strict=True) if read and gap]
+    return float(np.median(spaces)) if len(spaces) >= 3 else WORD_GAP
+
+
+def _joined(group: list[Token], left: float, right: float) -> Token:
+    text = unicodedata.normalize("NFC", "".join(token.text for token in group))
+    if MISGROUPED.fullmatch(text) and (text.count(",") > 1 or text.rindex(",") < text.rfind(".")):
+        text = GROUP_STOP.sub(",", text)
+    # One wrong character spoils a word or a number, but a Chinese "word" is a whole clause.
+    confidence = mean_confidence(group) if _is_chinese(text) else min(token.confidence for token in group)
+    return Token(text, left, max(right, left + 1), max(confidence, 0.0))
 
 
 def _gaps_between(

@@ -1,6 +1,7 @@
 """The chain of cross-reference sections, as it is written in the file. MuPDF only shows their sum."""
 
 import contextlib
+import itertools
 import mmap
 import re
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ START = re.compile(rb"startxref\s+(\d+)")
 TABLE = re.compile(rb"\s*xref")
 SUBSECTION = re.compile(rb"\s*(\d+)\s+(\d+)")
 ENTRY = re.compile(rb"\s*(\d+)\s+\d+\s+([nf])")
+# Entries of exactly 20 bytes, as the standard has them. A tagged file has tens of thousands.
+REGULAR_ENTRIES = re.compile(rb"\s*((?:\d{10} \d{5} [nf]\s\s)++)")
 TRAILER = re.compile(rb"\s*trailer")
 OBJECT = re.compile(rb"\s*(\d+)\s+\d+\s+obj")
 STREAM = re.compile(rb"stream(?:\r\n|\n|\r)")
@@ -99,7 +102,13 @@ class _Reader:
         used, free = set[int](), set[int]()
         while subsection := SUBSECTION.match(self._data, at):
             at, first = subsection.end(), int(subsection[1])
-            for number in range(first, first + int(subsection[2])):
+            numbers = range(first, first + int(subsection[2]))
+            if (regular := REGULAR_ENTRIES.match(self._data, at)) and len(kinds := regular[1][17::20]) == len(numbers):
+                used.update(itertools.compress(numbers, kinds.replace(b"f", b"\0")))
+                free.update(itertools.compress(numbers, kinds.replace(b"n", b"\0")))
+                at = regular.end()
+                continue
+            for number in numbers:
                 if not (entry := ENTRY.match(self._data, at)):
                     raise _BrokenChainError(f"the table at byte {offset} has fewer entries than it says")
                 (used if entry[2] == b"n" else free).add(number)
@@ -126,11 +135,11 @@ class _Reader:
         rows = mupdf.fz_buffer_extract_copy(mupdf.fz_read_all(source, 0))
         section = Section(offset, "stream", printed(trailer), _number(trailer, "Prev"), self._end(stop))
         index = _numbers(trailer, "Index") or [0, _number(trailer, "Size") or 0]
-        numbers = (
-            n for first, count in zip(index[::2], index[1::2], strict=False) for n in range(first, first + count)
-        )
-        for row, number in zip(range(0, len(rows), sum(widths)), numbers, strict=False):
-            (section.free if widths[0] and not any(rows[row : row + widths[0]]) else section.used).add(number)
+        spans = (range(first, first + count) for first, count in zip(index[::2], index[1::2], strict=False))
+        numbers = list(itertools.islice(itertools.chain.from_iterable(spans), len(rows) // sum(widths)))
+        # An entry's type is 0 if it is free, and fits in the last byte of its field. With no field, none is free.
+        section.used = set(itertools.compress(numbers, rows[widths[0] - 1 :: sum(widths)]) if widths[0] else numbers)
+        section.free = set(numbers) - section.used
         return section
 
     def _dictionary(self, at: int) -> tuple[Any, int]:

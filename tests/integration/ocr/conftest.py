@@ -13,6 +13,6 @@ def with_tesseract():
 def no_tesseract(monkeypatch, tmp_path):
     """A machine on which Tesseract is not installed."""
     monkeypatch.setenv("PATH", str(tmp_path))
-    tesseract.languages.cache_clear()
+    tesseract.packs.cache_clear()
     yield
-    tesseract.languages.cache_clear()
+    tesseract.packs.cache_clear()

@@ -32,11 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
     from pdflake.ocr import rapid, tesseract
-    from pdflake.ocr.engines import RAPIDOCR_HINT, RAPIDOCR_LANGUAGES, install_hint
+    from pdflake.ocr.engines import RAPIDOCR_HINT, RAPIDOCR_LANGUAGES, install_hint, is_custom
 
     settings = options.settings_from(args)
     asked = set() if settings.lang == "auto" else set(settings.lang.split("+"))
-    by_tesseract = settings.ocr_engine == "tesseract" or not asked <= RAPIDOCR_LANGUAGES
+    by_tesseract = settings.ocr_engine == "tesseract" or not (
+        asked <= RAPIDOCR_LANGUAGES or is_custom(settings.ocr_engine)
+    )
     needed = (asked or {"eng"}) if by_tesseract else set()
     have = tesseract.languages()
     rapidocr = _version("rapidocr") if rapid.available() else None
