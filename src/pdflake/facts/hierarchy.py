@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile, zip_longest
 
 from pdflake.facts.lines import Line, wording
@@ -37,7 +38,7 @@ def find_parts(lines: list[Line]) -> Iterator[tuple[Line, list[Line]]]:
         if not (says_so or following.indent > line.indent + SAME_LEVEL) or _depth(line) >= DEEPEST:
             continue
         below = (lines[at] for at in range(index + 1 + says_so, len(lines)))
-        under = [*([following] if says_so else []), *takewhile(lambda each, above=line: _is_under(each, above), below)]
+        under = [*([following] if says_so else []), *takewhile(partial(_is_under, above=line), below)]
         for part in under if says_so else ():
             part.parent = line
         if line.figures and (parts := [each for each in under if each.figures]):
