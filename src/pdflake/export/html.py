@@ -33,7 +33,8 @@ img {{ max-width: 100% }}
 
 def to_html(document: Document, figures: Mapping[int, str] | None = None) -> str:
     """`figures` gives the path of a picture for each figure, by the `id` of its block."""
-    body, parts = passages(document), []
+    body = passages(document)
+    parts: list[str] = []
     for is_list, group in groupby(body, lambda passage: passage.block.kind == "list_item"):
         elements = [_element(passage, (figures or {}).get(id(passage.block))) for passage in group]
         parts += ["<ul>", *elements, "</ul>"] if is_list else filter(None, elements)

@@ -95,7 +95,7 @@ def _is_alone(word: Word, pitch: float, start: float) -> bool:
 
 def _places(line: list[Word], start: float, pitch: float) -> dict[int, Word]:
     """The characters of a line by their box, or nothing if it has other than one to a box."""
-    places = {}
+    places: dict[int, Word] = {}
     for word in line:
         half = min(word.box.width / len(word.text), word.size / 2) / 2
         first, last = (int((x - start) // pitch) for x in (word.box.x0 + half, word.box.x1 - half))

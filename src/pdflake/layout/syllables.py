@@ -20,7 +20,7 @@ def with_marks_attached(runs: list[Run]) -> list[Run]:
     if not any(not run.text.isascii() and SYLLABIC.search(run.text) for run in runs):
         return runs
     fonts = {run.font for run in runs if SYLLABIC.search(run.text)}
-    whole = []
+    whole: list[Run] = []
     for line in _lines(runs, fonts):
         whole += _words(line) if line.font in fonts and SYLLABIC.search(line.text) and not line.angle else [line]
     return whole
