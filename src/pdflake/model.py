@@ -21,6 +21,7 @@ BlockKind = Literal[
     "heading",
     "paragraph",
     "list_item",
+    "code",
     "table",
     "caption",
     "footnote",

@@ -81,7 +81,7 @@ class Panel:
     pad: float = 0.0
     framed: bool = False
     fill: int | None = None
-    left: float = 0.0
+    pictured: bool = False  # a photograph lies behind it
     space: float = 0.0  # above and below
 
 

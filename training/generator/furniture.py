@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pdflake.model import Box
+from training.generator.dice import Dice
 from training.generator.document import Document
 from training.generator.measure import wrapped
 from training.generator.overlay import Overlay, Pen
@@ -29,8 +30,12 @@ class Furniture:
         self.writer, self.document, self.size = writer, document, size
         self.first, self.mirrored, self.roman = dice.pick(1, 1, dice.few(2, 300)), dice.chance(0.25), dice.chance(0.04)
         numbered = dice.weighted({"footer": 6.5, "header": 2.2, "": 1.3})
-        self.header = self._strip("header", numbered == "header", dice.chance(0.55))
+        self.header = self._strip("header", numbered == "header", dice.chance(0.6))
         self.footer = self._strip("footer", numbered == "footer", dice.chance(0.5))
+        if document.genre in ("filing", "report", "invoice") and dice.chance(0.3):
+            self.header = self._letterhead()
+        if document.genre == "filing" and dice.chance(0.25):
+            self._link_back()
         self.note_room = dice.uniform(2, 6) * size if dice.chance(0.22) and document.genre != "slides" else 0.0
         self.follows_text = document.genre == "filing" and dice.chance(0.55)
         self.side = self._words() if dice.chance(0.06) else ""
@@ -42,7 +47,7 @@ class Furniture:
 
     def _margin(self, strip: Strip | None) -> float:
         if strip is None:
-            return self.dice.uniform(22, 90)
+            return self.dice.pick(self.dice.uniform(24, 60), *[self.dice.uniform(52, 105)] * 6)
         return strip.edge + strip.height + self.size * self.dice.pick(0.9, 1.4, 2, 2.5, 3, 4)
 
     def _words(self) -> str:
@@ -63,6 +68,9 @@ class Furniture:
             f"{writer.title(2, 4)} | {writer.date()} | {writer.title(1, 2)}",
             f"{writer.date()} 10:{year % 50 + 10}",
         ]
+        yearly = f"{dice.choice(writer.words.reports)} {year}"
+        options += [yearly, yearly.upper(), f"{writer.company()} {yearly}", f"{writer.company()} {yearly}"]
+        options += [writer.company().upper(), dice.choice(writer.words.links_back), writer.title(2, 5, "title")]
         return dice.choice(options)
 
     def _strip(self, kind: str, numbered: bool, worded: bool) -> Strip | None:
@@ -72,9 +80,12 @@ class Furniture:
         size = min(self.size, 12) * dice.pick(0.65, 0.75, 0.8, 0.85, 0.9, 1, 1, 1.1)
         color, font = dice.pick(0, 0, 0, 0x777777, dice.dark()), dice.pick("", "", "Margin")
         pen = Pen(kind, round(size, 1), dice.chance(0.16), dice.chance(0.12), color, font)
+        if worded and dice.chance(0.14):
+            size = min(self.size, 12) * dice.pick(dice.uniform(1.05, 1.4), dice.uniform(1.05, 1.9))
+            pen = pen._replace(size=round(size, 1), bold=dice.chance(0.6))
         room = (self.document.width - 2 * self.document.side) / size
         places = dice.sample([0.0, 0.5, 1.0], dice.pick(1, 1, 1, 2, 2, 3)) if worded else []
-        stacked = dice.pick(1, 1, 1, 1, 1, 2, 2, 3)
+        stacked = dice.pick(1, 1, 1, 1, 2, 2, 3, 3)
         share = room / (3 if 0.5 in places and len(places) > 1 else len(places) or 1) - 2
         parts = {
             place: "\n".join(wrapped(self._words(), share)[0] for _ in range(dice.randint(1, stacked)))
@@ -83,6 +94,12 @@ class Furniture:
         if worded and kind == "footer" and dice.chance(0.12):
             small_print = dice.pick(writer.prose(1, 3), dice.pick(" | ", " • ", ", ").join(writer.address()))
             parts = {dice.pick(0.0, 0.5): "\n".join(wrapped(small_print, 0.8 * room)[:3])}
+        elif worded and kind == "footer" and dice.chance(0.16):
+            parts[dice.choice(places)] = "\n".join(wrapped(writer.sentence(), share)[:2])
+        elif (
+            worded and self.document.genre in ("brochure", "report") and dice.chance(0.3 if kind == "header" else 0.08)
+        ):
+            parts, pen = self._tabs(room), pen._replace(size=min(pen.size, self.size))
         if numbered:
             self._add_number(parts)
         height = 1.2 * size * (1 + max(part.count("\n") for part in parts.values()))
@@ -90,6 +107,38 @@ class Furniture:
         return Strip(
             parts, pen, dice.pick(dice.uniform(10, 30), dice.uniform(25, 50), dice.uniform(30, 75)), height, decoration
         )
+
+    def _letterhead(self) -> Strip:
+        """A company's name, often large, and perhaps lines under it that say which report this is."""
+        dice, writer = self.dice, self.writer
+        lines = [dice.pick(writer.company(), writer.company().upper())]
+        lines += dice.sample([writer.title(3, 6), f"{writer.label(2, 4)} {writer.date(0)}"], dice.pick(0, 0, 0, 1, 2))
+        size = round(
+            self.size * (dice.pick(1, dice.uniform(0.9, 1.5), dice.uniform(1.3, 2.4)) if len(lines) == 1 else 1), 1
+        )
+        pen = Pen("header", size, dice.chance(0.65), color=dice.pick(0, 0, dice.dark()), font=dice.pick("", "Margin"))
+        parts = {dice.pick(0.0, 0.0, 0.5, 0.5, 1.0): "\n".join(lines)}
+        return Strip(parts, pen, dice.uniform(15, 100), 1.2 * size * len(lines), dice.pick("", "rule", "logo"))
+
+    def _link_back(self) -> None:
+        """A web page saved as PDF has a link to its contents above each page, and at times below."""
+        dice = self.dice
+        text = dice.pick("{}", "{}", "({})").format(dice.choice(self.writer.words.links_back[:2]))
+        pen = Pen(
+            "header", round(self.size * dice.uniform(0.85, 1.1), 1), dice.chance(0.2), color=dice.pick(0, 0x1010FF)
+        )
+        self.header = Strip({0.0: text}, pen, dice.uniform(15, 60), 1.2 * pen.size, "")
+        if dice.chance(0.25):
+            parts = {0.0: text, 0.5: "\n\n{n}"} if dice.chance(0.5) else {0.0: f"\n\n{text}", 0.5: "{n}"}
+            self.footer = Strip(parts, pen._replace(kind="footer"), dice.uniform(20, 90), 3.6 * pen.size, "")
+
+    def _tabs(self, room: float) -> dict[float, str]:
+        """A row of links to the document's chapters."""
+        count, case = self.dice.randint(3, 9), self.dice.pick("title", "sentence", "upper")
+        start, reach = self.dice.pick((0, 0.85), (0.3, 0.55), (0.02, 0.5))
+        width, lines = max(room * reach / count - 2.5, 4), self.dice.pick(1, 1, 2, 3)
+        titles = [wrapped(self.writer.title(1, 4, case), width, 1.1)[:lines] for _ in range(count)]
+        return {start + reach * at / count: "\n".join(title) for at, title in enumerate(titles)}
 
     def _add_number(self, parts: dict[float, str]) -> None:
         dice, pages = self.dice, self.writer.words.pages
@@ -136,7 +185,12 @@ class Furniture:
             overlay.drawing.images.append(Box(left, top - 8, left + 70, top + strip.height))
         for place, template in strip.parts.items():
             at = 1 - place if self.mirrored and shown % 2 == 0 else place
-            overlay.write(template.format(**fields), left + at * (right - left), top, pen, at)
+            # The parts of one strip often differ in weight, in size and a little in height.
+            dice = Dice(strip.edge + place)
+            own = pen._replace(bold=not pen.bold) if dice.chance(0.15) else pen
+            own = own._replace(size=round(own.size * dice.uniform(0.8, 1.15), 1)) if dice.chance(0.2) else own
+            y = top + (dice.uniform(-0.6, 0.4) * pen.size if dice.chance(0.2) else 0)
+            overlay.write(template.format(**fields), left + at * (right - left), y, own, at)
 
     def _footnotes(self, overlay: Overlay) -> None:
         dice, document = self.dice, self.document

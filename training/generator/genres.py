@@ -9,6 +9,7 @@ from training.generator.dice import Dice
 from training.generator.document import Beside, Columns, Document, Figure, PageBreak, Panel, Text
 from training.generator.furniture import Furniture
 from training.generator.measure import line_count
+from training.generator.showpieces import TEXTUAL
 from training.generator.tables.model import Table
 from training.generator.theme import Theme
 from training.generator.writer import Writer
@@ -54,6 +55,7 @@ GENRES = {
         (1, 1, 2, 2, 3), 0.06, _OFFICE, _TEXT | _SHOWY | {p.section: 8, p.addresses: 0.4, p.contents: 0.2}
     ),
     "slides": Genre((1,), 0.2, _OFFICE, _SHOWY | {p.items: 6, p.code: 0.4}),
+    "tutorial": Genre((1,), 0.0, _OFFICE, {p.code: 40}),
     "printout": Genre((1,), 0.55, _OFFICE | {"ledger": 3, "invoice": 3, "paper": 2}, _TEXT),
 }
 OFFICE_GENRES = {"journal": 30, "filing": 20, "report": 21, "manual": 6, "research": 5, "invoice": 8, "form": 3}
@@ -65,21 +67,24 @@ SHEETS = ((612, 792), (595, 842), (595, 842), (612, 792), (595, 794), (504, 720)
 FEWER_TABLES = 0.25
 
 
-def make_document(seed: str, typesetter: str, *, textual: bool = False) -> Document:
+def make_document(seed: str, typesetter: str, *, textual: bool = False, name: str = "") -> Document:
+    """`name` is a genre's, if it is not to be chosen at random."""
     dice = Dice(seed)
     genres = {"latex": {"paper": 16, "journal": 3, "manual": 1}, "monospace": {"printout": 1}}
-    name = dice.weighted(genres.get(typesetter, TEXT_GENRES if textual else OFFICE_GENRES))
+    name = name or dice.weighted(genres.get(typesetter, TEXT_GENRES if textual else OFFICE_GENRES))
     languages = {"en": 3, "zh": 6} if name == "research" else {"en": 5, "zh": 4, "ru": 2} if name == "report" else None
     language = "en" if typesetter in genres else dice.weighted(languages or {"en": 8, "zh": 1, "ru": 1})
     theme = Theme(Writer(dice, language), name)
     theme.writer.formulas = typesetter == "latex"
     width, height = dice.pick((720, 540), (960, 540)) if name == "slides" else dice.choice(SHEETS)
-    if name != "slides" and dice.chance(0.07):
+    if name != "slides" and dice.chance(0.35 if name == "brochure" else 0.07):
         width, height = height, width
     document = Document(name, language, width, height, dice.pick(dice.uniform(28, 60), dice.uniform(45, 95)), 0, 0)
     Furniture(theme.writer, document, theme.body.size)
     genre = GENRES[name]
     genre = genre._replace(tables=genre.tables * (FEWER_TABLES if textual else dice.pick(0.5, 1, 1, 1.6)))
+    if textual:
+        genre = genre._replace(pieces=genre.pieces | TEXTUAL)
     _Composer(theme, genre, document).fill(dice.few(1, 5) if textual else dice.few(1, 3))
     return document
 

@@ -8,6 +8,25 @@ LANGUAGES = (
     ("#", "", "def {f}({a}, {b}):", "for {a} in {b}:", "if {a} > {n}:", "{a} = {f}({b})", "return {a}", "{a}.{f}({n})"),
     ("//", "}", "int {f}(char *{a}) {{", "while ({a} < {n}) {{", "{a} += {b}[{n}];", "{f}(&{a}, {n});", "int {a};"),
     ("--", "", "SELECT {a}, {b}", "FROM {f}", "WHERE {a} = {n}", "{a:<14} INTEGER   NOT NULL,", "{a:<14} TEXT,"),
+    (
+        "--",
+        ");",
+        "CREATE TABLE {f} (",
+        "{a:<14} CHAR({n})  DEFAULT {b}(),",
+        "{f:<22} BIGINT   NOT NULL,",
+        "{a:<14} DATE,",
+    ),
+    (
+        "/*",
+        "};",
+        "struct {a} {{",
+        "uint32_t  {f};",
+        "char     *{a};",
+        "return -{n};",
+        "#define {f} {n}",
+        "if ({a}->{b})",
+    ),
+    ("#", "", "import {a}", "from {a} import {b}", "print('{a} and {b}')", "{f} <- {a}({b}, {n})", ">>> {a}[{n}]"),
     ("#", "", "$ {a} --{b} {n}", "$ cd /{a}/{b}", "export {f}={n}", "{a} -f {b}.txt | sort"),
     ("#", "", "{a}:", "{f}: {n}", "{a}: {b}", "- {a}", "{f:<22} = {n}"),
     ("//", "},", '"{a}": {{', '"{f}": {n},', '"{a}": "{b}",', '<{a} id="{n}">{b}</{a}>'),
@@ -20,11 +39,13 @@ def listing(dice: Dice, columns: int) -> str:
     for _ in range(dice.few(1, 24)):
         a, b, c = dice.sample(ENGLISH.nouns[:90], 3)
         line = dice.choice(forms).format(a=a, b=b, f=f"{c}_{a}", n=dice.few(0, 500))
-        opens, line = line[-1] in "{:", " " * step * depth + line
+        opens, line = line[-1] in "{:(", " " * step * depth + line
         lines.append(f"{line:<36} {comment} {b} of {c}" if dice.chance(commented) else line)
         if opens and depth < 3:
             depth += 1
         elif depth and dice.chance(0.35):
             depth -= 1
             lines.append(" " * step * depth + closer)
+        if dice.chance(0.07):
+            lines.append(dice.pick("", "", " " * step * depth + f"{comment} {a} for the {b}"))
     return "\n".join(line[:columns].rstrip() for line in lines).strip().replace(" ", "\xa0")

@@ -27,7 +27,7 @@ MONOS = (Face("Liberation Mono", "pcr", 1.3), Face("DejaVu Sans Mono", "lmtt", 1
 BOLD_WIDTH = 1.1
 _HELVETICA = pymupdf.Font("helv")
 # A mark and its text, a Chinese character, or anything else up to a space.
-_UNBROKEN = re.compile(r"(?:⟦.*?⟧|[^ \u2e80-\uffef])+ *|[\u2e80-\uffef] *")
+UNBROKEN = re.compile(r"(?:⟦.*?⟧|[^ \u2e80-\uffef])+ *|[\u2e80-\uffef] *")
 
 
 @functools.cache
@@ -43,7 +43,7 @@ def ems(text: str, scale: float = 1.0) -> float:
 
 
 def longest_word(text: str, scale: float) -> float:
-    return max((ems(word, scale) for word in _UNBROKEN.findall(text.replace("\n", " "))), default=0.0)
+    return max((ems(word, scale) for word in UNBROKEN.findall(text.replace("\n", " "))), default=0.0)
 
 
 def wrapped(text: str, width: float, scale: float = 1.0) -> list[str]:
@@ -51,7 +51,7 @@ def wrapped(text: str, width: float, scale: float = 1.0) -> list[str]:
     lines = []
     for part in text.split("\n"):
         line, used = "", 0.0
-        for word in _UNBROKEN.findall(part):
+        for word in UNBROKEN.findall(part):
             if line and used + ems(word.rstrip(), scale) > width + 0.01:
                 lines.append(line.rstrip())
                 line, used = "", 0.0

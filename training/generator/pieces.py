@@ -94,9 +94,11 @@ def code(theme: Theme, width: float) -> list[Node]:
 
 def contents(theme: Theme, width: float) -> list[Node]:
     dice, size, page = theme.dice, theme.body.size, 1
-    leader, numbered, strong = dice.pick(".", ".", ".", ""), dice.chance(0.6), dice.chance(0.5)
-    nodes: list[Node] = [theme.heading(1)]
-    after, chapter, part = size * dice.pick(0, 0.3, 0.6), 0, 0
+    leader, numbered, strong = dice.pick(".", ".", "", ""), dice.chance(0.6), dice.chance(0.5)
+    title = theme.heading(1)
+    nodes: list[Node] = [replace(title, text=theme.writer.words.links_back[0]) if dice.chance(0.5) else title]
+    after, chapter, part = size * dice.pick(0, 0.3, 0.6, 1.2, 2), 0, 0
+    parts = dice.pick(0, 0, 1, 1.2)  # the size of chapters' entries, where they have no page
     for at in range(dice.randint(6, 30)):
         top, page = not at or dice.chance(0.35), page + dice.few(0, 9)
         chapter, part = (chapter + 1, 0) if top else (chapter, part + 1)
@@ -105,6 +107,11 @@ def contents(theme: Theme, width: float) -> list[Node]:
         entry.left = size * (1.5 * (not top) + 2.6 * numbered)
         if numbered:
             entry.marker, entry.first = f"{chapter}.{part}" if part else str(chapter), -2.6 * size
+        if parts and top:
+            entry = replace(entry, tail="", leader="", size=round(size * parts, 1), before=size)
+            entry.text = (
+                entry.text if numbered else f"{theme.numbering[0].format(a=chapter, R='IV', Z='二')} {text}".strip()
+            )
         nodes.append(entry)
     return nodes
 
@@ -182,7 +189,7 @@ def cards(theme: Theme, width: float) -> list[Node]:
     align = "center" if not listed and dice.chance(0.3) else "left"
 
     def card(room: float) -> list[Node]:
-        head = replace(theme.headings[dice.pick(1, 1)], text=theme.writer.title(1, 3, theme.cases[1]), align=align)
+        head = replace(theme.headings[dice.pick(1, 1)], text=theme.writer.headline(1, 3, theme.cases[1]), align=align)
         if counted:
             head = replace(head, text=f"{dice.randint(2, 99)}%", kind="paragraph", size=2.4 * size, level=None)
         photo = [Figure(room - 2 * pad - 1, 60, lambda overlay, box: overlay.drawing.images.append(box))]

@@ -72,8 +72,8 @@ class Theme:
         a, b, c = (max(count, 1) for count in self.counts)
         signs = {"R": ROMAN[a % 10], "B": chr(65 + b % 20), "Z": CHINESE_DIGITS[a % 10], "Y": CHINESE_DIGITS[b % 10]}
         number = self.numbering[level - 1].format(a=a, b=b, c=c, **signs)
-        text = self.writer.title(1, self.dice.pick(4, 6, 8, 14), self.cases[level - 1])
-        text += self.dice.weighted({"": 20, "?": 1, self.writer.colon: 1})
+        text = self.writer.headline(1, self.dice.pick(4, 6, 8, 14), self.cases[level - 1])
+        text += self.dice.weighted({"": 20, "?": 1, self.writer.colon: 1, self.writer.stop: 0.5})
         heading = replace(self.headings[level - 1], text=f"{number} {text}".strip())
         if number and self.tabbed and heading.align == "left":
             hang = heading.size * (ems(number, 1.25) + 0.9)
@@ -83,7 +83,12 @@ class Theme:
     def title(self) -> Text:
         size, align = round(self.body.size * self.dice.uniform(1.4, 3), 1), self.dice.pick("left", "center")
         return replace(
-            self.headings[0], text=self.writer.title(2, 12), size=size, align=align, after=size / 2, before=0
+            self.headings[0],
+            text=self.writer.headline(2, 12) + self.dice.pick(*[""] * 7, self.writer.stop),
+            size=size,
+            align=align,
+            after=size / 2,
+            before=0,
         )
 
     def paragraph(self, most: int = 7) -> Text:

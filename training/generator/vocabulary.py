@@ -17,6 +17,8 @@ class Vocabulary(NamedTuple):
     notes: list[str]
     units: list[str]
     pages: list[str]
+    reports: list[str]
+    links_back: list[str]
 
 
 def _vocabulary(*lists: str) -> Vocabulary:
@@ -56,6 +58,8 @@ ENGLISH = _vocabulary(
     """(In_millions) (in_thousands,_except_per_share_amounts) (Unaudited) (Dollars_in_millions) [Percent]
     (Numbers_in_thousands) Amounts_in_EUR""",
     "Page_{n} Page_{n}_of_{m} page_{n} {n}_of_{m} Page_{n}/{m} {n}_|_Page Page_|_{n} p._{n}",
+    "Annual_Report Annual_Report Interim_Report Sustainability_Report Form_10-K Vol._12,",
+    "Table_of_Contents Back_to_contents Contents Confidential (continued)",
 )
 RUSSIAN = _vocabulary(
     """год срок вид код цена доля план счет риск доход налог объем район отчет рынок сумма масса метод запас актив
@@ -76,6 +80,8 @@ RUSSIAN = _vocabulary(
     "Примечание: Источник: Примечание.",
     "(в_тысячах_рублей) тыс._руб. (млн_руб.) в_процентах",
     "Страница_{n}_из_{m} стр._{n} Стр._{n}_из_{m} Лист_{n}",
+    "Годовой_отчет Бюллетень",
+    "Содержание Конфиденциально",
 )
 CHINESE = _vocabulary(
     """项目 金额 比例 收入 成本 利润 资产 负债 费用 现金 股份 公司 产品 市场 行业 客户 技术 业务 风险 投资 数量 单位
@@ -93,5 +99,7 @@ CHINESE = _vocabulary(
     "注： 资料来源： 数据来源： 说明：",
     "单位：元 单位：万元_币种：人民币 单位：百万元 （单位：%）",
     "第_{n}_页 第{n}页_共{m}页 第_{n}_页，共_{m}_页 {n}_/_{m}",
+    "年度报告 年度报告全文 半年度报告 招股说明书",
+    "目录 证券研究报告",
 )
 VOCABULARIES = {"en": ENGLISH, "ru": RUSSIAN, "zh": CHINESE}

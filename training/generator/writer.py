@@ -39,6 +39,32 @@ class Writer:
             return " ".join(word if word in self.words.links else capital(word) for word in text.split())
         return text.upper() if case == "upper" else text
 
+    def headline(self, least: int = 1, most: int = 7, case: str = "") -> str:
+        """A title, at times with the dates, acronyms and punctuation that real ones have."""
+        dice, text = self.dice, self.title(least, most, case)
+        if not dice.chance(0.3):
+            return text
+        forms = [
+            "{t} {year}",
+            "{t} ({short})",
+            "{short} {t}",
+            "{t} ({date})",
+            "{t}, {more}",
+            "{t} & {more}",
+            "{t}: {more}",
+        ]
+        forms += [
+            "{t} – {more}",
+            "{t} ({more})",
+            "{n} {t}",
+            "{t} {n}%",
+            "{short}{n} {t}",
+            "{t}, {more}, {short}",
+            "{t}/{more}",
+        ]
+        fields = {"year": self.year(), "short": self.acronym(), "date": self.date(0), "n": dice.few(2, 99)}
+        return dice.choice(forms).format(t=text, more=self.title(1, 3, case), **fields)
+
     def clause(self) -> str:
         dice, parts = self.dice, []
         for last in (False, True):

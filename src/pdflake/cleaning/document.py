@@ -24,7 +24,7 @@ def clean_pages(document: Document, settings: Settings) -> None:
         if page.number == before.number + 1:
             _link(before, page)
     contents = mark_out_headings(document)
-    blocks = [block for block in document.blocks if not block.table]
+    blocks = [block for block in document.blocks if not block.table and block.kind != "code"]
     joiner = Joiner([block.text for block in blocks])
     for block in blocks:
         block.text = joiner.join(block.text)

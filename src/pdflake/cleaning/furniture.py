@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from pdflake.layout import margins
+from pdflake.layout import patterns
 from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, SECTION_NUMBER, ends_sentence
 from pdflake.model import FURNITURE, Block, Page
 
@@ -97,7 +97,7 @@ def _give_back(spots: list[Spot], repeated: set[int], page_count: int, body_size
         if block.size > 0.95 * body_size:
             if shared < max(2, page_count / 4):
                 block.kind = "heading" if block.bold or block.size > 1.15 * body_size else "paragraph"
-        elif shared == 1 and page > 1 and not margins.RUNNING.search(block.text):
+        elif shared == 1 and page > 1 and not patterns.RUNNING.search(block.text):
             block.kind = "paragraph"
 
 
@@ -127,7 +127,7 @@ def _outermost(page: Page, on_top: bool) -> list[Spot]:
     spots = []
     for block in page.blocks:
         near, far = (block.box.y0, block.box.y1) if on_top else (page.height - block.box.y1, page.height - block.box.y0)
-        if block.table or (far < MARGIN * page.height and block.text and block.kind != "watermark"):
+        if block.table or (far < MARGIN * page.height and block.text and block.kind not in ("watermark", "code")):
             spots.append(Spot(page.number, near, block))
     spots.sort(key=lambda spot: spot.depth)
     tables = [index for index, spot in enumerate(spots) if spot.block.table]

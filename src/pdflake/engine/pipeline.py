@@ -21,6 +21,7 @@ from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts
 from pdflake.layout.blocks import find_blocks
 from pdflake.layout.checkboxes import add_ticks
+from pdflake.layout.code import take_code
 from pdflake.layout.combs import join_boxed_letters
 from pdflake.layout.covered import without_covered
 from pdflake.layout.imposition import split_sheet
@@ -150,13 +151,16 @@ def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
 def _lay_out_leaf(page: Page, drawing: Drawing, opinions: SecondOpinions, size: float) -> list[Block]:
     """The blocks of an upright page, which may be one of several on its sheet."""
     numbers = take_line_numbers(drawing, opinions.frame.inverse.height)
+    listings, code = take_code(drawing)
     tables, drawing.words = find_tables(drawing, opinions)
     parts = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
-    if not (layout := blocks_by_strategy([*drawing.words, *chain(*numbers)], parts, page, opinions)):
-        layout = find_blocks(drawing, parts, opinions, size)
+    if not (layout := blocks_by_strategy([*drawing.words, *code, *chain(*numbers)], parts, page, opinions)):
+        layout = find_blocks(drawing, parts + listings, opinions, size)
         layout.blocks.extend(map(as_header, numbers))
     turn_back(layout.blocks, opinions.frame)
-    page.confidence = min(page.confidence, layout.confidence)
+    # A scan's confidence is its words', which have a check of their own, unless its order is probably wrong.
+    if page.route != "ocr" or layout.confidence < 0.5:
+        page.confidence = min(page.confidence, layout.confidence)
     page.used_model |= opinions.used_model
     return layout.blocks
 

@@ -3,32 +3,26 @@
 from typing import NamedTuple
 
 from pdflake.layout import hints
-from pdflake.layout.figures import with_figures
+from pdflake.layout.confidence import page_confidence
+from pdflake.layout.features import Setting, setting_of
+from pdflake.layout.figures import find_figures, find_labels, with_figures
 from pdflake.layout.flow import rejoin
 from pdflake.layout.kinds import label
-from pdflake.layout.lines import Line, Style, find_lines, main_style
-from pdflake.layout.margins import find_furniture
+from pdflake.layout.lines import Line, find_lines
+from pdflake.layout.margins import find_furniture, margins_of
 from pdflake.layout.order import Reader, unstacked
 from pdflake.layout.paragraphs import Paragraph, find_paragraphs
-from pdflake.layout.patterns import ends_sentence
 from pdflake.layout.stacks import Stack, find_stacks
 from pdflake.layout.turned import turned_blocks
-from pdflake.model import Block, BlockKind, Box, Drawing
+from pdflake.model import Block, BlockKind, Box, Drawing, Rule
 from pdflake.pdf.opinions import SecondOpinions
 from pdflake.pdf.tags import Tag
 from pdflake.text.direction import is_right_to_left
 
-# Lines at least this many font sizes long show the style of the body better than labels do.
-LONG_LINE = 12
-# With fewer such lines than this, text that is smaller than the page's own, or this many times larger, is not its body.
-FEW_LINES = 5
-DISPLAY = 1.3
-# If this share of the long lines is prose in a larger size, the commonest size is small print.
-SMALL_PRINT = 0.25
 # Geometry is unsure of a page when this share of its characters is in prose that no clean cut could place.
 UNSURE = 0.2
-# The confidence that a page would lose if all of it were such prose.
-TANGLE_COST = 0.6
+# In body font sizes: a shorter rule parts nothing.
+SHORTEST_RULE = 3
 
 
 class Layout(NamedTuple):
@@ -36,68 +30,59 @@ class Layout(NamedTuple):
     confidence: float
 
 
-def find_blocks(drawing: Drawing, tables: list[Block], advisor: SecondOpinions, size: float) -> Layout:
-    """The blocks of the words that are in no table, with `tables` among them. `size` is the page's commonest."""
-    view = advisor.frame.inverse
+def find_blocks(drawing: Drawing, placed: list[Block], opinions: SecondOpinions, size: float) -> Layout:
+    """The blocks of the drawing's words, with the `placed` tables and code among them. `size` is the commonest."""
+    view = opinions.frame.inverse
     page = Box(0, 0, view.width, view.height)
-    words = [word for word in drawing.words if not word.angle]
-    lines = find_lines(words)
-    body = _body_style(lines, size)
-    rules = [rule for rule in drawing.rules if rule.level and rule.end - rule.start > 3 * body.size]
+    lines, setting, rules = read_lines(drawing, page, size)
 
-    marked = hints.marked_furniture(lines, advisor.real_content(), page)
-    header, footer = find_furniture(lines, marked, [table.box for table in tables], page, body, rules)
+    marked = hints.marked_furniture(lines, opinions.real_content(), page)
+    header, footer = find_furniture(margins_of(lines, [block.box for block in placed], rules, setting), marked)
     furniture = {*header, *footer}
     lines = [line for line in lines if line not in furniture]
     turned = turned_blocks([word for word in drawing.words if word.angle], page)
-
-    stacks = find_stacks(lines) + [Stack(table.box, block=table) for table in tables]
-    stacks = with_figures(stacks, drawing, page, body.size, [block for block in turned if block.kind != "header"])
-    reader = Reader(body.size, rules, is_right_to_left("".join([line.text for line in lines])))
-    stacks, tangled, roles = _in_order(stacks, lines, reader, advisor)
-
-    items = find_paragraphs(unstacked(stacks), body.size)
-    label(items, body, page, rules, roles)
-    blocks = [item if isinstance(item, Block) else item.block() for item in rejoin(items)]
     stamps = [block for block in turned if block.kind == "header"]
+
+    stacks = find_stacks(lines) + [Stack(block.box, block=block) for block in placed]
+    figures = find_figures(stacks, drawing, setting)
+    sideways = [block for block in turned if block.kind != "header"]
+    stacks = with_figures(stacks, figures, find_labels(figures, setting), sideways, setting)
+    reader = Reader(setting.body.size, rules, is_right_to_left("".join([line.text for line in lines])))
+    stacks, roles = _in_order(stacks, lines, reader, opinions)
+
+    items = find_paragraphs(unstacked(stacks), setting.body.size)
+    label(items, setting, rules, roles)
+    blocks = [item if isinstance(item, Block) else item.block() for item in rejoin(items)]
     blocks = _furniture(header, "header") + blocks + _furniture(footer, "footer") + stamps
-    return Layout(blocks, round(1 - TANGLE_COST * tangled, 3))
+    return Layout(blocks, page_confidence(blocks))
+
+
+def read_lines(drawing: Drawing, page: Box, size: float) -> tuple[list[Line], Setting, list[Rule]]:
+    """The upright lines from the top down, what they are judged against, and the level rules that may part them."""
+    lines = find_lines([word for word in drawing.words if not word.angle])
+    setting = setting_of(lines, page, size)
+    shortest = SHORTEST_RULE * setting.body.size
+    return lines, setting, [rule for rule in drawing.rules if rule.level and rule.end - rule.start > shortest]
 
 
 def _in_order(
-    stacks: list[Stack], lines: list[Line], reader: Reader, advisor: SecondOpinions
-) -> tuple[list[Stack], float, dict[Line, str]]:
-    """The stacks in order, the share of the text whose place is a guess, and what second opinions call each line."""
+    stacks: list[Stack], lines: list[Line], reader: Reader, opinions: SecondOpinions
+) -> tuple[list[Stack], dict[Line, str]]:
+    """The stacks in order, and what second opinions call each line."""
     total = max(sum(len(line.text) for line in lines), 1)
     ordered, tangled = reader.order(stacks)
     unsure = tangled / total > UNSURE
-    tags: list[Tag] = advisor.tags(unsure=unsure)
+    tags: list[Tag] = opinions.tags(unsure=unsure)
     tagged = hints.sound_tags(lines, tags)
     if unsure and tagged:
-        ordered, tangled, unsure = hints.in_tagged_order(ordered, tagged), 0, False
+        ordered, unsure = hints.in_tagged_order(ordered, tagged), False
     roles = {}
-    if regions := advisor.regions(unsure=unsure):
+    if regions := opinions.regions(unsure=unsure):
         roles = {line: regions[at].label for line, at in hints.places(lines, [r.box for r in regions]).items()}
         if unsure:
-            ordered, tangled = min(
-                (ordered, tangled), reader.order(hints.restacked(stacks, regions)), key=lambda r: r[1]
-            )
+            ordered, _ = min((ordered, tangled), reader.order(hints.restacked(stacks, regions)), key=lambda r: r[1])
     roles |= {line: tags[at].role for line, at in tagged.items() if tags[at].role}
-    return ordered, min(tangled / total, 1), roles
-
-
-def _body_style(lines: list[Line], size: float) -> Style:
-    if not lines:
-        return Style("", size, False, False, 0)
-    long = [line for line in lines if line.box.width > LONG_LINE * line.size]
-    style = main_style(long if len(long) > 2 else lines)
-    # Notes, references and small print can outweigh the body, but the body still fills several lines.
-    larger = [line for line in long if 1.05 * style.size < line.size < 1.45 * style.size and not line.style.bold]
-    if len(larger) >= max(2, SMALL_PRINT * len(long)) and any(ends_sentence(line.text) for line in larger):
-        style = main_style(larger)
-    if len(long) < FEW_LINES and not size * 0.95 <= style.size <= DISPLAY * size:
-        return style._replace(size=size, bold=False)
-    return style._replace(size=max(style.size, 0.1))
+    return ordered, roles
 
 
 def _furniture(lines: list[Line], kind: BlockKind) -> list[Block]:

@@ -1,169 +1,218 @@
 """Running headers and footers, as far as one page can show them. Cleaning checks them against the other pages."""
 
+import functools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
 
-from pdflake.layout.lines import Line, Style
-from pdflake.layout.patterns import BULLET, CAPTION, NOTE_MARK, PAGE_NUMBER, SECTION_NUMBER, SOURCE, ends_sentence
+from pdflake.layout.features import TYPE, WORDING, Columns, Setting, columns, describe_type, describe_wording, tab_stops
+from pdflake.layout.lines import Line
+from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, RUNNING, SECTION_NUMBER, ends_sentence
 from pdflake.model import Box, Rule
+from pdflake.scoring.trees import probability
 
-# Shares of the page's height from its edge. Only furniture is printed within the first; furniture is usual within
-# the second; and with a page number or the words of a running head, it is found within the third.
-EDGE = 0.07
-MARGIN = 0.1
-DEEP_MARGIN = 0.16
-MOST_ROWS = 4
-# In body font sizes: the white space that parts furniture from the body.
-CLEARANCE = 1.1
-# Text this many times the size of the body is a title, unless its words say otherwise.
-DISPLAY = 1.45
-# And this many times is a title even if the file marks it as an artifact.
+MODEL = "text_furniture"
+# Furniture is sought in this many rows from each edge, within this share of the page's height. So is a last row with
+# one page number, since a web page saved as PDF has that right under the text, however early the text ends.
+MOST_ROWS = 6
+DEEPEST = 0.18
+# A row with more lines than this is a chart or a form.
+MOST_IN_ROW = 24
+# Times the size of the body: small print, a link, display type, and a title even if it is marked as an artifact.
+SMALL = 0.95
+LINK = 1.12
+DISPLAY = 1.6
 TITLE = 2.0
-# In points: a page number of this size is no title, however small the rest of the page is printed.
-TEXT_SIZE = 12.0
+# In body font sizes: gaps are not told apart beyond this.
+FAR = 12.0
+# The probability from which a line leaves the body, and the least that it needs in a row that leaves.
+LIKELY = 0.5
+POSSIBLE = 0.15
 
-# What running heads and feet say, and headings seldom do.
-RUNNING = re.compile(
-    r"(?i)\b(?:annual|interim|quarterly)\s+report\b|\bcontinued\)?$|\(cont(?:inued|'d|\.|d\.?)\)|©|\bcopyright\b|\bwww\."
-    r"|\bdoi\b|\bissn\b|\bvol(?:\.|ume)\s*\d|\bpage\s+\d+|\bback to\b|年度报告|季度报告|годовой\s+отч[её]т"
-    r"|\b(?:limited|ltd|inc|plc|llc|corporation|gmbh|[оп]ао|ооо)\b|有限公司"
-)
-NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·]\s|\s[|/•·]\s*\d{1,4}$")
-TYPED_RULE = re.compile(r"[_—=-]{20,}")
-SPELLED_NUMBER = re.compile(r"(?i)page \d+(?: of \d+)?")
-# In characters: a running head is shorter than the first, and a sentence is longer than the second.
-LONGEST_HEAD = 110
-SHORTEST_SENTENCE = 25
+_NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·–]\s|\s[|/•·–]\s*\d{1,4}$|\b(?i:page) \d")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+ROW = ("on_top", "row", "in_row", "depth", "points_deep", "row_size", "row_width", "gap", "outer_gap", "later_gap")
+ROW += ("later_depth", "rule", "later_rule", "outer_rule", "row_number", "outer_number", "inner_number", "row_running")
+ROW += ("row_sentence", "outer_size", "past_table", "over_table", "page_lines")
+LINE = ("width", "left", "right", "off_centre", "number", "running", "year", "bars", "tabs", "raised", "own_gap")
+LINE += ("next_size", "next_alike", "next_shift", "next_width", "next_lower", "next_sentence")
 
 
-def find_furniture(
-    lines: list[Line], marked: list[Line], tables: list[Box], page: Box, body: Style, rules: list[Rule]
-) -> tuple[list[Line], list[Line]]:
-    """The lines of the header and of the footer. `marked` lines are known to be one or the other."""
-    title = min((line.middle for line in marked if line.size > TITLE * body.size), default=page.height)
-    marked = [line for line in marked if line.size <= TITLE * body.size and not title < line.middle < page.height / 2]
-    header = Margin(page, True, body, rules).furniture(lines, tables)
-    header += [line for line in marked if line.middle < page.height / 2 and line not in header]
-    footer = Margin(page, False, body, rules).furniture(lines, tables)
-    # A link such as "Back to index" is printed both above and below the body.
-    echoes = {line.text for line in header if len(line.words) > 1}
-    last = [line for line in lines[-len(footer) - 1 :] if line.text in echoes and line.middle > page.height / 2]
-    return header, [line for line in dict.fromkeys(footer + marked + last) if line not in header]
+class Row(NamedTuple):
+    """Lines that are level with each other, and their depths from the page's edge."""
+
+    lines: list[Line]
+    near: float
+    far: float
+
+
+class Furniture(NamedTuple):
+    header: list[Line]
+    footer: list[Line]
 
 
 @dataclass(slots=True)
 class Margin:
-    """The top or the bottom of a page. Depths are measured from that edge."""
+    """The top or the bottom of a page."""
 
-    page: Box
     on_top: bool
-    body: Style
+    lines: list[Line]  # all of the page's, from the top down
+    tables: list[Box]
     rules: list[Rule]
+    setting: Setting
+    rows: list[Row] = field(init=False)  # from the edge inwards, with one more than is tried
+    tried: list[Row] = field(init=False)
 
-    def furniture(self, lines: list[Line], tables: list[Box]) -> list[Line]:
-        rows = self._rows(lines)
-        wall = min((self._depths(box)[0] for box in tables), default=self.page.height)
-        found, first = 0, 0
-        for index, row in enumerate(rows[:MOST_ROWS]):
-            depth = max(self._depths(line.box)[1] for line in row)
-            if depth > wall + self.body.size / 2:
+    def __post_init__(self) -> None:
+        self.rows, self.tried, height = self._rows(), [], self.setting.page.height
+        for at, row in enumerate(self.rows[:MOST_ROWS]):
+            is_last = not at and not self.on_top and row.near < (1 - DEEPEST) * height
+            is_last = is_last and sum(_page_number(line) == 3 for line in row.lines) == 1
+            if len(row.lines) > MOST_IN_ROW or (row.near > DEEPEST * height and not is_last):
                 break
-            after = (
-                min(self._depths(line.box)[0] for line in rows[index + 1])
-                if index + 1 < len(rows)
-                else self.page.height
-            )
-            gap = (min(after, wall) - depth) / self.body.size
-            ruled = self._ruled(depth, min(after, wall - self.body.size / 3))
-            ruled |= all(TYPED_RULE.fullmatch(line.text) for line in row)
-            alone = len(rows) == 1 and not tables
-            if self._is_furniture(rows[first : index + 1], depth / self.page.height, gap, ruled, found > 0, alone):
-                found = first = index + 1
-            elif gap > CLEARANCE and not ruled and depth > MARGIN * self.page.height:
-                break
-        return [line for row in rows[:found] for line in row]
+            self.tried.append(row)
 
     def _depths(self, box: Box) -> tuple[float, float]:
-        return (box.y0, box.y1) if self.on_top else (self.page.height - box.y1, self.page.height - box.y0)
+        height = self.setting.page.height
+        return (box.y0, box.y1) if self.on_top else (height - box.y1, height - box.y0)
 
-    def _rows(self, lines: list[Line]) -> list[list[Line]]:
-        rows: list[list[Line]] = []
-        edge = float("-inf")
-        for line in lines if self.on_top else reversed(lines):
+    def _rows(self) -> list[Row]:
+        rows: list[Row] = []
+        for line in self.lines if self.on_top else reversed(self.lines):
             near, far = self._depths(line.box)
-            if (near + far) / 2 > edge:
-                if len(rows) > MOST_ROWS:
-                    break
-                rows.append([])
-                edge = far
-            rows[-1].append(line)
+            if rows and (near + far) / 2 <= rows[-1].far:
+                rows[-1].lines.append(line)
+            elif len(rows) > MOST_ROWS or (len(rows) > 1 and rows[-1].near > DEEPEST * self.setting.page.height):
+                break
+            else:
+                rows.append(Row([line], near, far))
         return rows
 
-    def _ruled(self, near: float, far: float) -> bool:
-        return any(
-            near - 2 < (rule.at if self.on_top else self.page.height - rule.at) < far
-            and rule.end - rule.start > self.page.width / 2
-            for rule in self.rules
-        )
+    def describe(self) -> list[tuple[float, ...]]:
+        """A row of features for each line that is tried."""
+        described = []
+        for at, (row, of_row) in enumerate(zip(self.tried, self._describe_rows(), strict=True)):
+            inner = [line for later in self.rows[at + 1 :] for line in later.lines]
+            for line in row.lines:
+                own = self._describe_line(line, inner) + describe_type(line.style, self.setting)
+                described.append(of_row + own + describe_wording(line.text))
+        return described
 
-    def _is_furniture(
-        self, rows: list[list[Line]], depth: float, gap: float, ruled: bool, inner: bool, alone: bool
-    ) -> bool:
-        """`inner` rows lie between the body and furniture that is already found. A row `alone` is all the page has."""
-        lines = [line for row in rows for line in row]
-        texts = [line.text for line in lines]
-        size = max(line.size for line in lines) / self.body.size
-        clear = ruled or gap > CLEARANCE * (0.4 if depth < MARGIN else 1)
-        numbers = sum(map(_has_page_number, lines))
-        if len(lines) == 1 and PAGE_NUMBER.fullmatch(texts[0]) and not inner:
-            # Web pages saved as PDF put the number right under the text, however early that ends.
-            centred = abs(lines[0].box.x0 + lines[0].box.x1 - self.page.width) < self.page.width / 20
-            apart = gap > CLEARANCE or (centred and gap > 0)
-            placed = depth < MARGIN or (apart and (depth < DEEP_MARGIN or not self.on_top))
-            return depth < EDGE or ((size < DISPLAY or lines[0].size <= TEXT_SIZE) and placed)
-        if not self.on_top and not inner and any(SPELLED_NUMBER.fullmatch(text) for text in texts):
-            return len(rows) == 1 and all(len(text) < LONGEST_HEAD for text in texts)
-        if alone or depth > DEEP_MARGIN or any(len(row) > 4 for row in rows):
-            return False
-        noted = self._is_note(texts) and not NUMBERED_EDGE.search(texts[-1]) and (len(rows) > 1 or depth > EDGE)
-        if any(CAPTION.match(text) for text in texts):
-            return False
-        if numbers == 1 and not inner and size < (DISPLAY if len(lines) > 1 or depth < EDGE else 1.1) and not noted:
-            return clear and (depth < MARGIN or ruled or gap > 2 * CLEARANCE)
-        if any(SOURCE.match(text) or BULLET.match(text) for text in texts):
-            return False
-        prose = any(len(text) > SHORTEST_SENTENCE and ends_sentence(text) for text in texts)
-        small = size < 0.95
-        if self._is_note(texts) and (prose or len(rows) > 1):
-            return False
-        if any(len(text) < LONGEST_HEAD and RUNNING.search(text) for text in texts):
-            named = not any(len(line.words) > 8 and ends_sentence(line.text) for line in lines)
-            return clear and (named or (small and depth < MARGIN)) and (not inner or depth < MARGIN + 0.02)
-        if (prose or (self.on_top and texts[0][0].islower())) and not (small and depth < EDGE and gap > CLEARANCE):
-            return False
-        if self.on_top and not small and len(rows[0]) == 1 and any(SECTION_NUMBER.match(text) for text in texts):
-            return False
-        apart = ruled or gap > CLEARANCE
-        plain = small or (size < 1.05 and not (self.on_top and any(line.style.bold for line in lines)))
-        if len(rows) > 1 and not small and not self.on_top:
-            return False  # the page's last paragraph
-        # Entries at both ends of a ruled row are a running head in any weight.
-        plain |= ruled and len(lines) == 2 and len(rows) == 1 and size < DISPLAY
-        if depth < EDGE:
-            return (apart and size < DISPLAY) or (plain and clear and not inner)
-        if inner:
-            return depth < MARGIN and small and apart
-        return plain and apart and depth < MARGIN + (0.02 if ruled or small else -0.015 * self.on_top)
+    def _describe_rows(self) -> list[tuple[float, ...]]:
+        page, size, rows = self.setting.page, max(self.setting.body.size, 0.1), self.tried
+        wall = min((self._depths(box)[0] for box in self.tables), default=page.height)
+        nexts = [row.near for row in self.rows[1:]] + [page.height]
+        stops = [min(after, wall) if row.near < wall else after for row, after in zip(rows, nexts, strict=False)]
+        gaps = [min((stop - row.far) / size, FAR) for row, stop in zip(rows, stops, strict=True)]
+        reach = min(wall - 2, max([0, *stops]))
+        drawn = [
+            (depth, (end - start) / page.width)
+            for _, at, start, end in self.rules
+            if (depth := at if self.on_top else page.height - at) < reach
+        ]
+        ruled = [
+            max([0, *(length for depth, length in drawn if row.far - 2 < depth < stop)])
+            for row, stop in zip(rows, stops, strict=True)
+        ]
+        numbers = [max(map(_page_number, row.lines)) for row in rows]
+        sizes = [max(line.size for line in row.lines) / size for row in rows]
+        described: list[tuple[float, ...]] = []
+        for at, row in enumerate(rows):
+            box, widest = Box.around([line.box for line in row.lines]), max(range(at, len(rows)), key=gaps.__getitem__)
+            place = self.on_top, at, len(row.lines), row.far / page.height, row.near, sizes[at], box.width / page.width
+            spaces = gaps[at], gaps[at - 1] if at else -1, gaps[widest], rows[widest].far / page.height
+            rules = ruled[at], max(ruled[at:]), max([0, *ruled[:at]])
+            counted = numbers[at], max([0, *numbers[:at]]), max([0, *numbers[at + 1 :]])
+            worded = any(map(self._is_running, row.lines)), any(map(_is_sentence, row.lines))
+            rest = max([0, *sizes[:at]]), row.near > wall, stops[at] == wall < page.height, min(len(self.lines), 40)
+            described.append((*place, *spaces, *rules, *counted, *worded, *rest))
+        return described
 
-    def _is_note(self, texts: list[str]) -> bool:
-        return not self.on_top and bool(NOTE_MARK.match(texts[-1]))
+    def _describe_line(self, line: Line, inner: list[Line]) -> tuple[float, ...]:
+        (x0, _, x1, _), text, width, size = line.box, line.text, self.setting.page.width, max(line.size, 0.1)
+        place = (x1 - x0) / size, x0 / width, 1 - x1 / width, abs(x0 + x1 - width) / width
+        marks = _page_number(line), self._is_running(line), bool(_YEAR.search(text)), text.count(" | ")
+        own = *place, *marks, tab_stops(line), line.words[0].size < 0.85 * size
+        after = next((other for other in inner if other.box.x0 < x1 and other.box.x1 > x0), None)
+        if after is None:
+            return *own, FAR, 0, 0, FAR, 0, 0, 0
+        gap = min((self._depths(after.box)[0] - self._depths(line.box)[1]) / size, FAR)
+        shift, wide = min(abs(after.box.x0 - x0) / size, FAR), after.box.width / size
+        alike = after.style == line.style
+        return *own, gap, after.size / size, alike, shift, wide, after.text[0].islower(), _is_sentence(after)
+
+    def _is_running(self, line: Line) -> bool:
+        """Whether the line is worded like a running head. "Contents" is one only as a link, in the body's type."""
+        is_link = line.text.endswith(("Contents", "contents")) and line.size < LINK * self.setting.body.size
+        return is_link or _has_running_words(line.text)
+
+    def _must_stay(self, line: Line, row: Row) -> bool:
+        """Lost text costs more than a kept running head, so what looks like the body needs words that say it is not."""
+        if len(self.rows) == 1 and not self.tables:  # the row is all that the page has
+            return not all(self._is_running(other) or _page_number(other) == 3 for other in row.lines)
+        size = line.size / max(self.setting.body.size, 0.1)
+        if PAGE_NUMBER.fullmatch(line.text):
+            return self.on_top and size > TITLE  # a chapter's number
+        if self._is_running(line):
+            return False
+        if not self.on_top:
+            return size > SMALL and any(other.text[0].islower() and len(other.words) > 2 for other in self._block(line))
+        is_heading = size > SMALL and len(row.lines) == 1 and bool(SECTION_NUMBER.match(line.text))
+        return bool(CAPTION.match(line.text)) or ((is_heading or size > DISPLAY) and _page_number(line) < 2)
+
+    def _block(self, line: Line) -> list[Line]:
+        """The lines of the margin that are flush with a line and in its style, if there are several."""
+        lines = [other for row in self.tried for other in row.lines if other.style == line.style]
+        flush = [other for other in lines if abs(other.box.x0 - line.box.x0) < 1]
+        return [other for other in flush if abs(other.middle - line.middle) < 3 * line.size] if len(flush) > 1 else []
+
+    def taken(self, chances: dict[Line, float]) -> list[Line]:
+        """The lines outside the likeliest border of the body, but for those that plainly belong to it."""
+        gains = [0.0, *accumulate(sum(chances[line] - LIKELY for line in row.lines) for row in self.tried)]
+        rows = self.tried[: gains.index(max(gains))]
+        return [
+            line for row in rows for line in row.lines if chances[line] > POSSIBLE and not self._must_stay(line, row)
+        ]
 
 
-def _has_page_number(line: Line) -> bool:
-    """Whether the line is a page number, or has one that a bar or a wide gap sets apart at either end."""
-    if PAGE_NUMBER.fullmatch(line.text) or NUMBERED_EDGE.search(line.text):
-        return True
-    return len(line.words) > 2 and any(
-        number.text.isdigit() and b.box.x0 - a.box.x1 > 0.9 * line.size and not line.style.bold
-        for number, (a, b) in ((line.words[0], line.words[:2]), (line.words[-1], line.words[-2:]))
-    )
+def margins_of(lines: list[Line], tables: list[Box], rules: list[Rule], setting: Setting) -> tuple[Margin, Margin]:
+    return Margin(True, lines, tables, rules, setting), Margin(False, lines, tables, rules, setting)
+
+
+def describe_margins(margins: tuple[Margin, Margin]) -> tuple[list[Line], Columns]:
+    lines = [line for margin in margins for row in margin.tried for line in row.lines]
+    return lines, columns(ROW + LINE + TYPE + WORDING, margins[0].describe() + margins[1].describe())
+
+
+def find_furniture(margins: tuple[Margin, Margin], marked: list[Line]) -> Furniture:
+    """`marked` lines are those that the file itself calls artifacts."""
+    top, bottom = margins
+    tried, features = describe_margins(margins)
+    chances = dict(zip(tried, probability(MODEL, features).tolist(), strict=True)) if tried else {}
+    middle, largest = top.setting.page.height / 2, TITLE * top.setting.body.size
+    title = min((line.middle for line in marked if line.size > largest), default=middle)
+    marked = [line for line in marked if line.size <= largest and not title < line.middle < middle]
+    header = dict.fromkeys(top.taken(chances) + [line for line in marked if line.middle < middle])
+    footer = [line for line in dict.fromkeys(bottom.taken(chances) + marked) if line not in header]
+    return Furniture(list(header), footer)
+
+
+def _page_number(line: Line) -> int:
+    """3 for a page number alone, 2 for one set apart at either end of a line, and 1 for any number at an end."""
+    if PAGE_NUMBER.fullmatch(line.text):
+        return 3
+    words = line.words
+    ends = [(words[0], *words[:2]), (words[-1], *words[-2:])] if len(words) > 1 else []
+    gaps = [b.box.x0 - a.box.x1 for end, a, b in ends if end.text.isdigit() and len(end.text) < 4]
+    return 2 if _NUMBERED_EDGE.search(line.text) or any(gap > 0.7 * line.size for gap in gaps) else bool(gaps)
+
+
+@functools.lru_cache(maxsize=256)
+def _has_running_words(text: str) -> bool:
+    return bool(RUNNING.search(text))
+
+
+def _is_sentence(line: Line) -> bool:
+    return line.box.width > 10 * line.size and ends_sentence(line.text)

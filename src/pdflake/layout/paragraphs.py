@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from pdflake.layout.features import weight
 from pdflake.layout.lines import Line, Style, main_style, same_size
 from pdflake.layout.patterns import BULLET, CAPTION, ENUMERATOR, LEADER, SECTION_NUMBER, SOURCE, ends_sentence
 from pdflake.model import Block, BlockKind, Box
@@ -150,8 +151,10 @@ def _breaks(first: Line, over: Line, line: Line, room: float, usual: float, body
 
 def _restyled(over: Line, line: Line) -> bool:
     """Whether the two lines differ in weight or colour as a whole, as a heading and its text do."""
-    if over.style[2:] == line.style[2:] or not over.uniform:
+    if over.style == line.style or not over.uniform:
         return False
+    if over.style[2:] == line.style[2:]:
+        return line.uniform and weight(over.style) != weight(line.style)
     if over.style.bold and not line.style.bold:
         runs_in = line.words[0].bold and over.box.width > 0.9 * line.box.width
         return over.words[-1].bold and not runs_in

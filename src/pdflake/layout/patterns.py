@@ -31,6 +31,13 @@ PAGE_NUMBER = re.compile(
     rf"(?i)[-–—|•·(\[\s]*(?:(?:page|pg?\.|стр\.?|страница|seite|第)\s*)?(?:[A-Z]{{1,2}}\s?-\s?)?(?:\d{{1,4}}|{_ROMAN})\s*页?"
     r"(?:[\s,，]*(?:of|/|из|von|共|/\s*共)\s*\d{1,4}\s*页?)?(?:\s*\|\s*page)?[-–—|•·)\]\s]*"
 )
+# What running heads and feet say, and headings seldom do.
+RUNNING = re.compile(
+    r"(?i)\b(?:annual|interim|quarterly)\s+report\b|\bcontinued\)?$|\(cont(?:inued|'d|\.|d\.?)\)|©|\bcopyright\b|\bwww\."
+    r"|\bdoi\b|\bissn\b|\bvol(?:\.|ume)\s*\d|\bpage\s+\d+|\bback to\b|\.com\b"
+    r"|年度报告|季度报告|годовой\s+отч[её]т"
+    r"|\b(?:limited|ltd|inc|plc|llc|corporation|gmbh|[оп]ао|ооо)\b|有限公司"
+)
 SENTENCE_END = re.compile(r"[.!?。！？:：;；][\"'”’»)\]）]*[\d¹²³⁰⁴-⁹]{0,3}$(?<!\d\.\d)(?<!\d\.\d\d)")
 LEADER = re.compile(r"(?:[.·…] ?){4}")
 

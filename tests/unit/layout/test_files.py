@@ -163,15 +163,16 @@ def interlocked():
 def test_tags_settle_the_order_where_geometry_is_unsure():
     outer, inner = interlocked()
     page = extract(tag(with_operators(marked(0, inner) + marked(1, outer)), ["P", "P"]), effort="balanced").pages[0]
-    assert (openings(page)[0], page.confidence, page.used_model) == ("Inner", 1, False)
+    assert (openings(page)[0], page.confidence > 0.9, page.used_model) == ("Inner", True, False)
 
 
 @pytest.mark.parametrize(("effort", "clear", "unsure"), [("fast", 0, 0), ("balanced", 0, 1), ("thorough", 1, 1)])
 def test_effort_decides_when_the_model_is_asked(effort, clear, unsure, monkeypatch):
     monkeypatch.setattr(opinions, "find_regions", lambda *_: [Region(Box(0, 0, 595, 842), "text")])
-    assert extract(two_columns(), effort=effort).pages[0].used_model == clear
+    plain = extract(two_columns(), effort=effort).pages[0]
+    assert plain.used_model == clear
     page = extract(with_operators("".join(interlocked())), effort=effort).pages[0]
-    assert (page.used_model, page.confidence < 1) == (unsure, True)
+    assert (page.used_model, page.confidence < plain.confidence) == (unsure, True)
 
 
 def test_the_real_model_leaves_a_plain_page_right():

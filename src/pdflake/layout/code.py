@@ -1,0 +1,186 @@
+"""Code listings, with their line breaks and indents. They are taken out before anything reads them as columns."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from pdflake.layout.features import Columns, columns
+from pdflake.model import Block, Box, Drawing, Rule, Word
+from pdflake.scoring.trees import probability
+
+MODEL = "text_code"
+# A font is monospaced if its letters' widths agree to within this share, in this many different words.
+EVEN = 0.02
+FEWEST_WORDS = 3
+# In font sizes: a row of a listing has no other type nearer than this, as a sentence that quotes a name has.
+CLEAR = 1.0
+# In font sizes, from top to top: a listing goes on over one empty line.
+WIDEST_PITCH = 3.1
+# In characters: the widest gap in a row of a listing. What lies beyond is another column.
+WIDEST_GAP = 40
+# Short rows are cells if this share of them has other type on the same baseline.
+ALONGSIDE = 0.8
+LIKELY = 0.5
+
+SIGNS = ("=", ";", "{}", "()", "[]", "_", "<>", "#", "/", "\"'", "$", ":", ",", ".", "-", "|+", "*&", "%")
+NAMES = ("rows", "indented", "indents", "aligned", "numbers", "plain", "capitalised")
+NAMES += ("upper", "ragged", "row_words", "ends_sign", "starts_lower", "typed_rules", *(f"sign {s}" for s in SIGNS))
+
+_NUMBER = re.compile(r"[-+($€]*\d[\d.,/:-]*[)%]?")
+_TYPED_RULE = re.compile(r"[-=+|_ ]{8,}")
+
+
+class Listing(NamedTuple):
+    rows: list[list[Word]]
+    box: Box
+    text: str
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for row in self.rows for word in row]
+
+
+def take_code(drawing: Drawing) -> tuple[list[Block], list[Word]]:
+    """Take the words of code out of the drawing. Gives their blocks, and the words themselves."""
+    listings, features = describe_listings(drawing)
+    if not listings:
+        return [], []
+    code = [listing for listing, chance in zip(listings, probability(MODEL, features), strict=True) if chance > LIKELY]
+    words = [word for listing in code for word in listing.words]
+    taken = set(map(id, words))
+    drawing.words = [word for word in drawing.words if id(word) not in taken]
+    return [Block("code", text, box, rows[0][0].font, round(rows[0][0].size, 1)) for rows, box, text in code], words
+
+
+def describe_listings(drawing: Drawing) -> tuple[list[Listing], Columns]:
+    """Each run of rows that are all in monospaced type, and its features."""
+    if not (advances := _monospaced(drawing.words)):
+        return [], {}
+    listings = [_listing(rows, advances) for rows in _stacked(_rows(drawing.words, advances))]
+    others = [word.box for word in drawing.words if word.font not in advances]
+    listings = [listing for listing in listings if not _is_cells(listing, others, drawing.rules)]
+    return listings, columns(NAMES, [_describe(listing) for listing in listings])
+
+
+def _monospaced(words: list[Word]) -> dict[str, float]:
+    """The width of a character, in font sizes, in each font that has only one."""
+    seen: dict[str, dict[str, float]] = {}
+    uneven = {""}
+    for word in words:
+        if word.font in uneven or word.angle or word.size <= 0:
+            continue
+        if max(word.text) >= "\u2e80":
+            uneven.add(word.font)  # Chinese fonts give all their Latin letters one width
+        elif not word.text.isdigit():
+            widths, width = seen.setdefault(word.font, {}), word.box.width / word.size / len(word.text)
+            if abs(width - next(iter(widths.values()), width)) > EVEN * width:
+                uneven.add(word.font)
+            widths[word.text] = width
+    even = {font: median(widths.values()) for font, widths in seen.items() if font not in uneven}
+    sure = [
+        font
+        for font in even
+        if sum(any(map(str.islower, text)) or text.isalpha() for text in seen[font]) >= FEWEST_WORDS
+    ]
+    # The bold and italic of a listing may have only a word or two each.
+    return {
+        font: width
+        for font, width in even.items()
+        if width > 0 and any(abs(width - even[s]) < EVEN * width for s in sure)
+    }
+
+
+def _rows(words: list[Word], advances: dict[str, float]) -> list[list[Word]]:
+    """Runs of monospaced words on one baseline that are not part of a sentence in other type."""
+    levels: list[list[Word]] = []
+    for word in sorted((word for word in words if not word.angle), key=lambda word: word.box.y1):
+        if not levels or word.box.y1 - levels[-1][0].box.y1 > word.size / 3:
+            levels.append([])
+        levels[-1].append(word)
+    return [row for level in levels for row in _runs(sorted(level, key=lambda word: word.box), advances)]
+
+
+def _runs(level: list[Word], advances: dict[str, float]) -> list[list[Word]]:
+    runs: list[list[Word]] = [[level[0]]]
+    for before, word in pairwise(level):
+        typed = before.font in advances and word.font in advances
+        if word.box.x0 - before.box.x1 > word.size * (WIDEST_GAP * advances[word.font] if typed else CLEAR):
+            runs.append([])
+        runs[-1].append(word)
+    return [run for run in runs if all(word.font in advances for word in run)]
+
+
+def _stacked(rows: list[list[Word]]) -> list[list[list[Word]]]:
+    done: list[list[list[Word]]] = []
+    going: list[list[list[Word]]] = []
+    for row in rows:
+        (x0, y0, _, _), x1, size = row[0].box, row[-1].box.x1, row[0].size
+        going = [stack for stack in going if y0 - stack[-1][0].box.y0 < WIDEST_PITCH * size]
+        for stack in going:
+            last = stack[-1]
+            if x0 < last[-1].box.x1 + 5 * size and x1 > last[0].box.x0 - 5 * size and y0 > last[0].box.y0 + size / 2:
+                stack.append(row)
+                break
+        else:
+            done.append([row])
+            going.append(done[-1])
+    return done
+
+
+def _listing(rows: list[list[Word]], advances: dict[str, float]) -> Listing:
+    """The rows with their spaces and empty lines typed out."""
+    box, first = Box.around([word.box for row in rows for word in row]), rows[0][0]
+    advance, tops = advances[first.font] * first.size, [row[0].box.y0 for row in rows]
+    pitch = min((b - a for a, b in pairwise(tops)), default=first.size)
+    lines = []
+    for row, above in zip(rows, tops[:1] + tops, strict=False):
+        line = ""
+        for word in row:
+            line += " " * max(round((word.box.x0 - box.x0) / advance) - len(line), bool(line)) + word.text
+        lines += [""] * (row[0].box.y0 - above > 1.6 * pitch) + [line]
+    return Listing(rows, box, "\n".join(lines))
+
+
+def _is_cells(listing: Listing, others: list[Box], rules: list[Rule]) -> bool:
+    """Whether rules run through the rows, or they are mere names beside other text. Either way they are a table's."""
+    x0, y0, x1, y1 = listing.box
+    for level, at, start, end in rules:
+        if (y0 + 2 < at < y1 - 2 and start < x0 + 2 < end) if level else (x0 < at < x1 and start < y1 and end > y0):
+            return True
+    if len(listing.words) >= FEWEST_WORDS * len(listing.rows):
+        return False
+    beside = {round(other.y1) + shift for other in others if y0 < other.y1 < y1 + 2 for shift in (-1, 0, 1)}
+    return sum(round(row[0].box.y1) in beside for row in listing.rows) >= ALONGSIDE * len(listing.rows)
+
+
+def _describe(listing: Listing) -> tuple[float, ...]:
+    lines, texts = [line for line in listing.text.split("\n") if line], listing.text.split()
+    count, chars, longest = len(lines), Counter("".join(texts)), max(map(len, lines))
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    of_lines = [
+        sum(map(bool, indents)),
+        len(set(indents)),
+        sum("  " in line.strip() for line in lines),
+    ]
+    of_words = [
+        sum(bool(_NUMBER.fullmatch(text)) for text in texts),
+        sum(text.rstrip(".,").isalpha() for text in texts),
+        sum(text.istitle() for text in texts),
+        sum(text.isupper() for text in texts),
+    ]
+    endings = [
+        sum(1 - len(line) / longest for line in lines),
+        len(texts),
+        sum(line[-1] in ";{}(),:>]" for line in lines),
+        sum(line.lstrip()[0].islower() for line in lines),
+        sum(bool(_TYPED_RULE.fullmatch(line)) for line in lines),
+    ]
+    return (
+        count,
+        *(number / count for number in of_lines),
+        *(number / len(texts) for number in of_words),
+        *(number / count for number in endings),
+        *(sum(chars[char] for char in signs) / len(texts) for signs in SIGNS),
+    )

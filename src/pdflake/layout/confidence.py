@@ -1,0 +1,38 @@
+"""The probability that a page's text is whole and in the right order, from the signs that it is not."""
+
+import math
+from itertools import pairwise
+
+from pdflake.layout.patterns import ends_sentence
+from pdflake.model import FURNITURE, Block
+from pdflake.scoring.store import load_weights
+
+MODEL = "text_confidence"
+# In characters: a shorter paragraph is a label, which need not begin or end as a sentence does.
+PROSE = 100
+# Overlaps are counted among no more blocks than this, to keep dense pages quick.
+MOST_BLOCKS = 60
+
+
+def page_confidence(blocks: list[Block]) -> float:
+    model = load_weights(MODEL)
+    odds = float(model["bias"]) + sum(a * b for a, b in zip(model["weights"].tolist(), evidence(blocks), strict=True))
+    return round(1 / (1 + math.exp(-odds)), 3)
+
+
+def evidence(blocks: list[Block]) -> list[float]:
+    """Logarithms of the counts of headless and tailless paragraphs, moves up the page, overlaps and figure text."""
+    body = [block for block in blocks if block.kind not in FURNITURE and block.kind != "footnote"]
+    prose = [block for block in body if block.kind == "paragraph" and len(block.text) > PROSE]
+    boxes = [block.box for block in body if block.kind != "figure"][:MOST_BLOCKS]
+    climbs = sum(b.box.y1 <= a.box.y0 or b.box.x0 >= a.box.x1 for a, b in pairwise(body))
+    counts = (
+        sum(block.text[0].islower() for block in prose if block is not body[0]),
+        sum(not ends_sentence(block.text) for block in prose if block is not body[-1]),
+        climbs,
+        sum(a.overlap(b) > 0.2 * min(a.area, b.area) for at, a in enumerate(boxes) for b in boxes[:at])
+        if climbs
+        else 0,
+        sum(len(block.text) for block in body if block.kind == "figure") / PROSE,
+    )
+    return [math.log1p(count) for count in counts]

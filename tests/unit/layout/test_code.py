@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import pymupdf
+import pytest
+
+import pdflake
+from pdflake.layout.code import take_code
+from pdflake.model import Box, Drawing, Rule, Word
+
+PROGRAM = """\
+def berth_for(ship, berths):
+    free = [b for b in berths if b.free]     # not yet taken
+    depth = ship.draught + 0.5               # metres
+
+    for berth in free:
+        if berth.depth > depth:
+            return berth"""
+SCHEMA = """\
+CREATE TABLE landing (
+    vessel_id    BIGINT        NOT NULL,
+    landed_on    DATE          NOT NULL,
+    tonnes       NUMERIC(9,2)  DEFAULT 0
+);"""
+LEDGER = """\
+Cargo          Tonnes     Calls
+-------------------------------
+Grain           1,204        31
+Timber            880        12
+Salt               96         4"""
+LETTER = """\
+The harbour board met in March and agreed that the eastern
+berth should be dredged before the winter. The work will be
+put out to tender, and the result will be made known in June."""
+SENTENCE = "The harbour master gives each ship the first berth that is deep enough for it, as follows."
+
+
+def typed(text, y=100):
+    words = []
+    for row, line in enumerate(text.split("\n")):
+        at = 0
+        for part in line.split():
+            at = line.index(part, at)
+            box = Box(50 + 6 * at, y + 12 * row, 50 + 6 * (at + len(part)), y + 12 * row + 10)
+            words.append(Word(part, box, "Mono", 10))
+            at += len(part)
+    return words
+
+
+@pytest.mark.parametrize("text", [PROGRAM, SCHEMA], ids=["program", "schema"])
+def test_code_keeps_its_lines_and_indents_and_is_no_table(text, tmp_path):
+    with pymupdf.open() as pdf:
+        page = pdf.new_page()
+        page.insert_text((60, 150), SENTENCE, fontname="tiro", fontsize=11)
+        page.insert_text((80, 180), text, fontname="cour", fontsize=9)
+        page.insert_text((60, 300), SENTENCE, fontname="tiro", fontsize=11)
+        pdf.save(tmp_path / "manual.pdf")
+    document = pdflake.extract(tmp_path / "manual.pdf", effort="fast")
+    found = [(block.kind, block.text) for block in document.blocks]
+    assert found == [("paragraph", SENTENCE), ("code", text), ("paragraph", SENTENCE)]
+
+
+@pytest.mark.parametrize("text", [LEDGER, LETTER], ids=["ledger", "letter"])
+def test_typewritten_tables_and_prose_are_not_code(text):
+    drawing = Drawing(words=typed(text))
+    assert take_code(drawing) == ([], [])
+    assert len(drawing.words) == len(text.split())
+
+
+def test_code_in_the_cells_of_a_ruled_table_stays_there():
+    rules = [Rule(True, 111 + 12 * row, 40, 500) for row in range(6)]
+    assert take_code(Drawing(words=typed(PROGRAM), rules=rules)) == ([], [])
+
+
+def test_a_name_quoted_in_a_sentence_is_not_a_listing():
+    words = typed("Call open_berth(ship) then close_berth(ship) or wait_for(tide) today")
+    words[::2] = [
+        replace(word, font="Serif", box=word.box._replace(x1=word.box.x1 - at)) for at, word in enumerate(words[::2])
+    ]
+    assert take_code(Drawing(words=words)) == ([], [])

@@ -1,0 +1,100 @@
+"""What each model of text is shown on a labelled page, by the steps that `pdflake.layout.blocks` takes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pdflake.layout import code, figures, kinds, margins
+from pdflake.layout.blocks import read_lines
+from pdflake.layout.features import Columns
+from pdflake.layout.lines import Line
+from pdflake.layout.order import Reader, unstacked
+from pdflake.layout.orientation import main_angle_and_size
+from pdflake.layout.paragraphs import Paragraph, find_paragraphs
+from pdflake.layout.patterns import BULLET, CAPTION, ENUMERATOR
+from pdflake.layout.stacks import Stack, find_stacks
+from pdflake.model import Block, Box, Drawing, Word
+from training.pages import LabelledPage
+
+# A text is an example of a kind only if this share of its characters is of that kind.
+PURE = 0.8
+UNKNOWN = -1
+FURNITURE = ("header", "footer")
+
+
+class Examples(NamedTuple):
+    model: str
+    features: Columns
+    labels: list[int]  # UNKNOWN where a row teaches nothing
+    texts: list[str]
+
+
+class _Truth:
+    def __init__(self, page: LabelledPage) -> None:
+        self.kinds = {id(page.drawing.words[at]): block.kind for block in page.blocks for at in block.words}
+
+    def of_words(self, words: Sequence[Word]) -> str:
+        counts: Counter[str] = Counter()
+        for word in words:
+            counts[self.kinds.get(id(word), "")] += len(word.text)
+        kind, count = counts.most_common(1)[0]
+        return kind if count >= PURE * counts.total() else ""
+
+    def of(self, lines: Sequence[Line]) -> str:
+        return self.of_words([word for line in lines for word in line.words])
+
+
+def examples_of(page: LabelledPage) -> Iterator[Examples]:
+    """Each step is given the true result of the steps before it."""
+    if not page.drawing.words:
+        return
+    truth, words = _Truth(page), page.drawing.words
+    if page.typesetter != "real":  # the layout model has no name for code
+        listings, features = code.describe_listings(page.drawing)
+        labels = [int(truth.of_words(listing.words) == "code") for listing in listings]
+        yield Examples(code.MODEL, features, labels, [listing.text for listing in listings])
+
+    placed, taken = _placed(page)
+    drawn, free = page.drawing, [word for at, word in enumerate(words) if at not in taken]
+    drawing = Drawing(words=free, rules=drawn.rules, fills=drawn.fills, curves=drawn.curves, images=drawn.images)
+    lines, setting, rules = read_lines(drawing, Box(0, 0, page.width, page.height), main_angle_and_size(words)[1])
+    tried, features = margins.describe_margins(margins.margins_of(lines, [b.box for b in placed], rules, setting))
+    labels = [_is(truth.of([line]), FURNITURE) for line in tried]
+    yield Examples(margins.MODEL, features, labels, [line.text for line in tried])
+
+    furniture = {line for line, label in zip(tried, labels, strict=True) if label == 1}
+    stacks = find_stacks([line for line in lines if line not in furniture])
+    stacks += [Stack(block.box, block=block) for block in placed]
+    found = figures.find_figures(stacks, drawing, setting)
+    near, features = figures.describe_labels(found, setting)
+    labels = [_is(truth.of(stack.lines), ("figure",)) for stack in near]
+    yield Examples(figures.MODEL, features, labels, [stack.lines[0].text for stack in near])
+
+    inside = {stack for stack, label in zip(near, labels, strict=True) if label == 1}
+    ordered, _ = Reader(setting.body.size, rules).order(figures.with_figures(stacks, found, inside, [], setting))
+    items = find_paragraphs(unstacked(ordered), setting.body.size)
+    paragraphs, features = kinds.describe_paragraphs(items, setting, rules)
+    labels = [_kind(paragraph, truth.of(paragraph.lines)) for paragraph in paragraphs]
+    yield Examples(kinds.MODEL, features, labels, [paragraph.text for paragraph in paragraphs])
+
+
+def _placed(page: LabelledPage) -> tuple[list[Block], set[int]]:
+    """The page's tables and code, and their words."""
+    parts = [("table", [at for cell in table.cells for at in cell.words]) for table in page.tables]
+    parts += [("code", block.words) for block in page.blocks if block.kind == "code" and block.words]
+    blocks = [Block(kind, "", Box.around(page.drawing.words[at].box for at in words)) for kind, words in parts]
+    return blocks, {at for _, words in parts for at in words}
+
+
+def _is(kind: str, wanted: tuple[str, ...]) -> int:
+    return int(kind in wanted) if kind else UNKNOWN
+
+
+def _kind(paragraph: Paragraph, kind: str) -> int:
+    """An item begins with its mark and a caption with its name; what is left of either is plain text."""
+    is_marked = BULLET.match(paragraph.text) or ENUMERATOR.match(paragraph.text)
+    if not kind or kind in FURNITURE or (kind == "caption" and not CAPTION.match(paragraph.text)):
+        return UNKNOWN
+    if kind in ("list_item", "paragraph", "note"):
+        kind = "list_item" if is_marked else "paragraph"
+    return kinds.KINDS.index(kind if kind in kinds.KINDS else "paragraph")
