@@ -185,7 +185,7 @@ _TABLES = [
         Columns("arguments", TEXT, "The expectation's, as JSON"),
         Columns("severity", TEXT),
         Columns("success", FLAG),
-        Columns("evaluated unexpected", LONG, "Rows judged, and rows at fault"),
+        Columns("evaluated unexpected", LONG, "Rows judged, and rows at fault; not those that it does not apply to"),
         Columns("observed", TEXT, "The observed value of an expectation about a whole table"),
         Columns("validated_at", TIME),
     ]),
