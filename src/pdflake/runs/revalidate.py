@@ -1,7 +1,7 @@
 """Applying today's suites to a whole lake, with no PDF opened."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -12,11 +12,10 @@ from pdflake.lake.reviews import open_flags, read_reviews, restate, with_statuse
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
 from pdflake.lake.writing import Change
-from pdflake.runs.grouping import by_pages, of_documents
 from pdflake.runs.run import Run
 from pdflake.runs.summary import MOST_NAMED, STATUSES
 
-# Read or moved at once: enough that few parts are read twice, and few enough to hold in memory.
+# Judged at once: enough to make the suites' fixed cost small, and few enough to hold in memory.
 PAGES_AT_ONCE = 10_000
 
 
@@ -48,10 +47,10 @@ def revalidate(run: Run, progress: Callable[[int, int], None]) -> int:
     index, page_counts = PartIndex(lake), {row["doc_id"]: row["page_count"] for row in before.to_pylist()}
     page_counts |= {doc_id: 1 for doc_id in index.parts if doc_id not in page_counts}  # rows with no parent
 
-    by_engine = lake.read("checks", origin=["engine"]).filter(pc.field("doc_id").is_valid())
-    checks, results, done = [by_engine], [], 0
-    for doc_ids in by_pages(page_counts, PAGES_AT_ONCE):
-        tables = index.read(doc_ids) | {"documents": of_documents(before, doc_ids)}
+    of_documents = lake.read("checks", origin=["engine"]).filter(pc.field("doc_id").is_valid())
+    checks, results, done = [of_documents], [], 0
+    for doc_ids in _groups(page_counts):
+        tables = index.read(doc_ids) | {"documents": _of(before, doc_ids)}
         judgement = judge(tables, run.run_id, run.settings.checks)
         checks.append(judgement.checks)
         results.append(judgement.results)
@@ -62,15 +61,30 @@ def revalidate(run: Run, progress: Callable[[int, int], None]) -> int:
     old, new = _statuses(before), _statuses(after)
     crossing = {key: page_counts[key] for key in new if (old[key] == "quarantined") != (new[key] == "quarantined")}
     # Content moves a group at a time, to bound memory. Each commit has its documents' statuses and checks together.
-    for doc_ids in [*by_pages(crossing, PAGES_AT_ONCE), [key for key in page_counts if key not in crossing]]:
-        change = restate(lake, old, of_documents(after, doc_ids))
-        change.add["checks"], change.remove["checks"] = of_documents(faults, doc_ids), ("doc_id", doc_ids)
+    for doc_ids in [*_groups(crossing), [key for key in page_counts if key not in crossing]]:
+        change = restate(lake, old, _of(after, doc_ids))
+        change.add["checks"], change.remove["checks"] = _of(faults, doc_ids), ("doc_id", doc_ids)
         run.commit(change)
     _summarise(run, after, open_flags(faults.to_pylist(), reviews))
     if results:
         of_run = faults.filter(pc.field("doc_id").is_null())
         run.commit(Change({"results": pa.concat_tables(results), "checks": of_run}))
     return sum(old[key] != new[key] for key in after["doc_id"].to_pylist())
+
+
+def _groups(page_counts: dict[str, int]) -> Iterator[list[str]]:
+    group, pages = list[str](), 0
+    for doc_id, count in page_counts.items():
+        group.append(doc_id)
+        if (pages := pages + count) >= PAGES_AT_ONCE:
+            yield group
+            group, pages = [], 0
+    if group:
+        yield group
+
+
+def _of(table: pa.Table, doc_ids: list[str]) -> pa.Table:
+    return table.filter(pc.is_in(table["doc_id"], pa.array(doc_ids, pa.string())))
 
 
 def _statuses(documents: pa.Table) -> dict[str, str]:

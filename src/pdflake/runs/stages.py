@@ -1,6 +1,5 @@
 """The stages of an ingest, each as the calls that it gives to workers. `in_worker` has the other half."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,6 @@ from pdflake.lake.store import Lake
 from pdflake.ocr import cache
 from pdflake.pdf.file_types import extension
 from pdflake.runs import in_worker
-from pdflake.runs.grouping import by_pages, of_documents
 from pdflake.sources.source import Source
 
 # What each call may take, when no --timeout is given.
@@ -28,8 +26,6 @@ EXTRACT_SECONDS_A_PAGE = 5  # several times what the layout model takes
 REPAIR_SECONDS_A_PAGE = 20
 OCR_SECONDS_A_PAGE = 240  # the slower engine on a dense page, on a busy machine, with room to spare
 CLEAN_SECONDS_A_PAGE = 0.5
-# Judged at once: enough to make the suites' fixed cost small.
-JUDGED_PAGES = 600
 
 
 @stage
@@ -97,10 +93,8 @@ def validate(batch: Batch, state: State) -> None:
     if staged["pages"].num_rows or set(documents["status"].to_pylist()) - {"failed"}:
         from pdflake.expectations.gate import judge
 
-        faults, outcomes = zip(
-            *(judge(part, state.run_id, state.settings.checks) for part in _parts(staged)), strict=True
-        )
-        checks, results = pa.concat_tables([staged["checks"], *faults]), pa.concat_tables(outcomes)
+        faults, results = judge(staged, state.run_id, state.settings.checks)
+        checks = pa.concat_tables([staged["checks"], faults])
         reviews = read_reviews(Lake(state.settings.lake_url()), documents["doc_id"].drop_null().to_pylist())
         batch.stage({"documents": with_statuses(documents, checks, reviews), "checks": checks, "results": results})
 
@@ -111,17 +105,6 @@ def fail_changed(items: list[Item]) -> None:
         in_place = str(item.path) == item.source.uri and not isinstance(item.source, Attached)
         if in_place and Source.local(Path(item.source.uri)).stamp != item.source.stamp:
             item.error, item.needs = "the file changed while it was being read", "retry"
-
-
-def _parts(staged: dict[str, pa.Table]) -> Iterator[dict[str, pa.Table]]:
-    """A batch of long documents, a few at a time: the suites' measures take several times the memory of the rows."""
-    documents = staged["documents"].select(["doc_id", "page_count"]).to_pylist()
-    page_counts = {row["doc_id"]: row["page_count"] for row in documents if row["page_count"] is not None}
-    groups = list(by_pages(page_counts, JUDGED_PAGES))
-    if len(groups) < 2:
-        yield staged
-    else:
-        yield from ({name: of_documents(table, doc_ids) for name, table in staged.items()} for doc_ids in groups)
 
 
 def _repair_fonts(batch: Batch, state: State) -> None:

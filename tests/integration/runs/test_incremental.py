@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 
@@ -91,15 +90,3 @@ def test_a_source_with_no_pdf_is_an_error(inbox, lake):
     status, _, err = cli("ingest", inbox / "*.pdf", "--lake", lake, "--direct")
     assert (status, lake.exists()) == (2, False)
     assert "*.pdf" in err
-
-
-def test_a_batch_that_is_judged_in_parts_gets_the_checks_of_one_judged_whole(inbox, lake, tmp_path, monkeypatch):
-    text_pdf(inbox / "a.pdf", "Alpha"), text_pdf(inbox / "b.pdf", "Beta", "Gamma"), (inbox / "empty.pdf").touch()
-    suite = {"type": "expect_column_values_to_be_between", "kwargs": {"column": "page", "max_value": 1}}
-    (tmp_path / "pages.json").write_text(json.dumps({"expectations": [suite]}))
-    (tmp_path / "pdflake.toml").write_text('checks.suites = "pages.json"')
-    ingest(inbox, tmp_path / "whole")
-    monkeypatch.setattr("pdflake.runs.stages.JUDGED_PAGES", 1)
-    assert ingest(inbox, lake)["documents"] == {"ok": 1, "review": 0, "quarantined": 1, "failed": 1}
-    assert len(rows(lake, "results", "DISTINCT batch_id")) == 2
-    assert rows(lake, "checks", "* EXCLUDE run_id") == rows(tmp_path / "whole", "checks", "* EXCLUDE run_id")
