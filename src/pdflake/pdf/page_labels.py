@@ -27,7 +27,8 @@ def page_labels(pdf: Pdf, numbers: Sequence[int]) -> list[str | None]:
 
 def _ranges(pdf: Pdf) -> dict[int, Any]:
     """The number tree's entries, by the index of the page at which each starts."""
-    ranges, nodes, seen = {}, [catalog_entry(pdf, "PageLabels")], set()
+    ranges: dict[int, Any] = {}
+    nodes, seen = [catalog_entry(pdf, "PageLabels")], set()
     for node in nodes:
         if not mupdf.pdf_is_indirect(node) or mupdf.pdf_to_num(node) not in seen:
             seen.add(mupdf.pdf_to_num(node))
