@@ -12,7 +12,7 @@ from pdflake.expectations.results import result_rows
 from pdflake.expectations.running import Outcome, run_suite
 from pdflake.expectations.suites import CHECKS, Suite, built_in_suites, user_suites
 from pdflake.lake.rows import from_records
-from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.schemas import BOX, SCHEMAS
 from pdflake.settings.checks import CheckSettings
 
 LONGEST_QUOTE = 80
@@ -61,6 +61,8 @@ def _faults(suite: Suite, outcome: Outcome, frame: pd.DataFrame) -> Iterator[dic
         else:
             message = _user_message(outcome) + (f" (found: {str(row[column])[:LONGEST_QUOTE]})" if column else "")
         place = {key: int(row[key]) if key == "page" else row[key] for key in keys if not pd.isna(row[key])}
+        if outcome.check == "table_confidence":
+            place |= {edge: row[edge] for edge in BOX if not pd.isna(row[edge])}
         yield place | {"message": message}
 
 

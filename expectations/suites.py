@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from pdflake.errors import UsageError
 from pdflake.lake.schemas import CONTENT
 from pdflake.settings.checks import CheckSettings, read_suite
+from pdflake.tables.confidence import review_threshold
 
 USER_TABLES = ("documents", *CONTENT)
 
@@ -102,7 +103,7 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
               "a sum in column {total_col:.0f} adds up to {column_sum:,.2f}, but its total is {total:,.2f}",
               "total_page"),
         Check("table_confidence", "confidence", "min_value", "The table was found with confidence",
-              "the table's structure is doubtful (confidence {confidence:.2f})"),
+              "the table is doubtful (confidence {confidence:.2f}): {reason}", "doubt_page"),
     ],
     ("drift", "runs"): [
         Check("failure_rate_drift", "failure_rate_rise", "max_value", "No more documents fail than in earlier runs",
@@ -149,6 +150,8 @@ def user_suites(settings: CheckSettings) -> list[Suite]:
 
 def _config(check: Check, settings: CheckSettings) -> dict[str, Any]:
     limit = 0 if check.name in MEASURED_WITH_THRESHOLD else getattr(settings.thresholds, check.name, 0)
+    if check.name == "table_confidence":
+        limit = review_threshold(settings)
     return {
         "type": check.expectation,
         "kwargs": {"column": check.column, check.bound: limit},

@@ -113,8 +113,14 @@ WITH covered AS (
         count(*) OVER (PARTITION BY doc_id, table_id) AS wrong_totals,
         value::DOUBLE AS total, (value - discrepancy)::DOUBLE AS column_sum
     FROM failed_sums ORDER BY doc_id, table_id, col, row
+), doubted AS (
+    -- The least sure cells, on the first page that has one.
+    SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, page AS doubt_page,
+        min(x0) AS x0, min(y0) AS y0, max(x1) AS x1, max(y1) AS y1
+    FROM cells GROUP BY doc_id, table_id, page, confidence ORDER BY doc_id, table_id, confidence, page
 )
-SELECT tables.*, page_start AS page,
+SELECT tables.*, page_start AS page, doubt_page, x0, y0, x1, y1,
+    coalesce(doubt, 'its rules may not part every cell, or may part too many') AS reason,
     (n_rows::BIGINT * n_cols + coalesce(claimed - 2 * filled, 0))::BIGINT AS grid_faults,
     CASE WHEN n_rows::BIGINT * n_cols < 2 THEN 'infinity'::DOUBLE ELSE n_cols END AS width,
     empty_share, (NOT has_header)::INT AS lacks_header, coalesce(misfit_share, 0) AS misfit_share, misfit_col,
@@ -127,6 +133,6 @@ FROM tables LEFT JOIN grids USING (doc_id, table_id) LEFT JOIN fill USING (doc_i
     LEFT JOIN misfits USING (doc_id, table_id) LEFT JOIN totals USING (doc_id, table_id)
     LEFT JOIN shifts USING (doc_id, table_id) LEFT JOIN unsplit USING (doc_id, table_id)
     LEFT JOIN covered_text USING (doc_id, table_id) LEFT JOIN cuts USING (doc_id, table_id)
-    LEFT JOIN run_on USING (doc_id, table_id)
+    LEFT JOIN run_on USING (doc_id, table_id) LEFT JOIN doubted USING (doc_id, table_id)
 ORDER BY doc_id, page_start, table_id
 """

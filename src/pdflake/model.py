@@ -218,6 +218,8 @@ class Table:
     stray_chars: int = 0  # characters inside the table's box that are in no cell
     alternatives: list[Table] = field(default_factory=list, repr=False)  # other readings of its part on one page
     facts: list[Fact] = field(default_factory=list, repr=False)
+    doubt: str | None = None  # the likeliest way for its grid to be wrong
+    base_confidence: float | None = field(default=None, repr=False)  # before the user's own calibration
 
     @property
     def n_rows(self) -> int:

@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+import pikepdf
 import pymupdf
 
 import pdflake
@@ -74,6 +75,34 @@ def draw_unruled(page, rows, *, left=60, top=200, first=170, width=75, pitch=14)
             if text:
                 put(page, left + (first + c * width if c else 0), top + r * pitch, text, align="right" if c else "left")
     return left + first + (len(rows[0]) - 1) * width
+
+
+def write_tagged(rows, path):
+    """A borderless table whose cells, each a list of lines, are named by structure tags."""
+    pdf = pikepdf.new()
+    page = pdf.add_blank_page(page_size=(595, 842))
+    name, root = pikepdf.Name, pdf.make_indirect(pikepdf.Dictionary(Type=pikepdf.Name.StructTreeRoot, K=[]))
+
+    def element(role, parent):
+        parent.K.append(own := pdf.make_indirect(pikepdf.Dictionary(S=name(role), P=parent, Pg=page.obj, K=[])))
+        return own
+
+    table, marked, content, y = element("/Table", root), [], [], 640
+    for row in rows:
+        tagged_row = element("/TR", table)
+        for col, lines in enumerate(row):
+            marked.append(element("/TD", tagged_row))
+            marked[-1].K.append(len(marked) - 1)
+            shown = " 0 -13 Td ".join(f"({line}) Tj" for line in lines)
+            content.append(f"/TD <</MCID {len(marked) - 1}>> BDC BT /F 9 Tf {60 + 120 * col} {y} Td {shown} ET EMC")
+        y -= 13 * max(map(len, row))
+    content += [f"55 {at} 200 0.5 re f" for at in (651, 636, y + 8)]
+    font = pikepdf.Dictionary(Type=name.Font, Subtype=name.Type1, BaseFont=name.Helvetica)
+    page.Resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(F=font))
+    page.Contents, page.StructParents = pdf.make_stream("\n".join(content).encode()), 0
+    root.ParentTree = pikepdf.Dictionary(Nums=[0, pikepdf.Array(marked)])
+    pdf.Root.StructTreeRoot = root
+    pdf.save(path)
 
 
 def new_page():

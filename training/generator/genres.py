@@ -28,7 +28,7 @@ class Genre(NamedTuple):
 
 _TEXT = {p.section: 5.0, p.prose: 4.0, p.items: 1.0}
 _SCHOLARLY = _TEXT | {p.figure: 1.6, p.references: 0.35}
-_OFFICE = {"office": 5.0, "words": 3.0, "key-value": 1.2, "government": 2.5, "statement": 0.7}
+_OFFICE = {"office": 5.0, "words": 3.0, "key-value": 1.2, "government": 2.5, "statement": 0.7, "stack": 0.3}
 _SHOWY = {p.cards: 3.0, p.sidebar: 2.0, p.figure: 2.0, p.lead: 1.5, p.callout: 1.0}
 GENRES = {
     "paper": Genre(
@@ -47,6 +47,10 @@ GENRES = {
     "research": Genre(
         (1, 1, 2), 0.6, {"forecast": 4, "office": 2, "government": 1}, _TEXT | {p.figure: 3, p.sidebar: 2}
     ),
+    "annual": Genre((1,), 0.7, {"annual": 8, "key-value": 1.5, "words": 1}, {p.section: 3, p.prose: 1, p.items: 1}),
+    "front": Genre(
+        (1, 1, 2), 0.05, _OFFICE, {p.contents: 4, p.index: 1, p.signatures: 1, p.addresses: 1, p.section: 1}
+    ),
     "invoice": Genre(
         (1,), 0.55, {"invoice": 5, "ledger": 3, "key-value": 2}, {p.addresses: 3, p.prose: 1, p.section: 1}
     ),
@@ -59,7 +63,7 @@ GENRES = {
     "printout": Genre((1,), 0.55, _OFFICE | {"ledger": 3, "invoice": 3, "paper": 2}, _TEXT),
 }
 OFFICE_GENRES = {"journal": 30, "filing": 20, "report": 21, "manual": 6, "research": 5, "invoice": 8, "form": 3}
-OFFICE_GENRES |= {"brochure": 5, "slides": 2, "paper": 2}
+OFFICE_GENRES |= {"brochure": 5, "slides": 2, "paper": 2, "annual": 14, "front": 4}
 TEXT_GENRES = {"journal": 14, "filing": 12, "report": 20, "manual": 12, "research": 4, "invoice": 3, "form": 4}
 TEXT_GENRES |= {"brochure": 24, "slides": 7, "paper": 3}
 SHEETS = ((612, 792), (595, 842), (595, 842), (612, 792), (595, 794), (504, 720))
@@ -73,6 +77,7 @@ def make_document(seed: str, typesetter: str, *, textual: bool = False, name: st
     genres = {"latex": {"paper": 16, "journal": 3, "manual": 1}, "monospace": {"printout": 1}}
     name = name or dice.weighted(genres.get(typesetter, TEXT_GENRES if textual else OFFICE_GENRES))
     languages = {"en": 3, "zh": 6} if name == "research" else {"en": 5, "zh": 4, "ru": 2} if name == "report" else None
+    languages = {"zh": 9, "ru": 1} if name == "annual" else languages
     language = "en" if typesetter in genres else dice.weighted(languages or {"en": 8, "zh": 1, "ru": 1})
     theme = Theme(Writer(dice, language), name)
     theme.writer.formulas = typesetter == "latex"
@@ -154,7 +159,11 @@ class _Composer:
         paired = {"forecast": 0.6, "paper": 0.12}.get(family, 0.04) * (self.document.genre != "printout")
         if width > 380 and dice.chance(paired):
             return [p.beside(width, 2, dice.uniform(10, 30), lambda each: p.table(self.theme, each, family, room - 45))]
-        if self.columns == 1 and self.document.genre not in ("slides", "paper") and dice.chance(0.15):
+        if (
+            self.columns == 1
+            and self.document.genre not in ("slides", "paper")
+            and dice.chance(0.15 + 0.3 * (family == "annual"))
+        ):
             return self._long_table(width, family, room)
         nodes = p.table(self.theme, width, family, room - 45)
         if dice.chance(0.1):  # another follows at once

@@ -51,13 +51,13 @@ def table(theme: Theme, width: float, family: str, height: float) -> list[Node]:
         nodes.insert(dice.chance(0.4 if family == "paper" else 0.06), theme.caption(writer.words.tables))
     elif dice.chance(0.1 if family == "paper" else 0.4):
         nodes.insert(0, theme.heading(dice.pick(2, 3)))
-    if dice.chance({"statement": 0.35, "chinese": 0.5, "government": 0.4}.get(family, 0)):
+    if dice.chance({"statement": 0.35, "chinese": 0.5, "annual": 0.6, "government": 0.4}.get(family, 0)):
         align = dice.pick("right", "center", "left")
         unit = theme.text(dice.choice(writer.words.units), "unit", size=made.size, align=align, after=2, leading=1.2)
         nodes.insert(nodes.index(made), unit)
     if dice.chance({"journal": 0.65, "government": 0.7, "paper": 0.08}.get(family, 0.2)):
         nodes += theme.notes(made.size)
-    space = theme.body.size * dice.pick(0.3, 0.6, 1, 1, 1.5)
+    space = theme.body.size * (dice.pick(0.05, 0.2, 0.6) if family == "annual" else dice.pick(0.3, 0.6, 1, 1, 1.5))
     if boxed:
         return [Panel(nodes, width, 6, *dice.pick((True, None), (False, dice.pale())), space=space)]
     return [Panel(nodes, width, space=space)]

@@ -13,9 +13,8 @@ from pdflake.ocr.view import moved, tilt_back
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.fonts import read_fonts
 from pdflake.pdf.frame import Frame
-from pdflake.pdf.opinions import SecondOpinions
 from pdflake.settings import Settings
-from pdflake.tables.finding import find_tables
+from pdflake.tables.finding import read_table
 from pdflake.triage.pages import classify
 from pdflake.watermarks.aside import set_aside
 
@@ -35,10 +34,8 @@ def table_in_box(pdf: Pdf, number: int, box: Box, settings: Settings) -> tuple[T
     words = [replace(word, box=moved(word.box, page.skew, paper)) for word in page.drawing.words]
     inside = [level for level, shown in zip(page.drawing.words, words, strict=True) if box.holds(shown.box)]
     frame = Frame(page.width, page.height, main_angle_and_size(inside)[0])
-    tables, _ = find_tables(
-        frame.drawing(replace(page.drawing, words=inside)), SecondOpinions(None, number, frame, settings)
-    )
-    if not (table := max(tables, key=lambda table: len(table.cells), default=None)):
+    upright = frame.drawing(replace(page.drawing, words=inside))
+    if not inside or not (table := read_table(upright, Box.around(word.box for word in upright.words), number)):
         return None, words
     for cell in table.cells:
         cell.box = frame.inverse.box(cell.box)

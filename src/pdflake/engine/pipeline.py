@@ -42,6 +42,7 @@ from pdflake.pdf.fonts import read_fonts
 from pdflake.pdf.frame import Frame
 from pdflake.pdf.opinions import SecondOpinions
 from pdflake.settings import Settings
+from pdflake.tables.confidence import rate_tables
 from pdflake.tables.finding import find_tables
 from pdflake.tables.joining import finish_tables
 from pdflake.triage.pages import classify
@@ -152,7 +153,7 @@ def _lay_out_leaf(page: Page, drawing: Drawing, opinions: SecondOpinions, size: 
     """The blocks of an upright page, which may be one of several on its sheet."""
     numbers = take_line_numbers(drawing, opinions.frame.inverse.height)
     listings, code = take_code(drawing)
-    tables, drawing.words = find_tables(drawing, opinions)
+    tables, drawing.words = find_tables(drawing, opinions, page.findings)
     parts = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
     if not (layout := blocks_by_strategy([*drawing.words, *code, *chain(*numbers)], parts, page, opinions)):
         layout = find_blocks(drawing, parts + listings, opinions, size)
@@ -170,6 +171,7 @@ def clean(document: Document, settings: Settings) -> None:
     clean_pages(document, settings)
     finish_tables(document)
     add_facts(document)
+    rate_tables(document, settings)
     tilt_back(document)
 
 

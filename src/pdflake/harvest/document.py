@@ -16,6 +16,7 @@ from pdflake.harvest.table_search import TableMatch, find_table
 from pdflake.harvest.unpivot import facts_in_context
 from pdflake.model import Document, Finding, Page, Table
 from pdflake.settings import Settings
+from pdflake.tables.confidence import review_threshold
 
 # A table with this share of the required columns is taken to be the one meant.
 LIKELY_TABLE = 0.5
@@ -194,9 +195,9 @@ def _doubts(tables: list[Table], pages: list[Page], settings: Settings) -> Itera
     limits = settings.checks.thresholds
     of_table, of_page = (min(each.confidence for each in group) for group in (tables, pages))
     by_ocr = min((page.confidence for page in pages if page.route == "ocr"), default=1.0)
-    stray = sum(table.stray_chars for table in tables)
+    least, stray = review_threshold(settings.checks), sum(table.stray_chars for table in tables)
     for check, fails, message in (
-        ("table_confidence", of_table < limits.table_confidence, f"the table's structure is doubtful ({of_table:.2f})"),
+        ("table_confidence", of_table < least, f"the table's structure is doubtful ({of_table:.2f})"),
         ("page_confidence", of_page < limits.page_confidence, f"a page was read with low confidence ({of_page:.2f})"),
         ("ocr_confidence", by_ocr < limits.ocr_confidence, f"OCR was unsure of the text ({by_ocr:.2f})"),
         ("stray_text", stray > limits.stray_text, f"{stray} characters inside the table are in no cell"),

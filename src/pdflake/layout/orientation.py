@@ -26,5 +26,6 @@ def turn_back(blocks: list[Block], frame: Frame) -> None:
         back = frame.inverse
         for block in blocks:
             block.box = back.box(block.box)
-            for cell in block.table.cells if block.table else ():
-                cell.box = back.box(cell.box)
+            for table in (block.table, *block.table.alternatives) if block.table else ():
+                for cell in table.cells:
+                    cell.box = back.box(cell.box)

@@ -75,6 +75,7 @@ def tilt_back(document: Document) -> None:
         return
     items = [(number, block) for number, page in pages.items() for block in page.blocks if block.kind != "watermark"]
     tables = [*document.tables, *(block.table for _, block in items if block.table)]
+    tables += [other for table in document.tables for other in table.alternatives]
     cells = {id(cell): (cell.page, cell) for table in tables for cell in table.cells if cell.page in pages}
     boxed: list[tuple[int, Block | Cell]] = [*items, *cells.values()]
     for number, item in boxed:

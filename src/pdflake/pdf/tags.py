@@ -28,14 +28,19 @@ class Tag(NamedTuple):
 
 
 def read_tags(pdf: Pdf, number: int) -> list[Tag]:
-    """The tagged lines of a page, in the order of the structure tree. A tree that cannot be read counts as none."""
+    """The tagged lines of a page, in the order of the structure tree."""
+    return list(_lines(read_structure(pdf, number), ""))
+
+
+def read_structure(pdf: Pdf, number: int) -> list[dict[str, Any]]:
+    """The page's part of the structure tree. A tree that cannot be read counts as none."""
     try:
         if pdf.raw.xref_get_key(pdf.raw.pdf_catalog(), "StructTreeRoot")[0] == "null":
             return []
         blocks = text_page_of(pdf.page(number), FLAGS | mupdf.FZ_STEXT_COLLECT_STRUCTURE).extractDICT()["blocks"]
-        return list(_lines([block for block in blocks if block["type"] == STRUCT_BLOCK], ""))
     except FAULTS:
         return []
+    return [block for block in blocks if block["type"] == STRUCT_BLOCK]
 
 
 def _lines(blocks: list[dict[str, Any]], role: str) -> Iterator[Tag]:

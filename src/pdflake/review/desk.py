@@ -98,7 +98,7 @@ class Desk:
     def grade(self, request: Request, table: Row, right: bool) -> None:
         """`table` is a row of `tables`. A later grade takes the place of an earlier one."""
         at = datetime.now(UTC)
-        record = {key: table[key] for key in ("doc_id", "table_id", "confidence")}
+        record = {key: table[key] for key in ("doc_id", "table_id", "confidence", "base_confidence")}
         record |= {"right": right, "reviewer": _signed(request)["reviewer"], "graded_at": at}
         pending.save(self._cache.lake, Action("grade", request.action_id, at, record))
 

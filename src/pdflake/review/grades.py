@@ -16,7 +16,7 @@ from pdflake.lake.schemas import quarantined
 
 # Narrower toward 1, where the line between flagged and unflagged tables is drawn.
 BAND_EDGES = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95, 1.0)
-TABLE_COLUMNS = ("doc_id", "table_id", "page_start", "confidence", "method")
+TABLE_COLUMNS = ("doc_id", "table_id", "page_start", "confidence", "base_confidence", "method")
 
 
 class Grading:

@@ -1,8 +1,8 @@
 """The `[tables]` section of the settings."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import field_validator
+from pydantic import Field, FiniteFloat, field_validator
 
 from pdflake.settings.base import Section
 
@@ -15,6 +15,8 @@ MEASURES = {
 
 class TableSettings(Section):
     pdfplumber: dict[str, Any] | None = None  # pdfplumber's own `table_settings`
+    # The slope and shift, in log odds, that `pdflake calibrate --refit` gives.
+    calibration: tuple[Annotated[FiniteFloat, Field(gt=0)], FiniteFloat] = (1.0, 0.0)
 
     @field_validator("pdfplumber")
     @classmethod

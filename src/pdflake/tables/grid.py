@@ -3,11 +3,12 @@
 import re
 from bisect import bisect
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
-from pdflake.model import Box, Cell, Rule, Table, Word
+from pdflake.model import Box, Cell, Table, Word
 from pdflake.pdf.frame import Frame
-from pdflake.text.lines import group_lines, line_text
+from pdflake.text.lines import group_lines, is_cjk, line_text
 from pdflake.text.numbers import DASHES, is_number
 
 # In points: a word processor's usual margins inside a cell, left and right together.
@@ -26,6 +27,7 @@ class Slot:
     bottom: int
     right: int
     words: list[Word] = field(default_factory=list)
+    certainty: float = 1.0  # that its borders are right
     _lines: list[list[Word]] | None = None
 
     @property
@@ -43,7 +45,7 @@ class Slot:
         return " ".join(map(line_text, self.lines))
 
 
-@dataclass(slots=True)
+@dataclass
 class Grid:
     """Slots in row order that tile the space between the lines `xs` and `ys`."""
 
@@ -51,10 +53,9 @@ class Grid:
     ys: list[float]
     slots: list[Slot]
     method: str
-    confidence: float = 1.0
-    header_rows: int | None = None  # where the drawing shows it
+    closed: float = -1.0  # the share of cells that drawn rules close; 1 less where only fills do, and -1 with neither
+    header_rows: int | None = None  # where a model has counted them
     words: list[Word] = field(default_factory=list)  # the page's words that the table takes
-    rules: list[Rule] = field(default_factory=list)  # and the rules that enclose it
 
     @property
     def box(self) -> Box:
@@ -67,6 +68,31 @@ class Grid:
     @property
     def n_cols(self) -> int:
         return len(self.xs) - 1
+
+    def col_at(self, x: float) -> int:
+        return index_of(self.xs, x)
+
+    def slot_at(self, x: float, y: float) -> int:
+        row, col = index_of(self.ys, y), self.col_at(x)
+        return next((i for i, s in enumerate(self.slots) if s.row <= row < s.bottom and s.col <= col < s.right), 0)
+
+    @cached_property
+    def neighbours(self) -> frozenset[tuple[object, ...]]:
+        """Each filled cell, known by its words, with the next filled one to its right and the next one under it."""
+        lanes: dict[tuple[bool, int], list[tuple[int, object]]] = {}
+        for slot in self.slots:
+            if words := [word for word in slot.words if word.text.strip(".·…_")]:
+                key = min(map(id, words)), len(words)
+                for row in range(slot.row, slot.bottom):
+                    lanes.setdefault((False, row), []).append((slot.col, key))
+                for col in range(slot.col, slot.right):
+                    lanes.setdefault((True, col), []).append((slot.row, key))
+        return frozenset((a, b, down) for (down, _), lane in lanes.items() for (_, a), (_, b) in pairwise(sorted(lane)))
+
+    def agreement(self, other: "Grid") -> float:
+        """The F1 of the two grids' pairs of neighbours."""
+        ours, theirs = self.neighbours, other.neighbours
+        return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1.0
 
     def keep(self, cols: list[bool], rows: list[bool]) -> None:
         """Drop the other columns and rows. Their space goes to a neighbour, and slots wholly in them go."""
@@ -87,6 +113,7 @@ class Part(Table):
     header_rows: int | None = None
     styled: bool = False  # its first row is bold or shaded, and its last rows are not
     room: dict[int, float] = field(default_factory=dict)  # by column: font sizes left on the last row's last line
+    evidence: dict[str, float] = field(default_factory=dict)  # that its confidence rests on
 
 
 def _ranks(kept: list[bool]) -> list[int]:
@@ -123,7 +150,7 @@ def index_of(edges: list[float], at: float) -> int:
 
 def to_part(grid: Grid, page: int) -> Part:
     xs, ys, last = grid.xs, grid.ys, grid.n_rows
-    part = Part([], grid.method, round(grid.confidence, 2), header_rows=grid.header_rows)
+    part = Part([], grid.method, 1.0, header_rows=grid.header_rows)
     margins = [slot.words[0].box[0] - xs[slot.col] for slot in grid.slots if slot.words]
     padding = min(PADDING, 2 * max(min(margins, default=0), 0))
     for slot in grid.slots:
@@ -161,6 +188,17 @@ def is_wrapped_number(lines: list[list[Word]], width: float) -> bool:
     return all(room(line, width) < 1 for line in lines[:-1]) or (
         "," in whole and not all(is_number(a) and is_number(b) and b[0] != "." for a, b in pairwise(texts))
     )
+
+
+def plainly_wrapped(grid: Grid) -> list[Slot]:
+    """The cells whose lines are one number, or Chinese that fills each line. Several rows would do neither."""
+    found = []
+    for slot in (slot for slot in grid.slots if len(slot.words) > 1 and len(slot.lines) > 1):
+        width = grid.xs[slot.right] - grid.xs[slot.col] - PADDING
+        chinese = all(is_cjk(line[-1].text[-1]) and room(line, width) < 1 for line in slot.lines[:-1])
+        if chinese or ("," in slot.text and is_wrapped_number(slot.lines, width)):
+            found.append(slot)
+    return found
 
 
 def _text(lines: list[list[Word]], width: float) -> str:

@@ -3,6 +3,8 @@
 from itertools import groupby
 
 from pdflake.model import Cell
+from pdflake.tables.grid import Grid
+from pdflake.tables.page_words import PageWords
 from pdflake.tables.wording import is_amount
 
 # No real header has more rows.
@@ -20,7 +22,7 @@ def has_amounts(row: list[Cell]) -> bool:
 
 
 def count_header_rows(cells: list[Cell], drawn: int | None, styled: bool) -> int:
-    """`drawn` is the count that rules show, if any do. A header goes on while it has spans to divide."""
+    """`drawn` is the count that a model gave, if one did. A header goes on while it has spans to divide."""
     rows = by_row(cells)
     n_rows = max(cell.row + cell.row_span for cell in rows[max(rows)])
     if drawn is None and has_amounts(rows[0]) and not (styled or _names_numbers(rows)):
@@ -46,3 +48,18 @@ def _names_numbers(rows: dict[int, list[Cell]]) -> bool:
     """Whether the first row numbers its columns 1, 2, 3."""
     texts = [cell.text.strip("()") for cell in rows[0] if cell.text and cell.col]
     return len(texts) > 2 and any(texts == [str(first + i) for i in range(len(texts))] for first in (1, 2))
+
+
+def is_styled(grid: Grid, page: PageWords) -> bool:
+    """Whether the first row is bold or shaded to its far end, and most rows after it are not."""
+    ends = [slot for slot in grid.slots if slot.right == grid.n_cols]
+    first = ends[0]
+    others = [slot for slot in ends[1:][-5:] if slot.words]
+    if not first.words:
+        return False
+    if first.words[0].bold and 2 * sum(slot.words[0].bold for slot in others) < len(others):
+        return True
+    x = grid.xs[-1] - (grid.xs[-1] - grid.xs[-2]) / 2
+    shades = [box for box in page.shades.within(grid.box) if box[0] < x < box[2]]
+    shaded = [any(box[1] < sum(slot.words[0].box[1::2]) / 2 < box[3] for box in shades) for slot in (first, *others)]
+    return shaded[0] and 3 * sum(shaded[1:]) < max(len(others), 1)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from pdflake.model import FURNITURE, Block, Box, Cell, Document, Page, Table
-from pdflake.tables import seams
+from pdflake.tables import page_breaks
 from pdflake.tables.captions import BLOCKS_ABOVE, describe
 from pdflake.tables.grid import Part
 from pdflake.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
 from pdflake.tables.identity import table_id
+from pdflake.tables.wide import further_columns
 from pdflake.tables.wording import CAPTION, CONTINUED, NOTE, UNIT
 from pdflake.text.lines import join_lines
 
@@ -44,26 +45,34 @@ class Piece:
 @dataclass(slots=True)
 class Chain:
     pieces: list[Piece] = field(default_factory=list)
+    further: list[Cell] = field(default_factory=list)  # columns that go on across the next page
 
     def extend(self, piece: Piece) -> bool:
         """Add `piece` if it goes on from the last one."""
         first, last = self.pieces[0], self.pieces[-1]
-        if piece.page.number != last.page.number + 1 or not self._nothing_between(piece):
+        if self.further or piece.page.number != last.page.number + 1 or not self._nothing_between(piece):
             return False
+        if last is first and (further := further_columns(first.part, piece.part, _header_rows(first.part))):
+            self.further = further
+            self.pieces.append(piece)
+            return True
         before, after = last.part, piece.part
         header_rows = _header_rows(first.part)
-        repeated = seams.repeated_rows(first.part, after, header_rows)
-        if not seams.same_columns(before, after, repeated > 0):
+        repeated = page_breaks.repeated_rows(first.part, after, header_rows)
+        if not page_breaks.same_columns(before, after, repeated > 0):
             return False
-        if not (repeated or seams.is_sideways(before.cells)) and last.block.box.y1 < LOW_ON_PAGE * last.page.height:
+        if (
+            not (repeated or page_breaks.is_sideways(before.cells))
+            and last.block.box.y1 < LOW_ON_PAGE * last.page.height
+        ):
             return False
         in_header = last is first and before.n_rows <= header_rows
-        cut = seams.is_cut(before, after, repeated, in_header and not repeated)
-        if not (cut or in_header or repeated == header_rows > 0) and seams.starts_afresh(before, after):
+        cut = page_breaks.is_cut(before, after, repeated, in_header and not repeated)
+        if not (cut or in_header or repeated == header_rows > 0) and page_breaks.starts_afresh(before, after):
             return False
         piece.repeated, piece.cut = repeated, cut
         if cut:
-            piece.full = {cell.box for cell in seams.last_row(before) if before.room.get(cell.col, 1) < 1}
+            piece.full = {cell.box for cell in page_breaks.last_row(before) if before.room.get(cell.col, 1) < 1}
         self.pieces.append(piece)
         return True
 
@@ -102,7 +111,7 @@ def finish_tables(document: Document) -> None:
     for chain in chains:
         first, last = chain.pieces[0], chain.pieces[-1]
         texts = [_rows_text(piece.part.cells) for piece in chain.pieces]
-        table = _join(chain.pieces)
+        table = _widen(chain) if chain.further else _join(chain.pieces)
         taken.add(name := table_id(document.doc_id, table, taken))
         table.table_id = name
         describe(table, first.above, last.body[last.index : last.index + BLOCKS_BELOW])
@@ -128,6 +137,13 @@ def _one_line(text: str) -> str:
 def _rows_text(cells: list[Cell]) -> str:
     rows = groupby(cells, lambda cell: cell.row)
     return "\n".join("\t".join([_one_line(c.text) if "\n" in c.text else c.text for c in row]) for _, row in rows)
+
+
+def _widen(chain: Chain) -> Table:
+    first, second = chain.pieces
+    first.part.cells = sorted(first.part.cells + chain.further, key=lambda cell: (cell.row, cell.col))
+    first.part.confidence, first.part.alternatives = min(first.part.confidence, second.part.confidence), []
+    return _join([first])
 
 
 def _join(pieces: list[Piece]) -> Table:
@@ -163,7 +179,9 @@ def _join(pieces: list[Piece]) -> Table:
     # One ruled row is in doubt by itself, but not as a part of something longer.
     parts = [piece.part for piece, sure in zip(pieces, telling, strict=True) if sure or not any(telling)]
     weakest = min(parts, key=lambda part: part.confidence)
-    return Table(cells, weakest.method, weakest.confidence, stray_chars=sum(p.part.stray_chars for p in pieces))
+    table = Table(cells, weakest.method, weakest.confidence, stray_chars=sum(p.part.stray_chars for p in pieces))
+    table.doubt, table.alternatives = weakest.doubt, first.alternatives if len(pieces) == 1 else []
+    return table
 
 
 def _mend(tops: list[Cell], cells: list[Cell], row: int, full: set[Box]) -> list[Cell]:
@@ -171,7 +189,7 @@ def _mend(tops: list[Cell], cells: list[Cell], row: int, full: set[Box]) -> list
     kept = [cell for cell in cells if cell.row != row]
     rests = [cell for cell in cells if cell.row == row]
     for top, rest in zip(sorted(tops, key=lambda cell: cell.col), rests, strict=False):
-        top.text = seams.mended(top.text, rest.text, top.box in full)
+        top.text = page_breaks.mended(top.text, rest.text, top.box in full)
         if rest.row_span > 1 and not row:
             top.row_span += rest.row_span - 1
         elif rest.row_span > 1:  # a span cannot pass through the repeated header
@@ -187,15 +205,15 @@ def _share_columns(parts: list[Part]) -> None:
     for part in parts:
         used = sorted({col for cell in part.cells for col in (cell.col, cell.col + cell.col_span)})
         _renumber(part, {col: index for index, col in enumerate(used)})
-    own = [seams.edges_of(part.cells) for part in parts]
+    own = [page_breaks.edges_of(part.cells) for part in parts]
     shared = list(own[0])
     places = [own[0]]
     for index, edges in enumerate(own[1:]):
         same = len(edges) == len(own[index])
         mapped = places[-1] if same else []
         for at in () if same else edges:
-            near = shared[seams.nearest(shared, at)]
-            if (abs(near - at) > seams.DRIFT and at != edges[-1]) or near in mapped:
+            near = shared[page_breaks.nearest(shared, at)]
+            if (abs(near - at) > page_breaks.DRIFT and at != edges[-1]) or near in mapped:
                 shared, near = sorted([*shared, at]), at
             mapped.append(near)
         places.append(mapped)

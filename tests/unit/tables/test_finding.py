@@ -71,7 +71,7 @@ def test_a_statement_with_leaders_currency_signs_indents_and_wrapped_labels():
         t.put(page, x, 228, "$")
     table = t.only_table(document)
     assert t.rows_of(table)[1:] == [
-        ["Assets:", "", ""],
+        ["Assets:"],
         ["Cash", "$ 1,200", "$ 950"],
         ["Amounts due from shippers, net of allowances", "(2,583)", "77"],
         ["Stores", "31.5", "-"],

@@ -8,6 +8,7 @@ from pdflake.pdf.document import Pdf
 from pdflake.pdf.grid_model import find_grid
 from pdflake.pdf.layout_model import find_regions
 from pdflake.pdf.plumber_tables import plumber_tables
+from pdflake.tables.proposers import FORGIVING
 
 ROWS = [["Cargo", "Landed", "Shipped"], *([name, "1,200.5", "310"] for name in ("Timber", "Grain", "Salt", "Wool"))]
 
@@ -25,7 +26,7 @@ def test_a_plain_table_costs_no_second_opinion():
     assert [(table.method, table.confidence > 0.9) for table in document.tables] == [("rules", True)]
 
 
-def test_pdfplumber_closes_rules_that_are_drawn_in_scraps():
+def test_rules_that_are_drawn_in_scraps():
     rows = [["Cargo", "Landed", "Shipped"], ["Timber", "5", ""], ["Grain", "", "7"]]
     document, page = t.new_page()
     t.draw_unruled(page, rows, pitch=20)
@@ -38,9 +39,8 @@ def test_pdfplumber_closes_rules_that_are_drawn_in_scraps():
         t.rule(page, x0, 226, x1, 226)
     for y0, y1 in [(186, 208), (214, 218), (224, 246)]:
         t.rule(page, 310, y0, 310, y1)
-    assert t.only_table(document).confidence < 0.7
-    table = t.only_table(document, effort="balanced")
-    assert (table.method, t.rows_of(table)) == ("pdfplumber", rows)
+    assert t.rows_of(t.only_table(document, effort="balanced")) == rows
+    assert t.rows_of(t.only_table(document, tables={"pdfplumber": FORGIVING})) == rows
 
 
 def test_users_can_pass_their_own_pdfplumber_settings():
@@ -71,7 +71,7 @@ def test_second_opinions_give_boxes_as_the_page_is_displayed(tmp_path, rotation)
         assert any(0.08 < share < 0.35 for share in across), across
 
 
-def test_the_model_settles_a_table_of_words_that_geometry_doubts():
+def test_a_table_of_words_needs_the_layout_model_only_when_that_is_asked_for():
     document, page = t.new_page()
     page.insert_textbox((60, 100, 545, 170), (t.PROSE + " ") * 4, fontsize=9)
     rows = [["Berth", "Cargo", "Agent"], ["North quay", "Timber", "Marsh"], ["South quay", "Grain", "Webb"]]
@@ -79,8 +79,7 @@ def test_the_model_settles_a_table_of_words_that_geometry_doubts():
     for r, row in enumerate(rows):
         for c, text in enumerate(row):
             t.put(page, 60 + 130 * c, 200 + 15 * r, text, bold=not r)
-    unaided = t.read(document)
-    helped = t.read(document, effort="balanced")
-    assert helped.pages[0].used_model
-    assert t.rows_of(helped.tables[0]) == rows
-    assert helped.tables[0].confidence > max((table.confidence for table in unaided.tables), default=0)
+    unaided, helped = (t.read(document, effort=effort) for effort in ("balanced", "thorough"))
+    assert (unaided.pages[0].used_model, helped.pages[0].used_model) == (False, True)
+    assert t.rows_of(helped.tables[0]) == t.rows_of(unaided.tables[0]) == rows
+    assert helped.tables[0].confidence >= unaided.tables[0].confidence

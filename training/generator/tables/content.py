@@ -29,6 +29,7 @@ HABITS = {
     "office": Habits(8, 28, 5, 0.2, 0.15, 0.15, 0.3, 0.1, 0.02),
     "government": Habits(12, 55, 7, 0.65, 0.05, 0.45, 0.02, 0.0, 0.0),
     "chinese": Habits(9, 28, 5, 0.35, 0.18, 0.15, 0.2, 0.07, 0.0),
+    "annual": Habits(16, 24, 6, 0.4, 0.12, 0.1, 0.15, 0.1, 0.0),
     "forecast": Habits(6, 30, 1, 0.03, 0.0, 0.3, 0.0, 0.0, 0.0),
     "words": Habits(6, 16, 3, 0.06, 0.2, 0.12, 0.5, 0.45, 0.1),
 }
@@ -37,7 +38,7 @@ HABITS = {
 def data_table(writer: Writer, family: str, room: float) -> Table:
     """A table for about `room` ems of width."""
     dice, habits = writer.dice, HABITS[family]
-    most = max(2, min(habits.most_columns, int(room / 4.2)))
+    most = max(2, min(habits.most_columns, int(room / (2.8 if family == "annual" else 4.2))))
     grouped = dice.chance(habits.grouped_rows)
     stub = [values.labels(writer, family) for _ in range(1 + grouped + (grouped and dice.chance(0.12)))]
     if writer.formulas and dice.chance(0.2):
@@ -49,7 +50,7 @@ def data_table(writer: Writer, family: str, room: float) -> Table:
     table = Table(family, [column.kind for column in columns])
     if not dice.chance(0.06):
         _add_header(writer, table, len(stub), groups)
-    count = dice.few(1, 3) if dice.chance(0.07) else dice.few(3, habits.most_rows)
+    count = dice.few(1, 3) if dice.chance(0.4 if family == "annual" else 0.07) else dice.few(3, habits.most_rows)
     if grouped:
         _add_spanned_groups(writer, table, columns, len(stub), count)
     elif dice.chance(habits.sections):
@@ -74,6 +75,9 @@ def _column(writer: Writer, habits: Habits) -> Column:
 
 
 def _numbers(writer: Writer, habits: Habits) -> Column:
+    if habits is HABITS["annual"] and writer.dice.chance(0.8):
+        amount = values.number(writer, writer.dice.randint(6, 10), 2)
+        return Column("number", lambda: writer.dice.pick("", "", "", "", "-") + amount())
     return (
         formulas.column(writer)
         if writer.formulas and writer.dice.chance(0.2)
@@ -146,6 +150,7 @@ def _add_spanned_groups(writer: Writer, table: Table, columns: list[Column], stu
     """Groups of rows that share a label on their left."""
     dice, size = writer.dice, writer.dice.few(2, 6)
     even, spanning = dice.chance(0.55), dice.chance(0.85)
+    stacked = spanning and dice.chance(0.35)
     shared = len(columns) > stub + 1 and dice.chance(0.2)
     names = [columns[stub - 1].value() for _ in range(size)] if even else None
     for _ in range(max(2, count // size)):
@@ -154,6 +159,8 @@ def _add_spanned_groups(writer: Writer, table: Table, columns: list[Column], stu
         for at in range(length * (1 + halves)):
             texts: list[str | None] = [column.value() for column in columns]
             texts[stub - 1] = names[at % length] if names else texts[stub - 1]
+            if stacked and length > 1:
+                texts[0] = f"{texts[0]}\n{dice.pick(writer.label(1, 2), f'({writer.label(1, 2)})', writer.acronym())}"
             spans = {0: length * (1 + halves)} | ({1: length} if stub == 3 else {})
             spans |= {len(columns) - 1: length} if shared else {}
             for col, span in spans.items():
@@ -202,6 +209,11 @@ def _untidy(writer: Writer, table: Table) -> None:
     dice = writer.dice
     missing, blank = dice.pick(0, 0, 0, 0.04, 0.1, 0.25, 0.5), dice.pick("", "", "", "-", "–", "—", "NA", "n/a")
     best, joins = dice.pick(0, 0.12) if table.family == "paper" else dice.pick(0, 0, 0, 0.05), dice.chance(0.1)
+    if table.family == "annual":
+        missing, blank = dice.pick(0, 0, 0.2, 0.5, 0.8), dice.pick("", "", "", "", "--", "0.00")
+    for cell in table.cells if writer.language == "zh" and dice.chance(0.4) else ():
+        if len(cell.text) == 2 and not cell.text.isascii() and not cell.col:
+            cell.text = ("\u3000" * dice.randint(1, 4)).join(cell.text)
     for row in table.by_row():
         body = [cell for cell in row if table.rows[cell.row] == "body" and table.columns[cell.col] != "label"]
         for cell in body:
@@ -215,6 +227,15 @@ def _untidy(writer: Writer, table: Table) -> None:
             if all(cell.row_span == 1 for cell in run) and run[-1].col - run[0].col == len(run) - 1:
                 run[0].col_span, run[0].text = len(run), dice.pick(run[0].text, writer.label(1, 4))
                 table.cells = [cell for cell in table.cells if cell not in run[1:]]
+
+
+def stack_table(writer: Writer, _: float) -> Table:
+    """One column of short entries, which only its rules make a table."""
+    table, entry = Table("stack", ["label"]), values.labels(writer, "office").value
+    table.add_row("header", [writer.label(1, 4)])
+    for _row in range(writer.dice.randint(4, 10)):
+        table.add_row("body", [entry()])
+    return table
 
 
 def key_value_table(writer: Writer, room: float) -> Table:

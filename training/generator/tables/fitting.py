@@ -1,17 +1,29 @@
 """Choosing column widths and line breaks so that a table fits its room."""
 
+import re
+import textwrap
+
 from training.generator.dice import Dice
 from training.generator.measure import BOLD_WIDTH, ems, line_count, longest_word, wrapped
 from training.generator.tables.model import Cell, Table
 
 SMALLEST_TYPE = 5.0  # points
 # How often each family is as wide as its column.
-STRETCHED = {"paper": 0.12, "journal": 0.85, "statement": 0.9, "invoice": 0.95, "ledger": 0.95, "key-value": 0.6}
+STRETCHED = {
+    "annual": 0.97,
+    "paper": 0.12,
+    "journal": 0.85,
+    "statement": 0.9,
+    "invoice": 0.95,
+    "ledger": 0.95,
+    "key-value": 0.6,
+}
 
 
 def fit(dice: Dice, table: Table, width: float, height: float) -> bool:
     """Settle the table's widths, in smaller type and with fewer rows if need be. False if it cannot fit."""
     count = len(table.columns)
+    table.breaks_numbers = dice.chance({"annual": 0.9, "chinese": 0.4, "office": 0.15}.get(table.family, 0))
     least, wanted = _needs(dice, table)
     spacing = count * 2 * table.pad_x + (count - 1) * table.gutter
     table.size = round(min(table.size, 0.98 * width / (sum(least) + spacing)), 1)
@@ -41,6 +53,8 @@ def _needs(dice: Dice, table: Table) -> tuple[list[float], list[float]]:
     least, wanted = [1.0] * len(table.columns), [1.0] * len(table.columns)
     heading, text = dice.pick(4, 6, 9, 14, 30), dice.pick(10, 16, 24, 40, 40)
     narrowest = 14 if table.family == "statement" else dice.pick(5, 8, 12)
+    if table.family == "annual":
+        narrowest = dice.pick(3, 5, 8)
     if table.family == "paper" and dice.chance(0.85):
         text = narrowest = 24  # authors shrink the type sooner than wrap a label
     for cell in table.cells:
@@ -52,6 +66,8 @@ def _needs(dice: Dice, table: Table) -> tuple[list[float], list[float]]:
             low = high = 1.4
         elif table.rows[cell.row] == "header":
             low, high = max(word, whole / 4), max(word, whole / 4, min(whole, heading))
+        elif table.columns[cell.col] == "number" and table.breaks_numbers:
+            low, high = min(whole, narrowest / 2), whole
         elif table.columns[cell.col] == "number":
             low, high = (word if table.family == "journal" and heading < 5 else whole), whole
         else:
@@ -87,11 +103,14 @@ def _stretch(dice: Dice, table: Table, room: float) -> None:
 
 def _break_lines(dice: Dice, table: Table) -> None:
     """Leave long text for the typesetter to wrap, and stack headings as an author does."""
-    split_numbers = table.family == "chinese" and dice.chance(0.2)
+    lone_minus = dice.chance(0.3)
     for cell in table.cells:
         scale, room = _scale(table, cell), table.room(cell.col, cell.end_col) - _extra(cell)
-        if split_numbers and table.columns[cell.col] == "number" and cell.text.isascii() and len(cell.text) > 9:
-            cell.text = f"{cell.text[:9]}\n{cell.text[9:]}"
+        if table.breaks_numbers and re.fullmatch(r"-?[\d,.]+", cell.text) and ems(cell.text, scale) > room + 0.01:
+            sign = cell.text[: lone_minus and cell.text[0] == "-"]
+            lines = textwrap.wrap(cell.text[len(sign) :], max(2, int(room / scale / 0.52)), break_on_hyphens=False)
+            cell.text = "\n".join(filter(None, [sign, *lines]))
+            continue
         if cell.angle or ems(cell.text, scale) <= room + 0.01:
             continue
         if table.rows[cell.row] == "header" and table.natural[cell.col]:

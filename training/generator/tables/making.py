@@ -11,6 +11,7 @@ MAKERS = {
     "statement": financial.statement,
     "invoice": financial.invoice,
     "ledger": financial.ledger,
+    "stack": content.stack_table,
     "key-value": content.key_value_table,
 }
 ATTEMPTS = 8

@@ -69,6 +69,7 @@ class Table:
     align: str = "center"
     repeats_header: bool = False
     even_pitch: bool = False  # lines within a cell are as far apart as rows
+    breaks_numbers: bool = False  # a number that is too long for its column goes on in the next line
     height: float = 0.0  # an estimate, in points
 
     @property

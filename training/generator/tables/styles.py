@@ -12,10 +12,12 @@ RULINGS = ("three", "grid", "rows", "groups", "header", "none", "frame", "uprigh
 # How often each family takes each of RULINGS.
 RULING_WEIGHTS = {
     "paper": (40, 13, 5, 24, 4, 1, 4, 6, 0, 3),
-    "journal": (44, 16, 14, 9, 5, 3, 5, 1, 3, 0),
+    "journal": (44, 16, 14, 9, 5, 3, 5, 1, 3, 8),
     "office": (8, 42, 14, 4, 8, 7, 5, 3, 7, 2),
     "government": (20, 10, 6, 10, 10, 5, 6, 30, 1, 2),
     "chinese": (14, 58, 7, 3, 3, 2, 1, 1, 2, 9),
+    "annual": (3, 84, 1, 0, 0, 0, 0, 0, 0, 12),
+    "stack": (0, 1, 0, 0, 0, 0, 0, 0, 0, 0),
     "forecast": (22, 2, 12, 6, 25, 30, 2, 0, 1, 0),
     "words": (22, 28, 22, 4, 8, 10, 2, 1, 3, 1),
     "key-value": (12, 34, 20, 0, 3, 18, 6, 1, 5, 1),
@@ -96,7 +98,7 @@ def _align_header(dice: Dice, table: Table) -> None:
     centred, stub_too = dice.chance(0.4), dice.chance(0.4)
     valign = dice.pick("middle", "middle", "bottom", "bottom", "top")
     spanner = "left" if aligns.get(len(table.columns) - 1) == "left" and dice.chance(0.7) else "center"
-    angle = dice.pick(90, 90, 45) if len(table.columns) > 4 and dice.chance(0.04) else 0
+    angle = dice.pick(90, 90, 45) if len(table.columns) > 4 and dice.chance(0.06) else 0
     for cell in _header(table):
         cell.align = "center" if centred and (cell.col or stub_too) else aligns.get(cell.col, "left")
         cell.valign = valign
@@ -146,7 +148,7 @@ def _rule(dice: Dice, table: Table, ruling: str) -> None:
         return
     if ruling in ("grid", "tiles", "inner", "rows"):
         inner = Line(dice.uniform(0.8, 2.5), color=WHITE) if ruling == "tiles" else inner
-        by_group = ruling == "grid" and len(groups) > 1 and dice.chance(0.25)
+        by_group = ruling == "grid" and len(groups) > 1 and table.family != "annual" and dice.chance(0.25)
         _across(table, groups | set(range(head + 1)) if by_group else range(1, rows), inner)
         if ruling != "rows":
             _down(table, range(cols + 1) if ruling == "grid" else range(1, cols), inner)

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from pdflake.model import Box, Rule, Word
 from pdflake.tables.grid import Grid, Slot
-from pdflake.tables.rules import SNAP
-from pdflake.tables.sheet import Sheet
+from pdflake.tables.page_words import PageWords
+from pdflake.tables.ruled.rules import SNAP
 
 # In points: a row or column this narrow holds no text. It is the space in a double rule, or between cell borders.
 SLIVER = 4.5
@@ -14,13 +14,11 @@ SLIVER = 4.5
 SPACER = 7.5
 # A rule parts two cells if it runs along this share of their border.
 COVER = 0.55
-# How fast confidence falls with the share of cells whose rules do not close a rectangle.
-UNCLOSED = 3.0
 # More cells than this on a page are graph paper or hatching.
 MAX_CELLS = 40_000
 
 
-def enclose(rules: list[Rule], box: Box, words: list[Word], sheet: Sheet) -> Grid | None:
+def enclose(rules: list[Rule], box: Box, words: list[Word], page: PageWords) -> Grid | None:
     """The cells that `rules` make in `box`, whose sides need not be drawn, with `words` in them."""
     xs, col_of = _lines([rule.at for rule in rules if not rule.level], box.x0, box.x1)
     ys, row_of = _lines([rule.at for rule in rules if rule.level], box.y0, box.y1)
@@ -41,11 +39,11 @@ def enclose(rules: list[Rule], box: Box, words: list[Word], sheet: Sheet) -> Gri
         slot = owners[bisect(inner_ys, (y0 + y1) / 2)][bisect(inner_xs, (x0 + x1) / 2)]
         if x0 < xs[slot.col] - 1.5 or x1 > xs[slot.right] + 1.5:
             crossed = [c for c in (slot.col, slot.right) if 0 < c < n_cols and x0 + 1.5 < xs[c] < x1 - 1.5]
-            if halves := next(filter(None, (sheet.cut(word, xs[c]) for c in crossed if not word.angle)), None):
+            if halves := next(filter(None, (page.cut(word, xs[c]) for c in crossed if not word.angle)), None):
                 waiting += halves
                 continue
         slot.words.append(word)
-    grid = Grid(xs, ys, slots, "rules", words=words)
+    grid = Grid(xs, ys, slots, "rules", closed=1.0, words=words)
     if len(slots) < n_rows * n_cols:
         unclosed = sum(
             (slot.right < n_cols and 0 in walls[slot.right][slot.row : slot.bottom])
@@ -53,7 +51,7 @@ def enclose(rules: list[Rule], box: Box, words: list[Word], sheet: Sheet) -> Gri
             for slot in slots
             if slot.words
         )
-        grid.confidence = max(0.5, 1 - UNCLOSED * unclosed / max(sum(bool(slot.words) for slot in slots), 1))
+        grid.closed -= unclosed / max(sum(bool(slot.words) for slot in slots), 1)
     _drop_spacers(grid)
     return grid
 

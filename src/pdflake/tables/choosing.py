@@ -1,0 +1,131 @@
+"""Propose, score, choose: the tables of an upright page. Doubt buys further proposals, in order of their cost."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from pdflake.model import Box
+from pdflake.pdf.opinions import SecondOpinions
+from pdflake.scoring.trees import probability
+from pdflake.tables import proposers
+from pdflake.tables.borderless.graphics import Graphics
+from pdflake.tables.borderless.phrase_graph import phrases_of
+from pdflake.tables.borderless.regions import LIKELIEST, OTHER_CUTS
+from pdflake.tables.borderless.text import text_of
+from pdflake.tables.candidates import Candidate, Field
+from pdflake.tables.grid import Grid
+from pdflake.tables.looks import looks_of
+from pdflake.tables.page_words import PageWords
+from pdflake.tables.ruled.grids import ruled_grids
+from pdflake.tables.ruled.rules import DASH_GAP
+
+# By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
+PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.95}
+# One that is less likely than this is not even a candidate: it is a shaded row, a chart or a frame.
+HOPELESS = 0.01
+# A candidate that is this likely to be exact is settled.
+SETTLED = 0.75
+# Rules close a grid if they close this share of its cells.
+CLOSED = 0.9
+# Between these expected F1s it is open whether, and where, there is a table. Only that is worth the layout model.
+UNCLEAR = (0.3, 0.6)
+# In nats: a reading whose rows and columns are less surprising than this needs no check against plain alignment.
+SURPRISING = 1.0
+# How many of a doubtful reading's decisions are tried the other way round.
+VARIATIONS = {"balanced": 2, "thorough": 10}
+
+
+@dataclass
+class Choice:
+    plain: list[tuple[Grid, float]] = field(default_factory=list)  # with the probability that each is exact
+    contest: Field | None = None
+    chosen: list[Candidate] = field(default_factory=list)
+
+    def passed_over(self) -> list[Candidate]:
+        """The best candidate for each stretch of words that ended in no table."""
+        taken = set().union(*(candidate.members for candidate in self.chosen))
+        best = []
+        for candidate in sorted(self.contest.candidates if self.contest else (), key=lambda other: -other.score):
+            if taken.isdisjoint(candidate.members):
+                taken |= candidate.members
+                best.append(candidate)
+        return best
+
+
+def choose_tables(page: PageWords, opinions: SecondOpinions) -> Choice:
+    """The words of the tables that are chosen are taken from `page`."""
+    effort = opinions.settings.effort
+    plain, ruled = plainly_ruled(page, PLAINLY_RULED[effort])
+    choice = Choice(plain, open_field(page, [grid.box for grid, _ in plain], always=bool(ruled)))
+    if contest := choice.contest:
+        for grid in ruled:
+            contest.propose(grid, "rules", grid.box)
+        proposers.from_network(contest, LIKELIEST)
+        if contest.candidates:
+            proposers.from_tags(contest, opinions)
+        choice.chosen = contest.choose()
+        if effort != "fast":
+            _settle(choice, contest, opinions)
+        for candidate in choice.chosen:
+            page.take(candidate.grid.words)
+    return choice
+
+
+def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float]], list[Grid]]:
+    """The ruled grids that need no other proposal, whose words are taken, and the other ruled grids."""
+    plain, others = [], []
+    for grid in ruled_grids(page):
+        if (exact := float(probability("table_ruled", looks_of(grid, page))[0])) >= least and not _is_open(grid):
+            page.take(grid.words)
+            plain.append((grid, exact))
+        elif exact > HOPELESS:
+            others.append(grid)
+    return plain, [grid for grid in others if page.has(grid.words)]
+
+
+def open_field(page: PageWords, tables: list[Box], *, always: bool) -> Field | None:
+    """The page without the tables already found, unless no two of its lines have phrases side by side."""
+    if len(words := page.rest()) < 2:
+        return None
+    rules, fills = page.drawn, page.drawing.fills
+    for x0, y0, x1, y1 in tables:
+        box = Box(x0 - DASH_GAP, y0 - DASH_GAP, x1 + DASH_GAP, y1 + DASH_GAP)
+        rules = [
+            r for r in rules if not box.holds(Box(r[2], r[1], r[3], r[1]) if r[0] else Box(r[1], r[2], r[1], r[3]))
+        ]
+        fills = [fill for fill in fills if not box.holds(fill.box)]
+    text, graphics = text_of(words), Graphics.of(replace(page.drawing, fills=fills), rules)
+    phrases = phrases_of(text, graphics)
+    return Field(page, text, phrases, graphics) if always or (np.bincount(phrases.line) > 1).sum() > 1 else None
+
+
+def _is_settled(candidate: Candidate) -> bool:
+    return not _is_open(candidate.grid) and (candidate.exact >= SETTLED or candidate.is_agreed)
+
+
+def _is_open(grid: Grid) -> bool:
+    """Rules that leave cells open may be drawn in scraps, which would mislead every proposer alike."""
+    return 0 < grid.closed < CLOSED
+
+
+def _settle(choice: Choice, contest: Field, opinions: SecondOpinions) -> None:
+    effort = opinions.settings.effort
+    thorough = effort == "thorough"
+
+    def doubted() -> list[Candidate]:
+        choice.chosen = contest.choose()
+        return [candidate for candidate in choice.chosen if thorough or not _is_settled(candidate)]
+
+    if thorough or doubted() or choice.passed_over():
+        proposers.from_network(contest, OTHER_CUTS)
+    for candidate in doubted():
+        proposers.from_variations(contest, candidate, VARIATIONS[effort])
+        if thorough or candidate.evidence["surprise"] - candidate.evidence["spans_surprise"] > SURPRISING:
+            proposers.from_alignment(contest, candidate)
+    if any(_is_open(candidate.grid) for candidate in doubted()):
+        proposers.from_plumber(contest, opinions)
+    if thorough or any(UNCLEAR[0] < candidate.score < UNCLEAR[1] for candidate in doubted() + choice.passed_over()):
+        proposers.from_layout_model(contest, opinions)
+        for candidate in doubted():
+            proposers.from_grid_network(contest, opinions, candidate)
+    choice.chosen = contest.choose()

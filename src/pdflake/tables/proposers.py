@@ -1,0 +1,74 @@
+"""The ways of proposing grids, from the cheapest to the dearest."""
+
+from typing import Any
+
+from pdflake.model import Box, Rule
+from pdflake.pdf.opinions import SecondOpinions
+from pdflake.pdf.plumber_tables import plumber_tables
+from pdflake.pdf.table_tags import read_table_tags
+from pdflake.tables.borderless import guided
+from pdflake.tables.borderless.regions import Cuts
+from pdflake.tables.candidates import Candidate, Field
+from pdflake.tables.grid import Grid
+from pdflake.tables.page_words import PageWords
+from pdflake.tables.ruled.lattice import enclose
+from pdflake.tables.ruled.rules import merge_rules
+
+# In points: wider than our own tolerances, so that rules which nearly meet are given another chance.
+FORGIVING = {"snap_tolerance": 4, "join_tolerance": 8, "intersection_tolerance": 6}
+
+
+def from_network(field: Field, cuts: Cuts) -> None:
+    for box in field.map.regions(cuts):
+        field.propose_region(box, "fitted")
+
+
+def from_tags(field: Field, opinions: SecondOpinions) -> None:
+    for cells in read_table_tags(opinions.pdf, opinions.number) if opinions.pdf else ():
+        cells = [(row, opinions.frame.box(box)) for row, box in cells]
+        if found := field.reading_of(Box.around(box for _, box in cells)):
+            field.propose_reading(guided.by_tags(found[0], cells), "tags", "tags")
+
+
+def from_alignment(field: Field, doubted: Candidate) -> None:
+    field.propose_reading(guided.by_alignment(doubted.implied.reading), "alignment")
+
+
+def from_variations(field: Field, doubted: Candidate, most: int) -> None:
+    for reading in guided.variations(doubted.implied.reading, most):
+        field.propose_reading(reading, "variation")
+
+
+def from_plumber(field: Field, opinions: SecondOpinions) -> None:
+    for grid in plumber_grids(opinions, field.page, FORGIVING):
+        field.propose(grid, "pdfplumber", grid.box)
+
+
+def from_layout_model(field: Field, opinions: SecondOpinions) -> None:
+    for box, label in opinions.regions(unsure=True) or ():
+        if label == "table":
+            field.propose_region(box, "layout model", "model")
+
+
+def from_grid_network(field: Field, opinions: SecondOpinions, doubted: Candidate) -> None:
+    from pdflake.pdf.grid_model import find_grid
+
+    if opinions.pdf:
+        box = doubted.grid.box
+        across, down = find_grid(opinions.pdf, opinions.number, opinions.frame.inverse.box(box), opinions.frame.angle)
+        xs, ys = [box.x0 + share * box.width for share in across], [box.y0 + share * box.height for share in down]
+        field.propose_reading(guided.by_borders(doubted.implied.reading, xs, ys), "grid network", "model")
+
+
+def plumber_grids(opinions: SecondOpinions, page: PageWords, table_settings: dict[str, Any]) -> list[Grid]:
+    """pdfplumber's cells with our words in them, since ours are mended and have no watermark."""
+    grids = []
+    for cells in plumber_tables(opinions.pdf, opinions.number, table_settings) if opinions.pdf else ():
+        boxes = [opinions.frame.box(cell) for cell in cells]
+        rules = [Rule(True, y, box.x0, box.x1) for box in boxes for y in (box.y0, box.y1)]
+        rules += [Rule(False, x, box.y0, box.y1) for box in boxes for x in (box.x0, box.x1)]
+        box = Box.around(boxes)
+        if (words := page.within(box)) and (grid := enclose(merge_rules(rules), box, words, page)):
+            grid.method = "pdfplumber"
+            grids.append(grid)
+    return grids

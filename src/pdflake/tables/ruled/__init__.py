@@ -1,0 +1,1 @@
+"""Tables whose cells are enclosed by drawn rules or by the edges of fills."""

@@ -1,0 +1,88 @@
+"""The grids that a page's rules and fills enclose."""
+
+from bisect import bisect
+from collections.abc import Iterator
+
+from pdflake.model import Box, Rule
+from pdflake.tables.grid import Grid, tile
+from pdflake.tables.page_words import PageWords
+from pdflake.tables.ruled.lattice import enclose
+from pdflake.tables.ruled.rules import DASH_GAP, fill_edges, find_lattices, is_tinted, merge_rules
+
+# A table of one column has at least this many rules: four rows in a frame.
+STACK_RULES = 7
+# In points: the tallest row that may span all columns between two parts of one table.
+SPANNING_ROW = 40.0
+
+
+def ruled_grids(page: PageWords) -> Iterator[Grid]:
+    """Runs of parts and then the smallest first, each from the words that are still free when its turn comes."""
+    return filter(None, (_ruled_grid(lattice, page) for lattice in _with_runs(_lattices(page))))
+
+
+def _lattices(page: PageWords) -> list[list[Rule]]:
+    """Groups of rules that touch, the smallest first. A fill's edges count where no drawn rules enclose it."""
+    lattices = find_lattices(page.drawn)
+    boxes = [extent(lattice) for lattice in lattices if sum(not rule.level for rule in lattice) > 2]
+    enclosed = {
+        fill
+        for x0, y0, x1, y1 in boxes
+        for fill in page.shades.within(Box(x0, y0, x1, y1))
+        if y0 - DASH_GAP < fill[1] and fill[3] < y1 + DASH_GAP and x0 - DASH_GAP < fill[0] and fill[2] < x1 + DASH_GAP
+    }
+    loose = [f for f in page.drawing.fills if f.box not in enclosed and is_tinted(f) and not _is_highlight(f.box, page)]
+    return find_lattices(merge_rules(page.drawn + fill_edges(loose))) if loose else lattices
+
+
+def _with_runs(lattices: list[list[Rule]]) -> list[list[Rule]]:
+    """Where a table's sides are open, a row that spans all columns parts its rules. Each run of such parts is added."""
+    runs: list[list[tuple[Box, list[Rule]]]] = []
+    for box, lattice in sorted(((extent(lattice), lattice) for lattice in lattices), key=lambda part: part[0].y0):
+        if all(rule.level or rule.at > box.x0 + DASH_GAP for rule in lattice):
+            if runs and _goes_on(runs[-1][-1][0], box):
+                runs[-1].append((box, lattice))
+            else:
+                runs.append([(box, lattice)])
+    return [[rule for _, lattice in run for rule in lattice] for run in runs if len(run) > 1] + lattices
+
+
+def _goes_on(above: Box, below: Box) -> bool:
+    return 0 < below.y0 - above.y1 < SPANNING_ROW and abs(above.x0 - below.x0) + abs(above.x1 - below.x1) < DASH_GAP
+
+
+def _is_highlight(box: Box, page: PageWords) -> bool:
+    """Whether a fill hugs one line of text, with none of the margin that a cell has."""
+    if box.height > 30 or not (words := page.within(box)):
+        return False
+    text = Box.around(word.box for word in words)
+    return box.width - text.width < 0.4 * words[0].size and box.height < 1.6 * words[0].size
+
+
+def extent(lattice: list[Rule]) -> Box:
+    """The box that a lattice encloses. One rule that runs on alone does not make it larger."""
+    sides = []
+    for level in (True, False):
+        across = [rule.at for rule in lattice if rule.level != level]
+        starts = sorted(rule.start for rule in lattice if rule.level == level)
+        ends = sorted(rule.end for rule in lattice if rule.level == level)
+        sides.append((min(*across, starts[min(1, len(starts) - 1)]), max(*across, ends[max(-2, -len(ends))])))
+    return Box(sides[0][0], sides[1][0], sides[0][1], sides[1][1])
+
+
+def _ruled_grid(lattice: list[Rule], page: PageWords) -> Grid | None:
+    box = extent(lattice)
+    if not _inner_walls(lattice, box) and len(lattice) < STACK_RULES:
+        return None
+    if not (words := page.within(box)) or not (grid := enclose(lattice, box, words, page)) or len(grid.slots) < 2:
+        return None
+    if not _inner_walls(page.drawn, box):
+        # Fills show no border between blank cells of one colour, but nobody merges those.
+        grid.slots = tile(grid.xs, grid.ys, [slot for slot in grid.slots if slot.words], grid.method).slots
+        grid.closed -= 1
+    return grid
+
+
+def _inner_walls(rules: list[Rule], box: Box) -> bool:
+    """Whether any of the merged `rules` stands inside `box`."""
+    first, last = bisect(rules, (False, box.x0 + DASH_GAP)), bisect(rules, (False, box.x1 - DASH_GAP))
+    return any(start < box.y1 and end > box.y0 for _, _, start, end in rules[first:last])

@@ -1,0 +1,1 @@
+"""Fitting the models that find, read and rate tables."""

@@ -1,0 +1,108 @@
+"""Calibrating the tables' confidence on real pages that no other model was fitted to."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pdflake.engine import pipeline
+from pdflake.model import Table
+from pdflake.scoring.calibration import calibration_error, fit_logistic, least_confidence, reliability
+from pdflake.scoring.store import Array
+from pdflake.scoring.trees import sigmoid
+from pdflake.settings import Settings
+from pdflake.tables.confidence import evidence_of_whole
+from pdflake.tables.grid import Part
+from training.boosting import save
+from training.tables.metrics import TextCell, f1, key, neighbour_pairs
+from training.tables.real_pages import read_grids, read_groups
+
+FOLDS = 10
+# Each weight is held towards its prior with this strength. The priors are what holds on generated pages.
+STRENGTH = 6.0
+PRIORS = {"exact": 0.6, "plain_exact": 0.6, "sums_hold": 0.5, "sums_fail": -0.7, "agreed": 0.3, "undecoded": -1.0}
+FREE = ("bias", "plain")
+
+
+class Graded(NamedTuple):
+    folder: str
+    group: str  # a journal, an issuer or a table that recurs stays on one side of every split
+    evidence: dict[str, float]
+    f1: float
+
+
+def graded_tables(folder: Path, settings: Settings) -> Iterator[Graded]:
+    """Every table that is found on a set's pages, with its F1 against the true table that shares most words."""
+    groups = read_groups(folder)
+    for path in sorted((folder / "grids").glob("*.json")):
+        truths = [cells for cells, _ in read_grids(path)]
+        for table, evidence in _read(folder / "pdfs" / f"{path.stem}.pdf", settings):
+            cells = [TextCell(c.row, c.col, c.row_span, c.col_span, c.text) for c in table.cells]
+            words = _words(cells)
+            truth = max(
+                truths, key=lambda other: (own := _words(other), (own & words).total() / (own | words).total())[1]
+            )
+            group = groups.get(path.stem) or " ".join(cell.text for cell in truth[:12])
+            yield Graded(folder.name, group, evidence, f1(neighbour_pairs(cells), neighbour_pairs(truth)))
+
+
+def _words(cells: list[TextCell]) -> Counter[str]:
+    return Counter([""] + [key(word) for cell in cells for word in cell.text.split()])
+
+
+def _read(path: Path, settings: Settings) -> Iterator[tuple[Table, dict[str, float]]]:
+    with pipeline.open_pdf(path, settings) as pdf:
+        document = pipeline.triage(pdf, "0" * 64, settings)
+        document.pages = pipeline.read_pages(pdf, document, range(1, pdf.page_count + 1), settings)
+    parts = [(block, block.table.evidence) for block in document.blocks if isinstance(block.table, Part)]
+    pipeline.clean(document, settings)
+    return ((block.table, evidence | evidence_of_whole(block.table)) for block, evidence in parts if block.table)
+
+
+def fit_confidence(graded: list[Graded]) -> Array:
+    """Returns each table's confidence by a fit that did not see its group."""
+    names = sorted({*PRIORS, *(name for table in graded for name in table.evidence)})
+    evidence = np.array([[table.evidence.get(name, 0) for name in names] for table in graded])
+    right = np.array([table.f1 == 1 for table in graded]) * 1.0
+    prior = np.array([PRIORS.get(name, 0) for name in names])
+    strength = np.array([0.3 if name in FREE else STRENGTH for name in names])
+    fold = np.array([zlib.crc32(table.group.encode()) % FOLDS for table in graded])
+    unseen = np.empty(len(graded))
+    for own in (fold == number for number in range(FOLDS)):
+        unseen[own] = sigmoid(evidence[own] @ fit_logistic(evidence[~own], right[~own], prior, strength))
+    weights = fit_logistic(evidence, right, prior, strength)
+    save("table_confidence", {"names": np.array(names), "weights": weights, "usual": _usual(graded, unseen)})
+    return unseen
+
+
+def _usual(graded: list[Graded], confidence: Array) -> Array:
+    """The confidences of a mix of tables in which each set has an equal share."""
+    folders = np.array([table.folder for table in graded])
+    steps = np.linspace(0, 1, 100)
+    return np.sort(np.concatenate([np.quantile(confidence[folders == name], steps) for name in set(folders)]))
+
+
+def report(graded: list[Graded], confidence: Array, plot: Path) -> str:
+    """Draws the reliability of out-of-fold confidences, and gives the trade between accuracy and review."""
+    from matplotlib.figure import Figure
+
+    right = np.array([table.f1 == 1 for table in graded]) * 1.0
+    bands = reliability(confidence, right)
+    figure = Figure(figsize=(4.2, 4), layout="tight")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], color="0.7", linewidth=1)
+    reach = [[band.right - band.least for band in bands], [band.most - band.right for band in bands]]
+    axes.errorbar([band.confidence for band in bands], [band.right for band in bands], reach, fmt="o", capsize=3)
+    for band in bands:
+        axes.annotate(f"  {band.count}", (band.confidence, band.right), fontsize=8, va="top")
+    axes.set(xlabel="Confidence", ylabel="Share exactly right", xlim=(0, 1.05), ylim=(0, 1.02))
+    figure.savefig(plot, metadata={"Date": None, "Creator": None})
+    lines = [f"{len(graded)} tables, calibration error {calibration_error(bands):.3f}"]
+    for accuracy in (0.75, 0.8, 0.85, 0.88, 0.9, 0.92, 0.95):
+        kept = confidence >= (threshold := least_confidence(_usual(graded, confidence), accuracy))
+        share = right[kept].sum() / max(kept.sum(), 1)
+        lines.append(f"wanted {accuracy}: threshold {threshold:.2f}, flagged {1 - kept.mean():.2f}, right {share:.2f}")
+    return "\n".join(lines)
