@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
@@ -134,5 +133,5 @@ def _as_file(table: Table, form: str) -> bytes:
         if form == "csv":
             write_csv(path, rows.values())
         else:
-            write_xlsx(path, [asdict(cell) | {"table_id": table.table_id} for cell in table.cells])
+            write_xlsx(path, {1: table})
         return path.read_bytes()
