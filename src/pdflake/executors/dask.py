@@ -39,7 +39,7 @@ class DaskExecutor:
             from prefect import task
             from prefect.cache_policies import NO_CACHE
 
-            job = task(read_batch, cache_policy=NO_CACHE, persist_result=False)
+            job = task(cache_policy=NO_CACHE, persist_result=False)(read_batch)
         else:
             remote = tuple(getattr(stage, "fn", stage) for stage in remote)  # a task's plain function
         with warnings.catch_warnings():

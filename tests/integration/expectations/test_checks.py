@@ -162,6 +162,7 @@ USUAL = {"run_id": "r", "ok": 95, "review": 3, "quarantined": 0, "failed": 2, "p
          "characters": 1_500_000}  # fmt: skip
 DRIFTS = {
     "failure_rate_drift": ({"ok": 67, "failed": 30}, "30% of documents failed or were quarantined, against 2%"),
+    "review_rate_drift": ({"ok": 8, "review": 90}, "90% of documents went to review, against 3%"),
     "ocr_share_drift": ({"ocr_pages": 600}, "60% of pages were read by OCR, against 5%"),
     "characters_drift": ({"characters": 400_000}, "400 characters, against 1,500"),
 }
@@ -170,15 +171,16 @@ DRIFTS = {
 @pytest.mark.parametrize("check", DRIFTS)
 def test_drift_is_named(check):
     change, words = DRIFTS[check]
-    [fault] = judge_drift(USUAL | change, [USUAL, USUAL], CheckSettings()).checks.to_pylist()
+    [fault] = judge_drift(USUAL | change, [USUAL, USUAL], CheckSettings())["checks"].to_pylist()
     assert (fault["check"], fault["doc_id"]) == (check, None)
     assert words in fault["message"]
 
 
-def test_a_usual_run_passes_and_a_small_or_first_one_is_not_judged():
-    assert judge_drift(USUAL, [USUAL], CheckSettings()).results["success"].to_pylist() == [True] * 3
-    assert not judge_drift(USUAL | {"ok": 0, "failed": 5}, [USUAL], CheckSettings()).results.num_rows
-    assert not judge_drift(USUAL, [], CheckSettings()).results.num_rows
+def test_a_usual_run_passes_a_small_one_is_judged_only_on_review_and_a_first_one_not_at_all():
+    assert judge_drift(USUAL, [USUAL], CheckSettings())["results"]["success"].to_pylist() == [True] * len(DRIFTS)
+    small = judge_drift(USUAL | {"ok": 0, "failed": 5}, [USUAL], CheckSettings())
+    assert (small["results"]["check"].to_pylist(), small["checks"].num_rows) == (["review_rate_drift"], 0)
+    assert judge_drift(USUAL, [], CheckSettings()) == {}
 
 
 def test_every_check_has_a_failing_test_and_a_severity():
