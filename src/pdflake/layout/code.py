@@ -29,6 +29,8 @@ NAMES = ("rows", "indented", "indents", "aligned", "numbers", "plain", "capitali
 NAMES += ("upper", "ragged", "row_words", "ends_sign", "starts_lower", "typed_rules", *(f"sign {s}" for s in SIGNS))
 
 _NUMBER = re.compile(r"[-+($€]*\d[\d.,/:-]*[)%]?")
+# One row alone shows that it is code only by its signs.
+_SYNTAX = re.compile(r"[=;(){}\[\]_<>#/$|]| -")
 _TYPED_RULE = re.compile(r"[-=+|_ ]{8,}")
 
 
@@ -60,6 +62,7 @@ def describe_listings(drawing: Drawing) -> tuple[list[Listing], Columns]:
         return [], {}
     listings = [_listing(rows, advances) for rows in _stacked(_rows(drawing.words, advances))]
     others = [word.box for word in drawing.words if word.font not in advances]
+    listings = [listing for listing in listings if len(listing.rows) > 1 or _SYNTAX.search(listing.text)]
     listings = [listing for listing in listings if not _is_cells(listing, others, drawing.rules)]
     return listings, columns(NAMES, [_describe(listing) for listing in listings])
 

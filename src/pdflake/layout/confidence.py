@@ -1,10 +1,10 @@
 """The probability that a page's text is whole and in the right order, from the signs that it is not."""
 
 import math
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from pdflake.layout.patterns import ends_sentence
-from pdflake.model import FURNITURE, Block
+from pdflake.model import FURNITURE, Block, Box
 from pdflake.scoring.store import load_weights
 
 MODEL = "text_confidence"
@@ -12,6 +12,8 @@ MODEL = "text_confidence"
 PROSE = 100
 # Overlaps are counted among no more blocks than this, to keep dense pages quick.
 MOST_BLOCKS = 60
+# Blocks overlap if they share this much of the smaller.
+OVERLAP = 0.2
 
 
 def page_confidence(blocks: list[Block]) -> float:
@@ -30,9 +32,12 @@ def evidence(blocks: list[Block]) -> list[float]:
         sum(block.text[0].islower() for block in prose if block is not body[0]),
         sum(not ends_sentence(block.text) for block in prose if block is not body[-1]),
         climbs,
-        sum(a.overlap(b) > 0.2 * min(a.area, b.area) for at, a in enumerate(boxes) for b in boxes[:at])
-        if climbs
-        else 0,
+        _overlaps(boxes) if climbs else 0,
         sum(len(block.text) for block in body if block.kind == "figure") / PROSE,
     )
     return [math.log1p(count) for count in counts]
+
+
+def _overlaps(boxes: list[Box]) -> int:
+    level = [(a, b) for a, b in combinations(boxes, 2) if a[1] < b[3] and b[1] < a[3]]
+    return sum(a.overlap(b) > OVERLAP * min(a.area, b.area) for a, b in level)

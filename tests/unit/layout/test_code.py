@@ -59,7 +59,7 @@ def test_code_keeps_its_lines_and_indents_and_is_no_table(text, tmp_path):
     assert found == [("paragraph", SENTENCE), ("code", text), ("paragraph", SENTENCE)]
 
 
-@pytest.mark.parametrize("text", [LEDGER, LETTER], ids=["ledger", "letter"])
+@pytest.mark.parametrize("text", [LEDGER, LETTER, "HARBOUR BOARD, SECOND SITTING"], ids=["ledger", "letter", "title"])
 def test_typewritten_tables_and_prose_are_not_code(text):
     drawing = Drawing(words=typed(text))
     assert take_code(drawing) == ([], [])
