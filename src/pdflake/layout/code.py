@@ -25,7 +25,7 @@ ALONGSIDE = 0.8
 LIKELY = 0.5
 
 SIGNS = ("=", ";", "{}", "()", "[]", "_", "<>", "#", "/", "\"'", "$", ":", ",", ".", "-", "|+", "*&", "%")
-NAMES = ("rows", "indented", "indents", "aligned", "numbers", "plain", "capitalised")
+NAMES: tuple[str, ...] = ("rows", "indented", "indents", "aligned", "numbers", "plain", "capitalised")
 NAMES += ("upper", "ragged", "row_words", "ends_sign", "starts_lower", "typed_rules", *(f"sign {s}" for s in SIGNS))
 
 _NUMBER = re.compile(r"[-+($€]*\d[\d.,/:-]*[)%]?")

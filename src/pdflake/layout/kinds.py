@@ -34,7 +34,17 @@ SHAPE = ("lines", "width", "full", "uniform", "bold_start", "raised", "hang", "t
 COMPANY = ("alike", "alike_lines", "alike_stops", "is_lowest", "notes_rule", "underlined")
 OWN = ("block", *TYPE, *WORDING, *SHAPE, *COMPANY)
 # What a paragraph is told of the items before and after it. `block` is 1 for a table, 2 for a figure, 3 for none.
-NEIGHBOUR = ("block", "size", "weight", "length", "lines", "starts_lower", "ends_stop", "ends_colon", "ends_word")
+NEIGHBOUR: tuple[str, ...] = (
+    "block",
+    "size",
+    "weight",
+    "length",
+    "lines",
+    "starts_lower",
+    "ends_stop",
+    "ends_colon",
+    "ends_word",
+)
 NEIGHBOUR += ("bullet", "enumerator", "scheme", "caption", "note_mark", "leader", "entry", "raised", "notes_rule")
 BETWEEN = ("gap", "shift", "centre_shift", "growth", "same_style")
 NAMES = OWN + tuple(

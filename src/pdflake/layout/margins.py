@@ -33,10 +33,33 @@ POSSIBLE = 0.15
 _NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·–]\s|\s[|/•·–]\s*\d{1,4}$|\b(?i:page) \d")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
-ROW = ("on_top", "row", "in_row", "depth", "points_deep", "row_size", "row_width", "gap", "outer_gap", "later_gap")
+ROW: tuple[str, ...] = (
+    "on_top",
+    "row",
+    "in_row",
+    "depth",
+    "points_deep",
+    "row_size",
+    "row_width",
+    "gap",
+    "outer_gap",
+    "later_gap",
+)
 ROW += ("later_depth", "rule", "later_rule", "outer_rule", "row_number", "outer_number", "inner_number", "row_running")
 ROW += ("row_sentence", "outer_size", "past_table", "over_table", "page_lines")
-LINE = ("width", "left", "right", "off_centre", "number", "running", "year", "bars", "tabs", "raised", "own_gap")
+LINE: tuple[str, ...] = (
+    "width",
+    "left",
+    "right",
+    "off_centre",
+    "number",
+    "running",
+    "year",
+    "bars",
+    "tabs",
+    "raised",
+    "own_gap",
+)
 LINE += ("next_size", "next_alike", "next_shift", "next_width", "next_lower", "next_sentence")
 
 
