@@ -14,6 +14,7 @@ from itertools import chain
 from pathlib import Path
 
 from pdflake.cleaning.document import clean_pages
+from pdflake.engine.garbage import collecting_seldom
 from pdflake.engine.limits import check_size, is_heavy, open_pdf, read_drawings, slices
 from pdflake.errors import DocumentError
 from pdflake.facts.reading import add_facts
@@ -53,7 +54,7 @@ log = logging.getLogger(__name__)
 
 def extract_document(path: str | os.PathLike[str], settings: Settings) -> Document:
     try:
-        with ONE_THREAD, open_pdf(path, settings) as pdf, Path(path).open("rb") as file:
+        with ONE_THREAD, collecting_seldom(), open_pdf(path, settings) as pdf, Path(path).open("rb") as file:
             check_size(pdf.path, settings)
             document = triage(pdf, hashlib.file_digest(file, "sha256").hexdigest(), settings)
             document.pages = read_pages(pdf, document, range(1, pdf.page_count + 1), settings)

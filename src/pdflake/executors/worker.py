@@ -12,11 +12,10 @@ import traceback
 from logging.handlers import QueueHandler
 from types import SimpleNamespace
 
+from pdflake.engine.garbage import GC_THRESHOLDS
 from pdflake.errors import DocumentError, PdflakeError
 
 PR_SET_PDEATHSIG = 1
-# A page makes tens of thousands of tuples and no cycles. At its default pace the collector takes a fifth of the time.
-GC_THRESHOLDS = (200_000, 20, 100)
 
 log = logging.getLogger("pdflake")
 

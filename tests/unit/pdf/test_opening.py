@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -57,10 +58,11 @@ def test_threads_do_not_blame_one_file_for_anothers_damage(tmp_path):
     def is_blamed(path):
         return any(page.findings for page in pdflake.extract(path, effort="fast", ocr="off").pages)
 
-    interval = sys.getswitchinterval()
+    interval, pace = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(1e-5)
     try:
         with ThreadPoolExecutor(4) as pool:
             assert list(pool.map(is_blamed, [sound, damaged] * 15)) == [False, True] * 15
     finally:
         sys.setswitchinterval(interval)
+    assert gc.get_threshold() == pace
