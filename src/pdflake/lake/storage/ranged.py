@@ -56,7 +56,7 @@ def _unsupported(*_: Any) -> None:
     raise NotImplementedError("this filesystem only opens the objects that it is given")
 
 
-class _Handler(FileSystemHandler):  # type: ignore[misc]
+class _Handler(FileSystemHandler):
     def get_type_name(self) -> str:
         return "boto3"
 
