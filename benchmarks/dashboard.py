@@ -14,6 +14,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -26,26 +27,30 @@ from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.writing import Change, writing
 
 MODEL = Path(__file__).parents[1] / "examples" / "pdfs" / "report.pdf"
-BATCH, BATCHES_A_RUN, FLAGGED_SHARE = 100, 5, 0.3
+# Documents in a run, and so in a part: a compacted lake has parts of about this size, or larger.
+BATCH = 500
+FLAGGED_SHARE, FILES_WRITTEN = 0.3, 100
 CHECKS = ("table_confidence", "totals_add_up", "mixed_types", "missed_table", "page_confidence")
 # No background traffic, and no GPU to wait for.
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 def write_lake(folder: Path, documents: int) -> None:
-    """Copies of one real reading. The flagged files of the first batch exist, so their pages can be drawn."""
+    """Copies of one real reading. The first flagged files exist, so their pages can be drawn."""
     model, rng = pdflake.extract(MODEL, effort="fast"), random.Random(0)
     content = {name: rows for name, rows in content_tables(model, "").items() if name != "checks"}
+    start = hashlib.sha256(MODEL.read_bytes())
     (folder / "in").mkdir(parents=True)
     with writing(str(folder / "lake")) as writer:
         for batch in range(documents // BATCH):
-            started = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=batch // BATCHES_A_RUN)
+            started = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=batch)
             run_id, records, checks = f"{started:%Y%m%dT%H%M%S}-000000", [], []
             for number in range(batch * BATCH, (batch + 1) * BATCH):
-                data, path = MODEL.read_bytes() + b"%%%d\n" % number, folder / "in" / f"report-{number:05}.pdf"
-                doc_id, is_flagged = hashlib.sha256(data).hexdigest(), rng.random() < FLAGGED_SHARE
-                if is_flagged and not batch:
-                    path.write_bytes(data)
+                tail, path = b"%%%d\n" % number, folder / "in" / f"report-{number:05}.pdf"
+                (digest := start.copy()).update(tail)
+                doc_id, is_flagged = digest.hexdigest(), rng.random() < FLAGGED_SHARE
+                if is_flagged and number < FILES_WRITTEN:
+                    path.write_bytes(MODEL.read_bytes() + tail)
                 named = {"doc_id": doc_id, "run_id": run_id, "source": str(path), "file_name": path.name}
                 records.append(named | {"status": "review" if is_flagged else "ok", "page_count": model.page_count})
                 flag = named | {"severity": "warning", "message": "columns 3 and 4 may be one", "origin": "engine"}
@@ -53,14 +58,12 @@ def write_lake(folder: Path, documents: int) -> None:
             tables = {name: _copies(rows, [record["doc_id"] for record in records]) for name, rows in content.items()}
             tables |= {"documents": from_records(SCHEMAS["documents"], records)}
             tables |= {"checks": from_records(SCHEMAS["checks"], checks)}
-            if batch % BATCHES_A_RUN == 0:
-                tables["runs"] = _run(run_id, started, tables)
-            writer.commit(Change(tables))
+            writer.commit(Change(tables | {"runs": _run(run_id, started, tables)}))
 
 
 def _copies(rows: pa.Table, doc_ids: list[str]) -> pa.Table:
     copies = pa.concat_tables([rows] * len(doc_ids)).combine_chunks()
-    ids = pa.array([doc_id for doc_id in doc_ids for _ in range(rows.num_rows)])
+    ids = pa.array(doc_ids).take(np.repeat(np.arange(len(doc_ids)), rows.num_rows))
     short = pc.utf8_slice_codeunits(ids, 0, 16)
     own = {"doc_id": ids}
     if "table_id" in rows.schema.names:
@@ -72,13 +75,12 @@ def _copies(rows: pa.Table, doc_ids: list[str]) -> pa.Table:
 
 def _run(run_id: str, started: datetime, batch: dict[str, pa.Table]) -> pa.Table:
     figures = Figures()
-    for _ in range(BATCHES_A_RUN):
-        figures.count(batch, copies=0)
+    figures.count(batch, copies=0)
     pages = figures["kind"].total()
     record = {"run_id": run_id, "command": "ingest", "state": "finished", "started_at": started, "seconds": pages / 20}
     record |= dict.fromkeys(("ok", "review", "quarantined", "failed", "unchanged", "pruned"), 0) | figures["status"]
     record |= {
-        "files": BATCH * BATCHES_A_RUN,
+        "files": BATCH,
         "pages": pages,
         "characters": 1500 * pages,
         "figures": json.dumps(figures),
@@ -134,7 +136,7 @@ def wait_until_idle(server: psutil.Process) -> float:
     start = before = cpu_seconds(server)
     while True:
         time.sleep(1)
-        if (now := cpu_seconds(server)) - before < 0.03:
+        if (now := cpu_seconds(server)) - before < 0.005:
             return now - start
         before = now
 

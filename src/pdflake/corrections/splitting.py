@@ -39,13 +39,15 @@ def split_line(cells: Sequence[Cell], axis: Axis, index: int, words_of: WordsOf)
 
 
 def split_cell(cells: Sequence[Cell], merged: Cell, words_of: WordsOf) -> list[Cell]:
-    """A cell for each position that `merged` covers."""
+    """A cell for each position that `merged` covers, with the role of its row."""
     part, pieces = grid.by_page(cells)[merged.page], [merged]
     axes: tuple[Axis, Axis] = ("col", "row")
     for axis in axes:
         cutter = Cutter(part, axis, words_of)
         pieces = [piece for cell in pieces for piece in cutter.slices(cell)]
-    return grid.in_order([*(replace(cell) for cell in cells if cell is not merged), *pieces])
+    others = [replace(cell) for cell in cells if cell is not merged]
+    roles = {cell.row: cell.role for cell in others}
+    return grid.in_order([*others, *(replace(piece, role=roles.get(piece.row, piece.role)) for piece in pieces)])
 
 
 class Cutter:

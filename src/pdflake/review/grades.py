@@ -13,6 +13,7 @@ from pdflake.lake.part_cache import PartCache
 from pdflake.lake.pending import of_kind, read_pending
 from pdflake.lake.reviews import Row
 from pdflake.lake.schemas import quarantined
+from pdflake.review.case import CORRECTION_COLUMNS, with_pending
 
 # Narrower toward 1, where the line between flagged and unflagged tables is drawn.
 BAND_EDGES = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95, 1.0)
@@ -23,14 +24,17 @@ class Grading:
     """The lake's tables, flagged or not, and their grades, as they were when this was made."""
 
     def __init__(self, cache: PartCache) -> None:
-        waiting = of_kind(read_pending(cache.lake), "grade")
+        actions = read_pending(cache.lake)
+        waiting = of_kind(actions, "grade")
+        corrections = with_pending(cache.read("corrections", CORRECTION_COLUMNS).to_pylist(), actions)
+        self._corrected = {row["table_id"] for row in corrections if row["state"] == "applied"} - {None}
         self.grades = {grade["table_id"]: grade for grade in [*cache.read("grades").to_pylist(), *waiting]}
         places = ("tables", quarantined("tables"))
         self._tables = pa.concat_tables([cache.read(place, TABLE_COLUMNS, _with_draw) for place in places])
 
     def sample(self, size: int) -> list[Row]:
         """Tables with no grade yet, one from each band in turn. A table's place in its band never changes."""
-        graded = pc.field("table_id").isin(pa.array(self.grades, pa.string()))
+        graded = pc.field("table_id").isin(pa.array([*self.grades, *self._corrected], pa.string()))
         left = self._tables.filter(~graded & (pc.field("method") != BY_REVIEW))
         bands = [left.filter(pc.field("band") == band) for band in range(len(BAND_EDGES) - 1)]
         firsts = [band.sort_by("draw").select(TABLE_COLUMNS).slice(0, size).to_pylist() for band in bands]
@@ -51,7 +55,7 @@ class Grading:
         found = self._tables.filter((pc.field("table_id") == table_id) & (pc.field("doc_id") == doc_id)).to_pylist()
         if not found:
             raise UsageError(f"the document has no table {table_id}")
-        if found[0]["method"] == BY_REVIEW:
+        if found[0]["method"] == BY_REVIEW or table_id in self._corrected:
             raise UsageError(f"table {table_id} has been corrected, so it no longer shows how the engine read it")
         return dict(found[0])
 

@@ -199,11 +199,13 @@ def test_pages_and_tables_are_graded(page, lake):
 
 @pytest.mark.parametrize("place", ["folder", "s3"])
 def test_verdicts_and_corrections_are_taken_while_an_ingest_reads_the_same_documents(
-    place, page, site, tmp_path, monkeypatch, request
+    place, page, site, lake, monkeypatch, request
 ):
-    lake = f"s3://{request.getfixturevalue('bucket')}/lake" if place == "s3" else tmp_path / "new"
+    if place == "s3":
+        folder, lake = lake, f"s3://{request.getfixturevalue('bucket')}/lake"
+        for path in [*folder.rglob("*.parquet"), *folder.glob("_pdflake/*.json")]:
+            Lake(lake).put_file(path.relative_to(folder).as_posix(), path.read_bytes())
     arguments = (site / "in" / "[t<]*.pdf", lake, "--workers", "1", "--config", site / "pdflake.toml")
-    ingest(*arguments)
     reading, reviewed = threading.Event(), threading.Event()
 
     def wait_for_the_reviewer(batch):
@@ -216,7 +218,8 @@ def test_verdicts_and_corrections_are_taken_while_an_ingest_reads_the_same_docum
     with dashboard(lake) as url, ThreadPoolExecutor(1) as threads:
         run = threads.submit(ingest, *arguments, "--reprocess")
         try:
-            assert reading.wait(PATIENCE_SECONDS)
+            while not reading.wait(1):
+                assert not run.done(), run.result()
             open_document(page, url, lake, SUMS)
             correct(page, "30", "80")
             open_document(page, url, lake, "two.pdf")

@@ -85,7 +85,7 @@ def test_a_cell_s_correction_shows_everywhere_clears_its_check_and_is_undone_who
     assert {"text": "80", "value": Decimal(80)} in rows(lake, "cells", "text, value")
     assert {"row_label": "Coal", "value": Decimal(80)} in rows(lake, "facts", "row_label, value")
     assert any("Coal\t80" in page["text"] for page in rows(lake, "pages"))
-    assert tons(lake) == [10, 80, 90]
+    assert (tons(lake), review(lake, "grade")["sample"]) == ([10, 80, 90], [])
     cli("export", "--lake", lake, "--format", "md", "--out", tmp_path / "md")
     assert "80" in (tmp_path / "md" / "sums.md").read_text()
 

@@ -66,6 +66,14 @@ def test_with_no_source_a_column_gives_up_its_last_word():
     assert texts(document.tables[0]) == [["Hard coal", "30", "a"], ["Oil", "", "b"]]
 
 
+def test_a_cell_that_ran_from_the_header_into_the_body_gives_each_row_its_own_role(document):
+    printed = Printed(document)
+    correct(document, "merge_cells", col=2, rows=3)
+    correct(document, "split_cell", printed, col=2)
+    column = [(cell.text, cell.role) for cell in document.tables[0].cells if cell.col == 2]
+    assert column == [("Price", "header"), ("5", "body"), ("7", "body")]
+
+
 def test_header_rows_are_marked_with_their_repeats():
     document = document_of(cells_of(ROWS, header=0) + cells_of(ROWS[:2], 2, first_row=3, header=0))
     correct(document, "header", rows=1)

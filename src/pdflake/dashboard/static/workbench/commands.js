@@ -3,7 +3,7 @@
 import { address, request } from "../api.js";
 import { h } from "../dom.js";
 import { ask, key, toast } from "../parts.js";
-import { change, place } from "../router.js";
+import { change, go, pageLink, place } from "../router.js";
 import { act, activeTable, bench, flagsHere, note } from "./bench.js";
 import { chosen, editCell, nextDoubt } from "./grid.js";
 import { rotate, zoom } from "./picture.js";
@@ -234,7 +234,7 @@ function confirmed(answer) {
     const isOpen = () => bench.doc.doc_id === entry.doc_id && place().doc === entry.doc_id;
     const action = {
       label: "Undo",
-      run: () => (isOpen() ? undo(entry.id) : toast("Open the document's history to undo that.")),
+      run: () => (isOpen() ? undo(entry.id) : go(pageLink(entry.doc_id, { tab: "history" }))),
     };
     toast(`You ${entry.what}.`, { action });
   }
