@@ -7,7 +7,7 @@ from pdflake.engine.limits import read_drawings
 from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts
 from pdflake.layout.orientation import main_angle_and_size
-from pdflake.model import Box, Document, Page, Table, Word
+from pdflake.model import Block, Box, Document, Page, Table, Word
 from pdflake.ocr.reading import read_by_ocr
 from pdflake.ocr.view import moved, tilt_back
 from pdflake.pdf.document import Pdf
@@ -15,6 +15,7 @@ from pdflake.pdf.fonts import read_fonts
 from pdflake.pdf.frame import Frame
 from pdflake.settings import Settings
 from pdflake.tables.finding import read_table
+from pdflake.tables.joining import finish_tables
 from pdflake.triage.pages import classify
 from pdflake.watermarks.aside import set_aside
 
@@ -39,7 +40,11 @@ def table_in_box(pdf: Pdf, number: int, box: Box, settings: Settings) -> tuple[T
         return None, words
     for cell in table.cells:
         cell.box = frame.inverse.box(cell.box)
-    tilt_back(Document("", pdf.page_count, pages=[page], tables=[table]))
+    page.blocks = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table)]
+    document = Document("", pdf.page_count, pages=[page])
+    finish_tables(document)  # which finds the header
+    tilt_back(document)
+    [table] = document.tables
     return Table(table.cells, table.method, table.confidence), words
 
 

@@ -71,7 +71,7 @@ def test_a_failed_check_leads_to_its_page_where_a_cell_is_put_right(page, lake):
 
 
 def test_a_grid_is_reshaped_dropped_and_boxed_again(page, lake):
-    before = rows(lake, "cells", 'doc_id, "row", col, text')
+    before = rows(lake, "cells", 'doc_id, "row", col, role, text')
     with dashboard(lake) as url:
         open_document(page, url, lake, SUMS)
         cell(page, "Grain").click()
@@ -95,7 +95,7 @@ def test_a_grid_is_reshaped_dropped_and_boxed_again(page, lake):
         page.mouse.up()
         confirmed(page, "boxed a table")
         expect(cell(page, "Coal")).to_be_visible()
-    assert rows(lake, "cells", 'doc_id, "row", col, text') == before
+    assert rows(lake, "cells", 'doc_id, "row", col, role, text') == before
     assert len(rows(lake, "corrections")) == 5
 
 
