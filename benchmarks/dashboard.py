@@ -21,13 +21,14 @@ import pyarrow.compute as pc
 from playwright.sync_api import Page, sync_playwright
 
 import pdflake
+from pdflake.lake.compaction import compact
 from pdflake.lake.figures import Figures
 from pdflake.lake.rows import content_tables, from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.writing import Change, writing
 
 MODEL = Path(__file__).parents[1] / "examples" / "pdfs" / "report.pdf"
-# Documents in a run, and so in a part: a compacted lake has parts of about this size, or larger.
+# Documents in a run.
 BATCH = 500
 FLAGGED_SHARE, FILES_WRITTEN = 0.3, 100
 CHECKS = ("table_confidence", "totals_add_up", "mixed_types", "missed_table", "page_confidence")
@@ -59,6 +60,7 @@ def write_lake(folder: Path, documents: int) -> None:
             tables |= {"documents": from_records(SCHEMAS["documents"], records)}
             tables |= {"checks": from_records(SCHEMAS["checks"], checks)}
             writer.commit(Change(tables | {"runs": _run(run_id, started, tables)}))
+        compact(writer)
 
 
 def _copies(rows: pa.Table, doc_ids: list[str]) -> pa.Table:

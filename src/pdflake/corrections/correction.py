@@ -83,7 +83,8 @@ class Correction:
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Correction":
         values = {each.name: record[each.name] for each in fields(cls)}
-        return cls(**values | {"patch": _patches().validate_json(record["patch"])})
+        values["patch"] = _patches().validate_json(record["patch"])
+        return cls(**values)
 
     def record(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}

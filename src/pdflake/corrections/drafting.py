@@ -30,12 +30,12 @@ class Edit(BaseModel):
     table_id: str = ""
     row: int = 0
     col: int = 0
-    rows: int = Field(1, ge=0)
-    cols: int = Field(1, ge=1)
-    text: str = Field("", max_length=LONGEST_TEXT)
+    rows: int = Field(default=1, ge=0)
+    cols: int = Field(default=1, ge=1)
+    text: str = Field(default="", max_length=LONGEST_TEXT)
     page: int = 1
-    block: int = Field(0, ge=0)
-    candidate: int = Field(0, ge=0)
+    block: int = Field(default=0, ge=0)
+    candidate: int = Field(default=0, ge=0)
     box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] = (0, 0, 0, 0)
 
     @classmethod

@@ -15,8 +15,8 @@ def document_from_rows(doc_id: str, page_count: int, rows: Mapping[str, pa.Table
     """`rows` has the document's `pages`, `blocks`, `tables` and `cells`, and any of `checks`, `outline`, `fields`."""
     tables = {}
     for row, values in _values(rows, "tables", Table):
-        others = [_alternative(other) for other in json.loads(row["alternatives"] or "[]")]
-        tables[row["table_id"]] = Table(**values | {"cells": [], "alternatives": others})
+        values["alternatives"] = [_alternative(other) for other in json.loads(row["alternatives"] or "[]")]
+        tables[row["table_id"]] = Table([], **values)
     for row, values in _values(rows, "cells", Cell, "row", "col"):
         if table := tables.get(row["table_id"]):
             table.cells.append(Cell(**values))
@@ -32,10 +32,11 @@ def document_from_rows(doc_id: str, page_count: int, rows: Mapping[str, pa.Table
     document.findings = [
         Finding(**values) for row, values in _values(rows, "checks", Finding) if row["origin"] == "engine"
     ]
-    document.outline = [
-        Bookmark(**{"page": None} | values) for _, values in _values(rows, "outline", Bookmark, "position")
-    ]
-    document.fields = [Field(**{"page": None, "value": ""} | values) for _, values in _values(rows, "fields", Field)]
+    for row, _ in _values(rows, "outline", Bookmark, "position"):
+        document.outline.append(Bookmark(row["level"], row["title"], row["page"]))
+    for row, values in _values(rows, "fields", Field):
+        values |= {"page": row["page"], "value": row["value"] or ""}
+        document.fields.append(Field(**values))
     return document
 
 

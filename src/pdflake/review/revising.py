@@ -91,7 +91,7 @@ def settings_of(runs: Sequence[Row], run_id: str, otherwise: CheckSettings) -> C
         for name, kind in (("thresholds", Thresholds), ("severities", Severities))
     }
     values = {key: stored[key] for key in stored.keys() & CheckSettings.model_fields} | groups | {"suites": ()}
-    return CheckSettings(**values).model_copy(update={"suites": tuple(map(Path, stored["suites"]))})
+    return CheckSettings.model_validate(values).model_copy(update={"suites": tuple(map(Path, stored["suites"]))})
 
 
 def of_documents(tables: Mapping[str, pa.Table], doc_ids: Collection[str], *, others: bool = False) -> Rows:

@@ -46,7 +46,7 @@ def settle_if_free(lake: Lake, settings: Settings) -> bool:
 
 def settle(writer: Writer, settings: Settings) -> list[Row]:
     """Commit every action that waits, a document at a time. Gives the rows of `documents` that were written."""
-    lake, written = writer.lake, []
+    lake, written = writer.lake, list[Row]()
     lookup = Lookup(lake)
     while actions := read_pending(lake):
         documents = lake.read("documents", doc_id={action.doc_id for action in actions})
