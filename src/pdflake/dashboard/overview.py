@@ -46,7 +46,8 @@ def pulse(session: Session) -> Row:
     """What an open page asks every few seconds."""
     latest = next(reversed(session.ask(runs)), None)
     waiting = sum(path.endswith(".json") for path in session.lake.storage.listing(FOLDER))
-    return {"version": session.version(), "latest": latest, "pending": waiting, "fault": session.fault}
+    held_up = waiting if session.is_held else 0
+    return {"version": session.version(), "latest": latest, "held_up": held_up, "fault": session.fault}
 
 
 def overview(session: Session, run: str = "") -> Row:

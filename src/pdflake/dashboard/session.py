@@ -36,6 +36,7 @@ class Session:
         self.lake = Lake.open(settings.lake_url())
         self.cache = PartCache(self.lake)
         self.desk = Desk(self.cache)
+        self.is_held = False  # whether a run had the lake when the saved actions were last tried
         self.fault: str | None = None  # why the saved actions could not be committed
         self._files = SourceFiles(self.cache, settings)
         self._answers: dict[Hashable, tuple[Hashable, Any]] = {}
@@ -46,6 +47,7 @@ class Session:
     def running(self) -> Iterator[None]:
         settler = threading.Thread(target=self._settle_until_closed, name="pdflake-settle")
         settler.start()
+        self._files.warm_up()
         try:
             yield
         finally:
@@ -96,7 +98,9 @@ class Session:
                 if pending.read_pending(self.lake):
                     from pdflake.review.settling import settle_if_free  # too slow an import for the first view
 
-                    settle_if_free(self.lake, self.settings)
+                    self.is_held = not settle_if_free(self.lake, self.settings)
+                else:
+                    self.is_held = False
                 self.fault = None
             except Exception as error:  # the actions stay saved, and the page says why they have gone no further
                 if self.fault != str(error):

@@ -41,6 +41,10 @@ class SourceFiles:
         self._scratch = tempfile.TemporaryDirectory(prefix="pdflake-dashboard-")
         self._unpacking = threading.RLock()
 
+    def warm_up(self) -> None:
+        """Start a worker now, so that the first picture does not wait for its imports."""
+        self._pool.submit(lambda worker: worker.call(_import_drawing, (), DRAW_SECONDS))
+
     def close(self) -> None:
         self._pool.close()
         self._scratch.cleanup()
@@ -112,6 +116,11 @@ def _unpack(path: Path, folder: Path, settings: Settings) -> None:
     from pdflake.runs.in_worker import unpack
 
     unpack(path, folder, settings)
+
+
+def _import_drawing() -> None:
+    import pdflake.engine.limits
+    import pdflake.pdf.render  # noqa: F401
 
 
 def _picture(path: Path, settings: Settings, number: int) -> bytes:

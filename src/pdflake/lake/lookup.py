@@ -4,8 +4,11 @@ from collections.abc import Collection
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from pdflake.lake.inventory import INVENTORY_FILE, Inventory, document_code, read_inventory
+from pdflake.lake.rows import conform
+from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import Entry
 from pdflake.lake.store import Lake
 
@@ -34,12 +37,23 @@ class Lookup:
         for part in sorted(self._possible(table, missing), key=lambda part: _name(part) not in self._likely):
             if not missing:
                 break
-            if not missing.isdisjoint(self.held(table, part)):
-                rows = self.lake.dataset(table, [part]).to_table(filter=pc.field("doc_id").isin(list(missing)))
+            is_likely = part in self._record[1] or not missing.isdisjoint(self.held(table, part))
+            if is_likely and (rows := self._read(part, missing)):
                 missing -= set(rows["doc_id"].unique().to_pylist())
                 chosen.append((part, rows))
         self._likely = {_name(part) for part, _ in chosen} or self._likely
-        return pa.concat_tables([rows for _, rows in chosen] or [self.lake.dataset(table, []).schema.empty_table()])
+        found = [conform(rows, SCHEMAS[table]) if table in SCHEMAS else rows for _, rows in chosen]
+        return pa.concat_tables(found or [self.lake.dataset(table, []).schema.empty_table()])
+
+    def _read(self, part: str, doc_ids: set[str]) -> pa.Table:
+        """Only the row groups that have any of the documents are decoded."""
+        (path,), filesystem = self.lake.storage.for_arrow([part])
+        with filesystem.open_input_file(path) as file:
+            keys = pq.ParquetFile(file, read_dictionary=["doc_id"])
+            held = (keys.read_row_group(at, ["doc_id"])["doc_id"].unique() for at in range(keys.num_row_groups))
+            groups = [at for at, ids in enumerate(held) if not doc_ids.isdisjoint(ids.dictionary_decode().to_pylist())]
+            rows = pq.ParquetFile(file, metadata=keys.metadata).read_row_groups(groups)
+        return rows.filter(pc.is_in(rows["doc_id"], pa.array(doc_ids, pa.string())))
 
     def _possible(self, table: str, doc_ids: Collection[str]) -> list[str]:
         """The parts that the lake's record, where it has one, does not rule out."""

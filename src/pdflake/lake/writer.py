@@ -23,6 +23,8 @@ from pdflake.lake.schemas import KEPT_TWICE, SCHEMAS
 from pdflake.lake.storage import Step
 from pdflake.lake.store import SCHEMA_PART, Lake
 
+# In memory. One document is read out of a large part at the cost of a row group or two.
+ROW_GROUP_BYTES = 8 << 20
 # A part with the rows that go there, or None to delete it.
 PartStep = tuple[str, pa.Table | None]
 
@@ -124,5 +126,6 @@ def new_part_name() -> str:
 
 
 def parquet_bytes(rows: pa.Table) -> bytes:
-    pq.write_table(rows, sink := pa.BufferOutputStream(), compression="zstd")
+    group_rows = max(len(rows) * ROW_GROUP_BYTES // max(rows.nbytes, ROW_GROUP_BYTES), 1)
+    pq.write_table(rows, sink := pa.BufferOutputStream(), group_rows, compression="zstd")
     return bytes(sink.getvalue().to_pybytes())

@@ -69,15 +69,16 @@ async function watch() {
 
 const notice = (state, ...text) => h("div.notice", { "data-state": state }, text);
 
-function notices({ latest, pending, fault }) {
-  const waiting = pending > 0 && ` ${plural(pending, "saved action")} will reach the tables with its next batch.`;
-  const link =
-    latest &&
-    h("a", { href: linkTo({ view: "overview", run: latest.run_id }) }, `The run of ${when(latest.started_at)}`);
+function notices({ latest, held_up, fault }) {
+  const href = latest && linkTo({ view: "overview", run: latest.run_id });
+  const link = latest && h("a", { href }, `The run of ${when(latest.started_at)}`);
+  const running = [
+    latest?.state === "unfinished" && [link, " is in progress, or was cut short. You can go on reviewing. "],
+    held_up > 0 && `${plural(held_up, "saved action")} will reach the tables when the run publishes its next batch.`,
+  ];
   return [
     fault && notice("quarantined", `Reviews are saved, but cannot be committed: ${fault}`),
-    latest?.state === "unfinished" &&
-      notice("info", link, " is in progress, or was cut short. You can go on reviewing.", waiting),
+    running.some(Boolean) && notice("info", running),
     latest?.state === "gate_failed" &&
       notice("gate_failed", link, ` failed its gate: ${latest.gate_failure ?? "see its faults"}`),
   ];
