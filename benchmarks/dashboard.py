@@ -125,7 +125,7 @@ def steps(page: Page, url: str) -> dict[str, Callable[[], Any]]:
         "the next flag": drawn(lambda: page.keyboard.press("j")),
         "a verdict, until it is confirmed": saved(lambda: page.keyboard.press("a"), "You accepted"),
         "the next document": drawn(lambda: (page.keyboard.press("j"), page.wait_for_url(lambda at: "flag=" not in at))),
-        "the next page": drawn(lambda: (page.keyboard.press("]"), page.locator("table.grid").wait_for())),
+        "the next page": drawn(lambda: (page.keyboard.press("]"), page.get_by_role("tab", name="Tables 1").click())),
         "a correction, until it is confirmed": saved(correct, "You edited"),
     }
 
