@@ -84,8 +84,10 @@ def fit_confidence(rows: Array, right: Array) -> dict[str, float]:
     from sklearn.metrics import roc_auc_score
     from sklearn.model_selection import KFold, cross_val_predict
 
+    # Too few pages are wrong to weigh each sign by itself, so they share one weight.
+    count, rows = rows.shape[1], rows.sum(axis=1, keepdims=True)
     model = LogisticRegression().fit(rows, right)
-    save(MODEL, {"weights": model.coef_[0].astype(np.float32), "bias": np.float32(model.intercept_[0])})
+    save(MODEL, {"weights": np.full(count, model.coef_[0, 0], np.float32), "bias": np.float32(model.intercept_[0])})
     chances = cross_val_predict(
         model, rows, right, cv=KFold(FOLDS, shuffle=True, random_state=0), method="predict_proba"
     )[:, 1]

@@ -5,6 +5,7 @@ import pytest
 from support.sheets import PROSE, of_kind, openings, prose
 
 import pdflake
+from pdflake.layout.confidence import page_confidence
 from pdflake.model import Box
 from pdflake.pdf import opinions
 from pdflake.pdf.layout_model import Region
@@ -169,10 +170,9 @@ def test_tags_settle_the_order_where_geometry_is_unsure():
 @pytest.mark.parametrize(("effort", "clear", "unsure"), [("fast", 0, 0), ("balanced", 0, 1), ("thorough", 1, 1)])
 def test_effort_decides_when_the_model_is_asked(effort, clear, unsure, monkeypatch):
     monkeypatch.setattr(opinions, "find_regions", lambda *_: [Region(Box(0, 0, 595, 842), "text")])
-    plain = extract(two_columns(), effort=effort).pages[0]
-    assert plain.used_model == clear
+    assert extract(two_columns(), effort=effort).pages[0].used_model == clear
     page = extract(with_operators("".join(interlocked())), effort=effort).pages[0]
-    assert (page.used_model, page.confidence < plain.confidence) == (unsure, True)
+    assert (page.used_model, page.confidence < page_confidence([])) == (unsure, True)
 
 
 def test_the_real_model_leaves_a_plain_page_right():
