@@ -20,6 +20,7 @@ MOST_QUOTED = 60
 # Text with this share of bare numbers is a row whose columns were not seen.
 FIGURES_SHARE = 0.4
 FIGURE = re.compile(r"[-(]?\d([\d,.]*\d)?[%)]?")
+SPILLED = re.compile(rf"{FIGURE.pattern} \S")
 # A figure that is not a year. In fewer headers than this, it may be a footnote's mark.
 LAST_FIGURE, FEWEST_WITNESSES = re.compile(r"(?<![\d注])\d{1,3}$"), 3
 
@@ -41,9 +42,21 @@ class Part:
         for row in self.rows[self.header.depth :]:
             if ends_table(row, recipe):
                 return body, True
-            if row.texts and row.role != "repeated_header" and row.texts not in repeats:
+            if (
+                row.texts
+                and row.role != "repeated_header"
+                and row.texts not in repeats
+                and not _adds_nothing(row, body)
+            ):
                 body.append(row)
         return body, False
+
+
+def _adds_nothing(row: Row, above: list[Row]) -> bool:
+    """Whether all that the row has is cells that reach down from the one above, as when a wrapped name splits a row."""
+    if not (row.joined_above and above):
+        return False
+    return {id(cell) for cell in row.cells if cell.text.strip()} <= set(map(id, above[-1].cells))
 
 
 def ends_table(row: Row, recipe: Recipe) -> bool:
@@ -68,6 +81,7 @@ def read_records(parts: list[Part], recipe: Recipe, facts: Facts) -> list[tuple[
     for part in parts:
         if _holds_a_row(part.header, recipe):
             raise MisfitError(f"page {part.rows[0].page}: the first row seems to have run into the header")
+        _check_spills(part, recipe)
         _take_rows(part, recipe, taken)
     present = {name for part in parts for name in part.header.matched}
     records = []
@@ -78,6 +92,17 @@ def read_records(parts: list[Part], recipe: Recipe, facts: Facts) -> list[tuple[
             )
             records += [(each.row.page, record | figure) for figure in figures]
     return records
+
+
+def _check_spills(part: Part, recipe: Recipe) -> None:
+    """Raises `MisfitError` if a column of figures is empty, and every text to its right starts with a figure."""
+    rows = [row for row in part.body(recipe)[0] if not _is_banner(row)]
+    for name, heading in part.header.matched.items():
+        if recipe.columns[name].type in ("integer", "decimal") and not any(row.within(heading.span) for row in rows):
+            beside = [row.cells[heading.span.stop] for row in rows if heading.span.stop < len(row.cells)]
+            if beside and all(cell.value is None and SPILLED.match(cell.text) for cell in beside):
+                fault = f"{name} is blank, and seems to have run into the next column: {_quoted(beside[0].text)}"
+                raise MisfitError(f"page {rows[0].page}: {fault}", name)
 
 
 def _take_rows(part: Part, recipe: Recipe, taken: list[Taken]) -> None:

@@ -144,3 +144,13 @@ def test_a_doubtful_value_is_refused(text, kind, cause):
 def test_a_total_is_skipped_though_its_label_is_in_a_column_that_is_not_taken():
     figures = recipe(columns={"tonnes": {"headers": "Tonnes", "type": "integer"}})
     assert values(harvested(cargo([*ROWS, ["Total", "2,255", "5,690.25"]]), figures)) == [["1200"], ["980"], ["75"]]
+
+
+def test_figures_that_ran_into_the_next_column_are_a_miss():
+    outcome = harvested(cargo([["North", "", "12 late"], ["South", "", "7 early"]], ["Region", "Tonnes", "Remarks"]))
+    assert (outcome.kind, outcome.column) == ("bad_value", "tonnes")
+
+
+def test_a_row_with_no_cell_of_its_own_is_no_record():
+    rows = [["North", "12", "5.50"], ["^", "", "^"], ["South", "7", "2.25"]]
+    assert values(harvested(cargo(rows))) == [rows[0], rows[2]]
