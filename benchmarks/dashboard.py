@@ -26,6 +26,7 @@ from pdflake.lake.figures import Figures
 from pdflake.lake.rows import content_tables, from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.writing import Change, writing
+from pdflake.settings import Settings
 
 MODEL = Path(__file__).parents[1] / "examples" / "pdfs" / "report.pdf"
 # Documents in a run.
@@ -87,7 +88,7 @@ def _run(run_id: str, started: datetime, batch: dict[str, pa.Table]) -> pa.Table
         "characters": 1500 * pages,
         "figures": json.dumps(figures),
     }
-    return from_records(SCHEMAS["runs"], [record])
+    return from_records(SCHEMAS["runs"], [record | {"settings": Settings().model_dump_json()}])
 
 
 def steps(page: Page, url: str) -> dict[str, Callable[[], Any]]:

@@ -5,9 +5,10 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
+from pdflake.cli.terminal import say
 from pdflake.corrections.applying import page_of
 from pdflake.corrections.drafting import Edit
-from pdflake.errors import UsageError
+from pdflake.errors import PdflakeError, UsageError
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import ReviewQueue
 from pdflake.lake.reviews import Row
@@ -152,7 +153,12 @@ class Reviewing:
         return self._settled({"table_id": table_id, "right": right}, f"Graded {'right' if right else 'wrong'}.")
 
     def _settled(self, result: Row, *lines: str) -> Result:
-        settle_if_free(self._lake, self._settings)
+        try:
+            settle_if_free(self._lake, self._settings)
+        except PdflakeError as error:
+            if self._desk.case(self._request.doc_id).pending:
+                raise
+            say(f"pdflake: {error}")  # about another document
         case = self._desk.case(self._request.doc_id)
         result = self._document | result | {"status": case.status, "committed": not case.pending}
         return result, [*lines, f"{result['file_name']} is now {case.status}", *([WAITING] if case.pending else [])]

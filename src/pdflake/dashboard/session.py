@@ -99,6 +99,7 @@ class Session:
                     from pdflake.review.settling import settle_if_free  # too slow an import for the first view
 
                     self.is_held = not settle_if_free(self.lake, self.settings)
+                    self.queue()  # now, so that the step to the next document need not wait for it
                 else:
                     self.is_held = False
                 self.fault = None

@@ -82,9 +82,9 @@ def settings_of(runs: Sequence[Row], run_id: str, otherwise: CheckSettings) -> C
     judging = [
         run for run in runs if run["run_id"] == run_id or (run["command"] == "validate" and run["run_id"] > run_id)
     ]
-    if not judging:
+    if not judging or not (written := max(judging, key=lambda run: run["run_id"])["settings"]):
         return otherwise
-    stored = json.loads(max(judging, key=lambda run: run["run_id"])["settings"])["checks"]
+    stored = json.loads(written)["checks"]
     # Checks that this release no longer has are left out, and suites are not looked for until they are needed.
     groups = {
         name: {check: value for check, value in stored[name].items() if check in kind.model_fields}

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.corrections.applying import replay
-from pdflake.errors import TransientError
+from pdflake.errors import PdflakeError, TransientError
 from pdflake.lake.compaction import compact
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.pending import Action, of_kind, read_pending
@@ -37,22 +37,34 @@ def settle_if_free(lake: Lake, settings: Settings) -> bool:
     try:
         with writing(lake.url, for_reviews=True) as writer:
             compact(writer)  # first, since a run waits for the lake only as long as actions do
-            settle(writer, settings)
+            settle(writer, settings, faults := list[str]())
     except TransientError as error:
         log.info("the actions stay saved: %s", error)
         return False
+    if faults:
+        raise PdflakeError(faults[0])
     return True
 
 
-def settle(writer: Writer, settings: Settings) -> list[Row]:
-    """Commit every action that waits, a document at a time. Gives the rows of `documents` that were written."""
+def settle(writer: Writer, settings: Settings, faults: list[str] | None = None) -> list[Row]:
+    """Commit every action that waits, a document at a time. Gives the rows of `documents` that were written.
+
+    A document whose actions cannot be carried out keeps them, and costs neither the others nor a run. Its cause is
+    added to `faults`, or else logged.
+    """
     lake, written = writer.lake, list[Row]()
-    lookup = Lookup(lake)
-    while actions := read_pending(lake):
+    lookup, stuck = Lookup(lake), set[str]()
+    while actions := [action for action in read_pending(lake) if action.doc_id not in stuck]:
         documents = lake.read("documents", doc_id={action.doc_id for action in actions})
         for doc_id, group in groupby(sorted(actions, key=lambda action: action.doc_id), lambda action: action.doc_id):
             own, names = list(group), documents.filter(pc.field("doc_id") == doc_id)
-            change = _change(lookup, names, own, settings)
+            try:
+                change = _change(lookup, names, own, settings)
+            except Exception as error:
+                stuck.add(doc_id)
+                cause = f"the reviews of document {doc_id[:8]} stay saved, but cannot be carried out: {error}"
+                (log.warning if faults is None else faults.append)(cause)
+                continue
             change.files = {action.path: None for action in own}
             writer.commit(change)
             written += change.add["documents"].to_pylist() if "documents" in change.add else []

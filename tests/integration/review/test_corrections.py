@@ -176,3 +176,14 @@ def test_actions_whose_files_outlive_their_commit_are_not_carried_out_twice(lake
     settle(lake)
     assert (content(lake), len(once["tables"])) == (once, 2)
     assert (len(rows(lake, "reviews")), len(rows(lake, "corrections"))) == (1, 1)
+
+
+def test_an_action_that_cannot_be_carried_out_stays_saved_and_holds_up_no_other(lake):
+    desk, names, [table] = desk_of(lake), by_name(lake), rows(lake, "tables")
+    desk.correct(Request(names["sums.pdf"]["doc_id"]), Edit.of_cell(table["table_id"], 2, 1, "80"))
+    [action] = read_pending(Lake(str(lake)))
+    action.record["patch"] = "damaged"
+    save(Lake(str(lake)), action)
+    status, _, err = cli("review", "reject", "words.pdf", "--lake", lake)
+    assert (status, "cannot be carried out" in err) == (0, True)
+    assert (by_name(lake)["words.pdf"]["status"], len(read_pending(Lake(str(lake))))) == ("quarantined", 1)

@@ -77,7 +77,7 @@ function notices({ latest, held_up, fault }) {
     held_up > 0 && `${plural(held_up, "saved action")} will reach the tables when the run publishes its next batch.`,
   ];
   return [
-    fault && notice("quarantined", `Reviews are saved, but cannot be committed: ${fault}`),
+    fault && notice("quarantined", `Not yet in the tables: ${fault}`),
     running.some(Boolean) && notice("info", running),
     latest?.state === "gate_failed" &&
       notice("gate_failed", link, ` failed its gate: ${latest.gate_failure ?? "see its faults"}`),
