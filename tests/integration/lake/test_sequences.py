@@ -7,6 +7,7 @@ import contextlib
 import hashlib
 import os
 import random
+import shutil
 from itertools import count
 from pathlib import Path
 
@@ -50,8 +51,14 @@ def pdfs(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def executor():
-    with direct_executor(parse_settings(SETTINGS)) as opened:
+def root(tmp_path_factory):
+    """The same for every sequence, since workers are shared only among the runs on one lake."""
+    return tmp_path_factory.mktemp("world")
+
+
+@pytest.fixture(scope="module")
+def executor(root):
+    with direct_executor(parse_settings(SETTINGS | {"lake": root / "lake"})) as opened:
         yield opened
 
 
@@ -247,12 +254,13 @@ WEIGHTS = {"ingest": 8, "edit": 6, "delete": 3, "outage": 3, "verdict": 2, "load
 
 
 @pytest.mark.parametrize("seed", range(SEQUENCES))
-def test_the_lake_holds_what_the_model_says(seed, pdfs, executor, tmp_path, monkeypatch):
+def test_the_lake_holds_what_the_model_says(seed, pdfs, executor, root, monkeypatch):
     monkeypatch.setattr(compaction, "MOST_SMALL_PARTS", 3)
     monkeypatch.setattr(journal.os, "fsync", lambda descriptor: None)  # it matters only when the machine dies
     monkeypatch.setattr(ingest, "warm_up", lambda: None)
     chance = random.Random(seed)
-    world = World(tmp_path, chance, pdfs, executor)
+    shutil.rmtree(root), root.mkdir()
+    world = World(root, chance, pdfs, executor)
     for step in chance.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS):
         print(step)
         getattr(world, step)()
