@@ -7,12 +7,14 @@ import numpy as np
 from pdflake.layout.features import TYPE, WORDING, Columns, Setting, describe_type, describe_wording, tab_stops
 from pdflake.layout.lines import Line, Style
 from pdflake.layout.paragraphs import Paragraph
+from pdflake.layout.prominence import heading_odds
 from pdflake.model import Block, BlockKind, Rule
 from pdflake.scoring.store import Array
 from pdflake.scoring.trees import predict
 
 MODEL = "text_kinds"
 KINDS: tuple[BlockKind, ...] = ("paragraph", "heading", "list_item", "caption", "footnote")
+HEADING = KINDS.index("heading")
 # What the layout model or a tag calls a line, and the kind that gains this much in log odds by it.
 VOTE = 2.5
 VOTED: dict[str, BlockKind] = {
@@ -62,9 +64,9 @@ def label(items: list[Item], setting: Setting, rules: list[Rule], roles: dict[Li
     if not paragraphs:
         return
     odds = predict(MODEL, features)
-    # A sentence in the body's own type, with no number, has nothing to make it a heading.
-    is_sentence = (features["ends_stop"] > 0) & (features["scheme"] + features["capitals"] == 0)
-    odds[is_sentence & [paragraph.style == setting.body for paragraph in paragraphs], KINDS.index("heading")] = -np.inf
+    rivals = np.delete(odds, HEADING, axis=1).max(axis=1)
+    odds[:, HEADING] = rivals + heading_odds(odds[:, HEADING] - rivals, paragraphs, features, setting)
+    odds[features["caption"] > 0, HEADING] -= VOTE
     for paragraph, row in zip(paragraphs, odds, strict=True) if roles else ():
         if voted := VOTED.get(roles.get(paragraph.lines[0], "")):
             row[KINDS.index(voted)] += VOTE

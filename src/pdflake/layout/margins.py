@@ -10,7 +10,8 @@ from pdflake.layout.features import TYPE, WORDING, Columns, Setting, columns, de
 from pdflake.layout.lines import Line
 from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, RUNNING, SECTION_NUMBER, ends_sentence
 from pdflake.model import Box, Rule
-from pdflake.scoring.trees import probability
+from pdflake.scoring.store import Array
+from pdflake.scoring.trees import predict, sigmoid
 
 MODEL = "text_furniture"
 # Furniture is sought in this many rows from each edge, within this share of the page's height. So is a last row with
@@ -29,6 +30,14 @@ FAR = 12.0
 # The probability from which a line leaves the body, and the least that it needs in a row that leaves.
 LIKELY = 0.5
 POSSIBLE = 0.15
+# In log odds: what the words or the number of a running head add.
+WORDED = 3.0
+# Such words are this few, this many body font sizes clear of the text, and on a page of this many lines or a table.
+FEW_WORDS = 8
+CLEAR = 1.0
+FULL_PAGE = 10
+# In points: on an emptier page, such words in larger type are the title of a cover.
+COVER = 15.0
 
 _NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·–]\s|\s[|/•·–]\s*\d{1,4}$|\b(?i:page) \d")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -179,7 +188,7 @@ class Margin:
         if PAGE_NUMBER.fullmatch(line.text):
             return self.on_top and size > TITLE  # a chapter's number
         if self._is_running(line):
-            return False
+            return line.size > COVER and len(self.lines) < FULL_PAGE and not self.tables
         if not self.on_top:
             return size > SMALL and any(other.text[0].islower() and len(other.words) > 2 for other in self._block(line))
         is_heading = size > SMALL and len(row.lines) == 1 and bool(SECTION_NUMBER.match(line.text))
@@ -213,13 +222,27 @@ def find_furniture(margins: tuple[Margin, Margin], marked: list[Line]) -> Furnit
     """`marked` lines are those that the file itself calls artifacts."""
     top, bottom = margins
     tried, features = describe_margins(margins)
-    chances = dict(zip(tried, probability(MODEL, features).tolist(), strict=True)) if tried else {}
+    chances = (
+        dict(zip(tried, sigmoid(predict(MODEL, features) + _conventions(features)).tolist(), strict=True))
+        if tried
+        else {}
+    )
     middle, largest = top.setting.page.height / 2, TITLE * top.setting.body.size
     title = min((line.middle for line in marked if line.size > largest), default=middle)
     marked = [line for line in marked if line.size <= largest and not title < line.middle < middle]
     header = dict.fromkeys(top.taken(chances) + [line for line in marked if line.middle < middle])
     footer = [line for line in dict.fromkeys(bottom.taken(chances) + marked) if line not in header]
     return Furniture(list(header), footer)
+
+
+def _conventions(line: Columns) -> Array:
+    """Log odds to add to the model's, which has seen few letterheads and few pages that end early."""
+    has_body = (line["page_lines"] >= FULL_PAGE) | (line["over_table"] > 0)
+    is_named = (
+        (line["running"] > 0) & (line["words"] <= FEW_WORDS) & (line["gap"] > CLEAR) & (line["starts_lower"] == 0)
+    )
+    is_folio = (line["number"] == 3) & (line["row"] + line["on_top"] == 0) & (line["in_row"] == 1)
+    return WORDED * (has_body & (is_named | is_folio))
 
 
 def _page_number(line: Line) -> int:

@@ -4,7 +4,7 @@ import re
 
 _CJK_NUMBER = "[一二三四五六七八九十百零〇]{1,4}"
 _ROMAN = "(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-_BULLETS = "•·●○◦▪▫■□◆◇►▶▸➢➤✓✔❖‣⁃∙♦◊\ue000-\uf8ff"
+_BULLETS = "•·●○◦▪▫■□◆◇►▶▸➢➤⮚✓✔❖‣⁃∙♦◊\ue000-\uf8ff"
 _COUNTER = rf"(?:\d{{1,3}}|[a-zA-Zа-я]|{_ROMAN}|{_ROMAN.upper()}|{_CJK_NUMBER})"
 
 BULLET = re.compile(rf"[{_BULLETS}]|[-–—*](?:\s|$)|[−∗→⇒]\s(?=[^\W\d]{2})")
@@ -26,6 +26,7 @@ CAPTION = re.compile(
     r"(?!\d|[.\-–]\d|\)|,|\s+[a-zа-я]|[所显中为])|(?:Figure|Table|Fig\.):\s"
 )
 SOURCE = re.compile(r"(?i:sources?|notes?|источник|примечани[ея]|资料来源|数据来源|注)\s?[:：]")
+SALUTATION = re.compile(r"(?i)(?:dear\s|(?:ladies and )?gentlemen|уважаем|尊敬的|各位).{0,50}[:,!：，]$")
 NOTE_MARK = re.compile(r"\d{1,3}(?!(?i:st|nd|rd|th)\b)\.?\s*(?=[^\d\s.,%)])|[*†‡§¹²³⁴-⁹]")
 PAGE_NUMBER = re.compile(
     rf"(?i)[-–—|•·(\[\s]*(?:(?:page|pg?\.|стр\.?|страница|seite|第)\s*)?(?:[A-Z]{{1,2}}\s?-\s?)?(?:\d{{1,4}}|{_ROMAN})\s*页?"
@@ -33,7 +34,8 @@ PAGE_NUMBER = re.compile(
 )
 # What running heads and feet say, and headings seldom do.
 RUNNING = re.compile(
-    r"(?i)\b(?:annual|interim|quarterly)\s+report\b|\bcontinued\)?$|\(cont(?:inued|'d|\.|d\.?)\)|©|\bcopyright\b|\bwww\."
+    r"(?i)\b(?:annual|interim|quarterly)\s+report\b|\bcontinued\)?$|\(con(?:tinued|cluded|t'd|t\.|td\.?)\)"
+    r"|©|\bcopyright\b|\bwww\."
     r"|\bdoi\b|\bissn\b|\bvol(?:\.|ume)\s*\d|\bpage\s+\d+|\bback to\b|\.com\b"
     r"|年度报告|季度报告|годовой\s+отч[её]т"
     r"|\b(?:limited|ltd|inc|plc|llc|corporation|gmbh|[оп]ао|ооо)\b|有限公司"

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pdflake.cleaning.sections.schemes import keys_of, number_of
 from pdflake.model import FURNITURE, Block, Page
@@ -36,7 +36,7 @@ def find_contents(pages: list[Page]) -> Contents:
         title = next((b for b in body if not b.table and TITLE.fullmatch("".join(b.text.split()))), None)
         if title and not contents.entries:
             body = [block for block in body if block is not title and block.box.y1 > title.box.y0]
-            entries = _entries(body, _later_keys(pages[at + 1 :]))
+            entries = _entries(body, _later_keys(pages[at + 1 :])) or _paged_entries(body)
         else:
             title, entries = None, _entries(body, set())
         if entries:
@@ -62,6 +62,14 @@ def _entries(body: list[Block], later: set[str]) -> list[Block]:
         return []
     top, bottom = min(block.box.y0 for block in listing), max(block.box.y1 for block in listing)
     return [block for block in body if block.box.y0 < bottom and (later or block.box.y1 > top)]
+
+
+def _paged_entries(body: list[Block]) -> list[Block]:
+    """With no dots and no later pages to go by, most blocks of the contents still end in pages that go up."""
+    paged = [(at, int(end[0])) for at, block in enumerate(body) if (end := _PAGE.search(_text(block)))]
+    rising = sum(a < b for (_, a), (_, b) in pairwise(paged))
+    is_listing = rising >= max(FEWEST_ENTRIES, len(paged) / 2) and 2 * len(paged) > len(body)
+    return body[: paged[-1][0] + 1] if is_listing else []
 
 
 def _count_entries(block: Block, later: set[str]) -> int:
