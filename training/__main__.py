@@ -9,21 +9,28 @@ from pathlib import Path
 
 from pdflake.settings import Settings
 from training.generator.__main__ import generate
+from training.generator.sketch import sketch_pages
 from training.pages import load_pages
 from training.tables import confidence, measure, regions, scorer, structure
 from training.tables.examples import LEFT_OUT, Example, examples
 from training.tables.real_pages import labelled_pages
+from training.text.confidence import calibrate_pages
+from training.text.fit import fit_text
 
 log = logging.getLogger("training")
 
 # Documents from each typesetter. Each has a little under two pages.
 DOCUMENTS = {"latex": 1900, "chromium": 2000, "typst": 420, "monospace": 180, LEFT_OUT: 120}
+# Hard negatives, placed with no typesetter. A sketch only keeps room for its tables, so pages with one are left out.
+SKETCHES, SKETCHED = 300, ("magazine", "magazine", "brochure")
 STEPS = ("pages", "tables", "text", "confidence")
 
 
 def make_pages(args: argparse.Namespace) -> None:
     for typesetter, documents in DOCUMENTS.items():
         log.info("%s: %d pages", typesetter, generate(args.work, typesetter, documents, args.seed))
+    sketches = (sketch_pages(f"{args.seed}-{number}", SKETCHED[number % 3]) for number in range(SKETCHES))
+    (args.work / "sketch.pickle").write_bytes(pickle.dumps([page for page in chain(*sketches) if not page.tables]))
     for folder in _sets(args.real):
         (args.work / f"real-{folder.name}.pickle").write_bytes(pickle.dumps(list(labelled_pages(folder))))
 
@@ -41,7 +48,12 @@ def fit_tables(args: argparse.Namespace) -> None:
     log.info("left out of fitting, %s", measure.summary(list(measure.outcomes(unseen, Settings()))))
 
 
+def fit_kinds_of_text(args: argparse.Namespace) -> None:
+    log.info("left out of fitting: %s", fit_text(args.work, args.real))
+
+
 def calibrate(args: argparse.Namespace) -> None:
+    log.info("pages: %s", calibrate_pages(args.graded))
     graded = [table for folder in _sets(args.graded) for table in confidence.graded_tables(folder, Settings())]
     log.info("%s", confidence.report(graded, confidence.fit_confidence(graded), args.plot))
 
@@ -60,7 +72,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("docs/reliability.svg"))
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    for step, run in {"pages": make_pages, "tables": fit_tables, "confidence": calibrate}.items():
+    for step, run in zip(STEPS, (make_pages, fit_tables, fit_kinds_of_text, calibrate), strict=True):
         if step in args.steps:
             run(args)
 

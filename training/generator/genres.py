@@ -58,6 +58,7 @@ GENRES = {
     "brochure": Genre(
         (1, 1, 2, 2, 3), 0.06, _OFFICE, _TEXT | _SHOWY | {p.section: 8, p.addresses: 0.4, p.contents: 0.2}
     ),
+    "magazine": Genre((3, 4, 4, 5), 0.05, _OFFICE, {p.section: 8, p.prose: 8, p.items: 4, p.figure: 0.7, p.index: 0.1}),
     "slides": Genre((1,), 0.2, _OFFICE, _SHOWY | {p.items: 6, p.code: 0.4}),
     "tutorial": Genre((1,), 0.0, _OFFICE, {p.code: 40}),
     "printout": Genre((1,), 0.55, _OFFICE | {"ledger": 3, "invoice": 3, "paper": 2}, _TEXT),
@@ -82,7 +83,7 @@ def make_document(seed: str, typesetter: str, *, textual: bool = False, name: st
     theme = Theme(Writer(dice, language), name)
     theme.writer.formulas = typesetter == "latex"
     width, height = dice.pick((720, 540), (960, 540)) if name == "slides" else dice.choice(SHEETS)
-    if name != "slides" and dice.chance(0.35 if name == "brochure" else 0.07):
+    if name != "slides" and dice.chance({"brochure": 0.35, "magazine": 0.7}.get(name, 0.07)):
         width, height = height, width
     document = Document(name, language, width, height, dice.pick(dice.uniform(28, 60), dice.uniform(45, 95)), 0, 0)
     Furniture(theme.writer, document, theme.body.size)
@@ -116,7 +117,8 @@ class _Composer:
         self.theme, self.genre, self.document, self.dice = theme, genre, document, theme.dice
         self.width = document.width - 2 * document.side
         self.height = document.height - document.top - document.bottom
-        self.columns = min(self.dice.choice(genre.columns), max(1, int(self.width / theme.body.size / 16)))
+        narrowest = 12 if document.genre == "magazine" else 16
+        self.columns = min(self.dice.choice(genre.columns), max(1, int(self.width / theme.body.size / narrowest)))
         self.gap, self.ruled = self.dice.uniform(10, 28), self.dice.chance(0.07)
 
     def fill(self, pages: int) -> None:

@@ -97,7 +97,7 @@ def report(graded: list[Graded], confidence: Array, plot: Path) -> str:
     reach = [[band.right - band.least for band in bands], [band.most - band.right for band in bands]]
     axes.errorbar([band.confidence for band in bands], [band.right for band in bands], reach, fmt="o", capsize=3)
     for band in bands:
-        axes.annotate(f"  {band.count}", (band.confidence, band.right), fontsize=8, va="top")
+        axes.annotate(f"  {band.graded}", (band.confidence, band.right), fontsize=8, va="top")
     axes.set(xlabel="Confidence", ylabel="Share exactly right", xlim=(0, 1.05), ylim=(0, 1.02))
     figure.savefig(plot, metadata={"Date": None, "Creator": None})
     lines = [f"{len(graded)} tables, calibration error {calibration_error(bands):.3f}"]

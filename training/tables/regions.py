@@ -18,7 +18,7 @@ from training.tables.examples import Example
 log = logging.getLogger(__name__)
 
 WIDTH = 56
-EPOCHS = 7
+EPOCHS = 6
 # Phrases in one step of the optimiser.
 BATCH = 1200
 # A real page is shown this many times in an epoch.
@@ -26,7 +26,9 @@ REAL_REPEATS = 4
 # A phrase at the rim of a table, or just outside it, counts this many times over.
 RIM_WEIGHT = 3.0
 # The share of inputs that is blanked while fitting, so that the network leans on no one of them.
-DROPOUT = 0.06
+DROPOUT = 0.1
+# The labels stop this far short of certainty, so that the network stays open-minded about pages unlike these.
+SMOOTHING = 0.004
 
 
 class Sample(NamedTuple):
@@ -119,7 +121,7 @@ def fit_regions(samples: list[Sample], epochs: int = EPOCHS) -> None:
         inputs = torch.from_numpy(features).float() * (torch.rand(features.shape[1]) > DROPOUT)
         loss = nn.functional.binary_cross_entropy_with_logits(
             network(inputs, neighbours, groups),
-            torch.from_numpy(labels).float(),
+            torch.from_numpy(labels).float().clamp(SMOOTHING, 1 - SMOOTHING),
             torch.from_numpy(weights),
             reduction="sum",
         )

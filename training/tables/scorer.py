@@ -7,7 +7,7 @@ import numpy as np
 from pdflake.model import Box
 from pdflake.tables import proposers
 from pdflake.tables.borderless.regions import LIKELIEST, OTHER_CUTS
-from pdflake.tables.choosing import PLAINLY_RULED, open_field, plainly_ruled
+from pdflake.tables.choosing import PLAINLY_RULED, open_contest, plainly_ruled
 from pdflake.tables.grid import Grid
 from pdflake.tables.looks import looks_of
 from pdflake.tables.page_words import PageWords
@@ -55,7 +55,7 @@ def candidate_rows(examples: Iterable[Example]) -> list[Row]:
     for example in examples:
         page = _page(example)
         plain, ruled = plainly_ruled(page, PLAINLY_RULED["thorough"])
-        if not (contest := open_field(page, [grid.box for grid, _ in plain], always=bool(ruled))):
+        if not (contest := open_contest(page, [grid.box for grid, _ in plain], always=bool(ruled))):
             continue
         for grid in ruled:
             contest.propose(grid, "rules", grid.box)

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from pdflake.model import Box, Rule, Word
 from pdflake.tables.wording import BULLET
@@ -12,12 +13,20 @@ from training.pages import LabelledCell, LabelledPage, LabelledTable
 
 def vary(page: LabelledPage, rng: random.Random) -> None:
     changes = {_justify: 0.12, _tab_bullets: 0.5, _underline_cells: 0.05, _open_sides: 0.15, _unbox_header: 0.06}
+    changes |= {_strip: 0.1, _blank_body: 0.03, _decorate: 0.18}
+    count = sum(len(table.cells) for table in page.tables)
     for table in page.tables:
         for change, chance in changes.items():
             if rng.random() < chance:
                 change(page, table, rng)
+    if count > sum(len(table.cells) for table in page.tables):
+        _drop_loose_words(page)
     if rng.random() < 0.08:
         _underline_blocks(page)
+    if rng.random() < (0.7 if page.typesetter == "sketch" else 0.15):
+        _snap_baselines(page)
+    if rng.random() < (0.3 if page.typesetter == "sketch" else 0.02):
+        _add_menu(page, rng)
     if rng.random() < 0.1:
         _stamp_margin(page, rng)
 
@@ -97,6 +106,74 @@ def _unbox_header(page: LabelledPage, table: LabelledTable, _: random.Random) ->
             rules.append(rule)
     page.drawing.rules = rules
     page.drawing.fills = [fill for fill in page.drawing.fills if not top < (fill.box.y0 + fill.box.y1) / 2 < bottom]
+
+
+def _strip(page: LabelledPage, table: LabelledTable, rng: random.Random) -> None:
+    """No rules or shading at all, and often only a few rows."""
+    box, drawing = _box(page, table.cells).grown(9), page.drawing
+    if any(drawing.words[index].color == 0xFFFFFF for cell in table.cells for index in cell.words):
+        return
+    drawing.rules = [rule for rule in drawing.rules if not box.holds(rule.box)]
+    drawing.fills = [fill for fill in drawing.fills if not box.holds(fill.box)]
+    stop = table.header_rows + rng.choice([2, 3, 4, 5, 99, 99])
+    if all(cell.row >= stop or cell.row + cell.row_span <= stop for cell in table.cells):
+        table.cells = [cell for cell in table.cells if cell.row < stop]
+
+
+def _blank_body(page: LabelledPage, table: LabelledTable, _: random.Random) -> None:
+    """A ruled form that is still to be filled in."""
+    box = _box(page, table.cells)
+    walls = {round(rule.at) for rule in page.drawing.rules if not rule.level and box.holds(rule.box)}
+    if table.header_rows and len(walls) >= max(cell.col for cell in table.cells) > 0:
+        table.cells = [cell for cell in table.cells if cell.row < table.header_rows or not cell.col]
+
+
+def _drop_loose_words(page: LabelledPage) -> None:
+    owners = [*page.blocks, *(cell for table in page.tables for cell in table.cells)]
+    kept = {index: place for place, index in enumerate(sorted({index for own in owners for index in own.words}))}
+    page.drawing.words = [page.drawing.words[index] for index in kept]
+    for owner in owners:
+        owner.words = [kept[index] for index in owner.words]
+
+
+def _decorate(page: LabelledPage, table: LabelledTable, rng: random.Random) -> None:
+    """Rounded frames and bands, mitred borders and icons are curves and pictures, as the marks of a chart are."""
+    whole, cells = _box(page, table.cells).grown(4), [_box(page, [cell]) for cell in table.cells]
+    header = Box(whole.x0, whole.y0, whole.x1, cells[0].y1 + 3)
+    corners = [Box(x - 3, y - 3, x + 3, y + 3) for x in whole[::2] for y in whole[1::2]]
+    icons = [Box(box.x1 + 2, box.y0, box.x1 + 9, box.y0 + 7) for box in cells if rng.random() < 0.2]
+    shapes = rng.choice([[whole], [whole], [whole, header], [header], corners, [box.grown(3) for box in cells], icons])
+    (page.drawing.images if rng.random() < 0.2 else page.drawing.curves).extend(shapes)
+
+
+def _snap_baselines(page: LabelledPage) -> None:
+    """Designers set all columns on one grid of baselines, so that their lines are level like a table's rows."""
+    words = page.drawing.words
+    blocks = [group_lines(words[index] for index in block.words) for block in page.blocks if block.kind != "figure"]
+    pitches = [b[0].box.y1 - a[0].box.y1 for lines in blocks for a, b in pairwise(lines)]
+    if not pitches or (pitch := median(pitches)) < 6:
+        return
+    for lines in filter(None, blocks):
+        by = round(lines[0][0].box.y1 / pitch) * pitch - lines[0][0].box.y1
+        for word in (word for line in lines for word in line):
+            word.box = Box(word.box.x0, word.box.y0 + by, word.box.x1, word.box.y1 + by)
+
+
+def _add_menu(page: LabelledPage, rng: random.Random) -> None:
+    """A column of links down the side, some with rules between them."""
+    drawing, size = page.drawing, rng.uniform(7, 10)
+    if len(texts := [word.text for word in drawing.words if word.text.isalpha()]) < 3:
+        return
+    left, y, ruled, pitch = page.width + 5, rng.uniform(60, 160), rng.choice([0, 0.4, 1]), rng.uniform(1.3, 2.2) * size
+    page.width += 16 * size
+    for _ in range(rng.randint(6, 18)):
+        x, bold = left + rng.choice([0, 0, size]), rng.random() < 0.15
+        for text in rng.sample(texts, rng.randint(1, 3)):
+            drawing.words.append(Word(text, Box(x, y, x + len(text) * size / 2, y + size), size=size, bold=bold))
+            x += (len(text) + 0.6) * size / 2
+        y += pitch
+        if rng.random() < ruled:
+            drawing.rules.append(Rule(True, y - (pitch - size) / 2, left, left + 13 * size))
 
 
 def _stamp_margin(page: LabelledPage, rng: random.Random) -> None:

@@ -20,7 +20,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--effort",
         metavar="fast|balanced|thorough",
-        help="use the layout model never, only where geometry is unsure (default), or on every page",
+        help="buy further opinions never, only where there is doubt (default), or everywhere",
     )
     group.add_argument("--ocr", metavar="auto|off|force", help="which pages get OCR (default: those that need it)")
     group.add_argument("--lang", metavar="CODES", help="OCR languages as Tesseract names them (default: auto)")

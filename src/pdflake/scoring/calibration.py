@@ -21,7 +21,7 @@ class Band(NamedTuple):
 
     low: float
     high: float
-    count: int
+    graded: int
     confidence: float  # their mean
     right: float  # the share that is right, and its 95% interval
     least: float
@@ -65,7 +65,7 @@ def reliability(confidence: Array, right: Array) -> list[Band]:
 
 
 def calibration_error(bands: list[Band]) -> float:
-    return sum(band.count * abs(band.confidence - band.right) for band in bands) / sum(band.count for band in bands)
+    return sum(band.graded * abs(band.confidence - band.right) for band in bands) / sum(band.graded for band in bands)
 
 
 def least_confidence(confidence: Array, accuracy: float) -> float:

@@ -15,11 +15,13 @@ from pdflake.tables.borderless.reading import Reading
 from pdflake.tables.borderless.regions import TableMap, map_tables
 from pdflake.tables.borderless.text import Text
 from pdflake.tables.grid import Grid, plainly_wrapped
-from pdflake.tables.looks import looks_of
+from pdflake.tables.looks import is_drawn_table, looks_of
 from pdflake.tables.page_words import PageWords
 
 # A candidate with a lower expected F1 than this is not a table.
 LEAST_SCORE = 0.4
+# A grid that is drawn whole as a table is given at least this, however strange the rest of its page.
+DRAWN_SCORE = 0.6
 # How much the chance of being exactly right counts beside the expected F1.
 EXACT_WEIGHT = 0.3
 # What the page's rules draw wins a tie, and so do rules that pdfplumber has mended. What the file's tags declare wins
@@ -35,7 +37,7 @@ WRAPPED_LINES = 4
 MOST_STEPS = 5000
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
     grid: Grid
     sources: set[str]  # the proposers that gave this very grid
@@ -57,7 +59,7 @@ class Candidate:
 
 
 @dataclass
-class Field:
+class Contest:
     """The words that no plainly ruled table took, and every grid that has been proposed for them."""
 
     page: PageWords
@@ -98,7 +100,9 @@ class Field:
         self.candidates.append(Candidate(grid, {source}, members, implied, evidence))
 
     def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
-        self.propose(replace(reading.grid, method=method), source, reading.words.box)
+        """Only rules make a table of one row or one column."""
+        if reading.grid.n_rows > 1 < reading.grid.n_cols:
+            self.propose(replace(reading.grid, method=method), source, reading.words.box)
 
     def propose_region(self, box: Box, source: str, method: str = "alignment") -> None:
         if (found := self.reading_of(box)) and len(found[1]) > 1 and (found[1], source) not in self._proposed:
@@ -110,7 +114,7 @@ class Field:
             features = {name: [candidate.evidence[name] for candidate in fresh] for name in fresh[0].evidence}
             scores, exacts = probability("table_score", features), probability("table_exact", features)
             for candidate, score, exact in zip(fresh, scores.tolist(), exacts.tolist(), strict=True):
-                candidate.score, candidate.exact = score, exact
+                candidate.score, candidate.exact = max(score, DRAWN_SCORE * is_drawn_table(candidate.evidence)), exact
             self._scored = len(self.candidates)
             self._defer_to_rules()
         return best_set([candidate for candidate in self.candidates if candidate.worth])

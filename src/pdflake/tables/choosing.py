@@ -12,9 +12,9 @@ from pdflake.tables.borderless.graphics import Graphics
 from pdflake.tables.borderless.phrase_graph import phrases_of
 from pdflake.tables.borderless.regions import LIKELIEST, OTHER_CUTS
 from pdflake.tables.borderless.text import text_of
-from pdflake.tables.candidates import Candidate, Field
-from pdflake.tables.grid import Grid
-from pdflake.tables.looks import looks_of
+from pdflake.tables.candidates import Candidate, Contest
+from pdflake.tables.grid import Grid, crowned
+from pdflake.tables.looks import is_drawn_table, looks_of
 from pdflake.tables.page_words import PageWords
 from pdflake.tables.ruled.grids import ruled_grids
 from pdflake.tables.ruled.rules import DASH_GAP
@@ -28,7 +28,7 @@ SETTLED = 0.75
 # Rules close a grid if they close this share of its cells.
 CLOSED = 0.9
 # Between these expected F1s it is open whether, and where, there is a table. Only that is worth the layout model.
-UNCLEAR = (0.3, 0.6)
+UNCLEAR = (0.33, 0.55)
 # In nats: a reading whose rows and columns are less surprising than this needs no check against plain alignment.
 SURPRISING = 1.0
 # How many of a doubtful reading's decisions are tried the other way round.
@@ -38,12 +38,13 @@ VARIATIONS = {"balanced": 2, "thorough": 10}
 @dataclass
 class Choice:
     plain: list[tuple[Grid, float]] = field(default_factory=list)  # with the probability that each is exact
-    contest: Field | None = None
+    contest: Contest | None = None
     chosen: list[Candidate] = field(default_factory=list)
+    joined: list[Candidate] = field(default_factory=list)  # those that became the header of a plain grid
 
     def passed_over(self) -> list[Candidate]:
         """The best candidate for each stretch of words that ended in no table."""
-        taken = set().union(*(candidate.members for candidate in self.chosen))
+        taken = set().union(*(candidate.members for candidate in self.chosen + self.joined))
         best = []
         for candidate in sorted(self.contest.candidates if self.contest else (), key=lambda other: -other.score):
             if taken.isdisjoint(candidate.members):
@@ -56,7 +57,7 @@ def choose_tables(page: PageWords, opinions: SecondOpinions) -> Choice:
     """The words of the tables that are chosen are taken from `page`."""
     effort = opinions.settings.effort
     plain, ruled = plainly_ruled(page, PLAINLY_RULED[effort])
-    choice = Choice(plain, open_field(page, [grid.box for grid, _ in plain], always=bool(ruled)))
+    choice = Choice(plain, open_contest(page, [grid.box for grid, _ in plain], always=bool(ruled)))
     if contest := choice.contest:
         for grid in ruled:
             contest.propose(grid, "rules", grid.box)
@@ -68,22 +69,35 @@ def choose_tables(page: PageWords, opinions: SecondOpinions) -> Choice:
             _settle(choice, contest, opinions)
         for candidate in choice.chosen:
             page.take(candidate.grid.words)
+        _crown(choice)
     return choice
+
+
+def _crown(choice: Choice) -> None:
+    """A plainly ruled grid was taken before the headings above it were read. They are its header, not a table."""
+    for head in list(choice.chosen):
+        for index, (grid, exact) in enumerate(choice.plain):
+            if whole := crowned(grid, head.grid):
+                choice.plain[index] = whole, exact
+                choice.chosen.remove(head)
+                choice.joined.append(head)
+                break
 
 
 def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float]], list[Grid]]:
     """The ruled grids that need no other proposal, whose words are taken, and the other ruled grids."""
     plain, others = [], []
     for grid in ruled_grids(page):
-        if (exact := float(probability("table_ruled", looks_of(grid, page))[0])) >= least and not _is_open(grid):
+        looks = looks_of(grid, page)
+        if (exact := float(probability("table_ruled", looks)[0])) >= least and not _is_open(grid):
             page.take(grid.words)
             plain.append((grid, exact))
-        elif exact > HOPELESS:
+        elif exact > HOPELESS or is_drawn_table(looks):
             others.append(grid)
     return plain, [grid for grid in others if page.has(grid.words)]
 
 
-def open_field(page: PageWords, tables: list[Box], *, always: bool) -> Field | None:
+def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest | None:
     """The page without the tables already found, unless no two of its lines have phrases side by side."""
     if len(words := page.rest()) < 2:
         return None
@@ -96,7 +110,7 @@ def open_field(page: PageWords, tables: list[Box], *, always: bool) -> Field | N
         fills = [fill for fill in fills if not box.holds(fill.box)]
     text, graphics = text_of(words), Graphics.of(replace(page.drawing, fills=fills), rules)
     phrases = phrases_of(text, graphics)
-    return Field(page, text, phrases, graphics) if always or (np.bincount(phrases.line) > 1).sum() > 1 else None
+    return Contest(page, text, phrases, graphics) if always or (np.bincount(phrases.line) > 1).sum() > 1 else None
 
 
 def _is_settled(candidate: Candidate) -> bool:
@@ -108,7 +122,7 @@ def _is_open(grid: Grid) -> bool:
     return 0 < grid.closed < CLOSED
 
 
-def _settle(choice: Choice, contest: Field, opinions: SecondOpinions) -> None:
+def _settle(choice: Choice, contest: Contest, opinions: SecondOpinions) -> None:
     effort = opinions.settings.effort
     thorough = effort == "thorough"
 

@@ -7,7 +7,7 @@ from pdflake.pdf.frame import Frame
 from pdflake.pdf.opinions import SecondOpinions
 from pdflake.tables.borderless.text import LEADER
 from pdflake.tables.candidates import Candidate
-from pdflake.tables.choosing import Choice, choose_tables, open_field
+from pdflake.tables.choosing import Choice, choose_tables, open_contest
 from pdflake.tables.confidence import evidence_of_chosen, evidence_of_plain, part_confidence
 from pdflake.tables.doubts import Doubt, doubts_about
 from pdflake.tables.grid import Grid, Part, to_part
@@ -48,7 +48,7 @@ def read_table(drawing: Drawing, box: Box, number: int) -> Table | None:
     """The best grid for the words in a box of an upright drawing, where a person has said that there is a table."""
     inside = replace(drawing, words=[word for word in drawing.words if box.holds(word.box)])
     page = PageWords(with_typed_rules(inside), box.x0 + box.x1, box.y0 + box.y1)
-    if not (contest := open_field(page, [], always=True)):
+    if not (contest := open_contest(page, [], always=True)):
         return None
     for grid in ruled_grids(page):
         contest.propose(grid, "rules", grid.box)

@@ -17,6 +17,8 @@ PHRASE_GAP = 0.85
 REACH, FAR, SIDE_REACH = 3.0, 5.0, 20.0
 # The kinds of text in a grid are judged from this many of its cells.
 SAMPLE = 12
+# A chart's grid lines leave more than the rest of this share of their cells empty or merged.
+MOSTLY = 0.65
 
 
 def looks_of(grid: Grid, page: PageWords) -> dict[str, float]:
@@ -43,6 +45,13 @@ def looks_of(grid: Grid, page: PageWords) -> dict[str, float]:
         **_beside(grid, page, em),
         **_rules_beyond(grid, page, em),
     }
+
+
+def is_drawn_table(looks: dict[str, float]) -> bool:
+    """Whether rules close every cell of a regular grid, and its cells or its first row and column are mostly filled."""
+    filled = max(looks["filled"], min(looks["first_row"], looks["first_col"]))
+    whole = looks["closed"] == 1 and looks["n_rows"] > 1 < looks["n_cols"] and not looks["cut_words"]
+    return whole and min(filled, looks["regular"]) >= MOSTLY
 
 
 def _shape(grid: Grid, filled: list[Slot]) -> dict[str, float]:

@@ -8,7 +8,7 @@ from pdflake.pdf.plumber_tables import plumber_tables
 from pdflake.pdf.table_tags import read_table_tags
 from pdflake.tables.borderless import guided
 from pdflake.tables.borderless.regions import Cuts
-from pdflake.tables.candidates import Candidate, Field
+from pdflake.tables.candidates import Candidate, Contest
 from pdflake.tables.grid import Grid
 from pdflake.tables.page_words import PageWords
 from pdflake.tables.ruled.lattice import enclose
@@ -18,46 +18,46 @@ from pdflake.tables.ruled.rules import merge_rules
 FORGIVING = {"snap_tolerance": 4, "join_tolerance": 8, "intersection_tolerance": 6}
 
 
-def from_network(field: Field, cuts: Cuts) -> None:
-    for box in field.map.regions(cuts):
-        field.propose_region(box, "fitted")
+def from_network(contest: Contest, cuts: Cuts) -> None:
+    for box in contest.map.regions(cuts):
+        contest.propose_region(box, "fitted")
 
 
-def from_tags(field: Field, opinions: SecondOpinions) -> None:
+def from_tags(contest: Contest, opinions: SecondOpinions) -> None:
     for cells in read_table_tags(opinions.pdf, opinions.number) if opinions.pdf else ():
         cells = [(row, opinions.frame.box(box)) for row, box in cells]
-        if found := field.reading_of(Box.around(box for _, box in cells)):
-            field.propose_reading(guided.by_tags(found[0], cells), "tags", "tags")
+        if found := contest.reading_of(Box.around(box for _, box in cells)):
+            contest.propose_reading(guided.by_tags(found[0], cells), "tags", "tags")
 
 
-def from_alignment(field: Field, doubted: Candidate) -> None:
-    field.propose_reading(guided.by_alignment(doubted.implied.reading), "alignment")
+def from_alignment(contest: Contest, doubted: Candidate) -> None:
+    contest.propose_reading(guided.by_alignment(doubted.implied.reading), "alignment")
 
 
-def from_variations(field: Field, doubted: Candidate, most: int) -> None:
+def from_variations(contest: Contest, doubted: Candidate, most: int) -> None:
     for reading in guided.variations(doubted.implied.reading, most):
-        field.propose_reading(reading, "variation")
+        contest.propose_reading(reading, "variation")
 
 
-def from_plumber(field: Field, opinions: SecondOpinions) -> None:
-    for grid in plumber_grids(opinions, field.page, FORGIVING):
-        field.propose(grid, "pdfplumber", grid.box)
+def from_plumber(contest: Contest, opinions: SecondOpinions) -> None:
+    for grid in plumber_grids(opinions, contest.page, FORGIVING):
+        contest.propose(grid, "pdfplumber", grid.box)
 
 
-def from_layout_model(field: Field, opinions: SecondOpinions) -> None:
+def from_layout_model(contest: Contest, opinions: SecondOpinions) -> None:
     for box, label in opinions.regions(unsure=True) or ():
         if label == "table":
-            field.propose_region(box, "layout model", "model")
+            contest.propose_region(box, "layout model", "model")
 
 
-def from_grid_network(field: Field, opinions: SecondOpinions, doubted: Candidate) -> None:
+def from_grid_network(contest: Contest, opinions: SecondOpinions, doubted: Candidate) -> None:
     from pdflake.pdf.grid_model import find_grid
 
     if opinions.pdf:
         box = doubted.grid.box
         across, down = find_grid(opinions.pdf, opinions.number, opinions.frame.inverse.box(box), opinions.frame.angle)
         xs, ys = [box.x0 + share * box.width for share in across], [box.y0 + share * box.height for share in down]
-        field.propose_reading(guided.by_borders(doubted.implied.reading, xs, ys), "grid network", "model")
+        contest.propose_reading(guided.by_borders(doubted.implied.reading, xs, ys), "grid network", "model")
 
 
 def plumber_grids(opinions: SecondOpinions, page: PageWords, table_settings: dict[str, Any]) -> list[Grid]:

@@ -48,7 +48,7 @@ def test_the_fonts_own_cmap_mends_it_with_ocr_off(language, damage, tmp_path):
     sound = read(typeset(lines, face), tmp_path).pages[0]
     document = read(damage(typeset(lines, face)), tmp_path, ocr="off")
     page = document.pages[0]
-    assert (page.kind, page.method, page.confidence, page.findings) == ("garbled", "repair:cmap", 1, [])
+    assert (page.kind, page.method, page.confidence, page.findings) == ("garbled", "repair:cmap", sound.confidence, [])
     assert [(block.text, block.box) for block in page.blocks] == [(block.text, block.box) for block in sound.blocks]
     assert [font.repair for font in document.fonts] == ["cmap"]
 

@@ -37,7 +37,7 @@ def test_true_confidences_lie_within_their_intervals(lake):
     graded_lake(lake, 500, lambda confidence: confidence)
     status, out, _ = cli("calibrate", "--lake", lake, "--json")
     result = json.loads(out)
-    assert status == 0 and result["error"] < 0.05 and [band["count"] for band in result["bands"]] == [100] * 5
+    assert status == 0 and result["error"] < 0.05 and [band["graded"] for band in result["bands"]] == [100] * 5
     assert all(band["least"] <= band["confidence"] <= band["most"] for band in result["bands"])
 
 

@@ -19,7 +19,7 @@ def test_a_fit_finds_the_weights_that_made_the_grades(seed):
 
 def test_a_band_has_wilsons_interval():
     (band,) = reliability(np.full(10, 1.0), np.array([1] * 8 + [0] * 2))
-    assert (band.low, band.count, band.right) == (0.8, 10, 0.8)
+    assert (band.low, band.graded, band.right) == (0.8, 10, 0.8)
     assert (band.least, band.most) == pytest.approx((0.490, 0.943), abs=0.001)
 
 

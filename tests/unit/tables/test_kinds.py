@@ -160,3 +160,55 @@ def test_a_files_own_tags_say_where_its_rows_end():
     assert [row for row, _ in tags] == [0, 0, 1, 1, 2, 2, 3, 3]
     table = t.only_table(pymupdf.open("tagged.pdf"))
     assert t.rows_of(table) == [[" ".join(lines) for lines in row] for row in cells]
+
+
+def test_tall_headings_above_the_grid_are_its_header():
+    document, page = page_with_prose()
+    for x, lines in ((100, ["Kind of", "cargo"]), (200, ["Tonnes", "landed in", "the week"]), (300, ["Shipped"])):
+        for index, line in enumerate(lines):
+            t.put(page, x, 192 + 11 * index, line, align="centre", bold=True)
+    t.draw_ruled(page, t.unmerged(ROWS[1:] * 2), top=222, width=100, height=16)
+    assert t.rows_of(t.only_table(document)) == [
+        ["Kind of cargo", "Tonnes landed in the week", "Shipped"],
+        *ROWS[1:] * 2,
+    ]
+
+
+def test_text_that_overflows_its_cell_stays_in_it():
+    document, page = page_with_prose()
+    name = "Seasoned hardwood planks and poles"
+    t.draw_ruled(page, t.unmerged([*ROWS, [name, "", "9"]]), top=200, width=105, height=16)
+    assert t.rows_of(t.only_table(document))[-1] == [name, "", "9"]
+
+
+def test_an_underline_in_a_cell_is_no_border():
+    document, page = page_with_prose()
+    first = "Deck planks renewed"
+    width = pymupdf.get_text_length(first, "helv", t.SIZE)
+    rows = [["Job", "Work", "By"], *([f"J-{n}", f"{first}\nafter the gale", "Webb"] for n in range(3))]
+    t.draw_ruled(page, t.unmerged(rows), top=200, width=width + 6)
+    for row in (1, 2, 3):
+        t.rule(page, 60 + width, 212.2 + 26 * row, 60 + 2 * width, 212.2 + 26 * row)
+    assert t.rows_of(t.only_table(document))[1] == ["J-0", f"{first} after the gale", "Webb"]
+
+
+def test_a_caption_and_a_note_inside_the_frame_are_not_rows():
+    document, page = page_with_prose()
+    body = [(row + 1, *rest) for row, *rest in t.unmerged(ROWS)]
+    t.draw_ruled(page, [(0, 0, 1, 3, "Table 4. Cargo by kind"), *body, (5, 0, 1, 3, "Source: the harbour")], top=200)
+    table = t.only_table(document)
+    assert (t.rows_of(table), table.caption, table.notes) == (ROWS, "Table 4. Cargo by kind", "Source: the harbour")
+
+
+def test_slanted_headings_are_read_along_their_slope():
+    document, page = page_with_prose()
+    for x, text in ((150, "Tonnes landed"), (230, "Tonnes shipped")):
+        page.insert_text((x, 246), text, fontsize=9, morph=(pymupdf.Point(x, 246), pymupdf.Matrix(45)))
+    t.draw_ruled(page, t.unmerged(ROWS[1:] * 2), top=250, height=16)
+    assert t.rows_of(t.only_table(document))[0] == ["", "Tonnes landed", "Tonnes shipped"]
+
+
+def test_the_words_over_each_year_and_the_currency_under_it_are_one_heading():
+    document, page = page_with_prose()
+    t.draw_unruled(page, [["", "As at", "As at"], ["", "2024", "2023"], ["", "HK$", "HK$"], *ROWS[1:] * 2])
+    assert t.rows_of(t.only_table(document))[0] == ["", "As at 2024 HK$", "As at 2023 HK$"]

@@ -38,7 +38,7 @@ def _report(result: "Calibration") -> list[str]:
         ]
     lines = ["Confidence   Graded   Expected   Right   95% interval"]
     lines += [
-        f"{b.low:.1f} to {b.high:.1f}   {b.count:>6}   {b.confidence:>8.0%}   {b.right:>5.0%}"
+        f"{b.low:.1f} to {b.high:.1f}   {b.graded:>6}   {b.confidence:>8.0%}   {b.right:>5.0%}"
         f"   {b.least:.0%} to {b.most:.0%}"
         for b in result.bands
     ]

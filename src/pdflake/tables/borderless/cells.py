@@ -1,6 +1,7 @@
 """From pieces of text with their rows and columns to cells, and from cells to a grid."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
@@ -128,8 +129,8 @@ def grid_of(text: Text, cells: Cells, certainty: Array) -> Grid:
     for cell, own in zip(cells.of.tolist(), text.words, strict=True):
         words[cell] += own
     across, down = cells.across, cells.down
-    places = zip(*(array.tolist() for array in (down.first, across.first, down.stop, across.stop)), strict=True)
-    slots = [Slot(*place, own, sure) for place, own, sure in zip(places, words, certainty.tolist(), strict=True)]
+    places = [array.tolist() for array in (down.first, across.first, down.stop, across.stop)]
+    slots = list(starmap(Slot, zip(*places, words, certainty.tolist(), strict=True)))
     grid = tile(across.edges.tolist(), down.edges.tolist(), slots, "alignment")
     grid.words = [word for own in text.words for word in own]
     return grid

@@ -69,7 +69,7 @@ def gutter_features(text: Text, gutters: Gutters, graphics: Graphics) -> Feature
         "claim": (between / choices).sum(axis=1) / n_lines,
         "wall": walls,
     }
-    beside = {}
+    beside: dict[str, Array] = {}
     for name, values in own.items():
         padded = np.concatenate([[-1], values, [-1]])
         beside |= {f"{name}_before": padded[:-2], f"{name}_after": padded[2:]}

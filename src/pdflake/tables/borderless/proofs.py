@@ -1,5 +1,6 @@
 """What the text itself proves about a region's rows. The models see only kinds of text, so they cannot know it."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,8 @@ from pdflake.tables.borderless.text import Text
 from pdflake.tables.headers import MAX_HEADER_ROWS
 from pdflake.tables.page_breaks import is_cut_number
 
+CURRENCY = re.compile(r"(?:[A-Z]{0,3}[$€£¥]|[A-Z]{3}(?=['’]))(?: ?['’]?000|m)?")
+
 
 def cut_numbers(pieces: Text, links: tuple[Array, Array]) -> Array:
     """The links whose digits show them to be one wrapped number, where the lower line holds nothing else."""
@@ -19,6 +22,35 @@ def cut_numbers(pieces: Text, links: tuple[Array, Array]) -> Array:
     for link in np.flatnonzero(cut):
         cut[link] = is_cut_number(pieces.texts[upper[link]], pieces.texts[lower[link]])
     return np.asarray(cut & (np.bincount(line, cut, len(count)) == count)[line])
+
+
+def currency_lines(pieces: Text, links: tuple[Array, Array]) -> Array:
+    """The links that tie a line of currencies, such as "HK$" or "£'000", to the headings that they stand under."""
+    upper, lower = links
+    line, tied = pieces.line[lower], np.zeros(len(lower), bool)
+    for link in np.flatnonzero((line < MAX_HEADER_ROWS) & (pieces.line[upper] == line - 1)):
+        tied[link] = bool(CURRENCY.fullmatch(pieces.texts[lower[link]]))
+    tied &= np.bincount(upper, minlength=len(pieces))[upper] == 1
+    count = np.bincount(line, tied, pieces.n_lines)
+    return np.asarray(tied & ((count > 1) & (count >= np.bincount(pieces.line) - 1))[line])
+
+
+def shared_openings(pieces: Text, columns: Columns, links: tuple[Array, Array]) -> Array:
+    """The links from top lines that say the same over every column, such as "As at". Those only begin headings."""
+    upper, lower = links
+    line, count, tied = pieces.line, np.bincount(pieces.line), np.zeros(len(lower), bool)
+    for top in range(min(pieces.n_lines - 1, MAX_HEADER_ROWS)):
+        own, direct = np.flatnonzero(line == top), (line[upper] == top) & (line[lower] == top + 1)
+        same = len({pieces.texts[index] for index in own}) == 1 and len(own) > 1 and columns.of[own[0]] > 0
+        if (
+            not same
+            or direct.sum() != len(own)
+            or count[top + 1] > len(own) + 1
+            or pieces.trait("amount")[lower[direct]].any()
+        ):
+            break
+        tied |= direct
+    return tied
 
 
 def parents_of_repeats(pieces: Text, columns: Columns) -> Array:

@@ -12,7 +12,7 @@ from pdflake.tables.borderless.cells import Cells, grid_of, make_cells
 from pdflake.tables.borderless.columns import Columns, Gutters, find_gutters, gutter_features, make_columns
 from pdflake.tables.borderless.gaps import gap_features
 from pdflake.tables.borderless.graphics import Graphics
-from pdflake.tables.borderless.proofs import cut_numbers, parents_of_repeats
+from pdflake.tables.borderless.proofs import currency_lines, cut_numbers, parents_of_repeats, shared_openings
 from pdflake.tables.borderless.rows import (
     LineFacts,
     break_features,
@@ -80,7 +80,9 @@ class Reading:
 
     @cached_property
     def _proofs(self) -> tuple[Array, Array]:
-        return cut_numbers(self.pieces, self.links), parents_of_repeats(self.pieces, self.columns)
+        joined = cut_numbers(self.pieces, self.links) | currency_lines(self.pieces, self.links)
+        joined |= shared_openings(self.pieces, self.columns, self.links)
+        return joined, parents_of_repeats(self.pieces, self.columns)
 
     @cached_property
     def broken(self) -> Array:

@@ -204,7 +204,8 @@ def header_features(text: Text, facts: LineFacts, row_of_line: Array, count: int
     n_rows, row = int(row_of_line[-1]) + 1, row_of_line[text.line]
     pieces = np.bincount(row)
     filled = np.maximum.reduceat(facts.filled, np.searchsorted(row_of_line, np.arange(n_rows)))
-    own = {name: np.bincount(row, text.trait(name)) / pieces for name in ("amount", "date", "digits", "colon", "unit")}
+    kinds = "amount", "date", "digits", "colon", "unit"
+    own: dict[str, Array] = {name: np.bincount(row, text.trait(name)) / pieces for name in kinds}
     own |= {
         "bold": np.bincount(row, text.bold) / pieces,
         "italic": np.bincount(row, text.italic) / pieces,

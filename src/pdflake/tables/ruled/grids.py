@@ -8,11 +8,14 @@ from pdflake.tables.grid import Grid, tile
 from pdflake.tables.page_words import PageWords
 from pdflake.tables.ruled.lattice import enclose
 from pdflake.tables.ruled.rules import DASH_GAP, fill_edges, find_lattices, is_tinted, merge_rules
+from pdflake.tables.wording import CAPTION, FIGURE, NOTE
 
 # A table of one column has at least this many rules: four rows in a frame.
 STACK_RULES = 7
 # In points: the tallest row that may span all columns between two parts of one table.
 SPANNING_ROW = 40.0
+# In points: how near an underline keeps to its words.
+HUG = 1.0
 
 
 def ruled_grids(page: PageWords) -> Iterator[Grid]:
@@ -73,13 +76,43 @@ def _ruled_grid(lattice: list[Rule], page: PageWords) -> Grid | None:
     box = extent(lattice)
     if not _inner_walls(lattice, box) and len(lattice) < STACK_RULES:
         return None
-    if not (words := page.within(box)) or not (grid := enclose(lattice, box, words, page)) or len(grid.slots) < 2:
+    lattice = [rule for rule in lattice if not _is_underline(rule, box, page)]
+    grid = _enclosed(lattice, box, page)
+    if grid and (inner := _without_titles(grid)) != grid.box:
+        lattice = [rule for rule in lattice if not rule.level or inner.y0 - DASH_GAP < rule.at < inner.y1 + DASH_GAP]
+        grid = _enclosed(lattice, inner, page)
+    if not grid:
         return None
     if not _inner_walls(page.drawn, box):
         # Fills show no border between blank cells of one colour, but nobody merges those.
         grid.slots = tile(grid.xs, grid.ys, [slot for slot in grid.slots if slot.words], grid.method).slots
         grid.closed -= 1
     return grid
+
+
+def _enclosed(lattice: list[Rule], box: Box, page: PageWords) -> Grid | None:
+    grid = enclose(lattice, box, words, page) if (words := page.within(box)) else None
+    return grid if grid and len(grid.slots) > 1 else None
+
+
+def _is_underline(rule: Rule, box: Box, page: PageWords) -> bool:
+    """Whether a rule begins and ends with the words that stand on it, however near a cell's sides they come."""
+    if not rule.level or rule.start < box.x0 + HUG or rule.end > box.x1 - HUG:
+        return False
+    words = [w for w in page.within(Box(rule.start, rule.at - 12, rule.end, rule.at)) if w.box.y1 > rule.at - HUG]
+    text = Box.around(word.box for word in words) if words else box
+    return abs(text.x0 - rule.start) < HUG and abs(text.x1 - rule.end) < HUG
+
+
+def _without_titles(grid: Grid) -> Box:
+    """The grid's box, less a caption or notes that share its frame."""
+    top, bottom = 0, grid.n_rows
+    wide = {slot.row: slot for slot in grid.slots if slot.right - slot.col == grid.n_cols > 1}
+    while top in wide and top + 1 < bottom and (CAPTION.match(text := wide[top].text) or FIGURE.match(text)):
+        top += 1
+    while bottom - 1 in wide and top + 1 < bottom and NOTE.match(text := wide[bottom - 1].text) and text[0].isascii():
+        bottom -= 1
+    return Box(grid.xs[0], grid.ys[top], grid.xs[-1], grid.ys[bottom])
 
 
 def _inner_walls(rules: list[Rule], box: Box) -> bool:

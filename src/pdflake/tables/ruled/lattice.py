@@ -32,7 +32,7 @@ def enclose(rules: list[Rule], box: Box, words: list[Word], page: PageWords) -> 
         (floors[row_of[at]] if level else walls[col_of[at]])[first:last] = b"\1" * (last - first)
     slots, owners = _slots(walls, floors)
     inner_xs, inner_ys = xs[1:-1], ys[1:-1]
-    waiting = words[::-1]
+    waiting, overflowing = words[::-1], []
     while waiting:
         word = waiting.pop()
         x0, y0, x1, y1 = word.box
@@ -40,9 +40,15 @@ def enclose(rules: list[Rule], box: Box, words: list[Word], page: PageWords) -> 
         if x0 < xs[slot.col] - 1.5 or x1 > xs[slot.right] + 1.5:
             crossed = [c for c in (slot.col, slot.right) if 0 < c < n_cols and x0 + 1.5 < xs[c] < x1 - 1.5]
             if halves := next(filter(None, (page.cut(word, xs[c]) for c in crossed if not word.angle)), None):
-                waiting += halves
-                continue
+                if not (halves[0].text[-1].isalpha() and halves[1].text[0].islower()):
+                    waiting += halves
+                    continue
+                overflowing.append(word)
+                slot = owners[bisect(inner_ys, (y0 + y1) / 2)][bisect(inner_xs, x0)]
         slot.words.append(word)
+    for word in overflowing:
+        row = owners[bisect(inner_ys, (word.box.y0 + word.box.y1) / 2)]
+        _reclaim(word, row[bisect(inner_xs, word.box.x0)], row[bisect(inner_xs, word.box.x1)])
     grid = Grid(xs, ys, slots, "rules", closed=1.0, words=words)
     if len(slots) < n_rows * n_cols:
         unclosed = sum(
@@ -54,6 +60,14 @@ def enclose(rules: list[Rule], box: Box, words: list[Word], page: PageWords) -> 
         grid.closed -= unclosed / max(sum(bool(slot.words) for slot in slots), 1)
     _drop_spacers(grid)
     return grid
+
+
+def _reclaim(last: Word, home: Slot, beside: Slot) -> None:
+    """Text that overflows its cell takes the words that follow it on its line back from the next cell."""
+    for word in sorted(beside.words if beside is not home else (), key=lambda word: word.box.x0):
+        if abs(word.box.y1 - last.box.y1) < 1 and 0 <= word.box.x0 - last.box.x1 < last.size / 2:
+            beside.words.remove(word)
+            home.words.append(last := word)
 
 
 def _lines(places: list[float], low: float, high: float) -> tuple[list[float], dict[float, int]]:
