@@ -117,7 +117,7 @@ class ReviewQueue:
 
 def name_order(row: Row) -> tuple[bool, int, str]:
     """A document goes by a name that it had when it was read: the shortest, since a copy's is mostly longer."""
-    return row["source_run_id"] not in (None, row["run_id"]), len(row["file_name"]), row["source"]
+    return row["source_run_id"] not in (None, row["run_id"]), len(row["file_name"] or ""), row["source"]
 
 
 def wilson(outcomes: Iterable[bool]) -> Estimate | None:

@@ -13,10 +13,11 @@ from pdflake.tables.borderless.phrase_graph import phrases_of
 from pdflake.tables.borderless.regions import LIKELIEST, OTHER_CUTS
 from pdflake.tables.borderless.text import text_of
 from pdflake.tables.candidates import Candidate, Contest
-from pdflake.tables.grid import Grid, crowned
+from pdflake.tables.grid import Grid
 from pdflake.tables.looks import is_drawn_table, looks_of
 from pdflake.tables.page_words import PageWords
 from pdflake.tables.ruled.grids import ruled_grids
+from pdflake.tables.ruled.headings import with_headings
 from pdflake.tables.ruled.rules import DASH_GAP
 
 # By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
@@ -29,6 +30,8 @@ SETTLED = 0.75
 CLOSED = 0.9
 # Between these expected F1s it is open whether, and where, there is a table. Only that is worth the layout model.
 UNCLEAR = (0.33, 0.55)
+# The layout model then moves the score of each unclear or faint candidate by this much, up or down.
+FAINT, CASTING_VOTE = 0.2, 0.2
 # In nats: a reading whose rows and columns are less surprising than this needs no check against plain alignment.
 SURPRISING = 1.0
 # How many of a doubtful reading's decisions are tried the other way round.
@@ -40,11 +43,10 @@ class Choice:
     plain: list[tuple[Grid, float]] = field(default_factory=list)  # with the probability that each is exact
     contest: Contest | None = None
     chosen: list[Candidate] = field(default_factory=list)
-    joined: list[Candidate] = field(default_factory=list)  # those that became the header of a plain grid
 
     def passed_over(self) -> list[Candidate]:
         """The best candidate for each stretch of words that ended in no table."""
-        taken = set().union(*(candidate.members for candidate in self.chosen + self.joined))
+        taken = set().union(*(candidate.members for candidate in self.chosen))
         best = []
         for candidate in sorted(self.contest.candidates if self.contest else (), key=lambda other: -other.score):
             if taken.isdisjoint(candidate.members):
@@ -69,19 +71,7 @@ def choose_tables(page: PageWords, opinions: SecondOpinions) -> Choice:
             _settle(choice, contest, opinions)
         for candidate in choice.chosen:
             page.take(candidate.grid.words)
-        _crown(choice)
     return choice
-
-
-def _crown(choice: Choice) -> None:
-    """A plainly ruled grid was taken before the headings above it were read. They are its header, not a table."""
-    for head in list(choice.chosen):
-        for index, (grid, exact) in enumerate(choice.plain):
-            if whole := crowned(grid, head.grid):
-                choice.plain[index] = whole, exact
-                choice.chosen.remove(head)
-                choice.joined.append(head)
-                break
 
 
 def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float]], list[Grid]]:
@@ -90,8 +80,8 @@ def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float
     for grid in ruled_grids(page):
         looks = looks_of(grid, page)
         if (exact := float(probability("table_ruled", looks)[0])) >= least and not _is_open(grid):
-            page.take(grid.words)
-            plain.append((grid, exact))
+            page.take((whole := with_headings(grid, page)).words)
+            plain.append((whole, exact))
         elif exact > HOPELESS or is_drawn_table(looks):
             others.append(grid)
     return plain, [grid for grid in others if page.has(grid.words)]
@@ -122,6 +112,16 @@ def _is_open(grid: Grid) -> bool:
     return 0 < grid.closed < CLOSED
 
 
+def _break_ties(contest: Contest, seen: list[Box]) -> None:
+    """Where the scorer cannot tell whether there is a table, the layout model's word decides."""
+    contest.choose()
+    for candidate in contest.candidates:
+        if FAINT < candidate.score < UNCLEAR[1] and candidate.grid.closed < 1:
+            box = candidate.implied.reading.words.box
+            agrees = any(box.overlap(other) > 0.7 * max(box.area, other.area) for other in seen)
+            candidate.score += CASTING_VOTE if agrees else -CASTING_VOTE * (not any(map(box.overlap, seen)))
+
+
 def _settle(choice: Choice, contest: Contest, opinions: SecondOpinions) -> None:
     effort = opinions.settings.effort
     thorough = effort == "thorough"
@@ -139,7 +139,8 @@ def _settle(choice: Choice, contest: Contest, opinions: SecondOpinions) -> None:
     if any(_is_open(candidate.grid) for candidate in doubted()):
         proposers.from_plumber(contest, opinions)
     if thorough or any(UNCLEAR[0] < candidate.score < UNCLEAR[1] for candidate in doubted() + choice.passed_over()):
-        proposers.from_layout_model(contest, opinions)
+        if (seen := proposers.from_layout_model(contest, opinions)) is not None:
+            _break_ties(contest, seen)
         for candidate in doubted():
             proposers.from_grid_network(contest, opinions, candidate)
     choice.chosen = contest.choose()

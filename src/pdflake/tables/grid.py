@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -191,27 +191,6 @@ def is_wrapped_number(lines: list[list[Word]], width: float) -> bool:
     return all(room(line, width) < 1 for line in lines[:-1]) or (
         "," in whole and not all(is_number(a) and is_number(b) and b[0] != "." for a, b in pairwise(texts))
     )
-
-
-def crowned(body: Grid, head: Grid) -> Grid | None:
-    """A ruled grid under headings that stand unboxed just above it, each over its own columns."""
-    headings = [slot for slot in head.slots if slot.words]
-    size = headings[0].words[0].size
-    if not -size < body.ys[0] - head.ys[-1] < 1.5 * size or head.n_rows > 2 or any(is_number(s.text) for s in headings):
-        return None
-    boxes = [Box.around(word.box for word in slot.words) for slot in headings]
-    slots = [
-        Slot(slot.row, body.col_at(box.x0 + 1), slot.bottom, body.col_at(box.x1 - 1) + 1, slot.words)
-        for slot, box in zip(headings, boxes, strict=True)
-    ]
-    inside = body.xs[0] - size < head.xs[0] and head.xs[-1] < body.xs[-1] + size
-    if not inside or len({(slot.row, slot.col) for slot in slots}) < max(len(slots), body.n_cols - 1):
-        return None
-    rows = head.n_rows
-    slots += [replace(slot, row=slot.row + rows, bottom=slot.bottom + rows) for slot in body.slots]
-    grid = tile(body.xs, head.ys[:-1] + body.ys, slots, body.method)
-    grid.closed, grid.header_rows, grid.words = body.closed, rows, head.words + body.words
-    return grid
 
 
 def plainly_wrapped(grid: Grid) -> list[Slot]:

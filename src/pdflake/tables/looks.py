@@ -111,7 +111,7 @@ def _traits(words: list[Word]) -> tuple[float, ...]:
 def _crowding(grid: Grid, filled: list[Slot], em: float) -> dict[str, float]:
     """Signs that a cell is really several: wide gaps on its lines, or figures one above another."""
     several = [slot for slot in filled if len(slot.words) > 1]
-    gapped = [slot for slot in several if any(len(_phrases(line)) > 1 for line in slot.lines)]
+    gapped = [slot for slot in several if any(len(phrase_extents(line)) > 1 for line in slot.lines)]
     tall = [slot for slot in several if len(slot.lines) > 1]
     widths = [grid.xs[slot.right] - grid.xs[slot.col] - PADDING for slot in tall]
     ended = [_ended_lines(slot, width) for slot, width in zip(tall, widths, strict=True)]
@@ -164,7 +164,7 @@ def _uprights_at(rules: list[Rule], x: float) -> list[Rule]:
     return rules[bisect(rules, (False, x - SNAP)) : bisect(rules, (False, x + SNAP))]
 
 
-def _phrases(line: list[Word]) -> list[tuple[float, float]]:
+def phrase_extents(line: list[Word]) -> list[tuple[float, float]]:
     cuts = [(a.box[2], b.box[0]) for a, b in pairwise(line) if b.box[0] - a.box[2] > PHRASE_GAP * b.size]
     edges = [line[0].box[0], *(x for cut in cuts for x in cut), line[-1].box[2]]
     return list(zip(edges[::2], edges[1::2], strict=True))
@@ -174,7 +174,7 @@ def _next_line(side: str, lines: list[list[Word]], grid: Grid, em: float) -> dic
     """Whether the nearest line outside the grid keeps to its columns, and what kind of line it is."""
     values: list[float] = [REACH + 1, 0, 0, 0, 0, 0, 0, 0]
     for line in lines:
-        phrases, traits, box = _phrases(line), _traits(line), line[0].box
+        phrases, traits, box = phrase_extents(line), _traits(line), line[0].box
         fitting = {col for a, b in phrases if (col := grid.col_at(a + 1)) == grid.col_at(b - 1)}
         values = [max(grid.ys[0] - box[3], box[1] - grid.ys[-1]) / em, len(phrases), len(fitting) / grid.n_cols]
         values += [traits[TRAIT[name]] for name in ("caption", "figure_caption", "note", "unit", "digits")]

@@ -44,10 +44,13 @@ def from_plumber(contest: Contest, opinions: SecondOpinions) -> None:
         contest.propose(grid, "pdfplumber", grid.box)
 
 
-def from_layout_model(contest: Contest, opinions: SecondOpinions) -> None:
-    for box, label in opinions.regions(unsure=True) or ():
-        if label == "table":
-            contest.propose_region(box, "layout model", "model")
+def from_layout_model(contest: Contest, opinions: SecondOpinions) -> list[Box] | None:
+    """Also gives the boxes of the tables that the model sees, if it could be asked."""
+    if (regions := opinions.regions(unsure=True)) is None:
+        return None
+    for box in (boxes := [box for box, label in regions if label == "table"]):
+        contest.propose_region(box, "layout model", "model")
+    return boxes
 
 
 def from_grid_network(contest: Contest, opinions: SecondOpinions, doubted: Candidate) -> None:

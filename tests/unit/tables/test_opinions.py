@@ -71,7 +71,7 @@ def test_second_opinions_give_boxes_as_the_page_is_displayed(tmp_path, rotation)
         assert any(0.08 < share < 0.35 for share in across), across
 
 
-def test_a_table_of_words_needs_the_layout_model_only_when_that_is_asked_for():
+def test_the_model_settles_a_table_of_words_that_geometry_doubts():
     document, page = t.new_page()
     page.insert_textbox((60, 100, 545, 170), (t.PROSE + " ") * 4, fontsize=9)
     rows = [["Berth", "Cargo", "Agent"], ["North quay", "Timber", "Marsh"], ["South quay", "Grain", "Webb"]]
@@ -79,7 +79,8 @@ def test_a_table_of_words_needs_the_layout_model_only_when_that_is_asked_for():
     for r, row in enumerate(rows):
         for c, text in enumerate(row):
             t.put(page, 60 + 130 * c, 200 + 15 * r, text, bold=not r)
-    unaided, helped = (t.read(document, effort=effort) for effort in ("balanced", "thorough"))
-    assert (unaided.pages[0].used_model, helped.pages[0].used_model) == (False, True)
-    assert t.rows_of(helped.tables[0]) == t.rows_of(unaided.tables[0]) == rows
-    assert helped.tables[0].confidence >= unaided.tables[0].confidence
+    unaided = t.read(document)
+    helped = t.read(document, effort="balanced")
+    assert helped.pages[0].used_model
+    assert t.rows_of(helped.tables[0]) == rows
+    assert helped.tables[0].confidence > max((table.confidence for table in unaided.tables), default=0)

@@ -21,7 +21,7 @@ export const bench = {
   draw() {},
 };
 
-const DOUBTFUL = 0.7;
+const DOUBTFUL = 0.9;
 // A flag's box points at cells only if it is well short of the whole table.
 const PART_OF_TABLE = 0.8;
 
