@@ -1,5 +1,6 @@
 """The numbers of headings: "Item 2.", "第三节", "Глава 4", "2.1", "(a)"."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -73,6 +74,7 @@ class Number(NamedTuple):
         return self.values[-1] - other.values[-1] if same else -1
 
 
+@functools.lru_cache(maxsize=4096)
 def number_of(text: str) -> Number | None:
     if match := _NAMED.match(text):
         return Number(match["unit"] or match["name"].lower(), (_value(match["han"] or match["count"]),), match.end())
@@ -86,6 +88,7 @@ def number_of(text: str) -> Number | None:
     return None
 
 
+@functools.lru_cache(maxsize=4096)  # each step asks again
 def keys_of(title: str) -> tuple[str, str]:
     """A title's letters and digits, with and without its number."""
     number = number_of(title)
