@@ -36,8 +36,9 @@ WORDED = 3.0
 FEW_WORDS = 8
 CLEAR = 1.0
 FULL_PAGE = 10
-# In points: on an emptier page, such words in larger type are the title of a cover.
-COVER = 15.0
+# On a page of fewer words than this, a name in more points than this is the title of a cover.
+COVER_WORDS = 40
+COVER_TYPE = 15.0
 
 _NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·–]\s|\s[|/•·–]\s*\d{1,4}$|\b(?i:page) \d")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -188,11 +189,14 @@ class Margin:
         if PAGE_NUMBER.fullmatch(line.text):
             return self.on_top and size > TITLE  # a chapter's number
         if self._is_running(line):
-            return line.size > COVER and len(self.lines) < FULL_PAGE and not self.tables
+            return line.size > COVER_TYPE and self._is_cover()
         if not self.on_top:
             return size > SMALL and any(other.text[0].islower() and len(other.words) > 2 for other in self._block(line))
         is_heading = size > SMALL and len(row.lines) == 1 and bool(SECTION_NUMBER.match(line.text))
         return bool(CAPTION.match(line.text)) or ((is_heading or size > DISPLAY) and _page_number(line) < 2)
+
+    def _is_cover(self) -> bool:
+        return not self.tables and sum(len(line.words) for line in self.lines) < COVER_WORDS
 
     def _block(self, line: Line) -> list[Line]:
         """The lines of the margin that are flush with a line and in its style, if there are several."""
