@@ -24,6 +24,8 @@ LEAST_SCORE = 0.4
 DRAWN_SCORE = 0.6
 # How much the chance of being exactly right counts beside the expected F1.
 EXACT_WEIGHT = 0.3
+# In words: what a table is worth by itself, so that two good tables beat one that also takes their titles.
+OWN_WORTH = 4
 # What the page's rules draw wins a tie, and so do rules that pdfplumber has mended. What the file's tags declare wins
 # unless it scores far worse.
 BONUS = {"rules": 0.02, "pdfplumber": 0.1, "tags": 0.4}
@@ -55,7 +57,7 @@ class Candidate:
     @property
     def worth(self) -> float:
         merit = self.score + EXACT_WEIGHT * self.exact + sum(BONUS.get(name, 0) for name in self.sources)
-        return (merit - LEAST_SCORE) * len(self.members) if self.score > LEAST_SCORE else 0.0
+        return (merit - LEAST_SCORE) * (len(self.members) + OWN_WORTH) if self.score > LEAST_SCORE else 0.0
 
 
 @dataclass
@@ -66,6 +68,7 @@ class Contest:
     text: Text
     phrases: Text
     graphics: Graphics
+    taken: list[Box]  # the plainly ruled tables
     candidates: list[Candidate] = field(default_factory=list)
     _readings: dict[frozenset[int], Reading] = field(default_factory=dict)
     _proposed: set[tuple[frozenset[int], str]] = field(default_factory=set)
@@ -105,6 +108,8 @@ class Contest:
             self.propose(replace(reading.grid, method=method), source, reading.words.box)
 
     def propose_region(self, box: Box, source: str, method: str = "alignment") -> None:
+        if any(4 * box.overlap(table) > box.area for table in self.taken):
+            return
         if (found := self.reading_of(box)) and len(found[1]) > 1 and (found[1], source) not in self._proposed:
             self._proposed.add((found[1], source))
             self.propose_reading(found[0], source, method)

@@ -14,7 +14,7 @@ from pdflake.tables.borderless.regions import LIKELIEST, OTHER_CUTS
 from pdflake.tables.borderless.text import text_of
 from pdflake.tables.candidates import Candidate, Contest
 from pdflake.tables.grid import Grid
-from pdflake.tables.looks import is_drawn_table, looks_of
+from pdflake.tables.looks import is_drawn_table, is_ruled_throughout, looks_of
 from pdflake.tables.page_words import PageWords
 from pdflake.tables.ruled.grids import ruled_grids
 from pdflake.tables.ruled.headings import with_headings
@@ -22,6 +22,8 @@ from pdflake.tables.ruled.rules import DASH_GAP
 
 # By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
 PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.95}
+# A grid that is ruled throughout is at least this likely to be exact.
+THROUGHOUT = 0.85
 # One that is less likely than this is not even a candidate: it is a shaded row, a chart or a frame.
 HOPELESS = 0.01
 # A candidate that is this likely to be exact is settled.
@@ -79,7 +81,9 @@ def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float
     plain, others = [], []
     for grid in ruled_grids(page):
         looks = looks_of(grid, page)
-        if (exact := float(probability("table_ruled", looks)[0])) >= least and not _is_open(grid):
+        exact = max(float(probability("table_ruled", looks)[0]), THROUGHOUT * is_ruled_throughout(grid, looks))
+        # Curves in a grid may be a chart's, so it must then be surer.
+        if exact >= (max(least, THROUGHOUT) if looks["curves"] else least) and not _is_open(grid):
             page.take((whole := with_headings(grid, page)).words)
             plain.append((whole, exact))
         elif exact > HOPELESS or is_drawn_table(looks):
@@ -100,7 +104,9 @@ def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest
         fills = [fill for fill in fills if not box.holds(fill.box)]
     text, graphics = text_of(words), Graphics.of(replace(page.drawing, fills=fills), rules)
     phrases = phrases_of(text, graphics)
-    return Contest(page, text, phrases, graphics) if always or (np.bincount(phrases.line) > 1).sum() > 1 else None
+    return (
+        Contest(page, text, phrases, graphics, tables) if always or (np.bincount(phrases.line) > 1).sum() > 1 else None
+    )
 
 
 def _is_settled(candidate: Candidate) -> bool:

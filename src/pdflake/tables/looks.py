@@ -54,6 +54,18 @@ def is_drawn_table(looks: dict[str, float]) -> bool:
     return whole and min(filled, looks["regular"]) >= MOSTLY
 
 
+def is_ruled_throughout(grid: Grid, looks: dict[str, float]) -> bool:
+    """Chinese tables rule every cell, and their text wraps and spreads in ways that look like undrawn borders.
+
+    So a closed grid of Chinese is whole, unless figures are stacked in its cells or a line beside it keeps to it.
+    """
+    sample = grid.words[:: len(grid.words) // (2 * SAMPLE) + 1] + grid.words[:SAMPLE]
+    chinese = 4 * sum(is_cjk(word.text[0]) for word in sample) > len(sample)
+    goes_on = any(looks[f"{side}_phrases"] > 2 and looks[f"{side}_fitting"] > MOSTLY for side in ("above", "below"))
+    closed = looks["closed"] > 0.95 and looks["n_cols"] > 1 and not looks["curves"] and not looks["left_level"]
+    return chinese and closed and looks["most_stacked"] < 3 and not goes_on
+
+
 def _shape(grid: Grid, filled: list[Slot]) -> dict[str, float]:
     n_rows, n_cols = grid.n_rows, grid.n_cols
     rows, cols = Counter([slot.row for slot in filled]), Counter([slot.col for slot in filled])
