@@ -59,7 +59,7 @@ def test_a_kill_at_each_step_of_the_commit_loses_and_doubles_nothing(inbox, lake
     ingest(inbox, tmp_path / "unbroken")
     after = content(tmp_path / "unbroken")
 
-    steps = int(subprocess.check_output([sys.executable, killed.__file__, lake, inbox]))
+    steps = int(subprocess.check_output([sys.executable, killed.__file__, lake, inbox]).splitlines()[-1])
     assert steps >= 8
     for step in range(1, steps + 1):
         folder = tmp_path / f"lake-{step}"
