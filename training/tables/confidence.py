@@ -101,7 +101,7 @@ def report(graded: list[Graded], confidence: Array, plot: Path) -> str:
     axes.set(xlabel="Confidence", ylabel="Share exactly right", xlim=(0, 1.05), ylim=(0, 1.02))
     figure.savefig(plot, metadata={"Date": None, "Creator": None})
     lines = [f"{len(graded)} tables, calibration error {calibration_error(bands):.3f}"]
-    for accuracy in (0.75, 0.8, 0.85, 0.88, 0.9, 0.92, 0.95):
+    for accuracy in (0.85, 0.9, 0.92, 0.945, 0.96):
         kept = confidence >= (threshold := least_confidence(_usual(graded, confidence), accuracy))
         share = right[kept].sum() / max(kept.sum(), 1)
         lines.append(f"wanted {accuracy}: threshold {threshold:.2f}, flagged {1 - kept.mean():.2f}, right {share:.2f}")
