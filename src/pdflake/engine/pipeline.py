@@ -144,9 +144,11 @@ def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
     runs = without_covered(pdf, page, visible_runs(drawing), drawing.covers)
     words = build_words(without_struck(page, runs, drawing))
     respell(page, words)
+    by_ocr = bool(drawing.words)
     drawing.words += words
     turn_stacked_characters(drawing.words)
-    add_ticks(drawing)
+    if not by_ocr:  # where letters are outlines, a t is a cross
+        add_ticks(drawing)
     join_boxed_letters(drawing)
 
 

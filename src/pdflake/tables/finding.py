@@ -123,7 +123,10 @@ def _part(grid: Grid, page: PageWords, number: int, confidence: float, doubts: l
         cell.confidence = round(min(even_share, least.get(id(slot), 1.0)), 3)
     if grid.method != "rules":
         left = page.within(grid.box)
-        page.take(word for word in left if not word.text.strip(LEADER))
+        page.take(dots := [word for word in left if not word.text.strip(LEADER)])
+        for cell in (cell for cell in part.cells if cell.text.endswith(".")):
+            if any(cell.box.holds(word.box) for word in dots):  # the row of dots begins in the label's last word
+                cell.text = cell.text.rstrip(".")
         part.stray_chars = sum(len(word.text.strip(LEADER)) for word in left)
     return part
 

@@ -212,3 +212,9 @@ def test_the_words_over_each_year_and_the_currency_under_it_are_one_heading():
     document, page = page_with_prose()
     t.draw_unruled(page, [["", "As at", "As at"], ["", "2024", "2023"], ["", "HK$", "HK$"], *ROWS[1:] * 2])
     assert t.rows_of(t.only_table(document))[0] == ["", "As at 2024 HK$", "As at 2023 HK$"]
+
+
+def test_a_row_of_dots_that_touches_its_label_is_no_part_of_it():
+    document, page = page_with_prose()
+    t.draw_unruled(page, [ROWS[0], *([name + ". " * 25, *rest] for name, *rest in ROWS[1:] * 2)])
+    assert t.rows_of(t.only_table(document)) == ROWS + ROWS[1:]
