@@ -49,25 +49,27 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, boxes: Iterable[tuple[float, float, float, float]]) -> Box:
         x0, y0, x1, y1 = zip(*boxes, strict=True)
-        return cls(min(x0), min(y0), max(x1), max(y1))
+        return tuple.__new__(cls, (min(x0), min(y0), max(x1), max(y1)))
 
     @property
     def width(self) -> float:
-        return self.x1 - self.x0
+        return self[2] - self[0]
 
     @property
     def height(self) -> float:
-        return self.y1 - self.y0
+        return self[3] - self[1]
 
     @property
     def area(self) -> float:
-        return max(self.width, 0) * max(self.height, 0)
+        x0, y0, x1, y1 = self
+        return (x1 - x0) * (y1 - y0) if x0 < x1 and y0 < y1 else 0.0
 
     def overlap(self, other: Box) -> float:
         """The area that the two boxes share."""
-        across = min(self.x1, other.x1) - max(self.x0, other.x0)
-        down = min(self.y1, other.y1) - max(self.y0, other.y0)
-        return max(across, 0) * max(down, 0)
+        (x0, y0, x1, y1), (left, top, right, bottom) = self, other
+        if top >= y1 or bottom <= y0 or left >= x1 or right <= x0:
+            return 0.0
+        return max(min(x1, right) - max(x0, left), 0) * max(min(y1, bottom) - max(y0, top), 0)
 
     def grown(self, by: float) -> Box:
         return Box(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
@@ -78,7 +80,7 @@ class Box(NamedTuple):
 
     def holds(self, other: Box) -> bool:
         """Whether the middle of `other` lies in this box."""
-        return self.x0 <= (other.x0 + other.x1) / 2 <= self.x1 and self.y0 <= (other.y0 + other.y1) / 2 <= self.y1
+        return self[1] <= (other[1] + other[3]) / 2 <= self[3] and self[0] <= (other[0] + other[2]) / 2 <= self[2]
 
 
 @dataclass(slots=True)
@@ -223,19 +225,19 @@ class Table:
 
     @property
     def n_rows(self) -> int:
-        return max(cell.row + cell.row_span for cell in self.cells)
+        return max([cell.row + cell.row_span for cell in self.cells])
 
     @property
     def n_cols(self) -> int:
-        return max(cell.col + cell.col_span for cell in self.cells)
+        return max([cell.col + cell.col_span for cell in self.cells])
 
     @property
     def page_start(self) -> int:
-        return min(cell.page for cell in self.cells)
+        return min([cell.page for cell in self.cells])
 
     @property
     def page_end(self) -> int:
-        return max(cell.page for cell in self.cells)
+        return max([cell.page for cell in self.cells])
 
     def to_pandas(self, *, fill_merged: bool = False) -> pandas.DataFrame:
         """The body rows under their header names. With `fill_merged`, a merged cell fills its whole span."""

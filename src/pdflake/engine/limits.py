@@ -8,7 +8,7 @@ from pathlib import Path
 from pdflake.errors import DocumentError
 from pdflake.model import Finding, Page
 from pdflake.pdf.content import read_page
-from pdflake.pdf.content_size import ContentMeter
+from pdflake.pdf.content_size import Content, ContentMeter
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.page_labels import page_labels
 from pdflake.settings import Settings
@@ -41,18 +41,18 @@ def slices(page_count: int) -> list[range]:
 def read_drawings(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> list[Page]:
     """What is drawn on the pages, within the limits."""
     meter = ContentMeter(pdf, settings.limits)
-    sizes = [meter.measure(number) for number in numbers]
-    pages = [_read_page(pdf, n, heavy=size > HEAVY_BYTES) for n, size in zip(numbers, sizes, strict=True)]
+    contents = [meter.measure(number) for number in numbers]
+    pages = [_read_page(pdf, number, content) for number, content in zip(numbers, contents, strict=True)]
     for page, label in zip(pages, page_labels(pdf, numbers), strict=True):
         page.label = label
     return pages
 
 
-def _read_page(pdf: Pdf, number: int, *, heavy: bool) -> Page:
+def _read_page(pdf: Pdf, number: int, content: Content) -> Page:
     findings: list[Finding] = []
-    page = None
+    page, heavy = None, content.size > HEAVY_BYTES
     with pdf.salvaging("the page", findings, number):
-        page = read_page(pdf, number, graphics=not heavy)
+        page = read_page(pdf, number, graphics=not heavy, images=content.may_have_images)
     if page is None:
         raise DocumentError(f"page {number} cannot be read: {findings[0].message}")
     if heavy:

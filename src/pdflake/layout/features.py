@@ -105,7 +105,7 @@ WORDING = (
 )
 
 
-@functools.lru_cache(maxsize=512)  # running heads and stock phrases recur
+@functools.lru_cache(maxsize=4096)  # running heads and stock phrases recur
 def describe_wording(text: str) -> tuple[float, ...]:
     start, last = text[:SAMPLE], text[-1]
     words, letters = start.split(), sum(map(str.isalpha, start))

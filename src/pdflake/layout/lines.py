@@ -4,7 +4,8 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from pdflake.layout.patterns import MARKER
@@ -42,6 +43,7 @@ MOST_STRIPS = 200
 RELATIONS = frozenset("=≈≡≤≥∝")
 LONGEST_FORMULA = 60
 
+_BY_PLACE = attrgetter("box", "text")
 _DIVISION = re.compile(
     r"第.{1,4}(?:[章节節篇条]|部分)|(?i:item|part|note|section|chapter|article|глава|раздел|статья)[\dIVX]{1,4}[A-C]?[.:]?"
 )
@@ -69,14 +71,11 @@ class Line:
     style: Style  # that of most of its characters
     uniform: bool  # nearly all of it has that style
     tabbed: bool = False  # it is a row of separate entries
+    size: float = field(init=False)
+    middle: float = field(init=False)
 
-    @property
-    def size(self) -> float:
-        return self.style.size
-
-    @property
-    def middle(self) -> float:
-        return (self.box.y0 + self.box.y1) / 2
+    def __post_init__(self) -> None:
+        self.size, self.middle = self.style.size, (self.box[1] + self.box[3]) / 2
 
 
 def make_line(words: list[Word], *, tabbed: bool = False) -> Line:
@@ -99,18 +98,21 @@ def make_line(words: list[Word], *, tabbed: bool = False) -> Line:
 
 def main_style(lines: Iterable[Line]) -> Style:
     """The style of most of the text: its size is chosen first, since one size may come in many fonts."""
-    styles: Counter[Style] = Counter()
-    sizes: Counter[int] = Counter()
+    styles: dict[Style, int] = {}
     for line in lines:
-        styles[line.style] += len(line.text)
-        sizes[round(2 * line.size)] += len(line.text)
+        styles[line.style] = styles.get(line.style, 0) + len(line.text)
+    if len(styles) == 1:
+        return next(iter(styles))
+    sizes: Counter[int] = Counter()
+    for style, count in styles.items():
+        sizes[round(2 * style.size)] += count
     size = max(sizes, key=lambda size: (sizes[size], size))
     return max((style for style in styles if round(2 * style.size) == size), key=styles.__getitem__)
 
 
 def same_size(a: Style, b: Style) -> bool:
     """Sizes from OCR, which names no font, are only estimates."""
-    return abs(a.size - b.size) <= (0.07 if a.font else 0.28) * max(a.size, b.size)
+    return a.size == b.size or abs(a.size - b.size) <= (0.07 if a.font else 0.28) * max(a.size, b.size)
 
 
 def strips_of(x0: float, x1: float, width: float) -> range:
@@ -163,7 +165,7 @@ def _phrases(words: Sequence[Word]) -> list[_Phrase]:
     band = max(sorted([word.size for word in words])[len(words) // 2], 1.0)
     bands: dict[int, list[_Phrase]] = defaultdict(list)
     phrases = []
-    for word in sorted(words, key=lambda word: (word.box, word.text)):
+    for word in sorted(words, key=_BY_PLACE):
         x0, y0, x1, y1 = word.box
         middle, size = (y0 + y1) / 2, word.size
         at = int(middle // band)

@@ -42,6 +42,12 @@ NEAR = 3.0
 FIGURE, NOTHING = 2, 3
 
 Row = dict[str, float]
+_READ = (
+    *("size", "length", "lines", "letters", "digits", "capitals", "scheme", "source", "leader", "entry", "formula"),
+    *("heavier", "uniform", "bold_start", "italic", "tint", "other_family", "bullet", "tabs", "starts_lower"),
+    *("ends_stop", "ends_comma", "ends_colon", "ends_word", "before_gap", "before_caption", "before_block"),
+    *("after_gap", "after_growth", "after_bullet", "after_lines", "after_block", "after_same_style"),
+)
 
 
 def heading_odds(fitted: Array, paragraphs: list[Paragraph], features: Columns, setting: Setting) -> Array:
@@ -51,9 +57,9 @@ def heading_odds(fitted: Array, paragraphs: list[Paragraph], features: Columns, 
     if not len(hopeful):
         return odds
     styles: dict[Style, list[int]] = defaultdict(list)
-    table = np.array(list(features.values()))[:, hopeful].T.tolist()
+    table = np.array([features[name] for name in _READ])[:, hopeful].T.tolist()
     for at, values in zip(hopeful.tolist(), table, strict=True):
-        row, style = dict(zip(features, values, strict=True)), paragraphs[at].style
+        row, style = dict(zip(_READ, values, strict=True)), paragraphs[at].style
         if _is_ruled_out(row, style == setting.body) or SALUTATION.match(paragraphs[at].text):
             continue
         signs = _of_type(row) + _of_wording(row) + _of_what_precedes(row) + _of_what_follows(row) - EVEN

@@ -51,7 +51,9 @@ def _crossings(runs: list[Run], rules: list[Rule]) -> Iterator[tuple[list[Rule],
     crossed = defaultdict(list)
     for run in runs if heights else ():
         base = run.origins[0][1]
-        for height in heights[bisect(heights, base - HIGHEST * run.size) : bisect(heights, base - LOWEST * run.size)]:
+        if (first := bisect(heights, base - HIGHEST * run.size)) == len(heights) or heights[first] > base:
+            continue
+        for height in heights[first : bisect(heights, base - LOWEST * run.size)]:
             left, right = run.boxes[0][0], run.boxes[-1][2]
             if not run.angle and any(rule.start < right and rule.end > left for rule in at_height[height]):
                 crossed[height].append(run)

@@ -17,7 +17,7 @@ MESSAGE = "{wrong} of {count} words in an Indic or South-East Asian script have 
 
 def with_marks_attached(runs: list[Run]) -> list[Run]:
     """The runs, with each word of these scripts as one run whose characters share its width evenly."""
-    if not any(not run.text.isascii() and SYLLABIC.search(run.text) for run in runs):
+    if not SYLLABIC.search("".join([run.text for run in runs])):
         return runs
     fonts = {run.font for run in runs if SYLLABIC.search(run.text)}
     whole: list[Run] = []
@@ -28,7 +28,9 @@ def with_marks_attached(runs: list[Run]) -> list[Run]:
 
 def respell(page: Page, words: list[Word]) -> None:
     """Put each word's marks in Unicode's order, and flag the page if that does not make sense of them."""
-    words = [word for word in words if not word.text.isascii() and SYLLABIC.search(word.text)]
+    if not SYLLABIC.search("".join([word.text for word in words])):
+        return
+    words = [word for word in words if SYLLABIC.search(word.text)]
     drawn_order = is_in_drawn_order([word.text for word in words])
     for word in words:
         word.text = spelled(word.text, drawn_order=drawn_order)

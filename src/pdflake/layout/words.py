@@ -74,7 +74,7 @@ def _rows(runs: list[Run], angle: int) -> list[list[Piece]]:
 
 
 def _overprinted(row: list[Piece]) -> bool:
-    return any(
+    return len(row) > 1 and any(
         b.start < a.end and 2 * (a.end - b.start) > min(a.end - a.start, b.end - b.start) for a, b in pairwise(row)
     )
 
@@ -205,7 +205,7 @@ def _as_script(last: Piece, piece: Piece, rise: float) -> str | None:
 
 def _word(piece: Piece, angle: int) -> Word:
     run, top = piece.run, piece.base - ASCENT * piece.size
-    box = Box(piece.start, top, piece.end, top + piece.size)
+    box = tuple.__new__(Box, (piece.start, top, piece.end, top + piece.size))
     if angle:
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         box = Box.around([(x * cos + y * sin, y * cos - x * sin) * 2 for x in box[::2] for y in box[1::2]])

@@ -24,6 +24,7 @@ TEXT_BLOCK, IMAGE_BLOCK, VECTOR_BLOCK = 0, 1, 3
 FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_INHIBIT_SPACES
 # Glyphs that are both filled and outlined are how word processors embolden a font that has no bold.
 OUTLINED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+BOLD, ITALIC = pymupdf.TEXT_FONT_BOLD, pymupdf.TEXT_FONT_ITALIC
 BOLD_NAME = re.compile(
     r"(?i:bold|black|heavy|demi(?!light))|-Medi(?:Ital)?$|[-.](?:Bd|B|BI|Blk|Hv|Sb)(?:It|Cn)?$|(?:CM|SF)BX"
 )
@@ -32,15 +33,15 @@ LARGEST_PATCH = 0.5
 _CHAR, _BOX, _ORIGIN = itemgetter("c"), itemgetter("bbox"), itemgetter("origin")
 
 
-def read_page(pdf: Pdf, number: int, *, graphics: bool = True) -> Page:
+def read_page(pdf: Pdf, number: int, *, graphics: bool = True, images: bool = True) -> Page:
     """The page's own content, without the appearances of its annotations and form fields."""
     page = pdf.page(number)
     flags = FLAGS | pymupdf.TEXT_COLLECT_VECTORS if graphics else FLAGS
-    text_page = text_page_of(page, flags | pymupdf.TEXT_PRESERVE_IMAGES)
-    images, pictures = _take_images(text_page.this.m_internal)
+    text_page = text_page_of(page, flags | pymupdf.TEXT_PRESERVE_IMAGES if images else flags)
+    boxes, patches = _take_images(text_page.this.m_internal) if images else ([], [])
     blocks = text_page.extractRAWDICT()["blocks"]
     clipping: list[Run] = []
-    drawing = Drawing(runs=list(_runs(blocks, clipping)), images=images, covers=pictures)
+    drawing = Drawing(runs=list(_runs(blocks, clipping)), images=boxes, covers=patches)
     if clipping:
         show_painted(page, clipping)
     restore_ligatures(pdf, page, drawing.runs)
@@ -94,8 +95,8 @@ def _is_named_bold(font: str) -> bool:
 
 def _runs(blocks: list[dict[str, Any]], clipping: list[Run]) -> Iterator[Run]:
     """Those that only clip are added to `clipping` too."""
-    for block in blocks:
-        for line in block.get("lines", ()):
+    for block in [block for block in blocks if "lines" in block]:
+        for line in block["lines"]:
             across, down = line["dir"]
             angle = 0 if across == 1 else round(math.degrees(math.atan2(-down, across))) % 360
             vertical = bool(line["wmode"])
@@ -110,8 +111,8 @@ def _runs(blocks: list[dict[str, Any]], clipping: list[Run]) -> Iterator[Run]:
                         font,
                         span["size"],
                         angle,
-                        bool(flags & pymupdf.TEXT_FONT_BOLD) or outlined or _is_named_bold(font),
-                        bool(flags & pymupdf.TEXT_FONT_ITALIC),
+                        bool(flags & BOLD) or outlined or _is_named_bold(font),
+                        bool(flags & ITALIC),
                         span["color"] & 0xFFFFFF,
                         span["alpha"] / 255,
                         vertical,

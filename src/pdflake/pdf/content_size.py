@@ -2,17 +2,25 @@
 
 import re
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from pymupdf import mupdf
 
 from pdflake.errors import DocumentError
+from pdflake.pdf.declarations import INLINE_IMAGE
 from pdflake.pdf.document import Pdf
 from pdflake.settings.limits import LimitSettings
 
 # Only an estimate rests on this pattern: text that happens to match it can do no harm.
 DRAWN_OBJECT = re.compile(rb"/([!-~]{1,127}?)\s+Do\b")
 NAME = re.compile(rb"#([0-9a-fA-F]{2})")
+# The resources through which a page can paint a picture, if it has none inline.
+PICTURED = ("XObject", "Pattern", "Shading")
+
+
+class Content(NamedTuple):
+    size: int  # the bytes of drawing operations, with a form counted each time that it is drawn
+    may_have_images: bool
 
 
 class ContentMeter:
@@ -24,27 +32,30 @@ class ContentMeter:
         self._most = limits.drawing_mb << 20
         self._forms: dict[int, int] = {}
 
-    def measure(self, number: int) -> int:
-        """The bytes of drawing operations on the page, with a form counted each time that it is drawn."""
+    def measure(self, number: int) -> Content:
         try:
             page = mupdf.pdf_lookup_page_obj(self._document, number - 1)
             resources = mupdf.pdf_dict_get_inheritable(page, mupdf.PDF_ENUM_NAME_Resources)
-            return self._content(mupdf.pdf_dict_get(page, mupdf.PDF_ENUM_NAME_Contents), resources, 0)
+            data = self._read(mupdf.pdf_dict_get(page, mupdf.PDF_ENUM_NAME_Contents))
+            named = any(mupdf.pdf_dict_len(mupdf.pdf_dict_gets(resources, key)) for key in PICTURED)
+            return Content(self._size(data, resources, 0), named or (b"BI" in data and bool(INLINE_IMAGE.search(data))))
         except DocumentError as error:
             raise DocumentError(f"page {number} {error}") from None
         except (mupdf.FzErrorFormat, mupdf.FzErrorLibrary, mupdf.FzErrorSyntax):
-            return 0  # damage is for the reader to report, which gets further than this does
+            return Content(0, True)  # damage is for the reader to report, which gets further than this does
 
-    def _content(self, contents: Any, resources: Any, depth: int) -> int:
+    def _read(self, contents: Any) -> bytes:
+        """It is measured before it is held, since a small stream can unpack to gigabytes."""
         size = self._checked(mupdf.fz_skip(mupdf.pdf_open_contents_stream(self._document, contents), self._most + 1))
-        objects = mupdf.pdf_dict_get(resources, mupdf.PDF_ENUM_NAME_XObject)
-        if mupdf.pdf_dict_len(objects):
-            stream = mupdf.pdf_open_contents_stream(self._document, contents)
-            data = mupdf.fz_buffer_extract(mupdf.fz_read_all(stream, size))
-            for name, times in Counter(DRAWN_OBJECT.findall(data) if b"Do" in data else ()).items():
-                key = NAME.sub(lambda code: bytes.fromhex(code[1].decode()), name.rpartition(b"/")[2])
-                drawn = mupdf.pdf_dict_gets(objects, key.decode("latin-1"))
-                size = self._checked(size + times * self._object(drawn, resources, depth + 1))
+        stream = mupdf.pdf_open_contents_stream(self._document, contents)
+        return bytes(mupdf.fz_buffer_extract(mupdf.fz_read_all(stream, size)))
+
+    def _size(self, data: bytes, resources: Any, depth: int) -> int:
+        size, objects = len(data), mupdf.pdf_dict_get(resources, mupdf.PDF_ENUM_NAME_XObject)
+        for name, times in Counter(DRAWN_OBJECT.findall(data) if b"Do" in data else ()).items():
+            key = NAME.sub(lambda code: bytes.fromhex(code[1].decode()), name.rpartition(b"/")[2])
+            drawn = mupdf.pdf_dict_gets(objects, key.decode("latin-1"))
+            size = self._checked(size + times * self._object(drawn, resources, depth + 1))
         return size
 
     def _object(self, drawn: Any, resources: Any, depth: int) -> int:
@@ -60,7 +71,7 @@ class ContentMeter:
         if xref not in self._forms:
             self._forms[xref] = 0  # a form that draws itself is drawn once
             own = mupdf.pdf_dict_get(drawn, mupdf.PDF_ENUM_NAME_Resources)
-            self._forms[xref] = self._content(drawn, own if mupdf.pdf_is_dict(own) else resources, depth)
+            self._forms[xref] = self._size(self._read(drawn), own if mupdf.pdf_is_dict(own) else resources, depth)
         return self._forms[xref]
 
     def _checked(self, size: int) -> int:

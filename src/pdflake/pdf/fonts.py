@@ -3,7 +3,10 @@
 import contextlib
 from collections.abc import Iterable, Iterator
 
+from pymupdf import mupdf
+
 from pdflake.model import Font
+from pdflake.pdf.containers import page_dictionary, values
 from pdflake.pdf.document import Pdf
 
 
@@ -13,14 +16,26 @@ def read_fonts(pdf: Pdf) -> list[Font]:
 
 def fonts_on(pdf: Pdf, numbers: Iterable[int]) -> Iterator[tuple[int, Font]]:
     """Each font in the resources of these pages, once, with its object number."""
-    seen = set()
+    seen, met = set(), set[int]()
     for number in numbers:
+        sources = _fonts_and_forms(pdf, number)
+        if sources <= met:  # listing a page's fonts costs as much as reading its text
+            continue
+        met |= sources - {0}
         for xref, extension, kind, name, _, encoding in pdf.raw.get_page_fonts(number - 1):
             if xref not in seen:
                 seen.add(xref)
                 mapped = xref > 0 and pdf.raw.xref_get_key(xref, "ToUnicode")[0] != "null"
                 embedded = extension != "n/a" or kind == "Type3"
                 yield xref, Font(_legible(name) or f"{kind} ({xref} 0 R)", kind, encoding, embedded, mapped)
+
+
+def _fonts_and_forms(pdf: Pdf, number: int) -> set[int]:
+    """The object numbers of the fonts and forms that a page names, with 0 for any that is written in place."""
+    resources = mupdf.pdf_dict_get_inheritable(page_dictionary(pdf, number), mupdf.PDF_ENUM_NAME_Resources)
+    fonts, drawn = (values(mupdf.pdf_dict_gets(resources, key)) for key in ("Font", "XObject"))
+    forms = [each for each in drawn if mupdf.pdf_dict_get_name(each, mupdf.PDF_ENUM_NAME_Subtype) != "Image"]
+    return set(map(mupdf.pdf_to_num, fonts + forms))
 
 
 def _legible(name: str) -> str:

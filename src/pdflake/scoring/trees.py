@@ -15,13 +15,17 @@ from pdflake.scoring.store import Array, load_weights
 Features = Mapping[str, ArrayLike]
 
 # Rows scored at once, so that the working arrays stay in the processor's cache.
-CHUNK = 256
+CHUNK = 128
+
+_COLUMNS = frozenset({np.ndarray, list})
 
 
 def matrix(features: Features, names: list[str]) -> Array:
     """One row for each name, and one column for each thing described."""
     columns = [features[name] for name in names]
-    count = next((len(column) for column in columns if isinstance(column, np.ndarray | list)), 1)
+    if _COLUMNS.isdisjoint(map(type, columns)):
+        return np.array(columns, np.float32)[:, None]
+    count = next(len(column) for column in columns if isinstance(column, (np.ndarray, list)))
     table = np.empty((len(names), count), np.float32)
     for index, column in enumerate(columns):
         table[index] = column
@@ -44,19 +48,20 @@ def probability(model: str, features: Features) -> Array:
 
 
 def sigmoid(sums: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-np.clip(sums, -30, 30))))
+    return np.asarray(1 / (1 + np.exp(-np.maximum(sums, -30))))
 
 
 def evaluate(weights: Mapping[str, Array], table: Array) -> Array:
     asked, limits, leaves = weights["asked"], weights["limits"], weights["leaves"]
     depth, n_trees = asked.shape
-    first_leaf = (np.arange(n_trees) << depth)[:, None]
+    first_leaf, ones = (np.arange(n_trees) << depth)[:, None], np.ones(n_trees, np.float32)
     sums = np.empty((table.shape[1], *leaves.shape[1:]), np.float32)
     for start in range(0, table.shape[1], CHUNK):
-        answers = (table[:, start : start + CHUNK][asked] > limits[:, :, None]).view(np.uint8)
+        answers = (table[:, start : start + CHUNK].take(asked, axis=0) > limits[:, :, None]).view(np.uint8)
         leaf = answers[-1]
         for level in range(depth - 2, -1, -1):
             leaf += leaf
             leaf += answers[level]
-        sums[start : start + CHUNK] = leaves.take(first_leaf + leaf, axis=0).sum(axis=0)
+        reached = leaves.take(first_leaf + leaf, axis=0)
+        sums[start : start + CHUNK] = (ones @ reached.reshape(n_trees, -1)).reshape(reached.shape[1:])
     return np.asarray(sums + weights["bias"])

@@ -1,16 +1,16 @@
 """Propose, score, choose: the tables of an upright page. Doubt buys further proposals, in order of their cost."""
 
+import math
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-import numpy as np
-
-from pdflake.model import Box
+from pdflake.model import Box, Word
 from pdflake.pdf.opinions import SecondOpinions
 from pdflake.scoring.trees import probability
 from pdflake.tables import proposers
 from pdflake.tables.borderless.graphics import Graphics
-from pdflake.tables.borderless.phrase_graph import phrases_of
-from pdflake.tables.borderless.regions import LIKELIEST, OTHER_CUTS
+from pdflake.tables.borderless.phrase_graph import PHRASE_GAP, phrases_of
+from pdflake.tables.borderless.regions import LIKELIEST, LONGEST_TIE, OTHER_CUTS
 from pdflake.tables.borderless.text import text_of
 from pdflake.tables.candidates import Candidate, Contest
 from pdflake.tables.grid import Grid
@@ -19,6 +19,8 @@ from pdflake.tables.page_words import PageWords
 from pdflake.tables.ruled.grids import ruled_grids
 from pdflake.tables.ruled.headings import with_headings
 from pdflake.tables.ruled.rules import DASH_GAP
+from pdflake.tables.wording import TICK_BOX
+from pdflake.text.lines import group_lines, line_text
 
 # By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
 PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.95}
@@ -92,8 +94,8 @@ def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float
 
 
 def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest | None:
-    """The page without the tables already found, unless no two of its lines have phrases side by side."""
-    if len(words := page.rest()) < 2:
+    """The page without the tables already found, unless nothing there could be another."""
+    if len(words := page.rest()) < 2 or not (always or _has_rows(words)):
         return None
     rules, fills = page.drawn, page.drawing.fills
     for x0, y0, x1, y1 in tables:
@@ -103,10 +105,21 @@ def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest
         ]
         fills = [fill for fill in fills if not box.holds(fill.box)]
     text, graphics = text_of(words), Graphics.of(replace(page.drawing, fills=fills), rules)
-    phrases = phrases_of(text, graphics)
-    return (
-        Contest(page, text, phrases, graphics, tables) if always or (np.bincount(phrases.line) > 1).sum() > 1 else None
-    )
+    return Contest(page, text, phrases_of(text, graphics), graphics, tables)
+
+
+def _has_rows(words: list[Word]) -> bool:
+    """Whether two lines near one another have phrases side by side. A line of options to tick does not count."""
+    if any(word.angle for word in words):
+        return True
+    last = -math.inf
+    for line in group_lines(words):
+        parted = (b.box[0] - a.box[2] > PHRASE_GAP * b.size or a.text.endswith("..") for a, b in pairwise(line))
+        if any(parted) and not TICK_BOX.match(line_text(line[:2])):
+            if line[0].box[1] - last < LONGEST_TIE * line[0].size:
+                return True
+            last = line[0].box[3]
+    return False
 
 
 def _is_settled(candidate: Candidate) -> bool:

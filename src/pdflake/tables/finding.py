@@ -118,9 +118,9 @@ def _part(grid: Grid, page: PageWords, number: int, confidence: float, doubts: l
     part.confidence, part.styled = confidence, is_styled(grid, page)
     part.doubt = doubts[0].message if doubts else None
     least = {id(slot): doubt.certainty for doubt in doubts[::-1] for slot in doubt.slots}
-    even_share = confidence ** (1 / len(grid.slots))
+    even_share = round(confidence ** (1 / len(grid.slots)), 3)
     for slot, cell in zip(grid.slots, part.cells, strict=True):
-        cell.confidence = round(min(even_share, least.get(id(slot), 1.0)), 3)
+        cell.confidence = min(even_share, round(least[id(slot)], 3)) if id(slot) in least else even_share
     if grid.method != "rules":
         left = page.within(grid.box)
         page.take(dots := [word for word in left if not word.text.strip(LEADER)])

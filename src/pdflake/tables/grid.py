@@ -157,20 +157,19 @@ def to_part(grid: Grid, page: int) -> Part:
     margins = [slot.words[0].box[0] - xs[slot.col] for slot in grid.slots if slot.words]
     padding = min(PADDING, 2 * max(min(margins, default=0), 0))
     for slot in grid.slots:
-        box = Box(xs[slot.col], ys[slot.row], xs[slot.right], ys[slot.bottom])
-        text = ""
-        if words := slot.words:
-            text = words[0].text if len(words) == 1 else _text(slot.lines, box.width - padding)
-            if text[-1] in ".…":
-                text = LEADERS.sub("", text)
-            if slot.bottom == last:
-                part.room[slot.col] = room(slot.lines[-1], box.width - padding)
-        cell = Cell(page, slot.row, slot.col, text, box, slot.bottom - slot.row, slot.right - slot.col)
-        if words and not words[0].angle:
-            first = slot.lines[0][0]
-            cell.indent = round(max(first.box[0] - box.x0, 0) / max(first.size, 1), 2)
+        row, col, bottom, right, words = slot.row, slot.col, slot.bottom, slot.right, slot.words
+        left, box = xs[col], Box(xs[col], ys[row], xs[right], ys[bottom])
+        part.cells.append(cell := Cell(page, row, col, "", box, bottom - row, right - col))
+        if not words:
+            continue
+        width = xs[right] - left - padding
+        first, text = (words[0], words[0].text) if len(words) == 1 else (slot.lines[0][0], _text(slot.lines, width))
+        cell.text = LEADERS.sub("", text) if text[-1] in ".…" else text
+        if bottom == last:
+            part.room[col] = room(slot.lines[-1], width)
+        if not words[0].angle:
+            cell.indent = round(max(first.box[0] - left, 0) / max(first.size, 1) * 100) / 100
             cell.bold = first.bold and words[-1].bold
-        part.cells.append(cell)
     return part
 
 
@@ -181,7 +180,9 @@ def room(line: list[Word], width: float) -> float:
 
 def is_wrapped_number(lines: list[list[Word]], width: float) -> bool:
     """Whether the lines are one number that was too long for its cell."""
-    if len(lines) < 2 or any(len(line) > 1 or not NUMERIC.fullmatch(line[0].text) for line in lines):
+    if len(lines) < 2 or not NUMERIC.fullmatch(lines[0][0].text):
+        return False
+    if any(len(line) > 1 or not NUMERIC.fullmatch(line[0].text) for line in lines):
         return False
     texts = [line[0].text for line in lines]
     if not is_number(whole := "".join(texts)) or (len(lines) > 4 and "," not in whole):

@@ -1,6 +1,6 @@
 """Names for tables and cells that come from page and place, so that they do not shift when a neighbour is found."""
 
-from collections import Counter
+import functools
 from collections.abc import Container, Iterable
 
 from pdflake.model import Box, Cell, Table
@@ -15,7 +15,7 @@ def table_id(doc_id: str, table: Table, taken: Container[str]) -> str:
     """From the top left corner of its first page's part. Ids sort by page, then down the page, then across."""
     page = table.page_start
     corner = Box.around(cell.box for cell in table.cells if cell.page == page)
-    name = plain = f"{doc_id[:16]}-p{page:05}-{_place(corner, TABLE_STEP)}"
+    name = plain = f"{doc_id[:16]}-p{page:05}-y{_stepped(corner.y0, TABLE_STEP)}-x{_stepped(corner.x0, TABLE_STEP)}"
     count = 1
     while name in taken:
         name = f"{plain}-{(count := count + 1)}"
@@ -24,15 +24,16 @@ def table_id(doc_id: str, table: Table, taken: Container[str]) -> str:
 
 def cell_ids(cells: Iterable[Cell]) -> list[str]:
     """An id for each of one table's cells, from its top left corner. It does not depend on the table's id."""
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     names = []
     for cell in cells:
-        name = f"p{cell.page}-{_place(cell.box, CELL_STEP)}"
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
+        name = f"p{cell.page}-y{_stepped(cell.box[1], CELL_STEP)}-x{_stepped(cell.box[0], CELL_STEP)}"
+        seen[name] = count = seen.get(name, 0) + 1
+        names.append(name if count == 1 else f"{name}-{count}")
     return names
 
 
-def _place(box: Box, step: int) -> str:
+@functools.lru_cache(maxsize=1024)  # the cells of a table share a few edges
+def _stepped(edge: float, step: int) -> str:
     # Rounded, not cut: typesetters put edges on multiples of these steps, which must not be where the name changes.
-    return f"y{max(round(box.y0 / step), 0) * step:04}-x{max(round(box.x0 / step), 0) * step:04}"
+    return f"{max(round(edge / step), 0) * step:04}"

@@ -123,7 +123,7 @@ def _traits(words: list[Word]) -> tuple[float, ...]:
 def _crowding(grid: Grid, filled: list[Slot], em: float) -> dict[str, float]:
     """Signs that a cell is really several: wide gaps on its lines, or figures one above another."""
     several = [slot for slot in filled if len(slot.words) > 1]
-    gapped = [slot for slot in several if any(len(phrase_extents(line)) > 1 for line in slot.lines)]
+    gapped = [slot for slot in several if any(map(_has_gap, slot.lines))]
     tall = [slot for slot in several if len(slot.lines) > 1]
     widths = [grid.xs[slot.right] - grid.xs[slot.col] - PADDING for slot in tall]
     ended = [_ended_lines(slot, width) for slot, width in zip(tall, widths, strict=True)]
@@ -174,6 +174,10 @@ def _rules_beyond(grid: Grid, page: PageWords, em: float) -> dict[str, float]:
 
 def _uprights_at(rules: list[Rule], x: float) -> list[Rule]:
     return rules[bisect(rules, (False, x - SNAP)) : bisect(rules, (False, x + SNAP))]
+
+
+def _has_gap(line: list[Word]) -> bool:
+    return len(line) > 1 and any(b.box[0] - a.box[2] > PHRASE_GAP * b.size for a, b in pairwise(line))
 
 
 def phrase_extents(line: list[Word]) -> list[tuple[float, float]]:

@@ -63,13 +63,15 @@ def _is_highlight(box: Box, page: PageWords) -> bool:
 
 def extent(lattice: list[Rule]) -> Box:
     """The box that a lattice encloses. One rule that runs on alone does not make it larger."""
-    sides = []
-    for level in (True, False):
-        across = [rule.at for rule in lattice if rule.level != level]
-        starts = sorted(rule.start for rule in lattice if rule.level == level)
-        ends = sorted(rule.end for rule in lattice if rule.level == level)
-        sides.append((min(*across, starts[min(1, len(starts) - 1)]), max(*across, ends[max(-2, -len(ends))])))
-    return Box(sides[0][0], sides[1][0], sides[0][1], sides[1][1])
+    level, upright = [rule for rule in lattice if rule[0]], [rule for rule in lattice if not rule[0]]
+    (x0, x1), (y0, y1) = _reach(level, upright), _reach(upright, level)
+    return Box(x0, y0, x1, y1)
+
+
+def _reach(along: list[Rule], across: list[Rule]) -> tuple[float, float]:
+    places = [rule[1] for rule in across]
+    starts, ends = sorted([rule[2] for rule in along]), sorted([rule[3] for rule in along])
+    return min(*places, starts[:2][-1]), max(*places, ends[-2:][0])
 
 
 def _ruled_grid(lattice: list[Rule], page: PageWords) -> Grid | None:
