@@ -37,7 +37,8 @@ def find_blocks(drawing: Drawing, placed: list[Block], opinions: SecondOpinions,
     lines, setting, rules = read_lines(drawing, page, size)
 
     marked = hints.marked_furniture(lines, opinions.real_content(), page)
-    header, footer = find_furniture(margins_of(lines, [block.box for block in placed], rules, setting), marked)
+    margins = margins_of(lines, [block.box for block in placed], rules, setting)
+    header, footer = find_furniture(margins, marked, hints.model_roles(lines, opinions.regions(unsure=False)))
     furniture = {*header, *footer}
     lines = [line for line in lines if line not in furniture]
     turned = turned_blocks([word for word in drawing.words if word.angle], page)
@@ -76,11 +77,9 @@ def _in_order(
     tagged = hints.sound_tags(lines, tags)
     if unsure and tagged:
         ordered, unsure = hints.in_tagged_order(ordered, tagged), False
-    roles = {}
-    if regions := opinions.regions(unsure=unsure):
-        roles = {line: regions[at].label for line, at in hints.places(lines, [r.box for r in regions]).items()}
-        if unsure:
-            ordered, _ = min((ordered, tangled), reader.order(hints.restacked(stacks, regions)), key=lambda r: r[1])
+    roles = hints.model_roles(lines, regions := opinions.regions(unsure=unsure))
+    if regions and unsure:
+        ordered, _ = min((ordered, tangled), reader.order(hints.restacked(stacks, regions)), key=lambda r: r[1])
     roles |= {line: tags[at].role for line, at in tagged.items() if tags[at].role}
     return ordered, roles
 

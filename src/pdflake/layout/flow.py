@@ -11,6 +11,8 @@ FLOATS = frozenset({"table", "figure", "caption", "footnote"})
 MOST_SKIPPED = 3
 # In font sizes: a heading shorter than this had no need of a second line.
 LONG_HEADING = 18
+# In font sizes: two headings are never as close as this.
+CLOSE = 0.3
 
 
 def rejoin(items: list[Item]) -> list[Item]:
@@ -46,13 +48,13 @@ def rejoin(items: list[Item]) -> list[Item]:
 
 
 def _one_heading(over: Paragraph, under: Paragraph) -> bool:
-    """A long heading is often broken by hand, as two paragraphs."""
+    """A heading is often broken by hand, as two paragraphs: a long one, or one whose lines are set close."""
+    gap = (under.box.y0 - over.box.y1) / over.style.size
+    is_long = over.style == under.style and over.box.width > max(LONG_HEADING * over.style.size, under.box.width)
     return (
         over.kind == under.kind == "heading"
-        and (over.style, over.level) == (under.style, under.level)
-        and 0 < under.box.y0 - over.box.y1 < over.style.size
-        and over.box.width > LONG_HEADING * over.style.size
-        and over.box.width > under.box.width
+        and (over.style.size, over.level) == (under.style.size, under.level)
+        and -CLOSE < gap < (1 if is_long else CLOSE)
         and not (ends_sentence(over.text) or SECTION_NUMBER.match(under.text) or ENUMERATOR.match(under.text))
     )
 

@@ -30,6 +30,13 @@ def places(lines: Sequence[Line], boxes: Sequence[Box]) -> dict[Line, int]:
     return {line: index for line, (_, index) in best.items()}
 
 
+def model_roles(lines: Sequence[Line], regions: list[Region] | None) -> dict[Line, str]:
+    """What the layout model calls each line, if it was asked."""
+    if not regions:
+        return {}
+    return {line: regions[at].label for line, at in places(lines, [region.box for region in regions]).items()}
+
+
 def _share(part: Sequence[Line], lines: Sequence[Line]) -> float:
     return sum(len(line.text) for line in part) / max(sum(len(line.text) for line in lines), 1)
 

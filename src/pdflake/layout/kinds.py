@@ -15,8 +15,9 @@ from pdflake.scoring.trees import predict
 MODEL = "text_kinds"
 KINDS: tuple[BlockKind, ...] = ("paragraph", "heading", "list_item", "caption", "footnote")
 HEADING = KINDS.index("heading")
-# What the layout model or a tag calls a line, and the kind that gains this much in log odds by it.
-VOTE = 2.5
+# What the layout model or a tag calls a line, and the kind that gains this much in log odds by it. Plain text is
+# also what the model calls whatever it does not know, so that counts for less.
+VOTE, PLAIN_VOTE = 2.5, 1.0
 VOTED: dict[str, BlockKind] = {
     "title": "heading",
     "section-header": "heading",
@@ -69,7 +70,7 @@ def label(items: list[Item], setting: Setting, rules: list[Rule], roles: dict[Li
     odds[features["caption"] > 0, HEADING] -= VOTE
     for paragraph, row in zip(paragraphs, odds, strict=True) if roles else ():
         if voted := VOTED.get(roles.get(paragraph.lines[0], "")):
-            row[KINDS.index(voted)] += VOTE
+            row[KINDS.index(voted)] += PLAIN_VOTE if voted == "paragraph" else VOTE
     for paragraph, best in zip(paragraphs, odds.argmax(axis=1).tolist(), strict=True):
         paragraph.kind = KINDS[best]
         if roles and paragraph.kind != "caption":

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+
 from pdflake.layout.features import TYPE, WORDING, Columns, Setting, columns, describe_type, describe_wording, tab_stops
-from pdflake.layout.lines import Line
+from pdflake.layout.lines import Line, same_size
 from pdflake.layout.patterns import CAPTION, PAGE_NUMBER, RUNNING, SECTION_NUMBER, ends_sentence
 from pdflake.model import Box, Rule
 from pdflake.scoring.store import Array
@@ -36,6 +38,10 @@ WORDED = 3.0
 FEW_WORDS = 8
 CLEAR = 1.0
 FULL_PAGE = 10
+# In font sizes: the leading within a column of text. Furniture stands further off.
+ATTACHED = 0.6
+# In log odds: what the layout model adds by calling a line furniture.
+NAMED = 2.0
 # On a page of fewer words than this, a name in more points than this is the title of a cover.
 COVER_WORDS = 40
 COVER_TYPE = 15.0
@@ -208,9 +214,27 @@ class Margin:
         """The lines outside the likeliest border of the body, but for those that plainly belong to it."""
         gains = [0.0, *accumulate(sum(chances[line] - LIKELY for line in row.lines) for row in self.tried)]
         rows = self.tried[: gains.index(max(gains))]
-        return [
+        taken = [
             line for row in rows for line in row.lines if chances[line] > POSSIBLE and not self._must_stay(line, row)
         ]
+        for line in taken[::-1]:
+            if not (_page_number(line) > 1 or self._is_running(line)) and self._is_attached(line, taken):
+                taken.remove(line)
+        return taken
+
+    def _is_attached(self, line: Line, taken: list[Line]) -> bool:
+        """Whether the line is one more of a column of body text, or stands right under a title that stays."""
+        x0, y0, x1, y1 = line.box
+        for other in self.lines:
+            above, gap = other.middle < line.middle, max(other.box.y0 - y1, y0 - other.box.y1)
+            if -line.size / 2 < gap < ATTACHED * line.size and other.box.x0 < x1 and x0 < other.box.x1:
+                is_inner = above != self.on_top and same_size(line.style, other.style)
+                is_title = above and self.on_top and other.size > DISPLAY * line.size
+                top, bottom = sorted((line.middle, other.middle))
+                is_ruled_off = any(top < at < bottom and start < x1 and x0 < end for _, at, start, end in self.rules)
+                if (is_inner or is_title) and other not in taken and not is_ruled_off:
+                    return True
+        return False
 
 
 def margins_of(lines: list[Line], tables: list[Box], rules: list[Rule], setting: Setting) -> tuple[Margin, Margin]:
@@ -222,15 +246,13 @@ def describe_margins(margins: tuple[Margin, Margin]) -> tuple[list[Line], Column
     return lines, columns(ROW + LINE + TYPE + WORDING, margins[0].describe() + margins[1].describe())
 
 
-def find_furniture(margins: tuple[Margin, Margin], marked: list[Line]) -> Furniture:
-    """`marked` lines are those that the file itself calls artifacts."""
+def find_furniture(margins: tuple[Margin, Margin], marked: list[Line], roles: dict[Line, str]) -> Furniture:
+    """`marked` lines are those that the file itself calls artifacts, and `roles` are the layout model's, if any."""
     top, bottom = margins
     tried, features = describe_margins(margins)
-    chances = (
-        dict(zip(tried, sigmoid(predict(MODEL, features) + _conventions(features)).tolist(), strict=True))
-        if tried
-        else {}
-    )
+    votes = [NAMED * roles.get(line, "").startswith("page-") for line in tried]
+    odds = predict(MODEL, features) + _conventions(features) + votes if tried else np.zeros(0)
+    chances = dict(zip(tried, sigmoid(odds).tolist(), strict=True))
     middle, largest = top.setting.page.height / 2, TITLE * top.setting.body.size
     title = min((line.middle for line in marked if line.size > largest), default=middle)
     marked = [line for line in marked if line.size <= largest and not title < line.middle < middle]

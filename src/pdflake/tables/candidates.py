@@ -46,6 +46,7 @@ class Candidate:
     members: frozenset[int]  # its words, as places in the page's text
     implied: Implied
     evidence: dict[str, float]
+    tabular: float  # how many of its words are level with a table; prose above or below one adds little
     score: float = 0.0  # the F1 to expect against the true table
     exact: float = 0.0  # the probability that it is that table exactly, before calibration
 
@@ -57,7 +58,7 @@ class Candidate:
     @property
     def worth(self) -> float:
         merit = self.score + EXACT_WEIGHT * self.exact + sum(BONUS.get(name, 0) for name in self.sources)
-        return (merit - LEAST_SCORE) * (len(self.members) + OWN_WORTH) if self.score > LEAST_SCORE else 0.0
+        return (merit - LEAST_SCORE) * (self.tabular + OWN_WORTH) if self.score > LEAST_SCORE else 0.0
 
 
 @dataclass
@@ -100,7 +101,7 @@ class Contest:
                 return
         implied = Implied.by(grid, reading)
         evidence = looks_of(grid, self.page) | _region_evidence(self.map, box) | _grid_evidence(grid, implied)
-        self.candidates.append(Candidate(grid, {source}, members, implied, evidence))
+        self.candidates.append(Candidate(grid, {source}, members, implied, evidence, len(members) * _tabular(self.map, box)))
 
     def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
         """Only rules make a table of one row or one column."""
@@ -165,6 +166,16 @@ def best_set(candidates: list[Candidate]) -> list[Candidate]:
         chosen += best(frozenset(group))[1]
         left -= group
     return [ranked[index] for index in chosen]
+
+
+def _tabular(table_map: TableMap, box: Box) -> float:
+    """The share of a box's words that the network expects between the first and the last line of a table."""
+    phrases, own = table_map.phrases, table_map.phrases.within(box)
+    by_line = np.zeros(phrases.n_lines)
+    np.maximum.at(by_line, phrases.line[own], table_map.inside[own])
+    between = np.minimum(np.maximum.accumulate(by_line), np.maximum.accumulate(by_line[::-1])[::-1])
+    counts = [len(phrases.words[index]) for index in own.tolist()]
+    return float(between[phrases.line[own]] @ counts) / max(sum(counts), 1)
 
 
 def _region_evidence(table_map: TableMap, box: Box) -> dict[str, float]:

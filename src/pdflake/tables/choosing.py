@@ -12,7 +12,7 @@ from pdflake.tables.borderless.graphics import Graphics
 from pdflake.tables.borderless.phrase_graph import PHRASE_GAP, phrases_of
 from pdflake.tables.borderless.regions import LIKELIEST, LONGEST_TIE, OTHER_CUTS
 from pdflake.tables.borderless.text import text_of
-from pdflake.tables.candidates import Candidate, Contest
+from pdflake.tables.candidates import DRAWN_SCORE, LEAST_SCORE, Candidate, Contest
 from pdflake.tables.grid import Grid
 from pdflake.tables.looks import is_drawn_table, is_ruled_throughout, looks_of
 from pdflake.tables.page_words import PageWords
@@ -33,9 +33,14 @@ SETTLED = 0.75
 # Rules close a grid if they close this share of its cells.
 CLOSED = 0.9
 # Between these expected F1s it is open whether, and where, there is a table. Only that is worth the layout model.
-UNCLEAR = (0.33, 0.55)
-# The layout model then moves the score of each unclear or faint candidate by this much, up or down.
-FAINT, CASTING_VOTE = 0.2, 0.2
+UNCLEAR = (0.33, 0.72)
+# The layout model then adds to the score of each unclear or faint candidate that it sees too. The others keep a share of
+# theirs that is too little for a table, and enough for a flag if they were near to being one.
+FAINT, SEEN, UNSEEN = 0.2, 0.2, 0.55
+# It sees a candidate if their boxes share the first part of the larger one, and plainly does not under the second.
+SAME_PLACE, OTHER_PLACE = 0.7, 0.25
+# No chart or panel of key figures has as many cells of figures as this.
+MANY_FIGURES = 20
 # In nats: a reading whose rows and columns are less surprising than this needs no check against plain alignment.
 SURPRISING = 1.0
 # How many of a doubtful reading's decisions are tried the other way round.
@@ -135,10 +140,25 @@ def _break_ties(contest: Contest, seen: list[Box]) -> None:
     """Where the scorer cannot tell whether there is a table, the layout model's word decides."""
     contest.choose()
     for candidate in contest.candidates:
-        if FAINT < candidate.score < UNCLEAR[1] and candidate.grid.closed < 1:
+        if FAINT < candidate.score < UNCLEAR[1] and not _is_surely_a_table(candidate):
             box = candidate.implied.reading.words.box
-            agrees = any(box.overlap(other) > 0.7 * max(box.area, other.area) for other in seen)
-            candidate.score += CASTING_VOTE if agrees else -CASTING_VOTE * (not any(map(box.overlap, seen)))
+            shared = max((box.overlap(other) / max(box.area, other.area) for other in seen), default=0)
+            is_part = any(box.overlap(other) > SAME_PLACE * box.area for other in seen)
+            if shared > SAME_PLACE:
+                candidate.score = max(candidate.score, min(candidate.score + SEEN, DRAWN_SCORE))
+            elif shared < OTHER_PLACE and not is_part:
+                candidate.score *= UNSEEN
+
+
+def _is_surely_a_table(candidate: Candidate) -> bool:
+    """Whether it has many figures, or rules close it around text that the network does not take for prose in boxes."""
+    seen = candidate.evidence
+    is_drawn = candidate.grid.closed == 1 and seen["inside_mean"] > FAINT
+    return is_drawn or (candidate.score > LEAST_SCORE and seen["figures"] * seen["n_filled"] >= MANY_FIGURES)
+
+
+def _is_unclear(candidate: Candidate) -> bool:
+    return UNCLEAR[0] < candidate.score < UNCLEAR[1] and not _is_surely_a_table(candidate)
 
 
 def _settle(choice: Choice, contest: Contest, opinions: SecondOpinions) -> None:
@@ -157,9 +177,9 @@ def _settle(choice: Choice, contest: Contest, opinions: SecondOpinions) -> None:
             proposers.from_alignment(contest, candidate)
     if any(_is_open(candidate.grid) for candidate in doubted()):
         proposers.from_plumber(contest, opinions)
-    if thorough or any(UNCLEAR[0] < candidate.score < UNCLEAR[1] for candidate in doubted() + choice.passed_over()):
+    if thorough or any(map(_is_unclear, doubted() + choice.passed_over())):
         if (seen := proposers.from_layout_model(contest, opinions)) is not None:
             _break_ties(contest, seen)
-        for candidate in doubted():
+        for candidate in doubted() if thorough else ():
             proposers.from_grid_network(contest, opinions, candidate)
     choice.chosen = contest.choose()
