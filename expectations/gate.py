@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -61,8 +62,8 @@ def _faults(suite: Suite, outcome: Outcome, frame: pd.DataFrame) -> Iterator[dic
         else:
             message = _user_message(outcome) + (f" (found: {str(row[column])[:LONGEST_QUOTE]})" if column else "")
         place = {key: int(row[key]) if key == "page" else row[key] for key in keys if not pd.isna(row[key])}
-        if outcome.check == "table_confidence":
-            place |= {edge: row[edge] for edge in BOX if not pd.isna(row[edge])}
+        if suite.path is None and isinstance(box := row.get(CHECKS[outcome.check].box), np.ndarray):
+            place |= dict(zip(BOX, box.tolist(), strict=True))
         yield place | {"message": message}
 
 

@@ -24,6 +24,11 @@ class Check(NamedTuple):
     page: str = "page"  # the column that says which page to look at
     expectation: str = "expect_column_values_to_be_between"
 
+    @property
+    def box(self) -> str:
+        """The column, if its frame has one, that says where on that page."""
+        return self.page.removesuffix("page") + "box"
+
 
 @dataclass(frozen=True)
 class Suite:

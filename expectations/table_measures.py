@@ -36,7 +36,8 @@ WITH covered AS (
         bool_or(role = 'header' AND text <> '') AS has_header
     FROM cells GROUP BY ALL
 ), body AS MATERIALIZED (
-    SELECT doc_id, table_id, page, row, col, col_span, text, value::DOUBLE AS figure FROM cells
+    SELECT doc_id, table_id, page, row, col, col_span, text, value::DOUBLE AS figure, [x0, y0, x1, y1] AS box
+    FROM cells
     WHERE role = 'body' AND text <> ''
 ), columns AS (
     SELECT doc_id, table_id, col, count(*) AS filled, count(figure) AS figures,
@@ -56,11 +57,11 @@ WITH covered AS (
         END
 ), misfits AS (
     SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, share AS misfit_share, col AS misfit_col,
-        page AS misfit_page, left(text, 40) AS misfit_text
+        page AS misfit_page, box AS misfit_box, left(text, 40) AS misfit_text
     FROM odd_cells ORDER BY doc_id, table_id, share DESC, row, col
 ), unsplit AS (
     SELECT doc_id, table_id, count(*) AS unsplit_cells, min(page) AS unsplit_page,
-        right(arg_min(text, row), 40) AS unsplit_text
+        right(arg_min(text, row), 40) AS unsplit_text, arg_min(box, row) AS unsplit_box
     FROM body WHERE figure IS NULL AND regexp_matches(text, '{ROW_OF_FIGURES}')
         AND (col_span > 2 OR regexp_matches(text, '{LONG_ROW_OF_FIGURES}')
              OR table_id IN (SELECT table_id FROM tables WHERE n_cols = 1))
@@ -109,17 +110,19 @@ WITH covered AS (
         END
     GROUP BY ALL
 ), totals AS (
-    SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, page AS total_page, col AS total_col,
+    SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, failed.page AS total_page, col AS total_col,
         count(*) OVER (PARTITION BY doc_id, table_id) AS wrong_totals,
-        value::DOUBLE AS total, (value - discrepancy)::DOUBLE AS column_sum
-    FROM failed_sums ORDER BY doc_id, table_id, col, row
+        value::DOUBLE AS total, (value - discrepancy)::DOUBLE AS column_sum, box AS total_box
+    FROM failed_sums failed LEFT JOIN body USING (doc_id, table_id, row, col) ORDER BY doc_id, table_id, col, row
 ), doubted AS (
     -- The least sure cells, on the first page that has one.
     SELECT DISTINCT ON (doc_id, table_id) doc_id, table_id, page AS doubt_page,
-        min(x0) AS x0, min(y0) AS y0, max(x1) AS x1, max(y1) AS y1
+        [min(x0), min(y0), max(x1), max(y1)] AS doubt_box
     FROM cells GROUP BY doc_id, table_id, page, confidence ORDER BY doc_id, table_id, confidence, page
+), boxes AS (
+    SELECT doc_id, table_id, arg_min([x0, y0, x1, y1], page) AS box FROM blocks WHERE kind = 'table' GROUP BY ALL
 )
-SELECT tables.*, page_start AS page, doubt_page, x0, y0, x1, y1,
+SELECT tables.*, page_start AS page, box, doubt_page, doubt_box, misfit_box, unsplit_box, total_box,
     coalesce(doubt, 'its rules may not part every cell, or may part too many') AS reason,
     (n_rows::BIGINT * n_cols + coalesce(claimed - 2 * filled, 0))::BIGINT AS grid_faults,
     CASE WHEN n_rows::BIGINT * n_cols < 2 THEN 'infinity'::DOUBLE ELSE n_cols END AS width,
@@ -134,5 +137,6 @@ FROM tables LEFT JOIN grids USING (doc_id, table_id) LEFT JOIN fill USING (doc_i
     LEFT JOIN shifts USING (doc_id, table_id) LEFT JOIN unsplit USING (doc_id, table_id)
     LEFT JOIN covered_text USING (doc_id, table_id) LEFT JOIN cuts USING (doc_id, table_id)
     LEFT JOIN run_on USING (doc_id, table_id) LEFT JOIN doubted USING (doc_id, table_id)
+    LEFT JOIN boxes USING (doc_id, table_id)
 ORDER BY doc_id, page_start, table_id
 """

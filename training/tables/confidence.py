@@ -23,22 +23,24 @@ from training.tables.real_pages import read_grids, read_groups
 FOLDS = 10
 # Each weight is held towards its prior with this strength. The priors are what holds on generated pages.
 STRENGTH = 6.0
-PRIORS = {"exact": 0.6, "plain_exact": 0.6, "sums_hold": 0.5, "sums_fail": -0.7, "agreed": 0.3, "undecoded": -1.0}
+PRIORS = {"exact": 0.6, "plain_exact": 0.6, "sums_hold": 0.5, "sums_fail": -0.7, "agreed": 0.3, "undecoded": -2.0}
 FREE = ("bias", "plain")
 
 
 class Graded(NamedTuple):
     folder: str
     group: str  # a journal, an issuer or a table that recurs stays on one side of every split
-    evidence: dict[str, float]
+    evidence: dict[str, float]  # none for a true table that was not found
     f1: float
 
 
 def graded_tables(folder: Path, settings: Settings) -> Iterator[Graded]:
-    """Every table that is found on a set's pages, with its F1 against the true table that shares most words."""
+    """Every table that is found on a set's pages, with its F1 against the true table that shares most words, and then
+    one with no evidence for each true table that is left over."""
     groups = read_groups(folder)
     for path in sorted((folder / "grids").glob("*.json")):
         truths = [cells for cells, _ in read_grids(path)]
+        matched = set()
         for table, evidence in _read(folder / "pdfs" / f"{path.stem}.pdf", settings):
             cells = [TextCell(c.row, c.col, c.row_span, c.col_span, c.text) for c in table.cells]
             words = _words(cells)
@@ -46,7 +48,9 @@ def graded_tables(folder: Path, settings: Settings) -> Iterator[Graded]:
                 truths, key=lambda other: (own := _words(other), (own & words).total() / (own | words).total())[1]
             )
             group = groups.get(path.stem) or " ".join(cell.text for cell in truth[:12])
+            matched.add(id(truth))
             yield Graded(folder.name, group, evidence, f1(neighbour_pairs(cells), neighbour_pairs(truth)))
+        yield from [Graded(folder.name, path.stem, {}, 0.0)] * (len(truths) - len(matched))
 
 
 def _words(cells: list[TextCell]) -> Counter[str]:
@@ -85,7 +89,7 @@ def _usual(graded: list[Graded], confidence: Array) -> Array:
     return np.sort(np.concatenate([np.quantile(confidence[folders == name], steps) for name in set(folders)]))
 
 
-def report(graded: list[Graded], confidence: Array, plot: Path) -> str:
+def report(graded: list[Graded], confidence: Array, missed: list[Graded], plot: Path) -> str:
     """Draws the reliability of out-of-fold confidences, and gives the trade between accuracy and review."""
     from matplotlib.figure import Figure
 
@@ -101,8 +105,25 @@ def report(graded: list[Graded], confidence: Array, plot: Path) -> str:
     axes.set(xlabel="Confidence", ylabel="Share exactly right", xlim=(0, 1.05), ylim=(0, 1.02))
     figure.savefig(plot, metadata={"Date": None, "Creator": None})
     lines = [f"{len(graded)} tables, calibration error {calibration_error(bands):.3f}"]
-    for accuracy in (0.85, 0.9, 0.92, 0.945, 0.96):
+    for accuracy in (0.85, 0.9, 0.92, 0.94, 0.95, 0.955, 0.96):
         kept = confidence >= (threshold := least_confidence(_usual(graded, confidence), accuracy))
         share = right[kept].sum() / max(kept.sum(), 1)
         lines.append(f"wanted {accuracy}: threshold {threshold:.2f}, flagged {1 - kept.mean():.2f}, right {share:.2f}")
+        flagged = np.append(~kept, np.zeros(len(missed), bool))
+        lines.append(f"  with the missed ones, as the mean of the sets: {_catch(graded + missed, flagged)}")
     return "\n".join(lines)
+
+
+def _catch(tables: list[Graded], flagged: Array) -> str:
+    scores, folders = np.array([table.f1 for table in tables]), np.array([table.folder for table in tables])
+    shares = {
+        "flagged": (flagged, scores >= 0),
+        "of the wrong": (flagged, scores < 1),
+        "of those under 0.9": (flagged, scores < 0.9),
+        "unflagged right": (scores == 1, ~flagged),
+    }
+    means = {
+        name: np.mean([hits[among & (folders == folder)].mean() for folder in set(folders)])
+        for name, (hits, among) in shares.items()
+    }
+    return ", ".join(f"{name} {share:.2f}" for name, share in means.items())

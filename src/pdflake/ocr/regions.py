@@ -1,5 +1,7 @@
 """The parts of a page that show text which its text layer does not hold. Quick to say no for a sound page."""
 
+import re
+
 from pdflake.model import Box, Page, Run
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.render import render_without_text
@@ -21,6 +23,9 @@ STAMP_CHARS = 100  # a page with less typed text than this has only a stamp, a h
 OUTLINE_HEIGHTS, OUTLINE_LETTERS, OUTLINES_A_CHAR = (3.0, 40.0), 40, 0.3
 TOUCHING = 3.0  # points between the tiles of one picture
 MAX_TILES = 200  # more pictures than this are taken as one
+CAPTION_REACH = 36.0  # points from a picture to its caption
+FIGURE_NAME = re.compile(r"(?:Fig(?:ure)?|FIG(?:URE)?|Рис(?:унок)?|图)\.?\s*(?:$|\d+(?![\d,)]|\s+[a-zа-я]))")
+TABLE_NAME = re.compile(r"(?i:table|exhibit|табл|表)")
 
 
 def paper(page: Page) -> Box:
@@ -41,7 +46,8 @@ def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
             if box.area >= PICTURE_COVER * whole.area and (alone or _typed(box, drawing.runs) < TYPED_OVER * box.area):
                 scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
                 least = SCAN_TEXT if scan else ONLY_TEXT if alone else INSET_TEXT
-                if _shows_text(pdf, page, box, least, *[BARE_TEXT] * alone):
+                is_figure = least is INSET_TEXT and _is_captioned_figure(box, drawing.runs)
+                if not is_figure and _shows_text(pdf, page, box, least, *[BARE_TEXT] * alone):
                     regions.append(whole if scan else box)
     if (drawn := _outlines(page)) and _shows_text(pdf, page, drawn, OUTLINE_TEXT):
         regions.append(drawn)
@@ -74,6 +80,14 @@ def _typed(box: Box, runs: list[Run]) -> float:
     return sum(
         box.overlap(Box.around((run.boxes[0], run.boxes[-1]))) for run in runs if run.opacity > 0 and run.text.strip()
     )
+
+
+def _is_captioned_figure(box: Box, runs: list[Run]) -> bool:
+    """Whether the page calls a picture a figure, with no table's caption over it."""
+    starts = [(run.text.lstrip(), run.boxes[0][1]) for run in runs if run.boxes[0][0] < box.x1]
+    above = [text for text, top in starts if 0 <= box.y0 - top < CAPTION_REACH]
+    below = [text for text, top in starts if -TOUCHING < top - box.y1 < CAPTION_REACH]
+    return any(map(FIGURE_NAME.match, above + below)) and not any(map(TABLE_NAME.match, above))
 
 
 def _outlines(page: Page) -> Box | None:

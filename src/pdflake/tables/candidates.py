@@ -101,7 +101,9 @@ class Contest:
                 return
         implied = Implied.by(grid, reading)
         evidence = looks_of(grid, self.page) | _region_evidence(self.map, box) | _grid_evidence(grid, implied)
-        self.candidates.append(Candidate(grid, {source}, members, implied, evidence, len(members) * _tabular(self.map, box)))
+        self.candidates.append(
+            Candidate(grid, {source}, members, implied, evidence, len(members) * _tabular(self.map, box))
+        )
 
     def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
         """Only rules make a table of one row or one column."""

@@ -34,8 +34,8 @@ SETTLED = 0.75
 CLOSED = 0.9
 # Between these expected F1s it is open whether, and where, there is a table. Only that is worth the layout model.
 UNCLEAR = (0.33, 0.72)
-# The layout model then adds to the score of each unclear or faint candidate that it sees too. The others keep a share of
-# theirs that is too little for a table, and enough for a flag if they were near to being one.
+# The layout model then adds to the score of each unclear or faint candidate that it sees too. The others keep a share
+# of theirs that is too little for a table, and enough for a flag if they were near to being one.
 FAINT, SEEN, UNSEEN = 0.2, 0.2, 0.55
 # It sees a candidate if their boxes share the first part of the larger one, and plainly does not under the second.
 SAME_PLACE, OTHER_PLACE = 0.7, 0.25

@@ -28,6 +28,14 @@ def doubts_about(chosen: Candidate, rivals: list[Candidate], neighbours: list[Ca
     return sorted((doubt for doubt in found if doubt.certainty < SURE), key=lambda doubt: doubt.certainty)
 
 
+def undecoded(grid: Grid) -> list[Doubt]:
+    """A cell that has lost a character is wrong, wherever its borders are."""
+    if "\ufffd" not in "".join([word.text for word in grid.words]):
+        return []
+    slots = [slot for slot in grid.slots if "\ufffd" in slot.text]
+    return [Doubt(0.0, f"{_quoted(slots)} has a character that could not be decoded", slots)]
+
+
 def _least_sure(chosen: Candidate, step: str) -> Iterator[tuple[int, float]]:
     certainty = chosen.implied.certainty[step]
     return ((i, float(certainty[i])) for i in np.argsort(certainty)[:MOST_DOUBTS].tolist() if certainty[i] < SURE)

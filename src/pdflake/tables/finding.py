@@ -9,9 +9,10 @@ from pdflake.tables.borderless.text import LEADER
 from pdflake.tables.candidates import Candidate
 from pdflake.tables.choosing import Choice, choose_tables, open_contest
 from pdflake.tables.confidence import evidence_of_chosen, evidence_of_plain, part_confidence
-from pdflake.tables.doubts import Doubt, doubts_about
+from pdflake.tables.doubts import Doubt, doubts_about, undecoded
 from pdflake.tables.grid import Grid, Part, to_part
 from pdflake.tables.headers import count_header_rows, is_styled
+from pdflake.tables.overlooked import overlooked
 from pdflake.tables.page_words import PageWords
 from pdflake.tables.proposers import plumber_grids
 from pdflake.tables.ruled.grids import ruled_grids
@@ -20,8 +21,6 @@ from pdflake.tables.typed_rules import TYPED_LINE, with_typed_rules
 # A table printed sideways has at least this many words, and at least this many for each upright word in its box.
 SIDEWAYS_WORDS = 6
 SIDEWAYS_RATIO = 4
-# Words that were left as text are flagged if their best grid has this expected F1.
-LIKELY_TABLE = 0.25
 # A table under this confidence keeps this many of its other readings, for a reviewer to pick from.
 KEEPS_ALTERNATIVES, ALTERNATIVES = 0.9, 3
 # The confidence in a grid that the user's own pdfplumber settings give, if its cells close.
@@ -37,10 +36,10 @@ def find_tables(
     parts = _as_asked(page, opinions) + _sideways(page, opinions)
     choice = choose_tables(page, opinions)
     parts += _parts(choice, page, opinions.number)
-    for missed in choice.passed_over():
-        if missed.score >= LIKELY_TABLE and findings is not None:
-            message = f"the text from “{missed.grid.words[0].text}” on may be a table"
-            findings.append(Finding("likely_table", "warning", message, opinions.number, box=view.box(missed.grid.box)))
+    if findings is not None:
+        for word, box in overlooked(choice, page):
+            message = f"the text from “{word.text}” on may be a table"
+            findings.append(Finding("likely_table", "warning", message, opinions.number, box=view.box(box)))
     return list(parts), page.rest() if page.drawing is drawing else _outside(drawing.words, parts)
 
 
@@ -115,6 +114,7 @@ def _parts(choice: Choice, page: PageWords, number: int) -> list[Part]:
 
 def _part(grid: Grid, page: PageWords, number: int, confidence: float, doubts: list[Doubt]) -> Part:
     part = to_part(grid, number)
+    doubts = undecoded(grid) + doubts
     part.confidence, part.styled = confidence, is_styled(grid, page)
     part.doubt = doubts[0].message if doubts else None
     least = {id(slot): doubt.certainty for doubt in doubts[::-1] for slot in doubt.slots}
