@@ -12,11 +12,11 @@ from pdflake.engine import pipeline
 from pdflake.model import Table
 from pdflake.scoring.calibration import calibration_error, fit_logistic, least_confidence, reliability
 from pdflake.scoring.store import Array
-from pdflake.scoring.trees import sigmoid
 from pdflake.settings import Settings
 from pdflake.tables.confidence import evidence_of_whole
 from pdflake.tables.grid import Part
 from training.boosting import save
+from training.folds import out_of_fold
 from training.tables.metrics import TextCell, f1, key, neighbour_pairs
 from training.tables.real_pages import read_grids, read_groups
 
@@ -24,6 +24,8 @@ FOLDS = 10
 # Each weight is held towards its prior with this strength. The priors are what holds on generated pages.
 STRENGTH = 6.0
 PRIORS = {"exact": 0.6, "plain_exact": 0.6, "sums_hold": 0.5, "sums_fail": -0.7, "agreed": 0.3, "undecoded": -2.0}
+# Single pages cannot show a document's habit, so its weight stays as it is set here.
+PRIORS["habit"] = 0.8
 FREE = ("bias", "plain")
 
 
@@ -63,7 +65,8 @@ def _read(path: Path, settings: Settings) -> Iterator[tuple[Table, dict[str, flo
         document.pages = pipeline.read_pages(pdf, document, range(1, pdf.page_count + 1), settings)
     parts = [(block, block.table.evidence) for block in document.blocks if isinstance(block.table, Part)]
     pipeline.clean(document, settings)
-    return ((block.table, evidence | evidence_of_whole(block.table)) for block, evidence in parts if block.table)
+    whole = {id(table): evidence for table, evidence in evidence_of_whole(document)}
+    return ((block.table, evidence | whole[id(block.table)]) for block, evidence in parts if block.table)
 
 
 def fit_confidence(graded: list[Graded]) -> Array:
@@ -74,9 +77,7 @@ def fit_confidence(graded: list[Graded]) -> Array:
     prior = np.array([PRIORS.get(name, 0) for name in names])
     strength = np.array([0.3 if name in FREE else STRENGTH for name in names])
     fold = np.array([zlib.crc32(table.group.encode()) % FOLDS for table in graded])
-    unseen = np.empty(len(graded))
-    for own in (fold == number for number in range(FOLDS)):
-        unseen[own] = sigmoid(evidence[own] @ fit_logistic(evidence[~own], right[~own], prior, strength))
+    unseen = out_of_fold(evidence, right, fold, prior, strength)
     weights = fit_logistic(evidence, right, prior, strength)
     save("table_confidence", {"names": np.array(names), "weights": weights, "usual": _usual(graded, unseen)})
     return unseen
@@ -105,7 +106,7 @@ def report(graded: list[Graded], confidence: Array, missed: list[Graded], plot: 
     axes.set(xlabel="Confidence", ylabel="Share exactly right", xlim=(0, 1.05), ylim=(0, 1.02))
     figure.savefig(plot, metadata={"Date": None, "Creator": None})
     lines = [f"{len(graded)} tables, calibration error {calibration_error(bands):.3f}"]
-    for accuracy in (0.85, 0.9, 0.92, 0.94, 0.95, 0.955, 0.96):
+    for accuracy in (0.85, 0.9, 0.92, 0.945, 0.96):
         kept = confidence >= (threshold := least_confidence(_usual(graded, confidence), accuracy))
         share = right[kept].sum() / max(kept.sum(), 1)
         lines.append(f"wanted {accuracy}: threshold {threshold:.2f}, flagged {1 - kept.mean():.2f}, right {share:.2f}")

@@ -13,12 +13,15 @@ import numpy as np
 import pdflake
 from pdflake.layout.confidence import MODEL, evidence
 from pdflake.model import Page
+from pdflake.scoring.calibration import calibration_error, fit_logistic, reliability
 from pdflake.scoring.store import Array
 from training.boosting import save
+from training.folds import out_of_fold
 
 SETS = ("brochures", "columns", "filings", "layout")
 FOLDS = 5
-BANDS = 5
+# The weight of the signs and the bias are held towards these. Few real pages have many signs, and those are wrong.
+PRIOR, STRENGTH = np.array([-0.6, 0.0]), np.array([100.0, 0.01])
 # In characters: a shorter quotation may stand in several places.
 SHORTEST_QUOTE = 20
 
@@ -33,7 +36,7 @@ def calibrate_pages(corpus: Path) -> dict[str, float]:
         (evidence(page.blocks), right)
         for name in SETS
         for file, quotes in quotes_of(corpus / name).items()
-        for page in pdflake.extract(corpus / name / "pdfs" / file, effort="fast").pages[:1]
+        for page in pdflake.extract(corpus / name / "pdfs" / file).pages[:1]
         if page.route != "ocr" and (right := is_right(page, quotes)) is not None
     ]
     return fit_confidence(np.array([row for row, _ in judged]), np.array([right for _, right in judged]))
@@ -80,18 +83,15 @@ def is_right(page: Page, known: list[Quotes]) -> bool | None:
 
 
 def fit_confidence(rows: Array, right: Array) -> dict[str, float]:
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import roc_auc_score
-    from sklearn.model_selection import KFold, cross_val_predict
-
     # Too few pages are wrong to weigh each sign by itself, so they share one weight.
-    count, rows = rows.shape[1], rows.sum(axis=1, keepdims=True)
-    model = LogisticRegression().fit(rows, right)
-    save(MODEL, {"weights": np.full(count, model.coef_[0, 0], np.float32), "bias": np.float32(model.intercept_[0])})
-    chances = cross_val_predict(
-        model, rows, right, cv=KFold(FOLDS, shuffle=True, random_state=0), method="predict_proba"
-    )[:, 1]
-    bands = np.minimum((chances * BANDS).astype(int), BANDS - 1)
-    error = sum(abs((chances - right)[bands == band].sum()) for band in range(BANDS)) / len(right)
-    figures = {"pages": len(right), "right": right.mean(), "calibration_error": error}
-    return {name: float(value) for name, value in (figures | {"auc": roc_auc_score(right, chances)}).items()}
+    signs, right = np.stack([rows.sum(axis=1), np.ones(len(rows))], axis=1), right * 1.0
+    weight, bias = fit_logistic(signs, right, PRIOR, STRENGTH)
+    save(MODEL, {"weights": np.full(rows.shape[1], weight, np.float32), "bias": np.array(bias, np.float32)})
+    chances = out_of_fold(signs, right, np.arange(len(right)) % FOLDS, PRIOR, STRENGTH)
+    return {
+        "pages": len(right),
+        "right": float(right.mean()),
+        "calibration_error": calibration_error(reliability(chances, right)),
+        # The order of the pages does not depend on the fit.
+        "auc": float(np.mean(1 + np.sign(signs[right == 0, 0] - signs[right == 1, :1])) / 2),
+    }

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 
 from pdflake.facts.vocabulary import meanings
 from pdflake.model import Cell, Document, Finding, Table
-from pdflake.text.currencies import CURRENCY
+from pdflake.text.currencies import SIGNS
 from pdflake.text.numbers import DASHES, MAX_DECIMALS, NOT_A_NUMBER, Mark, Readings, readings
 
 # One mark must have this share of the evidence, since a stray "1.2" may be a section number.
@@ -24,7 +24,7 @@ FEWEST_KANA = 5
 
 PROSE_NUMBER = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:,\d{3})+[.,]\d+|\d{1,3}(?:\.\d{3})+,\d+|\d+[.,]\d\d?(?= ?%))")
 KANA = re.compile("[ぁ-ゖァ-ヺ]")
-NIL = re.compile(rf"(?:{CURRENCY} ?)?[{re.escape(''.join(sorted(DASHES)))}](?: ?%| ?{CURRENCY})?")
+NIL = re.compile(rf"(.{{0,8}}?) ?[{re.escape(''.join(sorted(DASHES)))}] ?(.{{0,8}})")
 # A number and something in brackets: a note's mark as in 1,573 (1), or a second figure as in 88 (30).
 BRACKETED = re.compile(r"(?P<number>.*?[\d)%]) ?(?P<marks>(?:[(\[][^()\[\]]{1,8}[)\]],? ?){1,3})")
 NOTE_MARKS = re.compile(r"(?:[(\[](?:[1-9]|[a-hA-H]|\*{1,3}|(?i:note |注) ?\d{0,2})[)\]],? ?)+")
@@ -107,7 +107,8 @@ def as_printed(cell: Cell) -> Decimal | None:
 
 def is_nil(text: str) -> bool:
     """Whether a cell has only a dash where its number would be."""
-    return NIL.fullmatch(text) is not None
+    found = NIL.fullmatch(text)
+    return found is not None and (not found[1] or found[1] in SIGNS) and (found[2] in ("", "%") or found[2] in SIGNS)
 
 
 def shown_mark(cells: Iterable[Cell]) -> Mark | None:

@@ -50,6 +50,10 @@ class Ledger:
         self._listed: dict[str, str] = {}  # the table's name for each column of the manifests
         self.schema = pa.schema([])
 
+    def outdated(self) -> set[str]:
+        """The sources whose rows `begin` will drop, because another version of the recipe gave them."""
+        return {key for key, record in self.records.items() if record["n_rows"] and record["recipe_hash"] != self._hash}
+
     def begin(self, manifest_columns: Iterable[str]) -> Change:
         """Give the table the columns of the recipe and the manifests. Rows from another version of the recipe go."""
         recipe, name = self.recipe, self.table

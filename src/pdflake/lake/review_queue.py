@@ -1,7 +1,6 @@
 """What a reviewer should look at: flagged documents, and a random sample of the pages that nothing flagged."""
 
 import hashlib
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,8 +12,8 @@ from pdflake.lake.part_cache import PartCache
 from pdflake.lake.pending import of_kind, read_pending
 from pdflake.lake.reviews import Row, in_order, is_rejected, open_flags, standing, status_of
 from pdflake.lake.store import Lake
+from pdflake.scoring.calibration import wilson_interval
 
-Z_95 = 1.96
 SHORTEST_ID_PREFIX = 6
 MOST_CANDIDATES_NAMED = 5
 ENTRY_COLUMNS = ("doc_id", "source", "file_name", "status", "page_count", "run_id", "source_run_id")
@@ -125,9 +124,7 @@ def wilson(outcomes: Iterable[bool]) -> Estimate | None:
     if not graded:
         return None
     count, right = len(graded), sum(graded)
-    middle = (right + Z_95**2 / 2) / (count + Z_95**2)
-    reach = Z_95 * math.sqrt(right * (count - right) / count + Z_95**2 / 4) / (count + Z_95**2)
-    return Estimate(count, right, right / count, max(middle - reach, 0), min(middle + reach, 1))
+    return Estimate(count, right, right / count, *wilson_interval(right / count, count))
 
 
 def _salt(seed: int, doc_id: str) -> int:

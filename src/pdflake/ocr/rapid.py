@@ -98,7 +98,7 @@ def _session(task: str) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_cpu_mem_arena = False  # it would hold the detector's peak for the worker's whole life
+    options.enable_cpu_mem_arena = task == "rec"  # the detector's would hold its peak for the worker's whole life
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(str(_model_path(task)), options, providers=["CPUExecutionProvider"])
 

@@ -65,11 +65,12 @@ def _by_trial(sample: list[Line], pixels: Pixels, have: frozenset[str], settings
     def by_tesseract(lang: str, upside_down: bool) -> Choice:
         return Choice(Reader(TESSERACT, lang, alone), upside_down, None if lang in have else lang)
 
-    flipped, confidence, read = _trial(sample, RAPIDOCR)
-    foreign, lost = sum(map(is_foreign, read)) > len(read) / 3, confidence < RAPIDOCR_LOST
-    doubted = foreign or confidence < RAPIDOCR_KNOWS
+    upright = read_with(RAPIDOCR, sample)
+    doubted = _is_foreign(upright) or _confidence(upright) < RAPIDOCR_KNOWS
     if "rus" in have and doubted and (turned := _cyrillic_way_up(sample, western)) is not None:
         return Choice(Reader(TESSERACT, western, alone), turned)
+    flipped, confidence, read = _trial(sample, RAPIDOCR, upright=upright)
+    foreign, lost = _is_foreign(read), confidence < RAPIDOCR_LOST
     if lost and (found := tesseract.script_of(pixels)) and found[0] in SCRIPT_LANGUAGES:
         return by_tesseract(SCRIPT_LANGUAGES[found[0]], found[1])
     if foreign and lost and "rus" not in have:
@@ -83,6 +84,10 @@ def _cyrillic_way_up(sample: list[Line], lang: str) -> bool | None:
     """Whether a Cyrillic page is upside down, or None if it is not Cyrillic."""
     turned, belief, read = _trial(sample, TESSERACT, lang)
     return turned if belief > TESSERACT_KNOWS and cyrillic_share(_text(read)) > CYRILLIC_PAGE else None
+
+
+def _is_foreign(lines: list[Line]) -> bool:
+    return sum(map(is_foreign, lines)) > len(lines) / 3
 
 
 def _text(lines: list[Line]) -> str:
@@ -112,14 +117,16 @@ def _upside_down(line: Line) -> Line:
     return replace(line, pixels=np.ascontiguousarray(line.pixels[::-1, ::-1]), blots=blots)
 
 
-def _trial(sample: list[Line], engine: str, lang: str = "") -> tuple[bool, float, list[Line]]:
+def _trial(
+    sample: list[Line], engine: str, lang: str = "", upright: list[Line] | None = None
+) -> tuple[bool, float, list[Line]]:
     """Whether the sample reads better upside down; and the winner's confidence and lines."""
     flipped = list(map(_upside_down, sample))
     if engine != RAPIDOCR:  # it may be slow to start, so it is given both at once
         read = read_with(engine, sample + flipped, lang)
         upright, reverse = read[: len(sample)], read[len(sample) :]
     else:
-        upright = read_with(engine, sample)
+        upright = upright or read_with(engine, sample)
         reverse = read_with(engine, flipped) if _confidence(upright) + UPRIGHT_BIAS < 1 else upright
     turned = _confidence(reverse) > _confidence(upright) + UPRIGHT_BIAS
     winner = reverse if turned else upright

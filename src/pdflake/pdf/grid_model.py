@@ -21,6 +21,6 @@ def find_grid(pdf: Pdf, number: int, clip: Box, angle: int) -> tuple[list[float]
     if min(pixels.shape[:2]) < 2:
         return [], []
     pixels = np.ascontiguousarray(np.rot90(pixels, -angle // 90))
-    grid = models(True).grid.predict_grid(pixels)
+    grid = models().grid.predict_grid(pixels)
     height, width = pixels.shape[:2]
     return sorted(float(x) / width for x in grid.v_lines), sorted(float(y) / height for y in grid.h_lines)

@@ -23,15 +23,12 @@ class Models(NamedTuple):
     grid: Any
 
 
-def find_regions(pdf: Pdf, number: int, angle: int = 0, *, pictured: bool = True) -> list[Region]:
-    """The regions of a page whose text is printed at `angle`, with boxes as the page is displayed.
-
-    The network that is also shown the page's picture takes four times as long, and 200 MB more.
-    """
-    page, network = pdf.page(number), models(pictured).layout
+def find_regions(pdf: Pdf, number: int, angle: int = 0) -> list[Region]:
+    """The regions of a page whose text is printed at `angle`, with boxes as the page is displayed."""
+    page = pdf.page(number)
     turn = (page.rotation + angle) % 360
     if not (turn or page.rotation):
-        return [Region(Box(*box), label) for *box, label in network.predict(page)]
+        return [Region(Box(*box), label) for *box, label in models().layout.predict(page)]
     # The model knows only upright text on a page with no /Rotate, so it is shown a copy that is one.
     with pymupdf.open() as copy:
         copy.insert_pdf(pdf.raw, from_page=number - 1, to_page=number - 1, links=False, annots=False, widgets=False)
@@ -39,17 +36,17 @@ def find_regions(pdf: Pdf, number: int, angle: int = 0, *, pictured: bool = True
         upright.set_rotation(turn)
         back = upright.derotation_matrix * page.rotation_matrix
         upright.remove_rotation()
-        found = network.predict(copy.reload_page(upright))
+        found = models().layout.predict(copy.reload_page(upright))
     return [Region(Box(*(pymupdf.Rect(box) * back)), label) for *box, label in found]
 
 
 @functools.cache
-def models(pictured: bool) -> Models:
+def models() -> Models:
     # Workers already fill the cores. The package takes no session options, so ONNX Runtime is told by its environment.
     os.environ.setdefault("ORT_INTRA_OP_NUM_THREADS", "1")
     from pymupdf.layout.onnx.BoxRFDGNN import BoxRFDGNN
 
-    layout = BoxRFDGNN(feature_set_name="imf+rf" if pictured else "rf")
+    layout = BoxRFDGNN()
     # Left in place, the grid network would run on every table, needed or not.
     grid, layout.table_grid_extractor = layout.table_grid_extractor, None
     return Models(layout, grid)

@@ -31,8 +31,10 @@ class SecondOpinions:
         """The layout model's regions, or None if they are not worth their cost. Once bought, they are free."""
         effort = self.settings.effort
         if self._regions is None and self.pdf and (effort == "thorough" or (unsure and effort == "balanced")):
-            found = find_regions(self.pdf, self.number, self.frame.angle, pictured=effort == "thorough")
-            self._regions = [Region(self.frame.box(box), label) for box, label in found]
+            self._regions = [
+                Region(self.frame.box(box), label)
+                for box, label in find_regions(self.pdf, self.number, self.frame.angle)
+            ]
         return self._regions
 
     def tags(self, *, unsure: bool) -> list[Tag]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from pdflake.errors import UsageError
+from pdflake.errors import TransientError, UsageError
 from pdflake.executors.batch import Batch, Item, State
 from pdflake.expectations.recipe import check_expectations
 from pdflake.export.spreadsheets import write_csv
@@ -17,9 +17,11 @@ from pdflake.runs.harvest_stages import HarvestItem, find_table, find_table_by_o
 from pdflake.runs.harvest_summary import HarvestSummary, group_misses, report
 from pdflake.runs.incremental import IncrementalPipeline
 from pdflake.runs.loop import Names, as_list, publish
-from pdflake.runs.plan import Record
+from pdflake.runs.plan import Record, identify
 from pdflake.settings import Settings
 from pdflake.sources.discover import one_file
+from pdflake.sources.folders import is_mounted
+from pdflake.sources.listing import is_gone
 from pdflake.sources.source import Source
 
 
@@ -51,6 +53,7 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
 
     def begin(self) -> HarvestSummary:
         run = self.run
+        self._require_reachable(self.ledger.outdated() - set(self.doomed))
         keep_recipe(run.lake, self.recipe)
         run.commit(self.ledger.begin(column for source in self.sources for column in source.extra))
         if self.doomed:
@@ -109,15 +112,29 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
             summary.csv = str(draft.replace(self.csv))
         return report(summary)
 
+    def _require_reachable(self, keys: set[str]) -> None:
+        """A changed recipe empties its table, so it waits while any of the rows could not be read again."""
+        if not keys or self.settings.force_prune:
+            return
+        named = {source.key: source for source in self.sources if source.key in keys}
+        # A file that is no longer named, and has gone from a folder that is still there, is no outage.
+        others = [self._source(key) for key in sorted(keys - named.keys()) if not (is_gone(key) and is_mounted(key))]
+        for item in identify([*named.values(), *others], self.work_dir, self.settings):
+            if item.needs == "retry":
+                raise TransientError(
+                    f"the recipe {self.recipe.name} has changed, but {item.source.name} cannot be read again: "
+                    f"{item.error}. Its table was left as it is; --force-prune goes on without such files' rows"
+                )
+
     def _left_pending(self) -> list[Source]:
         """The files of earlier runs whose rows went when the recipe changed."""
-        named, left = {source.key for source in self.sources}, []
-        for key, record in self.ledger.records.items():
-            if record["outcome"] == "pending" and key not in named:
-                source = one_file(key, Path())
-                source.uri, source.name, source.extra = key, record["file_name"], json.loads(record["manifest"] or "{}")
-                left.append(source)
-        return left
+        named, records = {source.key for source in self.sources}, self.ledger.records
+        return [self._source(key) for key in records if records[key]["outcome"] == "pending" and key not in named]
+
+    def _source(self, key: str) -> Source:
+        source, record = one_file(key, Path()), self.ledger.records[key]
+        source.uri, source.name, source.extra = key, record["file_name"], json.loads(record["manifest"] or "{}")
+        return source
 
     def _with_recipe(self, item: Item) -> HarvestItem:
         record = self.record(item.source.key)

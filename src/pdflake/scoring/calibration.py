@@ -52,16 +52,20 @@ def band_of(confidence: Array) -> Array:
 
 
 def reliability(confidence: Array, right: Array) -> list[Band]:
-    """The bands that hold anything, with Wilson's interval."""
+    """The bands that hold anything."""
     bands, band = [], band_of(confidence)
     for index in np.unique(band).tolist():
         count, share = int((band == index).sum()), float(right[band == index].mean())
-        middle = (share + Z**2 / 2 / count) / (1 + Z**2 / count)
-        reach = Z * math.sqrt(share * (1 - share) / count + (Z / 2 / count) ** 2) / (1 + Z**2 / count)
         mean = float(confidence[band == index].mean())
-        interval = max(middle - reach, 0), min(middle + reach, 1)
-        bands.append(Band(index / BANDS, (index + 1) / BANDS, count, mean, share, *interval))
+        bands.append(Band(index / BANDS, (index + 1) / BANDS, count, mean, share, *wilson_interval(share, count)))
     return bands
+
+
+def wilson_interval(share: float, count: int) -> tuple[float, float]:
+    """The 95% interval of a share of `count` things."""
+    middle = (share + Z**2 / 2 / count) / (1 + Z**2 / count)
+    reach = Z * math.sqrt(share * (1 - share) / count + (Z / 2 / count) ** 2) / (1 + Z**2 / count)
+    return max(middle - reach, 0), min(middle + reach, 1)
 
 
 def calibration_error(bands: list[Band]) -> float:

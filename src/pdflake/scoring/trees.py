@@ -54,7 +54,7 @@ def sigmoid(sums: Array) -> Array:
 def evaluate(weights: Mapping[str, Array], table: Array) -> Array:
     asked, limits, leaves = weights["asked"], weights["limits"], weights["leaves"]
     depth, n_trees = asked.shape
-    first_leaf, ones = (np.arange(n_trees) << depth)[:, None], np.ones(n_trees, np.float32)
+    first_leaf = (np.arange(n_trees) << depth)[:, None]
     sums = np.empty((table.shape[1], *leaves.shape[1:]), np.float32)
     for start in range(0, table.shape[1], CHUNK):
         answers = (table[:, start : start + CHUNK].take(asked, axis=0) > limits[:, :, None]).view(np.uint8)
@@ -63,5 +63,5 @@ def evaluate(weights: Mapping[str, Array], table: Array) -> Array:
             leaf += leaf
             leaf += answers[level]
         reached = leaves.take(first_leaf + leaf, axis=0)
-        sums[start : start + CHUNK] = (ones @ reached.reshape(n_trees, -1)).reshape(reached.shape[1:])
+        sums[start : start + CHUNK] = np.einsum("t...->...", reached)
     return np.asarray(sums + weights["bias"])

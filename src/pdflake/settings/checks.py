@@ -90,7 +90,7 @@ class Severities(Section):
 
 
 class CheckSettings(Section):
-    table_accuracy: Share = 0.94  # the share of unflagged tables that should be exactly right
+    table_accuracy: Share = 0.945  # the share of unflagged tables that should be exactly right
     max_bad_share: Share = 0.5  # of documents failed or quarantined; past it the flow run fails
     drift_runs: int = Field(default=10, ge=1)  # how many earlier runs make the baseline
     drift_min_documents: int = Field(default=20, ge=1)  # with fewer on either side, a difference is chance

@@ -1,6 +1,7 @@
 """The probability that a table's grid is exactly right: a weighted sum of the evidence, calibrated on real pages."""
 
 import math
+from collections.abc import Iterator
 
 from pdflake.model import Document, Table
 from pdflake.scoring.calibration import from_log_odds, least_confidence, log_odds
@@ -9,6 +10,9 @@ from pdflake.settings import Settings
 from pdflake.settings.checks import CheckSettings
 from pdflake.tables.candidates import Candidate
 from pdflake.tables.grid import Grid
+
+# A document that rules this many of its tables, and this share of them, draws every border that it means.
+HABIT_TABLES, HABIT_SHARE = 5, 0.8
 
 
 def evidence_of_plain(grid: Grid, exact: float) -> dict[str, float]:
@@ -45,10 +49,15 @@ def _of_any(grid: Grid) -> dict[str, float]:
     }
 
 
-def evidence_of_whole(table: Table) -> dict[str, float]:
-    """What shows only once a table has its values."""
-    sums = [fact.discrepancy == 0 for fact in table.facts if fact.discrepancy is not None]
-    return {"sums_hold": float(any(sums) and all(sums)), "sums_fail": float(not all(sums))}
+def evidence_of_whole(document: Document) -> Iterator[tuple[Table, dict[str, float]]]:
+    """What shows only once a table has its values, and the document's other tables are known."""
+    ruled = sum(table.method == "rules" for table in document.tables)
+    is_habit = ruled >= max(HABIT_TABLES, HABIT_SHARE * len(document.tables))
+    for table in document.tables:
+        sums = [fact.discrepancy == 0 for fact in table.facts if fact.discrepancy is not None]
+        evidence = {"sums_hold": any(sums) and all(sums), "sums_fail": not all(sums)}
+        evidence["habit"] = is_habit and table.method == "rules"
+        yield table, {name: float(holds) for name, holds in evidence.items()}
 
 
 def _weighed(evidence: dict[str, float]) -> float:
@@ -65,8 +74,8 @@ def part_confidence(grid: Grid, evidence: dict[str, float]) -> float:
 
 def rate_tables(document: Document, settings: Settings) -> None:
     slope, shift = settings.tables.calibration
-    for table in document.tables:
-        odds = log_odds(table.confidence) + _weighed(evidence_of_whole(table))
+    for table, evidence in evidence_of_whole(document):
+        odds = log_odds(table.confidence) + _weighed(evidence)
         table.base_confidence = round(from_log_odds(odds), 3)
         table.confidence = round(from_log_odds(slope * odds + shift), 3)
 

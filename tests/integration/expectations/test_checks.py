@@ -153,6 +153,19 @@ def test_a_fault_fails_its_own_check(found, name):
     assert words in fault["message"]
 
 
+@pytest.mark.parametrize(
+    ("name", "box"),
+    [
+        ("total too large", [162, 480, 252, 500]),
+        ("run together", [162, 480, 252, 500]),
+        ("stray", [72, 400, 342, 480]),
+        ("cipher", [None] * 4),
+    ],
+)
+def test_a_fault_in_a_table_has_the_box_of_its_cell_or_else_of_the_table(found, name, box):
+    assert [found[name][0][edge] for edge in ("x0", "y0", "x1", "y1")] == box
+
+
 @pytest.mark.parametrize("name", SOUND)
 def test_what_is_sound_passes(found, name):
     assert found[name] == []

@@ -89,6 +89,25 @@ def test_a_changed_recipe_or_manifest_brings_the_whole_table_up_to_date(inbox):
     assert list(pd.read_parquet("lake/cargo").columns[-4:]) == ["year", "region", "tonnes", "income"]
 
 
+def test_a_changed_recipe_waits_until_its_documents_can_be_read_again(inbox):
+    cargo().save(inbox / "a.pdf")
+    harvest(inbox, "--csv", "out.csv")
+    before, away = Path("out.csv").read_text(), inbox.rename("away")
+    inbox.mkdir()
+    mended = RECIPE.replace("columns.revenue", "columns.income")
+    Path("cargo.toml").write_text(mended)
+
+    status, _, err = cli("harvest", "cargo.toml", inbox, "--csv", "out.csv", "--lake", "lake", "--direct")
+    assert status == 1
+    assert "a.pdf cannot be read again" in err
+    assert len(rows("lake", "cargo", "revenue")) == 3
+    assert Path("out.csv").read_text() == before
+
+    away.replace(inbox)
+    assert harvest(inbox, text=mended)["exit"] == 0
+    assert len(rows("lake", "cargo", "income")) == 3
+
+
 def test_the_csv_never_replaces_the_manifest(inbox):
     Path("list.csv").write_text("path\na.pdf\n")
     status, _, err = cli("harvest", "board-attendance", "list.csv", "--lake", "lake", "--csv", "./list.csv", "--direct")

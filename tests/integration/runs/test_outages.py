@@ -53,6 +53,20 @@ def test_an_absent_share_loses_nothing_however_it_is_named(share, inbox, lake):
     assert (summary["exit"], summary["pruned"], first_words(lake)) == (0, 4, ["Local"])
 
 
+def test_a_share_inside_a_named_folder_is_not_pruned_when_it_is_unmounted(share, lake):
+    for name in "Mu", "Nu", "Xi":
+        text_pdf(share / "mounted" / f"{name}.pdf", name)
+    ingest(share, lake)
+    (share / "mounted").rename("elsewhere")
+    (share / "mounted").mkdir()
+    summary = ingest(share, lake, "--prune")
+    assert (summary["exit"], summary["pruned"], len(by_name(lake))) == (3, 0, 7)
+    assert "unmounted share" in summary["gaps"][0]["cause"]
+
+    (share / "mounted").rmdir()
+    assert ingest(share, lake, "--prune")["pruned"] == 3
+
+
 def test_pruning_most_of_a_source_needs_a_flag_and_a_dry_run_shows_it(share, lake):
     def preview(*flags):
         status, out, _ = cli("ingest", share, "--lake", lake, "--dry-run", "--json", *flags)

@@ -197,3 +197,14 @@ def test_any_numbered_tree_in_one_type_is_recovered(wishes, dotted):
 
 def test_entries_that_end_in_their_pages_are_no_headings():
     assert tree(settled(["Part I: Cargo 21", "1. Grain 23", "2. Coal 30", "Part II: Staff 41", "3. Pilots 43"])) == []
+
+
+def test_a_series_that_starts_again_keeps_its_members_when_the_margin_moves():
+    titles = ["一、意见", "二、基础", "三、责任", "一、概况", "二、税项", "三、注释", "四、权益"]
+    document = Document("0" * 64, len(titles))
+    for number, (title, left) in enumerate(zip(titles, [110, 110, 110, 90, 90, 72, 90], strict=True), 1):
+        heading = Block("heading", title, Box(left, 60, 400, 72), "Serif", 12)
+        prose = Block("paragraph", PROSE + ".", Box(50, 100, 400, 140), "Serif", 10)
+        document.pages.append(Page(number, 600, 800, blocks=[heading, prose]))
+    set_sections(document, mark_out_headings(document))
+    assert {level for _, level in levels(document)} == {1}

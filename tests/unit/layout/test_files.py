@@ -169,7 +169,7 @@ def test_tags_settle_the_order_where_geometry_is_unsure():
 
 @pytest.mark.parametrize(("effort", "clear", "unsure"), [("fast", 0, 0), ("balanced", 0, 1), ("thorough", 1, 1)])
 def test_effort_decides_when_the_model_is_asked(effort, clear, unsure, monkeypatch):
-    monkeypatch.setattr(opinions, "find_regions", lambda *_, **__: [Region(Box(0, 0, 595, 842), "text")])
+    monkeypatch.setattr(opinions, "find_regions", lambda *_: [Region(Box(0, 0, 595, 842), "text")])
     assert extract(two_columns(), effort=effort).pages[0].used_model == clear
     page = extract(with_operators("".join(interlocked())), effort=effort).pages[0]
     assert (page.used_model, page.confidence < page_confidence([])) == (unsure, True)

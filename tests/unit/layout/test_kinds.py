@@ -35,3 +35,14 @@ def test_a_letterhead_is_a_header_but_the_name_on_a_cover_is_not():
     body = [line for at in range(5) for line in column(prose("Text"), 50, 110 + 70 * at, 90)]
     assert of_kind(cleaned([name, *body]), "header") == ["North Quay Limited"]
     assert "North Quay" in cleaned([run("North Quay Limited", 200, 110, 24), run("Prospectus", 200, 300)]).pages[0].text
+
+
+def test_small_print_right_under_a_title_stays_with_it():
+    top = [run("Cargo summary", 50, 44, 20, bold=True), run("Prepared for the harbour board", 50, 57, 8)]
+    body = [line for at in range(5) for line in column(prose("Text"), 50, 130 + 70 * at, 90)]
+    assert of_kind(cleaned([*top, *body]), "header") == []
+
+
+def test_the_close_lines_of_a_title_are_one_heading_whatever_their_weight():
+    title = [run("BOARD OF", 50, 150, 20, bold=True), run("DIRECTORS", 50, 171, 20)]
+    assert of_kind(cleaned([*title, *column(prose("Text", 3), 50, 210, 90)]), "heading") == ["BOARD OF DIRECTORS"]

@@ -17,7 +17,7 @@ def apart(candidates):
 
 @given(SPANS)
 def test_the_chosen_set_is_the_best_that_shares_no_word(spans):
-    candidates = [Candidate(None, set(), frozenset(range(at, at + n)), None, {}, score) for at, n, score in spans]
+    candidates = [Candidate(None, set(), frozenset(range(at, at + n)), None, {}, n, score) for at, n, score in spans]
     chosen = best_set(candidates)
     sets = [own for size in range(len(spans) + 1) for own in combinations(candidates, size) if apart(own)]
     assert apart(chosen)

@@ -1,6 +1,9 @@
 import pymupdf
 import pytest
 from support import tables as t
+from support.sheets import laid_out, run
+
+from pdflake.model import Rule
 
 ROWS = [["Cargo", "Landed", "Shipped"], ["Timber", "1,200.5", "310"], ["Grain", "88.0", "4,100"], ["Salt", "7.5", "12"]]
 
@@ -220,3 +223,22 @@ def test_a_wrapped_chinese_label_keeps_its_row_whole():
     document, page = t.new_page()
     t.draw_ruled(page, t.unmerged([["名称", "范围"], ["北方化肥\n有限公司", "0.31%\n0.62%"]]), width=48)
     assert t.rows_of(t.only_table(document))[1:] == [["北方化肥有限公司", "0.31% 0.62%"]]
+
+
+def test_a_column_of_ruled_rows_that_stays_text_is_flagged():
+    document, page = t.new_page()
+    for row, name in enumerate(["Timber", "Grain", "Salt", "Wool"]):
+        t.put(page, 205, 214 + 20 * row, name)
+    for row in range(5):
+        t.rule(page, 200, 200 + 20 * row, 260, 200 + 20 * row)
+    (finding,) = t.read(document).pages[0].findings
+    assert (finding.check, finding.box) == ("likely_table", pytest.approx((200, 200, 260, 280), abs=1))
+
+
+def test_a_table_that_has_lost_a_character_says_where():
+    rows = [["Cargo", "Tonnes"], ["Timber", "12"], ["Gr\ufffdin", "30"], ["Salt", "7"]]
+    runs = [run(text, 104 + 80 * c, 214 + 20 * r) for r, row in enumerate(rows) for c, text in enumerate(row)]
+    rules = [Rule(True, y, 100, 260) for y in range(200, 281, 20)] + [Rule(False, x, 200, 280) for x in (100, 180, 260)]
+    (block,) = laid_out(runs, rules=rules).blocks
+    assert "could not be decoded" in block.table.doubt
+    assert min(block.table.cells, key=lambda cell: cell.confidence).text == "Gr\ufffdin"

@@ -1,13 +1,16 @@
+import numpy as np
 import pymupdf
 import pytest
 from support import tables as t
 
 from pdflake.errors import UsageError
 from pdflake.model import Box
+from pdflake.pdf import opinions
 from pdflake.pdf.document import Pdf
 from pdflake.pdf.grid_model import find_grid
-from pdflake.pdf.layout_model import find_regions
+from pdflake.pdf.layout_model import Region, find_regions
 from pdflake.pdf.plumber_tables import plumber_tables
+from pdflake.tables import candidates
 from pdflake.tables.proposers import FORGIVING
 
 ROWS = [["Cargo", "Landed", "Shipped"], *([name, "1,200.5", "310"] for name in ("Timber", "Grain", "Salt", "Wool"))]
@@ -84,3 +87,14 @@ def test_the_model_settles_a_table_of_words_that_geometry_doubts():
     assert helped.pages[0].used_model
     assert t.rows_of(helped.tables[0]) == rows
     assert helped.tables[0].confidence > max((table.confidence for table in unaided.tables), default=0)
+
+
+def test_what_the_model_does_not_see_as_a_table_stays_text_and_is_flagged(monkeypatch):
+    document, page = t.new_page()
+    t.draw_unruled(page, ROWS)
+    monkeypatch.setattr(candidates, "probability", lambda _, features: np.full(len(features["closed"]), 0.65))
+    monkeypatch.setattr(opinions, "find_regions", lambda *_: [Region(Box(0, 0, 595, 842), "text")])
+    assert t.read(document).tables
+    vetoed = t.read(document, effort="balanced")
+    assert not vetoed.tables
+    assert [finding.check for finding in vetoed.pages[0].findings] == ["likely_table"]

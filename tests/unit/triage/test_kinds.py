@@ -49,6 +49,15 @@ def with_chart():
     return page
 
 
+def with_picture_of_text(above="", below=""):
+    page = new_page(330, 350)
+    write(page, ENGLISH)
+    page.insert_image((0, 150, 330, 300), stream=picture(typed(ENGLISH * 2, top=25)))
+    write(page, [above or " "], top=140)
+    write(page, [below or " "], top=320)
+    return page
+
+
 def with_invisible_text():
     page = typed(ENGLISH[:1])
     write(page, ENGLISH, top=80, render_mode=3)
@@ -69,6 +78,9 @@ def turned_scan():
         (lambda: typed(["7"]), "text", "text"),
         (on_letterhead, "text", "text"),
         (with_chart, "text", "text"),
+        (lambda: with_picture_of_text(below="Fig. 2: A notice"), "text", "text"),
+        (lambda: with_picture_of_text(below="Figure 2 shows the quay."), "mixed", "ocr"),
+        (lambda: with_picture_of_text("Table 1: Notices", "Figure 2: The quay"), "mixed", "ocr"),
         (with_invisible_text, "text", "text"),
         (new_page, "blank", "none"),
         (lambda: scanned(new_page()), "blank", "none"),

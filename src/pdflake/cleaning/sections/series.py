@@ -57,7 +57,9 @@ def _cost(last: _Member, member: _Member) -> tuple[float, ...] | None:
         return (False, 1, 0)  # a chapter's title, repeated on its later pages
     if not 0 < step <= 1 + MOST_MISSING:
         return None
-    is_indented = abs(before.box.x0 - block.box.x0) > SAME_INDENT * before.size
+    # Margins move from page to page, so any of the latest members will do.
+    indents = (heading.block.box.x0 for heading in last.heading.series[-MOST_OPEN:])
+    is_indented = all(abs(x0 - block.box.x0) > SAME_INDENT * before.size for x0 in indents)
     unlike = 2 * (not same_size(before, block)) + (before.bold != block.bold) + is_indented
     if (step > 1 and (unlike > 1 or is_parted)) or (is_parted and unlike > 1):
         return None

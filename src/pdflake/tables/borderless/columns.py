@@ -84,8 +84,8 @@ def gutter_features(text: Text, gutters: Gutters, graphics: Graphics) -> Feature
         "n_crossing": crossing.sum(axis=1),
         "n_between": between.sum(axis=1),
         "between": between.sum(axis=1) / n_lines,
-        "usual_gap": _mean(between, gap),
-        "facing_gap": _mean(facing, gap),
+        "usual_gap": _means(between, [gap])[0],
+        "facing_gap": _means(facing, [gap])[0],
         "stack_before": (low - np.append(box.x0, high[:-1])) / em,
         "stack_after": (np.append(low[1:], box.x1) - high) / em,
         "walled_share": float((walls > 0.3).mean()),
@@ -100,22 +100,26 @@ def gutter_features(text: Text, gutters: Gutters, graphics: Graphics) -> Feature
     }
 
 
-def _mean(chosen: Array, values: Array) -> Array:
+def _means(chosen: Array, values: list[Array]) -> Array:
+    """For each of the values and each gutter, its mean over the chosen pieces, or -1 with none."""
     count = chosen.sum(axis=1)
-    return np.asarray(np.where(count > 0, chosen @ values / np.maximum(count, 1), -1))
+    return np.asarray(np.where(count > 0, np.array(values, np.float64) @ chosen.T / np.maximum(count, 1), -1))
 
 
 def _kinds(name: str, chosen: Array, text: Text) -> dict[str, Array]:
     """What the chosen pieces are like, and on which lines they stand."""
-    width, x0, x1 = (text.x1 - text.x0) / text.em, text.x0 / text.em, text.x1 / text.em
+    x0, x1 = text.x0 / text.em, text.x1 / text.em
     features = {trait: text.trait(trait) for trait in ("figure", "currency", "opens", "closer", "bullet")}
-    features |= {"width": width, "bold": text.bold}
-    means = {f"{name}_{key}": _mean(chosen, values) for key, values in features.items()}
-    for key, edge in (("left", x0), ("right", x1)):
-        means[f"{name}_ragged_{key}"] = np.sqrt(np.maximum(_mean(chosen, edge**2) - _mean(chosen, edge) ** 2, 0))
-    means[f"{name}_top"] = np.where(chosen, text.line, text.n_lines).min(axis=1)
-    means[f"{name}_bottom"] = np.where(chosen, text.line + 1, 0).max(axis=1) / text.n_lines
-    return means
+    features |= {"width": (text.x1 - text.x0) / text.em, "bold": text.bold}
+    means = _means(chosen, [*features.values(), x0, x1, x0**2, x1**2])
+    left, right = np.sqrt(np.maximum(means[-2:] - means[-4:-2] ** 2, 0))
+    return {
+        **{f"{name}_{key}": mean for key, mean in zip(features, means, strict=False)},
+        f"{name}_ragged_left": left,
+        f"{name}_ragged_right": right,
+        f"{name}_top": np.where(chosen, text.line, text.n_lines).min(axis=1),
+        f"{name}_bottom": np.where(chosen, text.line + 1, 0).max(axis=1) / text.n_lines,
+    }
 
 
 def make_columns(text: Text, gutters: Gutters, chosen: Array, graphics: Graphics) -> Columns:
