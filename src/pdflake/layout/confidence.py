@@ -23,14 +23,18 @@ def page_confidence(blocks: list[Block]) -> float:
 
 
 def evidence(blocks: list[Block]) -> list[float]:
-    """Logarithms of the counts of headless and tailless paragraphs, moves up the page, overlaps and figure text."""
+    """Logarithms of the counts of paragraphs that are headless, tailless and both, of moves up the page, of overlaps,
+    and of the text in figures."""
     body = [block for block in blocks if block.kind not in FURNITURE and block.kind != "footnote"]
     prose = [block for block in body if block.kind == "paragraph" and len(block.text) > PROSE]
     boxes = [block.box for block in body if block.kind != "figure"][:MOST_BLOCKS]
     climbs = sum(b.box.y1 <= a.box.y0 or b.box.x0 >= a.box.x1 for a, b in pairwise(body))
+    headless = {id(block) for block in prose if block.text[0].islower() and block is not body[0]}
+    tailless = {id(block) for block in prose if not ends_sentence(block.text) and block is not body[-1]}
     counts = (
-        sum(block.text[0].islower() for block in prose if block is not body[0]),
-        sum(not ends_sentence(block.text) for block in prose if block is not body[-1]),
+        len(headless),
+        len(tailless),
+        len(headless & tailless),
         climbs,
         _overlaps(boxes) if climbs else 0,
         sum(len(block.text) for block in body if block.kind == "figure") / PROSE,
