@@ -1,6 +1,7 @@
 """The entry point: find the command, run it, and turn errors into messages and exit statuses."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -37,6 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _tune_process() -> None:
     # Most of a short run is imports, which make no garbage to collect and need no threads for linear algebra.
     gc.set_threshold(GC_ALLOCATIONS)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every package's metadata
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # With one allocator, Arrow reuses what pandas and DuckDB have freed, and all of it can be given back.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

@@ -26,10 +26,10 @@ class Job:
     allowance: float = 0.0
 
 
-def run_jobs(jobs: Iterable[Job], settings: Settings) -> list[tuple[Item, Any]]:
+def run_jobs(jobs: Iterable[Job], settings: Settings, *, urgent: bool = False) -> list[tuple[Item, Any]]:
     """The results, in order, for the files none of whose jobs failed. The others get their `error`."""
     with shared_pool(settings) as pool:
-        futures = [(job.item, pool.submit(partial(_run, job, settings.timeout))) for job in jobs]
+        futures = [(job.item, pool.submit(partial(_run, job, settings.timeout), urgent=urgent)) for job in jobs]
         try:
             results = [(item, future.result()) for item, future in futures]
         except BaseException:

@@ -6,6 +6,8 @@ inside a Dask worker, and each leads a process group, so that killing one also k
 
 import contextlib
 import contextvars
+import functools
+import itertools
 import logging
 import os
 import pickle
@@ -16,6 +18,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from queue import PriorityQueue
 from typing import IO, Any, TypeVar
 
 from pdflake.errors import DocumentError, PdflakeError
@@ -128,18 +131,35 @@ class Pool:
         self._threads = ThreadPoolExecutor(size, "pdflake-worker")
         self._mine = threading.local()
         self._workers: list[Worker] = []
+        self._waiting: PriorityQueue[tuple[bool, int, Future[Any], Callable[[], Any]]] = PriorityQueue()
+        self._turns = itertools.count()
+        self._closed = False
 
-    def submit(self, job: Callable[[Worker], T]) -> Future[T]:
-        """Give `job` the next free worker."""
-        return self._threads.submit(contextvars.copy_context().run, lambda: job(self._worker()))
+    def submit(self, job: Callable[[Worker], T], *, urgent: bool = False) -> Future[T]:
+        """Give `job` the next free worker. Urgent jobs go before all others that are waiting."""
+        future: Future[T] = Future()
+        call = functools.partial(contextvars.copy_context().run, lambda: job(self._worker()))
+        self._waiting.put((not urgent, next(self._turns), future, call))
+        self._threads.submit(self._run_next)
+        return future
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._closed = True
         for worker in self._workers:
             worker.close()
         self._threads.shutdown()
         for worker in self._workers:
             worker.release()
+
+    def _run_next(self) -> None:
+        *_, future, call = self._waiting.get_nowait()
+        if self._closed:
+            future.cancel()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(call())
+            except BaseException as error:
+                future.set_exception(error)
 
     def _worker(self) -> Worker:
         if not hasattr(self._mine, "worker"):

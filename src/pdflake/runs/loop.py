@@ -20,7 +20,7 @@ Summary = TypeVar("Summary")
 Names = str | Path | Sequence[str | Path]
 
 # A batch is held in memory while it is checked, and PDF bytes are the best guide to its size before it is read.
-BATCH_BYTES = 12 << 20
+BATCH_BYTES_A_WORKER, MOST_BATCH_BYTES = 6 << 20, 48 << 20
 
 # Told the files done and the files in all. The command line sets it to draw its bar.
 progress: ContextVar[Callable[[int, int], None]] = ContextVar("progress", default=lambda done, total: None)
@@ -108,11 +108,12 @@ def _batched(pipeline: Pipeline[Any], items: Iterable[Item]) -> Iterator[Batch]:
         state = State(pipeline.run_id, pipeline.settings.without_secrets(), pipeline.work_dir, chosen)
         return Batch.create(pipeline.scratch / f"batch-{uuid.uuid4().hex[:8]}", state)
 
+    most_bytes = min(BATCH_BYTES_A_WORKER * pipeline.settings.workers, MOST_BATCH_BYTES)
     chosen, size = [], 0
     for item in items:
         chosen.append(item)
         size += (item.size or 0) if item.live else 0
-        if len(chosen) == pipeline.settings.batch_size or size >= BATCH_BYTES:
+        if len(chosen) == pipeline.settings.batch_size or size >= most_bytes:
             yield create(chosen)
             chosen, size = [], 0
     if chosen:

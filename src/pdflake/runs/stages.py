@@ -72,7 +72,8 @@ def clean(batch: Batch, state: State) -> None:
             item.document.page_count * CLEAN_SECONDS_A_PAGE)
         for item in state.live() if item.document
     ]  # fmt: skip
-    results = {item.doc_id: result for item, result in run_jobs(jobs, state.settings)}
+    # Ahead of the next batch's pages, so that this one is checked while those are read, and not along with them.
+    results = {item.doc_id: result for item, result in run_jobs(jobs, state.settings, urgent=True)}
     records = [
         _record(item, state.run_id) | (results[item.doc_id][0] if item.live else {})
         for item in state.items
