@@ -96,11 +96,15 @@ def _model_path(task: str) -> Path | None:
 def _session(task: str) -> Any:
     import onnxruntime
 
+    from pdflake.ocr.subnormals import without_subnormals
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = task == "rec"  # the detector's would hold its peak for the worker's whole life
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(_model_path(task)), options, providers=["CPUExecutionProvider"])
+    path = _model_path(task)
+    model = without_subnormals(path.read_bytes()) if path and task == "det" else str(path)
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 @functools.cache

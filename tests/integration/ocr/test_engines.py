@@ -13,6 +13,7 @@ from support.scans import RUSSIAN, new_page, read, scanned, squeezed, typed, wri
 import pdflake
 from pdflake.ocr import detection, rapid, tesseract
 from pdflake.ocr.engines import install_hint
+from pdflake.ocr.subnormals import without_subnormals
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "ocr_engine.py"
 
@@ -78,3 +79,18 @@ def test_the_detector_is_not_shown_empty_paper(monkeypatch):
     middles = [edge / 2 for middle in sorted((strip.x, strip.y) for strip in strips) for edge in middle]
     assert middles == pytest.approx([96, 96, 299, 796, 495, 96], abs=6)
     assert sum(shown) < 30_000
+
+
+def test_the_detector_loses_its_subnormal_weights_and_sees_the_same():
+    import onnxruntime
+
+    shipped = rapid._model_path("det").read_bytes()
+    mended = without_subnormals(shipped)
+    assert len(mended) == len(shipped)
+    assert mended.count(0) > shipped.count(0) + 100_000
+    pixmap = typed(["The harbour shipped 1,204 tonnes"]).get_pixmap(colorspace="gray")
+    pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)[:96, :256]
+    batch = np.repeat((pixels.astype(np.float32) / 127.5 - 1)[None, None], 3, 1)
+    expected = onnxruntime.InferenceSession(shipped).run(None, {"x": batch})[0][0, 0]
+    assert expected.max() > 0.9
+    assert rapid.text_map(pixels) == pytest.approx(expected, abs=1e-4)
