@@ -14,9 +14,9 @@ from pdflake.ocr.ink import blots, letter_height, shrink
 from pdflake.pdf.render import Pixels
 
 # The detector is shown letters this many pixels tall. Smaller ones run together; larger ones only cost time.
-LETTER_PIXELS = 9.0
+LETTER_PIXELS = 10.5
 # ... but never a picture of fewer pixels than this, where small print beside large would vanish.
-MIN_PIXELS = 600_000
+MIN_PIXELS = 900_000
 # Its memory grows with the picture, so it sees tiles of at most this many pixels a side, which overlap.
 TILE, TILE_OVERLAP = 1024, 48
 # A row has something new in it if this many of its pixels differ from those above by this many grey levels.
