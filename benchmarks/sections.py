@@ -21,10 +21,12 @@ from pdflake.model import Block, Bookmark
 FEWEST_LEVELS = 3
 # Some programs cut a bookmark at 50 characters, so titles are compared by this many letters and digits.
 KEY_LENGTH = 36
+# Typesetters often leave a heading's number out of its bookmark.
+NUMBER = re.compile(r"^(?:(?i:chapter|part|appendix|глава|часть|приложение)\s+\w+|第\s*\d+\s*章|[\dA-Z][\d.]*)\.?\s+")
 
 
 def key(title: str) -> str:
-    return re.sub(r"[\W_]+", "", title).casefold()[:KEY_LENGTH]
+    return re.sub(r"[\W_]+", "", NUMBER.sub("", title)).casefold()[:KEY_LENGTH]
 
 
 def compare(document: pdflake.Document, outline: list[Bookmark], *, verbose: bool = False) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""Random source code, with its indents and its aligned comments."""
+"""Random source code, commands and their output, with indents and aligned comments."""
 
 from training.generator.dice import Dice
 from training.generator.vocabulary import ENGLISH
@@ -30,15 +30,19 @@ LANGUAGES = (
     ("#", "", "$ {a} --{b} {n}", "$ cd /{a}/{b}", "export {f}={n}", "{a} -f {b}.txt | sort"),
     ("#", "", "{a}:", "{f}: {n}", "{a}: {b}", "- {a}", "{f:<22} = {n}"),
     ("//", "},", '"{a}": {{', '"{f}": {n},', '"{a}": "{b}",', '<{a} id="{n}">{b}</{a}>'),
+    ("#", "", "set {a} {b} {n}", "{a} {b}", "make {a}", "sudo {a} install {b} {f}", "unset {a}", "{a} {b} --{f}"),
+    ("%", "", "{n}> {a}:{b}({n}).", "{{ok,{a}}}", "> {a} <- c({n}, {n}, {n})", '[1] "{a}" "{b}"', "{n}", "ok"),
+    ("#", "", "{A}: {b}", "{A}-{b}: {a} (>= {n}.0)", "{A} = {n}", "[{a}]", "{A} {b} is not set.", "/usr/{a}/{b}"),
+    ("#", "", "% {a} -Q", "Reading {a} {b}...", "{a}: done building {b}", "cc -o {a}.o -c {a}.c", "{a} [{b}] <{f}>"),
 )
 
 
 def listing(dice: Dice, columns: int) -> str:
     comment, closer, *forms = dice.choice(LANGUAGES)
     step, commented, depth, lines = dice.pick(2, 4, 4), dice.pick(0, 0, 0.3, 0.9), 0, []
-    for _ in range(dice.few(1, 24)):
+    for _ in range(dice.few(1, dice.pick(5, 24))):
         a, b, c = dice.sample(ENGLISH.nouns[:90], 3)
-        line = dice.choice(forms).format(a=a, b=b, f=f"{c}_{a}", n=dice.few(0, 500))
+        line = dice.choice(forms).format(a=a, A=a.title(), b=b, f=f"{c}_{a}", n=dice.few(0, 500))
         opens, line = line[-1] in "{:(", " " * step * depth + line
         lines.append(f"{line:<36} {comment} {b} of {c}" if dice.chance(commented) else line)
         if opens and depth < 3:

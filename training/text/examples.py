@@ -1,24 +1,32 @@
 """What each model of text is shown on a labelled page, by the steps that `pdflake.layout.blocks` takes."""
 
+import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from pdflake.layout import code, figures, kinds, margins
 from pdflake.layout.blocks import read_lines
 from pdflake.layout.features import Columns
 from pdflake.layout.lines import Line
+from pdflake.layout.monospace import monospaced_fonts
 from pdflake.layout.order import Reader, unstacked
 from pdflake.layout.orientation import main_angle_and_size
 from pdflake.layout.paragraphs import Paragraph, find_paragraphs
 from pdflake.layout.patterns import BULLET, CAPTION, ENUMERATOR
 from pdflake.layout.stacks import Stack, find_stacks
-from pdflake.model import Block, Box, Drawing, Word
+from pdflake.model import Block, Box, Drawing, Run, Word
 from training.pages import LabelledPage
 
 # A text is an example of a kind only if this share of its characters is of that kind.
 PURE = 0.8
 UNKNOWN = -1
+# The share of typewritten pages that are given other type, and the most of it that stands beside typewritten prose.
+MIXED, LETTERHEAD = 0.3, 0.25
+# Code looks the same from any typesetter, so these are enough to fit on, and to measure by.
+WITH_CODE = ("sketch", "monospace", "libreoffice")
 FURNITURE = ("header", "footer")
 
 
@@ -49,10 +57,8 @@ def examples_of(page: LabelledPage) -> Iterator[Examples]:
     if not page.drawing.words:
         return
     truth, words = _Truth(page), page.drawing.words
-    if page.typesetter != "real":  # the layout model has no name for code
-        listings, features = code.describe_listings(page.drawing)
-        labels = [int(truth.of_words(listing.words) == "code") for listing in listings]
-        yield Examples(code.MODEL, features, labels, [listing.text for listing in listings])
+    if page.typesetter in WITH_CODE:
+        yield _listings(page, truth)
 
     placed, taken = _placed(page)
     drawn, free = page.drawing, [word for at, word in enumerate(words) if at not in taken]
@@ -76,6 +82,23 @@ def examples_of(page: LabelledPage) -> Iterator[Examples]:
     paragraphs, features = kinds.describe_paragraphs(items, setting, rules)
     labels = [_kind(paragraph, truth.of(paragraph.lines)) for paragraph in paragraphs]
     yield Examples(kinds.MODEL, features, labels, [paragraph.text for paragraph in paragraphs])
+
+
+def _listings(page: LabelledPage, truth: _Truth) -> Examples:
+    """No generated page has typewritten text beside other type, such as a letterhead, so that is feigned."""
+    runs = [_as_run(word) for word in page.drawing.words if page.typesetter == "monospace" or "Mono" in word.font]
+    listings, features = code.describe_listings(page.drawing, monospaced_fonts(runs))
+    labels = [int(truth.of_words(listing.words) == "code") for listing in listings]
+    if listings and page.typesetter == "monospace" and (rng := random.Random(page.name)).random() < MIXED:
+        is_table = [len(listing.rows) > 2 and not truth.of_words(listing.words) for listing in listings]
+        features["other_type"] = rng.random() * np.where(is_table, 1, LETTERHEAD)
+    return Examples(code.MODEL, features, labels, [listing.text for listing in listings])
+
+
+def _as_run(word: Word) -> Run:
+    """Labelled pages keep no glyphs, so each is given its share of its word."""
+    box = 0.0, 0.0, word.box.width / len(word.text), word.size
+    return Run(word.text, [box] * len(word.text), [], word.font, word.size * (not word.angle))
 
 
 def _placed(page: LabelledPage) -> tuple[list[Block], set[int]]:

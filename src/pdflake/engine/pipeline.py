@@ -26,6 +26,7 @@ from pdflake.layout.code import take_code
 from pdflake.layout.combs import join_boxed_letters
 from pdflake.layout.covered import without_covered
 from pdflake.layout.imposition import split_sheet
+from pdflake.layout.monospace import monospaced_fonts
 from pdflake.layout.numbering import as_header, take_line_numbers
 from pdflake.layout.orientation import main_angle_and_size, turn_back
 from pdflake.layout.strategy import blocks_by_strategy
@@ -127,14 +128,14 @@ def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     has_text_layer = not drawing.words
     read_words(pdf, page, drawing)
     page.angle, size = main_angle_and_size(drawing.words)
-    frame = Frame(page.width, page.height, page.angle)
+    frame, advances = Frame(page.width, page.height, page.angle), monospaced_fonts(drawing.runs)
     drawing = frame.drawing(drawing)
     # A user's strategy is promised the whole sheet.
     leaves = [(drawing, frame)] if settings.layout.strategy else split_sheet(drawing, frame)
     blocks: list[Block] = []
     for leaf, view in leaves:
         opinions = SecondOpinions(pdf if has_text_layer else None, page.number, view, settings)
-        blocks += _lay_out_leaf(page, leaf, opinions, size)
+        blocks += _lay_out_leaf(page, leaf, opinions, size, advances)
     page.blocks[:0] = blocks
     log.debug("page %d: %d blocks, by %s", page.number, len(page.blocks), page.method)
 
@@ -152,10 +153,12 @@ def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
     join_boxed_letters(drawing)
 
 
-def _lay_out_leaf(page: Page, drawing: Drawing, opinions: SecondOpinions, size: float) -> list[Block]:
+def _lay_out_leaf(
+    page: Page, drawing: Drawing, opinions: SecondOpinions, size: float, advances: dict[str, float]
+) -> list[Block]:
     """The blocks of an upright page, which may be one of several on its sheet."""
     numbers = take_line_numbers(drawing, opinions.frame.inverse.height)
-    listings, code = take_code(drawing)
+    listings, code = take_code(drawing, advances)
     tables, drawing.words = find_tables(drawing, opinions, page.findings)
     parts = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
     if not (layout := blocks_by_strategy([*drawing.words, *code, *chain(*numbers)], parts, page, opinions)):

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from itertools import pairwise
-from statistics import median
 from typing import NamedTuple
 
 from pdflake.layout.features import Columns, columns
@@ -11,26 +10,26 @@ from pdflake.model import Block, Box, Drawing, Rule, Word
 from pdflake.scoring.trees import probability
 
 MODEL = "text_code"
-# A font is monospaced if its letters' widths agree to within this share, in this many different words.
-EVEN = 0.02
-FEWEST_WORDS = 3
 # In font sizes: a row of a listing has no other type nearer than this, as a sentence that quotes a name has.
 CLEAR = 1.0
 # In font sizes, from top to top: a listing goes on over one empty line.
 WIDEST_PITCH = 3.1
 # In characters: the widest gap in a row of a listing. What lies beyond is another column.
 WIDEST_GAP = 40
-# Short rows are cells if this share of them has other type on the same baseline.
-ALONGSIDE = 0.8
+# Rows of fewer words than this are cells if this share of them has other type on the same baseline.
+FEWEST_WORDS, ALONGSIDE = 3, 0.8
+# In font sizes: a row or two this close under a line of prose, and not indented by this much, go on with its sentence.
+LEADING, INDENT = 0.35, 1.0
 LIKELY = 0.5
 
 SIGNS = ("=", ";", "{}", "()", "[]", "_", "<>", "#", "/", "\"'", "$", ":", ",", ".", "-", "|+", "*&", "%")
 NAMES: tuple[str, ...] = ("rows", "indented", "indents", "aligned", "numbers", "plain", "capitalised")
-NAMES += ("upper", "ragged", "row_words", "ends_sign", "starts_lower", "typed_rules", *(f"sign {s}" for s in SIGNS))
+NAMES += ("upper", "ragged", "row_words", "ends_sign", "starts_lower", "typed_rules", "other_type")
+NAMES += tuple(f"sign {sign}" for sign in SIGNS)
 
 _NUMBER = re.compile(r"[-+($€]*\d[\d.,/:-]*[)%]?")
-# One row alone shows that it is code only by its signs.
-_SYNTAX = re.compile(r"[=;(){}\[\]_<>#/$|]| -")
+# One row alone shows that it is code only by its signs. A lone name or address is part of the text around it.
+_SYNTAX = re.compile(r"[=;(){}]| -|[\[\]_<>#/$|].* | .*[\[\]_<>#/$|]")
 _TYPED_RULE = re.compile(r"[-=+|_ ]{8,}")
 
 
@@ -44,9 +43,12 @@ class Listing(NamedTuple):
         return [word for row in self.rows for word in row]
 
 
-def take_code(drawing: Drawing) -> tuple[list[Block], list[Word]]:
-    """Take the words of code out of the drawing. Gives their blocks, and the words themselves."""
-    listings, features = describe_listings(drawing)
+def take_code(drawing: Drawing, advances: dict[str, float]) -> tuple[list[Block], list[Word]]:
+    """Take the words of code out of the drawing. Gives their blocks, and the words themselves.
+
+    `advances` has the width of a character in each monospaced font.
+    """
+    listings, features = describe_listings(drawing, advances)
     if not listings:
         return [], []
     code = [listing for listing, chance in zip(listings, probability(MODEL, features), strict=True) if chance > LIKELY]
@@ -56,43 +58,16 @@ def take_code(drawing: Drawing) -> tuple[list[Block], list[Word]]:
     return [Block("code", text, box, rows[0][0].font, round(rows[0][0].size, 1)) for rows, box, text in code], words
 
 
-def describe_listings(drawing: Drawing) -> tuple[list[Listing], Columns]:
+def describe_listings(drawing: Drawing, advances: dict[str, float]) -> tuple[list[Listing], Columns]:
     """Each run of rows that are all in monospaced type, and its features."""
-    if not (advances := _monospaced(drawing.words)):
+    if not advances:
         return [], {}
     listings = [_listing(rows, advances) for rows in _stacked(_rows(drawing.words, advances))]
-    others = [word.box for word in drawing.words if word.font not in advances]
-    listings = [listing for listing in listings if len(listing.rows) > 1 or _SYNTAX.search(listing.text)]
-    listings = [listing for listing in listings if not _is_cells(listing, others, drawing.rules)]
-    return listings, columns(NAMES, [_describe(listing) for listing in listings])
-
-
-def _monospaced(words: list[Word]) -> dict[str, float]:
-    """The width of a character, in font sizes, in each font that has only one."""
-    seen: dict[str, dict[str, float]] = {}
-    uneven = {""}
-    for word in words:
-        if word.font in uneven or word.angle or word.size <= 0:
-            continue
-        if max(word.text) >= "\u2e80":
-            uneven.add(word.font)  # Chinese fonts give all their Latin letters one width
-        elif not word.text.isdigit():
-            widths, width = seen.setdefault(word.font, {}), word.box.width / word.size / len(word.text)
-            if abs(width - next(iter(widths.values()), width)) > EVEN * width:
-                uneven.add(word.font)
-            widths[word.text] = width
-    even = {font: median(widths.values()) for font, widths in seen.items() if font not in uneven}
-    sure = [
-        font
-        for font in even
-        if sum(any(map(str.islower, text)) or text.isalpha() for text in seen[font]) >= FEWEST_WORDS
-    ]
-    # The bold and italic of a listing may have only a word or two each.
-    return {
-        font: width
-        for font, width in even.items()
-        if width > 0 and any(abs(width - even[s]) < EVEN * width for s in sure)
-    }
+    others = [word for word in drawing.words if word.font not in advances]
+    listings = [listing for listing in listings if _has_substance(listing)]
+    listings = [each for each in listings if not (_is_cells(each, others, drawing.rules) or _is_quoted(each, others))]
+    other_type = len(others) / max(len(drawing.words), 1)
+    return listings, columns(NAMES, [_describe(listing, other_type) for listing in listings])
 
 
 def _rows(words: list[Word], advances: dict[str, float]) -> list[list[Word]]:
@@ -146,19 +121,40 @@ def _listing(rows: list[list[Word]], advances: dict[str, float]) -> Listing:
     return Listing(rows, box, "\n".join(lines))
 
 
-def _is_cells(listing: Listing, others: list[Box], rules: list[Rule]) -> bool:
-    """Whether rules run through the rows, or they are mere names beside other text. Either way they are a table's."""
+def _has_substance(listing: Listing) -> bool:
+    return bool(_SYNTAX.search(listing.text)) or (len(listing.rows) > 1 and len(listing.words) > 2)
+
+
+def _is_cells(listing: Listing, others: list[Word], rules: list[Rule]) -> bool:
+    """Whether rules run through the rows or part them from text beside them, or they are mere names beside other text.
+
+    In each case they are a table's.
+    """
     x0, y0, x1, y1 = listing.box
+    walls = [at for level, at, start, end in rules if not level and start < y0 and end > y1]
+    for left, top, right, bottom in (word.box for word in others) if len(set(map(round, walls))) > 2 else ():
+        if top < y1 and bottom > y0 and any(right < at < x0 or x1 < at < left for at in walls):
+            return True
     for level, at, start, end in rules:
         if (y0 + 2 < at < y1 - 2 and start < x0 + 2 < end) if level else (x0 < at < x1 and start < y1 and end > y0):
             return True
     if len(listing.words) >= FEWEST_WORDS * len(listing.rows):
         return False
-    beside = {round(other.y1) + shift for other in others if y0 < other.y1 < y1 + 2 for shift in (-1, 0, 1)}
+    beside = {round(other.box.y1) + shift for other in others if y0 < other.box.y1 < y1 + 2 for shift in (-1, 0, 1)}
     return sum(round(row[0].box.y1) in beside for row in listing.rows) >= ALONGSIDE * len(listing.rows)
 
 
-def _describe(listing: Listing) -> tuple[float, ...]:
+def _is_quoted(listing: Listing, others: list[Word]) -> bool:
+    """Whether the rows only go on with a paragraph, as a long address or a run of names does."""
+    if len(listing.rows) > 2:
+        return False
+    (x0, y0, x1, _), size = listing.box, listing.rows[0][0].size
+    over = [word for word in others if abs(y0 - word.box.y1) < LEADING * size and word.box.x0 < x1]
+    is_flush = any(x0 - INDENT * size < word.box.x0 for word in over)
+    return is_flush and not any(word.box.x0 < x0 - INDENT * size < word.box.x1 + size for word in over)
+
+
+def _describe(listing: Listing, other_type: float) -> tuple[float, ...]:
     lines, texts = [line for line in listing.text.split("\n") if line], listing.text.split()
     count, chars, longest = len(lines), Counter("".join(texts)), max(map(len, lines))
     indents = [len(line) - len(line.lstrip()) for line in lines]
@@ -185,5 +181,6 @@ def _describe(listing: Listing) -> tuple[float, ...]:
         *(number / count for number in of_lines),
         *(number / len(texts) for number in of_words),
         *(number / count for number in endings),
+        other_type,
         *(sum(chars[char] for char in signs) / len(texts) for signs in SIGNS),
     )

@@ -5,7 +5,8 @@ import pytest
 
 import pdflake
 from pdflake.layout.code import take_code
-from pdflake.model import Box, Drawing, Rule, Word
+from pdflake.layout.monospace import monospaced_fonts
+from pdflake.model import Box, Drawing, Rule, Run, Word
 
 PROGRAM = """\
 def berth_for(ship, berths):
@@ -31,6 +32,7 @@ LETTER = """\
 The harbour board met in March and agreed that the eastern
 berth should be dredged before the winter. The work will be
 put out to tender, and the result will be made known in June."""
+MONO = {"Mono": 0.6}
 SENTENCE = "The harbour master gives each ship the first berth that is deep enough for it, as follows."
 
 
@@ -62,13 +64,13 @@ def test_code_keeps_its_lines_and_indents_and_is_no_table(text, tmp_path):
 @pytest.mark.parametrize("text", [LEDGER, LETTER, "HARBOUR BOARD, SECOND SITTING"], ids=["ledger", "letter", "title"])
 def test_typewritten_tables_and_prose_are_not_code(text):
     drawing = Drawing(words=typed(text))
-    assert take_code(drawing) == ([], [])
+    assert take_code(drawing, MONO) == ([], [])
     assert len(drawing.words) == len(text.split())
 
 
 def test_code_in_the_cells_of_a_ruled_table_stays_there():
     rules = [Rule(True, 111 + 12 * row, 40, 500) for row in range(6)]
-    assert take_code(Drawing(words=typed(PROGRAM), rules=rules)) == ([], [])
+    assert take_code(Drawing(words=typed(PROGRAM), rules=rules), MONO) == ([], [])
 
 
 def test_a_name_quoted_in_a_sentence_is_not_a_listing():
@@ -76,4 +78,50 @@ def test_a_name_quoted_in_a_sentence_is_not_a_listing():
     words[::2] = [
         replace(word, font="Serif", box=word.box._replace(x1=word.box.x1 - at)) for at, word in enumerate(words[::2])
     ]
-    assert take_code(Drawing(words=words)) == ([], [])
+    assert take_code(Drawing(words=words), MONO) == ([], [])
+
+
+def blocks_of(tmp_path, *pieces):
+    """Each piece is (x, y, text, font)."""
+    with pymupdf.open() as pdf:
+        page = pdf.new_page()
+        for x, y, text, font in pieces:
+            page.insert_text((x, y), text, fontname=font, fontsize=10)
+        pdf.save(tmp_path / "manual.pdf")
+    return [(block.kind, block.text) for block in pdflake.extract(tmp_path / "manual.pdf", effort="fast").blocks]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$ berth --list\n$ berth --free east", "set tide high\nset depth 12\nunset pilot", "[berths]\neast_depth = 12"],
+)
+def test_commands_and_settings_are_code_though_their_font_also_touches_prose(text, tmp_path):
+    start = 60 + pymupdf.get_text_length("Berths are given out by ", "tiro", 10)
+    end = start + pymupdf.get_text_length("harbourmaster", "cour", 10)
+    quoted = [(60, 150, "Berths are given out by ", "tiro"), (start, 150, "harbourmaster", "cour")]
+    quoted += [(end, 150, ", which takes the first one that is deep enough:", "tiro")]
+    found = blocks_of(tmp_path, *quoted, (80, 175, text, "cour"), (60, 240, SENTENCE, "tiro"))
+    assert [kind for kind, _ in found] == ["paragraph", "code", "paragraph"]
+    assert found[1][1] == text
+
+
+def test_a_line_of_names_that_goes_on_with_a_sentence_stays_in_it(tmp_path):
+    opening, names = "The harbour master gives each ship a berth, for which he calls", "open_berth(ship) wait_for(tide)"
+    found = blocks_of(tmp_path, (60, 150, opening, "tiro"), (60, 162, names, "cour"), (60, 240, SENTENCE, "tiro"))
+    assert "code" not in dict(found)
+
+
+def test_code_in_one_cell_beside_another_stays_there():
+    words = [*typed("free = [b for b in berths]\nreturn free[0]"), Word("Example", Box(0, 100, 35, 110), "Serif")]
+    walls = [Rule(False, x, 95, 130) for x in (-5, 45, 300)]
+    assert take_code(Drawing(words=list(words)), MONO)[0]
+    assert take_code(Drawing(words=words, rules=walls), MONO) == ([], [])
+
+
+def test_the_latin_letters_of_a_chinese_font_are_not_monospaced_type():
+    def run(text, font, width):
+        return Run(text, [(width * at, 0, width * (at + 1), 10) for at in range(len(text))], [], font, 10)
+
+    latin = [run("http://port.example", "Song-Latin", 5), run("list berths", "Mono", 6)]
+    assert set(monospaced_fonts(latin)) == {"Song-Latin", "Mono"}
+    assert set(monospaced_fonts([*latin, run("港口", "Song", 10)])) == {"Mono"}
