@@ -22,7 +22,9 @@ FEWEST_LEVELS = 3
 # Some programs cut a bookmark at 50 characters, so titles are compared by this many letters and digits.
 KEY_LENGTH = 36
 # Typesetters often leave a heading's number out of its bookmark.
-NUMBER = re.compile(r"^(?:(?i:chapter|part|appendix|глава|часть|приложение)\s+\w+|第\s*\d+\s*章|[\dA-Z][\d.]*)\.?\s+")
+NUMBER = re.compile(
+    r"^(?:(?i:chapter|part|appendix|глава|часть|приложение)\s+\w+|第\s*\d+\s*章|[A-Z]?[\d.]+|[IVX]{1,4})\.?\s+"
+)
 
 
 def key(title: str) -> str:

@@ -28,7 +28,7 @@ NAMES += ("upper", "ragged", "row_words", "ends_sign", "starts_lower", "typed_ru
 NAMES += tuple(f"sign {sign}" for sign in SIGNS)
 
 _NUMBER = re.compile(r"[-+($€]*\d[\d.,/:-]*[)%]?")
-# One row alone shows that it is code only by its signs. A lone name or address is part of the text around it.
+# One row alone shows that it is code by its signs, or as a command. A lone name or address is part of the text around it.
 _SYNTAX = re.compile(r"[=;(){}]| -|[\[\]_<>#/$|].* | .*[\[\]_<>#/$|]")
 _TYPED_RULE = re.compile(r"[-=+|_ ]{8,}")
 
@@ -122,7 +122,8 @@ def _listing(rows: list[list[Word]], advances: dict[str, float]) -> Listing:
 
 
 def _has_substance(listing: Listing) -> bool:
-    return bool(_SYNTAX.search(listing.text)) or (len(listing.rows) > 1 and len(listing.words) > 2)
+    is_command = listing.text[0].islower() and len(listing.words) > len(listing.rows)
+    return is_command or bool(_SYNTAX.search(listing.text)) or (len(listing.rows) > 1 and len(listing.words) > 2)
 
 
 def _is_cells(listing: Listing, others: list[Word], rules: list[Rule]) -> bool:

@@ -25,7 +25,9 @@ def rejoin(items: list[Item]) -> list[Item]:
         if isinstance(over, Paragraph) and isinstance(item, Paragraph) and _one_heading(over, item):
             result[-1] = Paragraph(over.lines + item.lines, kind="heading", level=over.level)
             continue
-        if isinstance(item, Paragraph) and item.kind not in FLOATS:
+        if item.kind == "code":  # a listing is part of the sentence around it, and must keep its place
+            tail = None
+        elif isinstance(item, Paragraph) and item.kind not in FLOATS:
             head = result[open_at] if tail else None
             if tail and isinstance(head, Paragraph) and _runs_on(tail, item, result[open_at + 1 :]):
                 # What heads the next column, level with or above the paragraph's start, is read before it.

@@ -1,11 +1,12 @@
 """What each paragraph is: a heading, a list item, a caption, a footnote or plain text."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
 from pdflake.layout.features import TYPE, WORDING, Columns, Setting, describe_type, describe_wording, tab_stops
-from pdflake.layout.lines import Line, Style
+from pdflake.layout.lines import Line, Style, same_size
 from pdflake.layout.paragraphs import Paragraph
 from pdflake.layout.prominence import heading_odds
 from pdflake.model import Block, BlockKind, Rule
@@ -32,6 +33,8 @@ TAGGED_KINDS: dict[str, BlockKind] = {"Caption": "caption", "Note": "footnote", 
 LONGEST_HEADING = 320
 # In body font sizes: gaps are not told apart beyond this.
 FAR = 8.0
+# Times the size of the body.
+SMALL_PRINT = 0.95
 
 SHAPE = ("lines", "width", "full", "uniform", "bold_start", "raised", "hang", "tabs", "entry", "top", "off_centre")
 COMPANY = ("alike", "alike_lines", "alike_stops", "is_lowest", "notes_rule", "underlined")
@@ -75,6 +78,16 @@ def label(items: list[Item], setting: Setting, rules: list[Rule], roles: dict[Li
         paragraph.kind = KINDS[best]
         if roles and paragraph.kind != "caption":
             _follow_tag(paragraph, roles)
+    for note, under in pairwise(paragraphs):
+        if note.kind == "footnote" and under.kind in ("paragraph", "list_item") and _is_next_note(note, under, setting):
+            under.kind = "footnote"
+
+
+def _is_next_note(note: Paragraph, under: Paragraph, setting: Setting) -> bool:
+    """Notes are moved to the end of their page, so small print that goes on right under one must go with it."""
+    size = note.style.size
+    is_close = -size / 2 < under.box.y0 - note.box.y1 < size and abs(under.box.x0 - note.box.x0) < 2 * size
+    return is_close and same_size(note.style, under.style) and size < SMALL_PRINT * setting.body.size
 
 
 def _follow_tag(paragraph: Paragraph, roles: dict[Line, str]) -> None:

@@ -208,3 +208,22 @@ def test_a_series_that_starts_again_keeps_its_members_when_the_margin_moves():
         document.pages.append(Page(number, 600, 800, blocks=[heading, prose]))
     set_sections(document, mark_out_headings(document))
     assert {level for _, level in levels(document)} == {1}
+
+
+def test_a_heading_keeps_its_number_before_a_name_in_small_letters():
+    big, bold = {"size": 18, "bold": True}, {"size": 13, "bold": True}
+    titles = [("Chapter 1 Berths", big), ("1.1 Depth", bold), ("Chapter 2 tidectl and its files", big)]
+    document = cleaned(page_of(*titles, ("2.1 tables", bold), ("Chapter 3 Pilots", big)))
+    assert [level for _, level in levels(document)] == [1, 2, 1, 2, 1]
+
+
+def test_chapters_with_no_dots_are_entries_on_a_later_page_of_the_contents():
+    def page(number, *lines):
+        blocks = [Block("heading", text, Box(50, 100 + 20 * at, 500, 110 + 20 * at)) for at, text in enumerate(lines)]
+        return Page(number, 600, 800, blocks=blocks)
+
+    dotted = [f"{name} . . . . . . {at}" for at, name in enumerate(("Grain", "Coal", "Salt"), 3)]
+    pages = [page(1, "Contents", *dotted), page(2, "Berths 7", *dotted, "Pilots 9"), page(3, "Berths")]
+    contents = mark_out_headings(Document("0" * 64, 3, pages=pages))
+    assert {"berths", "pilots"} <= contents.keys
+    assert {block.kind for block in pages[1].blocks} == {"paragraph"}

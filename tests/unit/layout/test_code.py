@@ -125,3 +125,10 @@ def test_the_latin_letters_of_a_chinese_font_are_not_monospaced_type():
     latin = [run("http://port.example", "Song-Latin", 5), run("list berths", "Mono", 6)]
     assert set(monospaced_fonts(latin)) == {"Song-Latin", "Mono"}
     assert set(monospaced_fonts([*latin, run("港口", "Song", 10)])) == {"Mono"}
+
+
+def test_a_command_keeps_its_place_in_the_sentence_around_it(tmp_path):
+    before = "To give each ship the first berth that is deep enough for it on the next tide, run"
+    after = "and then read the list that it prints, which names the pilot for each of them."
+    found = blocks_of(tmp_path, (60, 150, before, "tiro"), (80, 172, "berth assign", "cour"), (60, 194, after, "tiro"))
+    assert found == [("paragraph", before), ("code", "berth assign"), ("paragraph", after)]

@@ -1,5 +1,7 @@
 import pytest
-from support.sheets import cleaned, column, of_kind, prose, run
+from support.sheets import cleaned, column, laid_out, of_kind, prose, run
+
+from pdflake.model import Rule
 
 
 def between_prose(*runs):
@@ -46,3 +48,11 @@ def test_small_print_right_under_a_title_stays_with_it():
 def test_the_close_lines_of_a_title_are_one_heading_whatever_their_weight():
     title = [run("BOARD OF", 50, 150, 20, bold=True), run("DIRECTORS", 50, 171, 20)]
     assert of_kind(cleaned([*title, *column(prose("Text", 3), 50, 210, 90)]), "heading") == ["BOARD OF DIRECTORS"]
+
+
+def test_small_print_that_goes_on_under_a_footnote_stays_after_it():
+    notes = [run("1 Counted at the gate, before the cargo is weighed.", 50, 700, 8)]
+    notes += [run("Ships in ballast are left out of every figure that is given here.", 60, 714, 8)]
+    body = [*column(prose("First", 2), 50, 150, 90), *column(prose("Second", 2), 50, 230, 90)]
+    page = laid_out([*body, *notes, run("7", 298, 770)], rules=[Rule(True, 688, 50, 200)])
+    assert [text.split()[0] for text in of_kind(page, "footnote")] == ["1", "Ships"]

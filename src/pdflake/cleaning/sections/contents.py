@@ -61,7 +61,10 @@ def _entries(body: list[Block], later: set[str]) -> list[Block]:
     if sum(counts) < FEWEST_ENTRIES:
         return []
     top, bottom = min(block.box.y0 for block in listing), max(block.box.y1 for block in listing)
-    return [block for block in body if block.box.y0 < bottom and (later or block.box.y1 > top)]
+    if later:
+        return [block for block in body if block.box.y0 < bottom]
+    # Chapters often go without dots, and may stand before the first entry that has them, or after the last.
+    return [block for block in body if (block.box.y0 < bottom and block.box.y1 > top) or _PAGE.search(block.text)]
 
 
 def _paged_entries(body: list[Block]) -> list[Block]:

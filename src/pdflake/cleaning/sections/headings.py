@@ -28,6 +28,7 @@ TICKS = frozenset("√✓✔□☐☑☒")
 
 # As an entry of a table of contents does.
 _ENDS_IN_PAGE = re.compile(r"[\s.…]\d{1,3}$")
+_AFTER_NUMBER = re.compile(r"(\d\.?\s+)[a-zа-я/.]")
 _SENTENCE = re.compile(r"[。；;!?！？]|[.,，]$|[a-zа-я]{3}\. \w")
 
 
@@ -148,11 +149,17 @@ def find_candidates(document: Document, contents: Contents) -> list[Heading]:
         for block in page.blocks:
             place += block.kind not in FURNITURE
             if id(block) not in entries and _may_be_heading(block, printed):
-                number = number_of(block.text)
+                number = number_of(block.text) or _number_before_name(block)
                 listed = bool(contents.keys) and keys_of(block.text)[0] in contents.keys
                 if number or listed or block.kind == "heading":
                     candidates.append(Heading(block, page, place, number, listed=listed))
     return candidates
+
+
+def _number_before_name(block: Block) -> Number | None:
+    """In a paragraph, "4.1 control" is a quantity. In a heading it is a section, named in small letters."""
+    number = number_of(_AFTER_NUMBER.sub(r"\1X", block.text, count=1)) if block.kind == "heading" else None
+    return number if number and (number.is_named or len(number.values) > 1) else None
 
 
 def _may_be_heading(block: Block, printed: Counter[str]) -> bool:
