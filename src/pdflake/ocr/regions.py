@@ -16,6 +16,7 @@ SCAN_TEXT = (30, 0.2, 0, 0)  # the scan of a whole page, which may hold only a s
 ONLY_TEXT = (80, 0.7, 0, 0.9)  # a smaller picture that is all that its page has
 BARE_TEXT = (10, 0.9, 0, 0.98)  # either of those, if it has a few words and nothing else
 INSET_TEXT = (60, 0.5, 0.85, 0.98)  # a picture among typed text, where most are charts
+FIGURE_TEXT = (60, 0.9, 1.0, 0.99)  # one whose caption calls it a figure, where most are diagrams
 OUTLINE_TEXT = (40, 0.75, 0.5, 0.9)
 CROOKED_PLAIN = 0.8  # a picture with less plain paper than this share is no page of text
 STAMP_CHARS = 100  # a page with less typed text than this has only a stamp, a header or a number
@@ -46,8 +47,9 @@ def lettered_regions(pdf: Pdf, page: Page) -> list[Box]:
             if box.area >= PICTURE_COVER * whole.area and (alone or _typed(box, drawing.runs) < TYPED_OVER * box.area):
                 scan = cover(whole, drawing.images) >= SCAN_COVER and box.area >= SCAN_COVER * whole.area
                 least = SCAN_TEXT if scan else ONLY_TEXT if alone else INSET_TEXT
-                is_figure = least is INSET_TEXT and _is_captioned_figure(box, drawing.runs)
-                if not is_figure and _shows_text(pdf, page, box, least, *[BARE_TEXT] * alone):
+                if least is INSET_TEXT and _is_captioned_figure(box, drawing.runs):
+                    least = FIGURE_TEXT
+                if _shows_text(pdf, page, box, least, *[BARE_TEXT] * alone):
                     regions.append(whole if scan else box)
     if (drawn := _outlines(page)) and _shows_text(pdf, page, drawn, OUTLINE_TEXT):
         regions.append(drawn)

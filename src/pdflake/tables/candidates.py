@@ -29,6 +29,8 @@ OWN_WORTH = 4
 # What the page's rules draw wins a tie, and so do rules that pdfplumber has mended. What the file's tags declare wins
 # unless it scores far worse.
 BONUS = {"rules": 0.02, "pdfplumber": 0.1, "tags": 0.4}
+# A grid that is as it is drawn gains this too, since the scorer is too ready to part wrapped and blank cells.
+CLOSED_BONUS = 0.23
 # In font sizes: how far around a region its rules are looked for.
 RULE_REACH = 2.0
 # A region with more words than this is more than one page of any table, and is read only by its rules.
@@ -56,8 +58,15 @@ class Candidate:
         return len(self.sources - {"variation", "layout model"}) > 1
 
     @property
+    def is_as_drawn(self) -> bool:
+        """Whether rules close it, and its cells show no sign of undrawn borders: wide gaps, or stacks of figures."""
+        seen = self.evidence
+        return seen.get("closed") == 1 and seen["n_gapped"] < 2 and seen["most_stacked"] < 3
+
+    @property
     def worth(self) -> float:
         merit = self.score + EXACT_WEIGHT * self.exact + sum(BONUS.get(name, 0) for name in self.sources)
+        merit += CLOSED_BONUS * self.is_as_drawn
         return (merit - LEAST_SCORE) * (self.tabular + OWN_WORTH) if self.score > LEAST_SCORE else 0.0
 
 

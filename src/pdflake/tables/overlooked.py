@@ -13,13 +13,16 @@ from pdflake.tables.ruled.rules import SNAP
 LIKELY_TABLE = 0.25
 # So are this many rows in a run, each between two like rules that are no more than this many points apart.
 RULED_ROWS, TALLEST_ROW = 3, 40.0
+# Within this share of the page from its top or bottom, such rows are a running head or foot.
+MARGIN = 0.1
 
 
 def overlooked(choice: Choice, page: PageWords) -> list[tuple[Word, Box]]:
     """The first word and the box of each such text. The page's tables have taken their words."""
     found = [(each.grid.words[0], each.grid.box) for each in choice.passed_over() if each.score >= LIKELY_TABLE]
     for box in _ruled_stacks(page):
-        if not any(box.overlap(other) for _, other in found):
+        is_furniture = box.y1 < MARGIN * page.height or box.y0 > (1 - MARGIN) * page.height
+        if not (is_furniture or any(box.overlap(other) for _, other in found)):
             found.append((page.within(box)[0], box))
     return found
 

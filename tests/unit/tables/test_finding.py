@@ -235,6 +235,16 @@ def test_a_column_of_ruled_rows_that_stays_text_is_flagged():
     assert (finding.check, finding.box) == ("likely_table", pytest.approx((200, 200, 260, 280), abs=1))
 
 
+def test_ruled_rows_at_the_foot_of_a_page_are_not_flagged():
+    document, page = t.new_page()
+    top = page.rect.height - 60
+    for row, name in enumerate(["The harbour handbook", "For pilots only", "Third edition"]):
+        t.put(page, 205, top + 11 + 14 * row, name)
+    for row in range(4):
+        t.rule(page, 200, top + 14 * row, 360, top + 14 * row)
+    assert t.read(document).pages[0].findings == []
+
+
 def test_a_table_that_has_lost_a_character_says_where():
     rows = [["Cargo", "Tonnes"], ["Timber", "12"], ["Gr\ufffdin", "30"], ["Salt", "7"]]
     runs = [run(text, 104 + 80 * c, 214 + 20 * r) for r, row in enumerate(rows) for c, text in enumerate(row)]

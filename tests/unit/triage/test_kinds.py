@@ -49,10 +49,14 @@ def with_chart():
     return page
 
 
-def with_picture_of_text(above="", below=""):
+# Text in most parts of a picture and not in all, as in a diagram.
+LABELS = [*ENGLISH, *(line[:22] for line in ENGLISH)]
+
+
+def with_picture_of_text(above="", below="", lines=ENGLISH * 2):
     page = new_page(330, 350)
     write(page, ENGLISH)
-    page.insert_image((0, 150, 330, 300), stream=picture(typed(ENGLISH * 2, top=25)))
+    page.insert_image((0, 150, 330, 300), stream=picture(typed(lines, top=25)))
     write(page, [above or " "], top=140)
     write(page, [below or " "], top=320)
     return page
@@ -78,9 +82,10 @@ def turned_scan():
         (lambda: typed(["7"]), "text", "text"),
         (on_letterhead, "text", "text"),
         (with_chart, "text", "text"),
-        (lambda: with_picture_of_text(below="Fig. 2: A notice"), "text", "text"),
-        (lambda: with_picture_of_text(below="Figure 2 shows the quay."), "mixed", "ocr"),
-        (lambda: with_picture_of_text("Table 1: Notices", "Figure 2: The quay"), "mixed", "ocr"),
+        (lambda: with_picture_of_text(below="Fig. 2: A notice"), "mixed", "ocr"),
+        (lambda: with_picture_of_text(below="Fig. 2: A notice", lines=LABELS), "text", "text"),
+        (lambda: with_picture_of_text(below="Figure 2 shows the quay.", lines=LABELS), "mixed", "ocr"),
+        (lambda: with_picture_of_text("Table 1: Notices", "Figure 2: The quay", LABELS), "mixed", "ocr"),
         (with_invisible_text, "text", "text"),
         (new_page, "blank", "none"),
         (lambda: scanned(new_page()), "blank", "none"),
