@@ -28,7 +28,7 @@ NAMES += ("upper", "ragged", "row_words", "ends_sign", "starts_lower", "typed_ru
 NAMES += tuple(f"sign {sign}" for sign in SIGNS)
 
 _NUMBER = re.compile(r"[-+($€]*\d[\d.,/:-]*[)%]?")
-# One row alone shows that it is code by its signs, or as a command. A lone name or address is part of the text around it.
+# One row shows that it is code by its signs, or as a command. A lone name or address is part of the text around it.
 _SYNTAX = re.compile(r"[=;(){}]| -|[\[\]_<>#/$|].* | .*[\[\]_<>#/$|]")
 _TYPED_RULE = re.compile(r"[-=+|_ ]{8,}")
 
