@@ -11,7 +11,7 @@ SMALL_BYTES = 2 << 20  # a larger part is worth its own file, and is never rewri
 MOST_SMALL_PARTS = 16  # of one table; merging less often would slow readers, and more often would rewrite more
 # Replacing one document rewrites its part, in memory, so merged parts stay modest.
 MERGED_BYTES = 8 << 20
-MERGED_MEMORY_BYTES = 96 << 20
+MERGED_MEMORY_BYTES = 24 << 20
 
 
 def compact(writer: Writer) -> None:
