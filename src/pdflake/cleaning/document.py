@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from pdflake.cleaning.furniture import label_furniture
 from pdflake.cleaning.hyphens import Joiner
+from pdflake.cleaning.letterheads import label_letterheads
 from pdflake.cleaning.sections.tree import mark_out_headings, set_sections
 from pdflake.layout.patterns import ends_sentence
-from pdflake.model import Block, Document, Page
+from pdflake.model import FURNITURE, Block, Document, Finding, Page
 from pdflake.settings import Settings
 from pdflake.text.lines import printed_length
 
@@ -19,7 +20,10 @@ FULL_LINE = 15
 def clean_pages(document: Document, settings: Settings) -> None:
     """Give every block but the tables its final kind and text."""
     blocks = [block for block in document.blocks if not block.table]
+    label_letterheads(document.pages)
     label_furniture(document.pages, _body_size(blocks))
+    for page in document.pages:
+        page.findings = [finding for finding in page.findings if not _is_about_furniture(finding, page)]
     for before, page in pairwise(document.pages):
         if page.number == before.number + 1:
             _link(before, page)
@@ -36,6 +40,14 @@ def _body_size(blocks: list[Block]) -> float:
     for block in blocks:
         sizes[block.size] += len(block.text)
     return sizes.most_common(1)[0][0]
+
+
+def _is_about_furniture(finding: Finding, page: Page) -> bool:
+    """A title block that has turned out to be a running footer is no missed table."""
+    if finding.check != "likely_table" or not finding.box:
+        return False
+    kinds = {block.kind for block in page.blocks if block.text and finding.box.overlap(block.box)}
+    return bool(kinds) and kinds <= FURNITURE
 
 
 def _link(before: Page, page: Page) -> None:

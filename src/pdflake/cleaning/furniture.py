@@ -20,6 +20,8 @@ REPEATS = 3
 LONGEST = 200  # characters
 # In font sizes: the least white space between furniture and the body.
 CLEARANCE = 0.8
+# Times the size of the body: a line that is larger may be a title.
+TITLE = 1.05
 RUNNING = ("header", "footer")
 
 _NUMBER = re.compile(r"\d+")
@@ -53,6 +55,8 @@ def label_furniture(pages: list[Page], body_size: float) -> None:
         repeated |= {id(spot.block) for spot in _numbered_rows(edges, body_size)}
         if len(printed) >= REPEATS:
             _give_back(spots, repeated, len(printed), body_size)
+            if on_top:
+                _give_back_titles(printed, spots, repeated, body_size)
         for page, edge in zip(printed, edges, strict=True):
             for spot in _running(page, edge, repeated, on_top):
                 spot.block.kind, spot.block.level = "header" if on_top else "footer", None
@@ -99,6 +103,28 @@ def _give_back(spots: list[Spot], repeated: set[int], page_count: int, body_size
                 block.kind = "heading" if block.bold or block.size > 1.15 * body_size else "paragraph"
         elif shared == 1 and page > 1 and not patterns.RUNNING.search(block.text):
             block.kind = "paragraph"
+
+
+def _give_back_titles(pages: list[Page], spots: list[Spot], repeated: set[int], body_size: float) -> None:
+    """Each slide has its title in one place. A running head that changes is no larger than the body, or quotes it."""
+    titles = [
+        block
+        for _, _, block in spots
+        if block.kind == "header" and id(block) not in repeated and block.size > TITLE * body_size
+    ]
+    if titles:
+        headings = {_letters(block.text) for page in pages for block in page.blocks if block.kind == "heading"}
+        for block in titles:
+            if len(letters := _letters(block.text)) > 1 and letters not in headings and not _is_running(block.text):
+                block.kind = "heading"
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text)).casefold()
+
+
+def _is_running(text: str) -> bool:
+    return bool(PAGE_NUMBER.fullmatch(text) or patterns.RUNNING.search(text))
 
 
 def _running(page: Page, edge: list[Spot], repeated: set[int], on_top: bool) -> list[Spot]:

@@ -116,3 +116,19 @@ def test_small_print_at_the_foot_of_one_page_is_furniture_only_on_the_first(at, 
     pages = [body(name) for name in NAMES]
     pages[at].append(run("adduser harbour", 50, 760, 8))
     assert len(furniture(cleaned(*pages))) == count
+
+
+def test_the_title_of_each_slide_is_a_heading():
+    titles = [f"Where the {name.lower()} goes" for name in NAMES]
+    pages = [[run(title, 50, 30, 11.5), *body(name)] for title, name in zip(titles, NAMES, strict=True)]
+    assert furniture(cleaned(pages[0])) == titles[:1]
+    assert of_kind(cleaned(*pages), "heading") == titles
+
+
+def test_a_large_running_head_that_quotes_a_heading_stays_furniture():
+    titles = [f"Where the {name.lower()} goes" for name in NAMES]
+    pages = [
+        [run(title, 50, 30, 11.5), run(title, 50, 200, 16, bold=True), *body(name, 230)]
+        for title, name in zip(titles, NAMES, strict=True)
+    ]
+    assert furniture(cleaned(*pages)) == titles
