@@ -23,8 +23,8 @@ PICTURE_AREA = 0.2
 LONGEST_FURNITURE, FURNITURE_SHARE, FEWEST_REPEATS, MARGIN = 120, 0.6, 4, 0.1
 # A block is a row of figures when this share of its words are figures.
 FIGURE, FIGURE_SHARE = r"\s[-−(]?[$€£¥]?\d[\d,.]*%?\)?\s", 0.5
-# A clause's number is no figure. In Chinese it would be half the words of its paragraph.
-NUMBERING = r"^\d+(\.\d+)*\.?\s+\pL"
+# No figures: a clause's number, which in Chinese would be half the words of its paragraph, and an index's pages.
+NUMBERING = r"^\d+(\.\d+)*\.?\s+\pL|\d*(,\s\d{1,4}\b)+,?"
 # The start of a font's text is enough to tell its letter frequencies.
 FONT_SAMPLE, FEWEST_FONT_CHARACTERS = 3000, 200
 
@@ -37,7 +37,7 @@ WITH areas AS (
         sum(figures) FILTER (figures >= {FIGURE_SHARE} * len(string_split(text, ' '))) AS loose_figures
     FROM (SELECT *, CASE WHEN kind IN ('paragraph', 'list_item', 'heading') AND regexp_matches(text, '(^|\\s)\\W?\\d')
                     THEN len(regexp_extract_all(
-                        replace(' ' || regexp_replace(text, '{NUMBERING}', '') || ' ', ' ', '  '), '{FIGURE}'
+                        replace(' ' || regexp_replace(text, '{NUMBERING}', '', 'g') || ' ', ' ', '  '), '{FIGURE}'
                     )) END AS figures
           FROM blocks)
     GROUP BY ALL

@@ -158,7 +158,8 @@ def _lay_out_leaf(
 ) -> list[Block]:
     """The blocks of an upright page, which may be one of several on its sheet."""
     numbers = take_line_numbers(drawing, opinions.frame.inverse.height)
-    listings, code = take_code(drawing, advances)
+    listings, code, code_numbers = take_code(drawing, advances)
+    numbers += code_numbers
     tables, drawing.words = find_tables(drawing, opinions, page.findings)
     parts = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
     if not (layout := blocks_by_strategy([*drawing.words, *code, *chain(*numbers)], parts, page, opinions)):

@@ -1,10 +1,12 @@
 """Code listings, with their line breaks and indents. They are taken out before anything reads them as columns."""
 
+import math
 import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from pdflake.layout.code_numbers import listing_numbers
 from pdflake.layout.features import Columns, columns
 from pdflake.model import Block, Box, Drawing, Rule, Word
 from pdflake.scoring.trees import probability
@@ -18,6 +20,8 @@ WIDEST_PITCH = 3.1
 WIDEST_GAP = 40
 # Rows of fewer words than this are cells if this share of them has other type on the same baseline.
 FEWEST_WORDS, ALONGSIDE = 3, 0.8
+# A column of lone names needs only this share.
+BESIDE_NAMES = 0.3
 # In font sizes: a row or two this close under a line of prose, and not indented by this much, go on with its sentence.
 LEADING, INDENT = 0.35, 1.0
 LIKELY = 0.5
@@ -43,19 +47,46 @@ class Listing(NamedTuple):
         return [word for row in self.rows for word in row]
 
 
-def take_code(drawing: Drawing, advances: dict[str, float]) -> tuple[list[Block], list[Word]]:
-    """Take the words of code out of the drawing. Gives their blocks, and the words themselves.
+class Code(NamedTuple):
+    blocks: list[Block]
+    words: list[Word]
+    numbers: list[list[Word]]  # each column of line numbers
 
-    `advances` has the width of a character in each monospaced font.
-    """
+
+def take_code(drawing: Drawing, advances: dict[str, float]) -> Code:
+    """Take code and its line numbers out of the drawing. `advances` has a character's width in each monospaced font."""
+    numbers = listing_numbers(drawing, advances)
+    code = _take_numbered(drawing, numbers, advances) if numbers else []
     listings, features = describe_listings(drawing, advances)
-    if not listings:
-        return [], []
-    code = [listing for listing, chance in zip(listings, probability(MODEL, features), strict=True) if chance > LIKELY]
-    words = [word for listing in code for word in listing.words]
-    taken = set(map(id, words))
-    drawing.words = [word for word in drawing.words if id(word) not in taken]
-    return [Block("code", text, box, rows[0][0].font, round(rows[0][0].size, 1)) for rows, box, text in code], words
+    if listings:
+        code += [each for each, chance in zip(listings, probability(MODEL, features), strict=True) if chance > LIKELY]
+    _take(drawing, words := [word for listing in code for word in listing.words])
+    blocks = [Block("code", text, box, rows[0][0].font, round(rows[0][0].size, 1)) for rows, box, text in code]
+    return Code(blocks, words, numbers)
+
+
+def _take(drawing: Drawing, words: list[Word]) -> None:
+    if taken := set(map(id, words)):
+        drawing.words = [word for word in drawing.words if id(word) not in taken]
+
+
+def _take_numbered(drawing: Drawing, columns: list[list[Word]], advances: dict[str, float]) -> list[Listing]:
+    """Lines that are numbered are code, however short, and whatever the type of their comments."""
+    numbers = [number for column in columns for number in column]
+    _take(drawing, numbers)
+    rows = []
+    for level in _levels(drawing.words):
+        top, bottom = min(word.box.y0 for word in level), level[0].box.y1
+        starts = [number.box.x1 for number in numbers if top < (number.box.y0 + number.box.y1) / 2 < bottom]
+        for start in starts:
+            after = [
+                word for word in level if start <= word.box.x0 < min([math.inf, *(x for x in starts if x > start)])
+            ]
+            if after and after[0].font in advances:
+                rows.append(_runs(after, advances)[0])
+    listings = [_listing(stack, advances) for stack in _stacked(rows)]
+    _take(drawing, [word for listing in listings for word in listing.words])
+    return listings
 
 
 def describe_listings(drawing: Drawing, advances: dict[str, float]) -> tuple[list[Listing], Columns]:
@@ -72,12 +103,17 @@ def describe_listings(drawing: Drawing, advances: dict[str, float]) -> tuple[lis
 
 def _rows(words: list[Word], advances: dict[str, float]) -> list[list[Word]]:
     """Runs of monospaced words on one baseline that are not part of a sentence in other type."""
+    runs = [run for level in _levels(words) for run in _runs(level, advances)]
+    return [run for run in runs if all(word.font in advances for word in run)]
+
+
+def _levels(words: list[Word]) -> list[list[Word]]:
     levels: list[list[Word]] = []
     for word in sorted((word for word in words if not word.angle), key=lambda word: word.box.y1):
         if not levels or word.box.y1 - levels[-1][0].box.y1 > word.size / 3:
             levels.append([])
         levels[-1].append(word)
-    return [row for level in levels for row in _runs(sorted(level, key=lambda word: word.box), advances)]
+    return [sorted(level, key=lambda word: word.box) for level in levels]
 
 
 def _runs(level: list[Word], advances: dict[str, float]) -> list[list[Word]]:
@@ -87,7 +123,7 @@ def _runs(level: list[Word], advances: dict[str, float]) -> list[list[Word]]:
         if word.box.x0 - before.box.x1 > word.size * (WIDEST_GAP * advances[word.font] if typed else CLEAR):
             runs.append([])
         runs[-1].append(word)
-    return [run for run in runs if all(word.font in advances for word in run)]
+    return runs
 
 
 def _stacked(rows: list[list[Word]]) -> list[list[list[Word]]]:
@@ -142,7 +178,9 @@ def _is_cells(listing: Listing, others: list[Word], rules: list[Rule]) -> bool:
     if len(listing.words) >= FEWEST_WORDS * len(listing.rows):
         return False
     beside = {round(other.box.y1) + shift for other in others if y0 < other.box.y1 < y1 + 2 for shift in (-1, 0, 1)}
-    return sum(round(row[0].box.y1) in beside for row in listing.rows) >= ALONGSIDE * len(listing.rows)
+    is_names = len(listing.words) == len(listing.rows) > 2 and " " not in listing.text
+    share = sum(round(row[0].box.y1) in beside for row in listing.rows) / len(listing.rows)
+    return share >= (BESIDE_NAMES if is_names else ALONGSIDE)
 
 
 def _is_quoted(listing: Listing, others: list[Word]) -> bool:

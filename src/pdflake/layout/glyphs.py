@@ -16,6 +16,9 @@ OVERPRINT = 0.14
 
 COMBINING = {accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"}
 COMBINING |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c", "^": "\u0302", "~": "\u0303"}
+# TeX draws these two signs as a letter and a ring.
+RING, RINGED = "\u20dd", {"c": "©", "C": "©", "r": "®", "R": "®"}
+COMBINING[RING] = RING
 ACCENT = re.compile(f"[{re.escape(''.join(COMBINING))}\u0300-\u036f]")
 # In font sizes: how far from its letter's baseline an accent is drawn.
 ACCENT_SHIFT = 0.55
@@ -65,7 +68,8 @@ def _place(run: Run, at: int, by_base: list[Run], chars: dict[int, list[str]]) -
     for other, index in _glyphs_under(run, at, by_base[low:high]):
         text = chars.get(id(other)) or list(other.text)
         letter = unicodedata.normalize("NFC", text[index].translate(DOTTED) + accent)
-        if len(letter) == 1 and letter.isalpha():
+        letter = RINGED.get(text[index], letter) if accent == RING else letter
+        if len(letter) == 1 and (letter.isalpha() or accent == RING):
             text[index], chars[id(other)] = letter, text
             chars.setdefault(id(run), list(run.text))[at] = ""
             return

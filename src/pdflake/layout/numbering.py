@@ -25,8 +25,8 @@ CLEAR, WIDE_GAP, SHORT_LINE = 0.4, 2.5, 12.0
 RUNNING_ON = 0.25
 # As shares of the longest line: one that is full, and one that was wrapped if the next begins in lower case.
 FULL, NEARLY_FULL = 0.85, 0.6
-# Pleading paper has at least this many numbers from 1, evenly down this share of the page, whatever is typed on it.
-PLEADING_LINES, PLEADING_HEIGHT = 18, 0.5
+# Pleading paper and a review copy have this many numbers, evenly down this share of the page, whatever is typed on it.
+SCALE_LINES, SCALE_HEIGHT = 18, 0.5
 # Testimony may be all short questions and answers. This many of them prove it.
 SPEAKERS, FEWEST_TURNS = frozenset({"Q", "Q.", "Q:", "A.", "A:"}), 4
 # What a table calls its column of row numbers, and the punctuation of prose.
@@ -36,10 +36,9 @@ PAUSES = frozenset(",.?，。；、")
 
 def take_line_numbers(drawing: Drawing, height: float) -> list[list[Word]]:
     """Take each column of line numbers out of an upright drawing."""
-    numbers = [word for word in drawing.words if word.text.isdecimal() and len(word.text) < 6 and not word.angle]
     columns = []
     seen: set[int] = set()
-    for step, column in sorted(_progressions(numbers), key=lambda found: -len(found[1])):
+    for step, column in sorted(progressions(whole_numbers(drawing), FEWEST), key=lambda found: -len(found[1])):
         if seen.isdisjoint(map(id, column)) and _counts_lines(column, step, drawing, height):
             columns.append(column)
         seen.update(map(id, column))
@@ -59,7 +58,11 @@ def as_header(numbers: list[Word]) -> Block:
     return Block("header", text, box, numbers[0].font, numbers[0].size)
 
 
-def _progressions(numbers: list[Word]) -> Iterator[tuple[int, list[Word]]]:
+def whole_numbers(drawing: Drawing) -> list[Word]:
+    return [word for word in drawing.words if word.text.isdecimal() and len(word.text) < 6 and not word.angle]
+
+
+def progressions(numbers: list[Word], fewest: dict[int, int]) -> Iterator[tuple[int, list[Word]]]:
     """Numbers that stand one under another and go up evenly, with their step."""
     for column in _columns(numbers):
         column.sort(key=lambda word: word.box.y0)
@@ -68,7 +71,7 @@ def _progressions(numbers: list[Word]) -> Iterator[tuple[int, list[Word]]]:
         for stop in range(1, len(steps) + 1):
             if stop == len(steps) or steps[stop] != steps[start]:
                 step = steps[start]
-                if step in FEWEST and stop - start + 1 >= FEWEST[step] and int(column[start].text) % step < 2:
+                if step in fewest and stop - start + 1 >= fewest[step] and int(column[start].text) % step < 2:
                     yield step, column[start : stop + 1]
                 start = stop
 
@@ -91,7 +94,7 @@ def _columns(numbers: list[Word]) -> Iterator[list[Word]]:
 
 def _counts_lines(column: list[Word], step: int, drawing: Drawing, height: float) -> bool:
     strip, own = Box.around(word.box for word in column), set(map(id, column))
-    if _is_ruled(column, strip, drawing.rules):
+    if is_ruled(column, drawing.rules):
         return False
     others = [word for word in drawing.words if id(word) not in own and not word.angle]
     sides = _text_beside(strip, column[0].size, others)
@@ -99,7 +102,7 @@ def _counts_lines(column: list[Word], step: int, drawing: Drawing, height: float
         return False
     if step > 1:
         return any(_keeps_count(column, step, lines) for lines in sides)
-    if _is_pleading_paper(column, strip, height) and len(sides) < 2:
+    if _is_scale(column, strip, height) and len(sides) < 2:
         lines = sides[0] if sides else []
         if _ignores(column, lines) or sum(line[0].text in SPEAKERS for line in lines) >= FEWEST_TURNS:
             return True
@@ -117,10 +120,11 @@ def _text_beside(strip: Box, size: float, words: list[Word]) -> list[list[list[W
     return [lines for lines in (_phrases(left, last=True), _phrases(right, last=False)) if lines]
 
 
-def _is_ruled(column: list[Word], strip: Box, rules: list[Rule]) -> bool:
-    """Whether rules part most of the numbers, as they do a table's rows."""
-    tops = [word.box.y0 for word in column]
-    gaps = {bisect(tops, at) for level, at, start, end in rules if level and start < strip.x1 and end > strip.x0}
+def is_ruled(column: list[Word], rules: list[Rule]) -> bool:
+    """Whether rules part most of the numbers, as they do a table's rows. A mere underline does not."""
+    tops, (x0, _, x1, _) = [word.box.y0 for word in column], Box.around(word.box for word in column)
+    shortest = x1 - x0 + column[0].size / 2
+    gaps = {bisect(tops, at) for level, at, a, b in rules if level and a < x1 and b > x0 and b - a > shortest}
     return 2 * len(gaps - {0, len(tops)}) >= len(tops) - 1
 
 
@@ -149,16 +153,17 @@ def _keeps_count(column: list[Word], step: int, lines: list[list[Word]]) -> bool
     return is_prose and (median(counts) == step or (step > 4 and len(counts) > 1 and abs(median(counts) - step) < 2))
 
 
-def _is_pleading_paper(column: list[Word], strip: Box, height: float) -> bool:
+def _is_scale(column: list[Word], strip: Box, height: float) -> bool:
     pitches = [b.box.y0 - a.box.y0 for a, b in pairwise(column)]
-    is_long = len(column) >= PLEADING_LINES and strip.height > PLEADING_HEIGHT * height
-    return is_long and column[0].text == "1" and max(pitches) < 1.1 * min(pitches)
+    is_long = len(column) >= SCALE_LINES and strip.height > SCALE_HEIGHT * height
+    return is_long and max(pitches) < 1.1 * min(pitches)
 
 
 def _ignores(column: list[Word], lines: list[list[Word]]) -> bool:
-    """Whether the text does not keep step with the numbers, as a list's items would."""
+    """Whether the text does not keep step with the numbers, as a list's items would. Years may have empty rows."""
     bottoms = [line[0].box.y1 for line in lines]
-    return sum(all(abs(bottom - word.box.y1) > word.size / 3 for bottom in bottoms) for word in column) > 1
+    alone = sum(all(abs(bottom - word.box.y1) > word.size / 3 for bottom in bottoms) for word in column)
+    return alone > (1 if column[0].text == "1" else len(column) / 3)
 
 
 def _has_heading(column: list[Word], words: list[Word]) -> bool:

@@ -122,6 +122,7 @@ SOUND = {
     "short page": page_two("The end of part one.", ink=0.001),
     "photograph": page_two(ink=0.4, blocks=[paragraph("", kind="figure", height=500)]),
     "bullets": page_two("\uf0b7 Grain \uf0b7 Coal \uf0b7 Timber"),
+    "index": add_block(paragraph("Grain, 12, 14, 108, 215 " * 15, font="")),
     "numbered clauses": page_two(blocks=[paragraph(f"2.1.{n} {CHINESE[n:]}", font="") for n in range(25)]),
     "labelled header": on_every_page(lambda: paragraph("Harbour Board", 20, "header", height=12)),
     "right total": add_table([*CARGO, ["Total", "47", "66"]]),

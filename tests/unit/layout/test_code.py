@@ -64,13 +64,13 @@ def test_code_keeps_its_lines_and_indents_and_is_no_table(text, tmp_path):
 @pytest.mark.parametrize("text", [LEDGER, LETTER, "HARBOUR BOARD, SECOND SITTING"], ids=["ledger", "letter", "title"])
 def test_typewritten_tables_and_prose_are_not_code(text):
     drawing = Drawing(words=typed(text))
-    assert take_code(drawing, MONO) == ([], [])
+    assert take_code(drawing, MONO) == ([], [], [])
     assert len(drawing.words) == len(text.split())
 
 
 def test_code_in_the_cells_of_a_ruled_table_stays_there():
     rules = [Rule(True, 111 + 12 * row, 40, 500) for row in range(6)]
-    assert take_code(Drawing(words=typed(PROGRAM), rules=rules), MONO) == ([], [])
+    assert take_code(Drawing(words=typed(PROGRAM), rules=rules), MONO) == ([], [], [])
 
 
 def test_a_name_quoted_in_a_sentence_is_not_a_listing():
@@ -78,7 +78,7 @@ def test_a_name_quoted_in_a_sentence_is_not_a_listing():
     words[::2] = [
         replace(word, font="Serif", box=word.box._replace(x1=word.box.x1 - at)) for at, word in enumerate(words[::2])
     ]
-    assert take_code(Drawing(words=words), MONO) == ([], [])
+    assert take_code(Drawing(words=words), MONO) == ([], [], [])
 
 
 def blocks_of(tmp_path, *pieces):
@@ -115,7 +115,7 @@ def test_code_in_one_cell_beside_another_stays_there():
     words = [*typed("free = [b for b in berths]\nreturn free[0]"), Word("Example", Box(0, 100, 35, 110), "Serif")]
     walls = [Rule(False, x, 95, 130) for x in (-5, 45, 300)]
     assert take_code(Drawing(words=list(words)), MONO)[0]
-    assert take_code(Drawing(words=words, rules=walls), MONO) == ([], [])
+    assert take_code(Drawing(words=words, rules=walls), MONO) == ([], [], [])
 
 
 def test_the_latin_letters_of_a_chinese_font_are_not_monospaced_type():
@@ -132,3 +132,37 @@ def test_a_command_keeps_its_place_in_the_sentence_around_it(tmp_path):
     after = "and then read the list that it prints, which names the pilot for each of them."
     found = blocks_of(tmp_path, (60, 150, before, "tiro"), (80, 172, "berth assign", "cour"), (60, 194, after, "tiro"))
     assert found == [("paragraph", before), ("code", "berth assign"), ("paragraph", after)]
+
+
+def numbered_page(tmp_path, lines, *, raised=0):
+    with pymupdf.open() as pdf:
+        page = pdf.new_page()
+        page.insert_text((60, 150), SENTENCE, fontname="tiro", fontsize=11)
+        for at, line in enumerate(lines):
+            number, y = str(98 + at), 180 + 11 * at
+            left = 78 - pymupdf.get_text_length(number, "tiro", 7)
+            page.insert_text((left, y - raised), number, fontname="tiro", fontsize=7)
+            page.insert_text((80, y), line, fontname="cour", fontsize=9)
+        page.insert_text((60, 300), SENTENCE, fontname="tiro", fontsize=11)
+        pdf.save(tmp_path / "manual.pdf")
+    return pdflake.extract(tmp_path / "manual.pdf", effort="fast")
+
+
+@pytest.mark.parametrize("text", [PROGRAM, "begin\n  wait\nend"], ids=["program", "plain words"])
+def test_a_listing_loses_its_line_numbers(text, tmp_path):
+    document = numbered_page(tmp_path, lines := text.split("\n"))
+    numbers = " ".join(str(98 + at) for at in range(len(lines)))
+    found = [(block.kind, block.text) for block in document.blocks]
+    assert found == [("paragraph", SENTENCE), ("code", text), ("paragraph", SENTENCE), ("header", numbers)]
+
+
+@pytest.mark.parametrize(("line", "raised"), [("https://example.org/berths", 0), ("berths.csv", 4)])
+def test_footnotes_in_monospaced_type_keep_their_marks(line, raised, tmp_path):
+    assert "100" in numbered_page(tmp_path, [line] * 4, raised=raised).pages[0].text
+
+
+def test_a_column_of_names_with_a_few_remarks_beside_it_is_left_to_the_table():
+    names = typed("\n".join(f"berth_{letter}(deep)" for letter in "abcdef"))
+    remarks = [Word("dredged", Box(200, 100 + 12 * row, 240, 110 + 12 * row), "Serif", 10) for row in (1, 4)]
+    assert take_code(Drawing(words=list(names)), MONO).blocks
+    assert not take_code(Drawing(words=names + remarks), MONO).blocks

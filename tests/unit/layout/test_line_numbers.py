@@ -70,3 +70,14 @@ def test_testimony_of_short_answers_loses_its_numbers():
     said = ["Q. Did you see the ship?", "A. Yes."] * 12
     runs = [run(line, 100, 150 + 24 * i) for i, line in enumerate(said)]
     assert body(laid_out(runs + numbers(24, 50, pitch=24))) == " ".join(said)
+
+
+def test_a_review_copy_has_a_scale_that_runs_on_from_the_page_before_and_may_be_underlined():
+    scale = numbers(40, 50, first=108, size=8, pitch=15)
+    underlines = [Rule(True, 152 + 15 * at, 50, 50 + scale[0].box.width) for at in range(40)]
+    assert body(laid_out(lines_of("Grain", 90) + scale, rules=underlines)) == prose("Grain", 6)
+
+
+def test_a_column_of_years_stays_where_a_few_have_no_figures():
+    rows = [(run(f"{37 * at + 100}.5", 120, 150 + 15 * at), run("dry", 200, 150 + 15 * at)) for at in range(3, 36)]
+    assert "1990" in body(laid_out([*(cell for row in rows for cell in row), *numbers(36, 50, first=1980, pitch=15)]))

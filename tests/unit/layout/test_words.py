@@ -92,6 +92,11 @@ def test_an_accent_raised_over_a_capital_joins_it(accent, word, expected):
     assert read(run(accent, 50.5, 47.5), run(word, 50, 50)) == expected
 
 
+@pytest.mark.parametrize(("letter", "sign"), [("c", "©"), ("R", "®")])
+def test_a_letter_in_a_ring_is_its_sign(letter, sign):
+    assert read(run(letter, 50, 50), run("\u20dd", 49.5, 50.3), run("2024", 62, 50)) == f"{sign} 2024"
+
+
 def test_a_tilde_or_backtick_beside_a_letter_stays():
     assert read(run("`a` ~n a^e", 50, 50)) == "`a` ~n a^e"
 
