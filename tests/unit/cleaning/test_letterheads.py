@@ -2,6 +2,8 @@ import pymupdf
 from support.pdfs import draw_grid
 
 import pdflake
+from pdflake.cleaning.letterheads import label_letterheads
+from pdflake.model import Block, Box, Cell, Page, Table
 
 CARGOES = ["Grain", "Timber", "Coal", "Steel"]
 
@@ -57,3 +59,17 @@ def test_forms_that_are_numbered_one_after_another_keep_their_tables(tmp_path):
 def test_two_pages_must_be_counted_to_prove_it(tmp_path):
     assert kinds(read(tmp_path, [[(40, box("Draft"))]] * 2)) == ["table", "table"]
     assert kinds(read(tmp_path, [[(40, box(f"Page {number}"))] for number in (1, 2)])) == ["table", "header"]
+
+
+def test_a_box_is_a_footer_where_other_pages_have_its_words_as_footers():
+    def page(number, last):
+        return Page(number, 600, 800, blocks=[Block("paragraph", "Grain", Box(50, 100, 500, 200)), last])
+
+    place = Box(50, 760, 500, 780)
+    table = Table([Cell(2, 0, 0, "Revision 3", place), Cell(2, 0, 1, "Sheet 2", place)], "rules", 0.9)
+    pages = [page(number, Block("footer", f"Sheet {number} Revision 3", place)) for number in (1, 3)]
+    pages.insert(1, page(2, boxed := Block("table", "", place, table=table)))
+    label_letterheads(pages[:2])
+    assert boxed.kind == "table"
+    label_letterheads(pages)
+    assert (boxed.kind, boxed.text) == ("footer", "Revision 3 Sheet 2")

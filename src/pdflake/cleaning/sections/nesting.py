@@ -21,8 +21,8 @@ DEEPEST = 12
 # Front and back matter, which stands beside numbered chapters and not over or under them.
 _MATTER = re.compile(
     "abstract|summary|preface|foreword|introduction|conclusions?|references|bibliography|acknowledge?ments?|signatures?"
-    "|реферат|аннотация|предисловие|введение|заключение|(?:список|перечень)\\w*(?:литературы|источников)"
-    "|摘要|前言|引言|参考文献|致谢"
+    "|glossary|index|реферат|аннотация|предисловие|введение|заключение|литература"
+    "|(?:список|перечень)\\w*(?:литературы|источников)|摘要|前言|引言|参考文献|致谢|索引"
 )
 _ITALIC = re.compile("(?i)ital|oblique")
 
