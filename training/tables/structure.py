@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -75,6 +76,11 @@ class TaughtReading(Reading):
         if model in ROUNDS[self.round]:
             self.lessons.add(model, features(), labels, REAL_WEIGHT if self.example.is_real else 1.0)
         return np.asarray(labels * 1.0)
+
+    @cached_property
+    def _proofs(self) -> tuple[Array, Array]:
+        """Nothing overrules the labels, or the rows that are read would not be those that the labels describe."""
+        return np.zeros(len(self.links[0]), bool), np.zeros(0, int)
 
     def rate_spans(self, model: str, axis: Axis, owners: Array, options: Options) -> Array:
         self._options = axis, options
