@@ -73,3 +73,17 @@ def test_a_box_is_a_footer_where_other_pages_have_its_words_as_footers():
     assert boxed.kind == "table"
     label_letterheads(pages)
     assert (boxed.kind, boxed.text) == ("footer", "Revision 3 Sheet 2")
+
+
+def test_a_frame_around_each_page_is_no_cell_of_its_title_block(tmp_path):
+    with pymupdf.open() as pdf:
+        for number in range(1, 4):
+            page = pdf.new_page()
+            page.draw_rect((57, 14, 582, 828))
+            draw_grid(page, box(f"Sheet {number}"), top=784, left=57, width=175)
+            lots = [[f"Lot {number}{at}", str(at + 3), f"{at}40"] for at in range(30)]
+            draw_grid(page, [["Cargo", "Calls", "Tonnes"], *lots], top=40, width=160)
+        pdf.save(tmp_path / "specification.pdf")
+    document = pdflake.extract(tmp_path / "specification.pdf")
+    assert [(table.page_start, table.page_end, table.n_cols) for table in document.tables] == [(1, 3, 3)]
+    assert "Sheet" not in document.pages[1].text

@@ -16,11 +16,36 @@ STACK_RULES = 7
 SPANNING_ROW = 40.0
 # In points: how near an underline keeps to its words.
 HUG = 1.0
+# Rules that enclose this share of the page reach into its margins, as only a frame does.
+FRAME = 0.78
 
 
 def ruled_grids(page: PageWords) -> Iterator[Grid]:
     """Runs of parts and then the smallest first, each from the words that are still free when its turn comes."""
-    return filter(None, (_ruled_grid(lattice, page) for lattice in _with_runs(_lattices(page))))
+    lattices = (part for lattice in _with_runs(_lattices(page)) for part in _without_frame(lattice, page))
+    return filter(None, (_ruled_grid(lattice, page) for lattice in lattices))
+
+
+def _without_frame(lattice: list[Rule], page: PageWords) -> list[list[Rule]]:
+    """A frame around the page is no cell of the title block that touches it. Gives the rules over and under it."""
+    box = extent(lattice)
+    if box.area < FRAME * page.width * page.height:
+        return [lattice]
+    walls = [rule for rule in lattice if not rule.level and box.x0 + DASH_GAP < rule.at < box.x1 - DASH_GAP]
+    inner, middle = [rule.box for rule in lattice if rule.level] + [wall.box for wall in walls], (box.y0 + box.y1) / 2
+    top = max((y1 for _, y0, _, y1 in inner if y0 < middle), default=box.y0)
+    bottom = min((y0 for _, y0, _, _ in inner if y0 >= middle), default=box.y1)
+    if bottom - top < box.height / 2:
+        return [lattice]
+    halves = [wall for wall in walls if wall.start < middle], [wall for wall in walls if wall.start >= middle]
+    parts = [_between(lattice, min(w.start for w in half), max(w.end for w in half)) for half in halves if half]
+    return [part for part in parts if any(rule.level for rule in part) and not all(rule.level for rule in part)]
+
+
+def _between(lattice: list[Rule], top: float, bottom: float) -> list[Rule]:
+    walls = [rule._replace(start=max(rule.start, top), end=min(rule.end, bottom)) for rule in lattice if not rule.level]
+    floors = [rule for rule in lattice if rule.level and top - DASH_GAP < rule.at < bottom + DASH_GAP]
+    return [rule for rule in walls if rule.end - rule.start > DASH_GAP] + floors
 
 
 def _lattices(page: PageWords) -> list[list[Rule]]:
