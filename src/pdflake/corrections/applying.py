@@ -4,6 +4,7 @@ A correction is found by its page, its place and the text that it replaces, neve
 reading that still has the fault, and no other.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
@@ -19,6 +20,8 @@ Texted = TypeVar("Texted", Cell, Block)
 UNFIT_CHECK = "correction_unfit"
 LONGEST_QUOTE = 40
 SECTION_JOINT = " > "
+
+_SLIGHT = re.compile(r"(?<=[^\W\d])- ?(?=\w)|(?<=\d)- ?(?=[^\W\d])|• ")
 
 
 def replay(document: Document, corrections: Iterable[Correction]) -> list[Correction]:
@@ -92,7 +95,7 @@ def _set_cell(document: Document, correction: Correction) -> State:
     owners = {id(cell): table for table in tables for cell in table.cells}
     cells = [cell for table in tables for cell in table.cells if cell.page == page]
     assert correction.patch.box
-    if not (cell := _found(cells, correction.patch.box, correction.before)):
+    if not (cell := _found(cells, correction.patch.box, correction.before)) or cell.text == correction.after:
         return "unneeded" if _found(cells, correction.patch.box, correction.after) else "unfit"
     table = owners[id(cell)]
     before = grid.as_text(grid.by_page(table.cells)[page]).split("\n")
@@ -125,7 +128,7 @@ def _set_block(document: Document, correction: Correction) -> State:
     before, after = correction.before, correction.after
     blocks = [block for block in page_of(document, correction.page).blocks if not block.table]
     assert correction.patch.box
-    if not (block := _found(blocks, correction.patch.box, before)):
+    if not (block := _found(blocks, correction.patch.box, before)) or block.text == after:
         return "unneeded" if _found(blocks, correction.patch.box, after) else "unfit"
     block.text = after
     for table in document.tables:
@@ -148,10 +151,16 @@ def _rename_section(blocks: list[Block], heading: Block, before: str) -> None:
 def _found(items: Iterable[Texted], box: Box, text: str) -> Texted | None:
     """The one cell or block with this text in this place. With no text to go by, the place must match more closely."""
     agree = any if text else all
-    found = [item for item in items if item.text == text and agree([box.holds(item.box), item.box.holds(box)])]
+    placed = [item for item in items if agree([box.holds(item.box), item.box.holds(box)])]
+    found = [item for item in placed if _wording(item.text) == _wording(text)]
     if len(found) > 1:
         found = [item for item in found if item.box == box]
     return found[0] if len(found) == 1 else None
+
+
+def _wording(text: str) -> str:
+    """Without what one release may read otherwise than another: a hyphen between words, and a drawn bullet."""
+    return _SLIGHT.sub("", text)
 
 
 def _is_there(document: Document, old: Excerpt, new: Excerpt) -> bool:
@@ -167,7 +176,7 @@ def _is_there(document: Document, old: Excerpt, new: Excerpt) -> bool:
 
 def _same_table(document: Document, wanted: Table, *, roles: bool) -> Table | None:
     def shape(table: Table) -> list[tuple[object, ...]]:
-        return [(cell.page, *grid.Area.of(cell), cell.text, roles and cell.role) for cell in table.cells]
+        return [(cell.page, *grid.Area.of(cell), _wording(cell.text), roles and cell.role) for cell in table.cells]
 
     def opening(table: Table) -> Box:
         return Box.around(cell.box for cell in table.cells if cell.page == table.cells[0].page)

@@ -115,3 +115,14 @@ def test_a_correction_whose_fault_has_changed_is_flagged_and_one_whose_fault_has
     assert (finding.check, finding.page, upgraded) == ("correction_unfit", 1, untouched)
     assert not unfit_findings(undo(upgraded, corrections, made.correction_id))
     assert upgraded == untouched
+
+
+def test_corrections_still_fit_when_a_release_mends_a_hyphen_in_their_text():
+    def reading(label):
+        return document_of(cells_of([ROWS[0], [label, "10", "10"], *ROWS[2:]]))
+
+    merged = correct(reading("Non- current"), "merge_columns", row=1, col=1, cols=2)
+    renamed = correct(reading("Non- current"), "cell", row=1, col=0, text="Fixed")
+    retyped = correct(reading("Non- current"), "cell", row=1, col=0, text="Non-current")
+    states = [replay(reading("Non-current"), [each])[0].state for each in (merged, renamed, retyped)]
+    assert states == ["applied", "applied", "unneeded"]
