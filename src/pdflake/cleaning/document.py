@@ -18,7 +18,7 @@ FULL_LINE = 15
 
 
 def clean_pages(document: Document, settings: Settings) -> None:
-    """Give every block but the tables its final kind and text."""
+    """Give every block but the tables its final kind and text. In tables, only broken words are mended."""
     blocks = [block for block in document.blocks if not block.table]
     label_letterheads(document.pages)
     label_furniture(document.pages, _body_size(blocks))
@@ -32,6 +32,8 @@ def clean_pages(document: Document, settings: Settings) -> None:
     joiner = Joiner([block.text for block in blocks])
     for block in blocks:
         block.text = joiner.join(block.text)
+    for cell in [cell for block in document.blocks if block.table for cell in block.table.cells if "-\n" in cell.text]:
+        cell.text = joiner.mend_cell(cell.text)
     set_sections(document, contents)
 
 

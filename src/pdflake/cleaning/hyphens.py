@@ -29,6 +29,8 @@ _PREFIX = re.compile(
     "anti|auto|bio|con?|de|dis|en|hyper|in|inter|intra|m[ai]cro|mis|mono|multi|nano|over|poly|pr[eo]|re|semi|sub|super"
     "|trans|un|under"
 )
+# These are written both ways, so the word list does not say what a cell means.
+_HYPHENATED = frozenset({"anti", "co", "multi", "non", "post", "pre", "semi", "sub"})
 _SUFFIX = re.compile("able|ability|ally|ate|(?:at)?ions?|[dt]?ing|ism|less|ment|ness|ted")
 
 
@@ -53,6 +55,18 @@ class Joiner:
         if "-\n" in text or "‐\n" in text or "\xad\n" in text:
             text = _BROKEN.sub(self._mend, text)
         return join_lines(_TOUCHING.sub("", text).split("\n"))
+
+    def mend_cell(self, text: str) -> str:
+        """Join the words that a cell's lines cut. Cells are seldom hyphenated, so in doubt the hyphen stays."""
+        return _BROKEN.sub(self._mend_in_cell, text)
+
+    def _mend_in_cell(self, match: re.Match[str]) -> str:
+        head, tail = match[1], match[2]
+        if not (head.isalpha() or tail.isalpha()):
+            return match[0]  # figures are read with their line breaks
+        mended, whole = self._mend(match), (head + tail).lower()
+        is_known = whole in self._seen if head.lower() in _HYPHENATED else self._is_word(whole)
+        return mended if mended != head or is_known else head + "-"
 
     def _mend(self, match: re.Match[str]) -> str:
         head, tail = match[1], match[2]

@@ -45,7 +45,7 @@ def label_letterheads(pages: list[Page]) -> None:
             is_known = bool(letters) and sum(_furniture_in(block.box, other) == letters for other in near) > 1
             for run in _runs(copies):
                 if is_known or len(run) >= REPEATS or (len(run) == len(pages) == 2 and run[0].text != run[1].text):
-                    for _, block, text in run[on_top and not is_known :]:
+                    for _, block, text in run[on_top and not is_known and run[0] is copies[0] :]:
                         block.kind, block.text, block.table = "header" if on_top else "footer", text, None
 
 

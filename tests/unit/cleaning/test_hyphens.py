@@ -1,5 +1,8 @@
+import pymupdf
 import pytest
+from support.pdfs import draw_grid
 
+import pdflake
 from pdflake.cleaning.hyphens import Joiner
 
 
@@ -34,3 +37,27 @@ def test_with_only_the_word_lists(printed, expected):
 def test_the_documents_own_spelling_comes_first(spelling):
     broken = "co-\noperate" if spelling[0] == "c" else "data-\nset"
     assert Joiner([broken, f"We {spelling.title()} here."]).join(broken) == spelling
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        ("Non-\ncurrent\nassets", "Non-current\nassets"),
+        ("Deprecia-\ntion", "Depreciation"),
+        ("Кол-\nво", "Кол-во"),
+        ("COVID-\n19", "COVID-19"),
+        ("Short-\nand long-term", "Short- and long-term"),
+        ("2024-\n03-01", "2024-\n03-01"),
+    ],
+)
+def test_a_cell_keeps_its_hyphen_unless_the_whole_word_is_known(printed, expected):
+    assert Joiner([]).mend_cell(printed) == expected
+
+
+def test_a_word_that_a_cell_cuts_is_whole_in_the_table(tmp_path):
+    with pymupdf.open() as pdf:
+        rows = [["Asset", "Deprecia-\ntion", "Non-\ncurrent"], ["Cranes", "120", "880"], ["Tugs", "45", "310"]]
+        draw_grid(pdf.new_page(), rows, height=44)
+        pdf.save(tmp_path / "assets.pdf")
+    [table] = pdflake.extract(tmp_path / "assets.pdf").tables
+    assert [cell.text for cell in table.cells[:3]] == ["Asset", "Depreciation", "Non-current"]

@@ -24,6 +24,8 @@ _MATTER = re.compile(
     "|glossary|index|реферат|аннотация|предисловие|введение|заключение|литература"
     "|(?:список|перечень)\\w*(?:литературы|источников)|摘要|前言|引言|参考文献|致谢|索引"
 )
+# An amount in display type heads nothing but its own label.
+_KEY_FIGURE = re.compile(r"\w{0,2}[$€£¥₽]\s?[\d.,]+\s?\w{0,7}|[-+]?[\d.,]+\s?%")
 _ITALIC = re.compile("(?i)ital|oblique")
 
 
@@ -94,6 +96,8 @@ class _Tree:
     def _holds(self, above: Heading, heading: Heading) -> bool:
         """Whether `heading` goes under `above`, which no series keeps open."""
         if _is_contents(above) or (not above.number and above.page.number < self._contents_page <= heading.page.number):
+            return False
+        if _KEY_FIGURE.fullmatch(above.block.text):
             return False
         if _is_matter(heading):
             return _size_order(above, heading) > 0 or self._type_order(above, heading) > 0
