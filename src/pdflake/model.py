@@ -274,6 +274,7 @@ class Drawing:
     images: list[Box] = field(default_factory=list)
     covers: list[Cover] = field(default_factory=list)
     ticks: list[Word] = field(default_factory=list)  # ticks and crosses that are drawn as shapes
+    dots: list[Box] = field(default_factory=list)  # small round or square shapes, which may be bullets
 
 
 @dataclass(slots=True)

@@ -21,6 +21,7 @@ from pdflake.facts.reading import add_facts
 from pdflake.fonts.health import judge_fonts
 from pdflake.fonts.repair import repair_fonts
 from pdflake.layout.blocks import find_blocks
+from pdflake.layout.bullets import add_bullets
 from pdflake.layout.checkboxes import add_ticks
 from pdflake.layout.code import take_code
 from pdflake.layout.combs import join_boxed_letters
@@ -150,6 +151,7 @@ def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
     turn_stacked_characters(drawing.words)
     if not by_ocr:  # where letters are outlines, a t is a cross
         add_ticks(drawing)
+        add_bullets(drawing)
     join_boxed_letters(drawing)
 
 

@@ -10,6 +10,8 @@ RULE_THICKNESS = 3.2
 STROKE_THICKNESS = 2 * RULE_THICKNESS
 # A segment whose ends differ by less than this across its length, in points, is level or upright.
 SLANT = 1.5
+# In points: the side of a shape that may be a bullet.
+SMALLEST_DOT, LARGEST_DOT = 1.6, 12.0
 
 
 def read_graphics(page: Any, vectors: list[dict[str, Any]], drawing: Drawing) -> None:
@@ -21,6 +23,8 @@ def read_graphics(page: Any, vectors: list[dict[str, Any]], drawing: Drawing) ->
         width, height = x1 - x0, y1 - y0
         if not vector["alpha"] or width < 0 or height < 0:
             continue
+        if height > SMALLEST_DOT and not vector["stroked"] and _is_dot(width, height):
+            drawing.dots.append(Box(x0, y0, x1, y1))
         if vector["stroked"]:
             if not vector["isrect"] or min(width, height) > STROKE_THICKNESS:
                 outlines = True
@@ -42,12 +46,21 @@ def read_graphics(page: Any, vectors: list[dict[str, Any]], drawing: Drawing) ->
         _read_outlines(page, drawing)
 
 
+def _is_dot(width: float, height: float) -> bool:
+    return SMALLEST_DOT < height < LARGEST_DOT and 0.85 < width / height < 1.18
+
+
 def _read_outlines(page: Any, drawing: Drawing) -> None:
     """The text page keeps only the padded bounds of a stroked shape, so its segments are read apart."""
     a, b, c, d, e, f = page.rotation_matrix
     for path in page.get_cdrawings():
         if "s" not in path["type"] or not path.get("stroke_opacity", 1):
             continue
+        x0, y0, x1, y1 = path["rect"]
+        if _is_dot(x1 - x0, y1 - y0) and all(item[0] == "c" for item in path["items"]):
+            drawing.dots.append(
+                Box.around([(x * a + y * c + e, x * b + y * d + f) * 2 for x, y in ((x0, y0), (x1, y1))])
+            )
         for kind, *shape in path["items"]:
             points = shape[0] if kind == "qu" else [shape[0][:2], shape[0][2:]] if kind == "re" else shape
             xs = [x * a + y * c + e for x, y in points]

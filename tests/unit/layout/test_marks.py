@@ -195,3 +195,24 @@ def test_boxed_letters_make_words(page, read, style, pitch):
 def test_a_grid_of_grades_is_still_a_table(page, read):
     draw_grid(page, [list("MTWRF"), list("ABACB"), list("BBCAA"), list("12321")], top=300, width=20)
     assert "A B A C B" in body(read())
+
+
+@pytest.mark.parametrize("shape", ["disc", "small disc", "ring", "square"])
+def test_bullets_that_are_drawn_open_list_items(page, read, shape):
+    items = ["Grain from the north", "Timber from the east", "Coal by rail"]
+    for at, item in enumerate(items):
+        y = 230 + 14 * at
+        page.insert_text((100, y), item)
+        if shape == "square":
+            page.draw_rect((88, y - 5.5, 92, y - 1.5), color=None, fill=BLACK)
+        else:
+            paint = {"color": BLACK, "width": 0.5} if shape == "ring" else {"color": None, "fill": BLACK}
+            page.draw_circle((90, y - 3.5), 1.3 if shape == "small disc" else 1.8, **paint)
+    assert [(block.kind, block.text) for block in read().blocks[1:]] == [("list_item", f"• {item}") for item in items]
+
+
+def test_the_keys_of_a_chart_are_no_bullets(page, read):
+    for at, name in enumerate(["Grain", "Timber", "Coal"]):
+        page.insert_text((100, 230 + 14 * at), name)
+        page.draw_rect((86, 222 + 14 * at, 94, 230 + 14 * at), color=None, fill=(0.2, 0.4, 0.3 * at))
+    assert "•" not in "".join(block.text for block in read().blocks)
