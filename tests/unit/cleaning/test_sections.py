@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.sheets import PROSE, cleaned, column, prose, run
+from support.sheets import PROSE, cleaned, column, of_kind, prose, run
 
 from pdflake.cleaning.sections.schemes import number_of
 from pdflake.cleaning.sections.tree import mark_out_headings, set_sections
@@ -227,3 +227,10 @@ def test_chapters_with_no_dots_are_entries_on_a_later_page_of_the_contents():
     contents = mark_out_headings(Document("0" * 64, 3, pages=pages))
     assert {"berths", "pilots"} <= contents.keys
     assert {block.kind for block in pages[1].blocks} == {"paragraph"}
+
+
+def test_a_numbered_list_with_another_inside_it_has_no_headings():
+    items = [("1. Load the grain", 60), ("2. Weigh the load", 60), ("a. At the gate", 90), ("b. On the quay", 90)]
+    lines = [run(text, x, 220 + 12 * at) for at, (text, x) in enumerate([*items, ("3. Sign the bill", 60)])]
+    document = cleaned([*column(prose("Grain", 3), 50, 150, 90), *lines, *column(prose("Coal", 3), 50, 300, 90)])
+    assert of_kind(document, "heading") == []

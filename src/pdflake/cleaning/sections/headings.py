@@ -42,6 +42,7 @@ class Heading:
     number: Number | None
     declared: int | None = None  # its level in the outline, the tags or a user's strategy
     listed: bool = False  # in the outline or the printed contents
+    prose: int = 0  # the blocks of the body before it that are no list items
     series: list["Heading"] = field(default_factory=list, repr=False)  # all that are numbered in turn with it
     parent: "Heading | None" = field(default=None, repr=False)
 
@@ -144,7 +145,7 @@ def find_candidates(document: Document, contents: Contents) -> list[Heading]:
     """The headings that layout found, and every short block that has a number or that the contents list."""
     entries = set(map(id, contents.entries))
     printed = Counter(block.text for block in document.blocks)
-    candidates, place = [], 0
+    candidates, place, prose = [], 0, 0
     for page in document.pages:
         for block in page.blocks:
             place += block.kind not in FURNITURE
@@ -152,7 +153,8 @@ def find_candidates(document: Document, contents: Contents) -> list[Heading]:
                 number = number_of(block.text) or _number_before_name(block)
                 listed = bool(contents.keys) and keys_of(block.text)[0] in contents.keys
                 if number or listed or block.kind == "heading":
-                    candidates.append(Heading(block, page, place, number, listed=listed))
+                    candidates.append(Heading(block, page, place, number, listed=listed, prose=prose))
+            prose += block.kind not in FURNITURE and block.kind != "list_item"
     return candidates
 
 

@@ -35,8 +35,8 @@ def _make_headings(headings: list[Heading]) -> None:
 
 
 def _is_of_headings(series: list[Heading]) -> bool:
-    """Titles have text between them, where the items of a list follow one another."""
-    if len(series) < 2:
+    """Titles have text between them, where the items of a list follow one another, or have other items under them."""
+    if len(series) < 2 or (series[0].prose == series[-1].prose and series[-1].block.kind == "list_item"):
         return False
     found = sum(heading.block.kind == "heading" for heading in series)
     titles = sum(heading.is_title_like for heading in series)
