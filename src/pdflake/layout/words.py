@@ -11,6 +11,7 @@ from statistics import median
 
 from pdflake.layout.glyphs import with_accents_placed, without_overprints
 from pdflake.layout.lines import DROP_CAPITAL
+from pdflake.layout.overflow import part_clipped_cells
 from pdflake.layout.pieces import ASCENT, CJK_GAP, WORD_GAP, Piece, direction, pieces_of
 from pdflake.layout.syllables import with_marks_attached
 from pdflake.model import Box, Run, Word
@@ -54,6 +55,8 @@ def build_words(runs: list[Run]) -> list[Word]:
         if doubled := {id(piece.run): piece.run for row in rows if _overprinted(row) for piece in row}:
             sound = [run for run in group if id(run) not in doubled]
             rows = _rows(sound + without_overprints(list(doubled.values())), angle)
+        if not angle:
+            part_clipped_cells(rows)
         pieces = [piece for row in rows for piece in _joined(row)]
         words += [_word(piece, angle) for piece in _with_scripts(pieces)]
     return words
