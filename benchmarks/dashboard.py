@@ -21,12 +21,12 @@ import pyarrow.compute as pc
 from playwright.sync_api import Page, sync_playwright
 
 import pdflake
+from pdflake.core.settings import Settings
 from pdflake.lake.compaction import compact
-from pdflake.lake.figures import Figures
 from pdflake.lake.rows import content_tables, from_records
+from pdflake.lake.run_counts import Figures
 from pdflake.lake.schemas import SCHEMAS
-from pdflake.lake.writing import Change, writing
-from pdflake.settings import Settings
+from pdflake.lake.transactions import Change, writing
 
 MODEL = Path(__file__).parents[1] / "examples" / "pdfs" / "report.pdf"
 # Documents in a run.

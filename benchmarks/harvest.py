@@ -12,7 +12,7 @@ import psutil
 import pymupdf
 from measure import copies, measure, pdfs
 
-from pdflake.executors.server import prefect_session
+from pdflake.runs.executors.server import prefect_session
 from pdflake.runs.loop import progress
 
 # The same files again this many times over show the cost of each apart from that of starting.
@@ -72,7 +72,7 @@ def steady(args: argparse.Namespace, work: Path) -> None:
 
     def sample(done: int, _: int) -> None:
         main = psutil.Process()
-        workers = [child for child in main.children() if "pdflake.executors.worker" in child.cmdline()]
+        workers = [child for child in main.children() if "pdflake.runs.executors.worker" in child.cmdline()]
         cpu = sum(sum(process.cpu_times()[:2]) for process in (main, *workers))
         largest = max((worker.memory_info().rss for worker in workers), default=0)
         samples[done] = time.monotonic(), cpu, main.memory_info().rss / 1e6, largest / 1e6

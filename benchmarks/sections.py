@@ -16,7 +16,7 @@ from pathlib import Path
 import pymupdf
 
 import pdflake
-from pdflake.model import Block, Bookmark
+from pdflake.core.types import Block, Bookmark
 
 FEWEST_LEVELS = 3
 # Some programs cut a bookmark at 50 characters, so titles are compared by this many letters and digits.

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from pdflake.core.settings.checks import CheckSettings
 from pdflake.expectations.suites import built_in_suites
-from pdflake.settings.checks import CheckSettings
 
 Row = dict[str, Any]
 

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from pdflake.core.settings.checks import CheckSettings
 from pdflake.expectations import table_measures
 from pdflake.expectations.letters import FEWEST_CHARACTERS, count_letters
 from pdflake.expectations.terms import terms, top_terms
 from pdflake.expectations.totals import wrong_totals
-from pdflake.settings.checks import CheckSettings
 
 # A page with fewer characters than this has no text to speak of: a page number, or a stamp.
 ALMOST_NO_TEXT = 10

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pdflake.core.settings.checks import CheckSettings
 from pdflake.expectations.frames import Frames
 from pdflake.expectations.results import result_rows
 from pdflake.expectations.running import Outcome, run_suite
 from pdflake.expectations.suites import CHECKS, Suite, built_in_suites, user_suites
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import BOX, SCHEMAS
-from pdflake.settings.checks import CheckSettings
 
 LONGEST_QUOTE = 80
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 
 if TYPE_CHECKING:
     import pandas as pd

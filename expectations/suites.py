@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
+from pdflake.core.settings.checks import CheckSettings, read_suite
+from pdflake.engine.tables.confidence import review_threshold
 from pdflake.lake.schemas import CONTENT
-from pdflake.settings.checks import CheckSettings, read_suite
-from pdflake.tables.confidence import review_threshold
 
 USER_TABLES = ("documents", *CONTENT)
 

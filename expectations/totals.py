@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.facts.sums import check_sums
-from pdflake.facts.values import as_printed
+from pdflake.engine.facts.sums import check_sums
+from pdflake.engine.facts.values import as_printed
 from pdflake.lake.documents import document_from_rows
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import NUMBER, SCHEMAS

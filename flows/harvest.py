@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from pdflake.runs.harvest import Harvest
-from pdflake.runs.harvest_summary import HarvestSummary
-from pdflake.settings import load_settings
+from pdflake.core.settings import load_settings
+from pdflake.runs.harvest.pipeline import Harvest
+from pdflake.runs.harvest.summary import HarvestSummary
 from pdflake.tasks.flow_runs import redacted_flow, run_tasks
 from pdflake.tasks.harvest import find_table, find_table_by_ocr, validate_rows
 from pdflake.tasks.ingest import publish

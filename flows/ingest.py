@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from pdflake.runs.ingest import Ingest
+from pdflake.core.settings import load_settings
+from pdflake.runs.ingest.pipeline import Ingest
 from pdflake.runs.summary import RunSummary
-from pdflake.settings import load_settings
 from pdflake.tasks.flow_runs import redacted_flow, run_tasks
 from pdflake.tasks.ingest import clean, extract, ocr, publish, triage, validate
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from prefect import get_run_logger
 from pydantic import SecretStr
 
-from pdflake.settings import load_settings
+from pdflake.core.settings import load_settings
 from pdflake.tasks.flow_runs import redacted_flow
 from pdflake.warehouse.loading import LoadSummary, load_warehouse
 

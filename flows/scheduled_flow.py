@@ -10,7 +10,7 @@ from typing import Any
 from prefect import get_run_logger
 from pydantic import SecretStr
 
-from pdflake.errors import PdflakeError, TransientError
+from pdflake.core.errors import PdflakeError, TransientError
 from pdflake.flows.harvest import harvest
 from pdflake.flows.ingest import ingest
 from pdflake.flows.load import load

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from pdflake.runs.unwatermark import Unwatermark
-from pdflake.settings import load_settings
+from pdflake.core.settings import load_settings
+from pdflake.engine.page.watermarks.report import UnwatermarkSummary
+from pdflake.runs.unwatermark.pipeline import Unwatermark
 from pdflake.tasks.flow_runs import redacted_flow, run_tasks
 from pdflake.tasks.ingest import publish
 from pdflake.tasks.unwatermark import strip
-from pdflake.watermarks.report import UnwatermarkSummary
 
 
 @redacted_flow("pdflake-unwatermark")

@@ -12,12 +12,12 @@ from prefect.deployments.runner import RunnerDeployment
 from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
+from pdflake.core.settings import load_settings
+from pdflake.core.settings.redaction import redact
 from pdflake.runs.alerts import Alert, notify
 from pdflake.runs.schedule import Job
 from pdflake.runs.summary import GateError
-from pdflake.settings import load_settings
-from pdflake.settings.redaction import redact
 
 
 def deployment(flow: Flow[..., Any], job: Job) -> RunnerDeployment:

@@ -9,14 +9,14 @@ from prefect import Flow
 from prefect.artifacts import create_markdown_artifact
 from prefect.events import emit_event
 
-from pdflake.executors.base import Stage
-from pdflake.executors.prefect import prefect_executor
+from pdflake.core.settings import load_settings
+from pdflake.core.settings.redaction import redact
 from pdflake.runs.alerts import alerting, alerts_of
-from pdflake.runs.ingest import Ingest
+from pdflake.runs.executors.base import Stage
+from pdflake.runs.executors.prefect import prefect_executor
+from pdflake.runs.ingest.pipeline import Ingest
 from pdflake.runs.loop import Names, Pipeline, run_pipeline
 from pdflake.runs.summary import GateError, RunSummary
-from pdflake.settings import load_settings
-from pdflake.settings.redaction import redact
 
 P = ParamSpec("P")
 R = TypeVar("R")

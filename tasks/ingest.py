@@ -3,8 +3,9 @@
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from pdflake.executors.batch import Batch
-from pdflake.runs import loop, stages
+from pdflake.runs import loop
+from pdflake.runs.executors.batch import Batch
+from pdflake.runs.ingest import stages
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)

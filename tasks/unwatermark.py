@@ -3,11 +3,11 @@
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from pdflake.executors.batch import Batch
-from pdflake.runs import unwatermark
+from pdflake.runs.executors.batch import Batch
+from pdflake.runs.unwatermark import pipeline
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
 def strip(batch: Batch) -> Batch:
     """Write a copy of each file without its watermarks."""
-    return unwatermark.strip(batch)
+    return pipeline.strip(batch)

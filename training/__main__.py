@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from pdflake.settings import Settings
+from pdflake.core.settings import Settings
 from training.generator.__main__ import generate
 from training.generator.sketch import sketch_pages
 from training.pages import load_pages

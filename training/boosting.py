@@ -1,4 +1,4 @@
-"""Fitting symmetric boosted trees, and storing them as `pdflake.scoring.trees` reads them."""
+"""Fitting symmetric boosted trees, and storing them as `pdflake.engine.models.trees` reads them."""
 
 import json
 import tempfile
@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from pdflake.scoring.store import WEIGHTS, Array, load_weights
-from pdflake.scoring.trees import Features, matrix
+from pdflake.core.arrays import Array
+from pdflake.engine.models.store import WEIGHTS, load_weights
+from pdflake.engine.models.trees import Features, matrix
 
 
 def stack(parts: Sequence[Features]) -> tuple[list[str], Array]:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from pdflake.scoring.calibration import fit_logistic
-from pdflake.scoring.store import Array
-from pdflake.scoring.trees import sigmoid
+from pdflake.core.arrays import Array
+from pdflake.core.calibration import fit_logistic, sigmoid
 
 
 def out_of_fold(evidence: Array, right: Array, fold: Array, prior: Array, strength: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pdflake.model import Drawing
+from pdflake.core.types import Drawing
 
 
 @dataclass(slots=True)

@@ -6,8 +6,9 @@ The names in `__all__`, and the flows in `pdflake.flows`, are the public interfa
 import os
 from typing import Any
 
-from pdflake.errors import DocumentError, PdflakeError, UsageError
-from pdflake.model import Block, Box, Cell, Document, Fact, Finding, Page, Table, Word
+from pdflake.core.errors import DocumentError, PdflakeError, UsageError
+from pdflake.core.types import Block, Box, Cell, Fact, Finding, Page, Table, Word
+from pdflake.export.document import Document
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,7 +43,7 @@ def extract(path: str | os.PathLike[str], **settings: Any) -> Document:
 
     `settings` are those of `pdflake.toml`, such as `effort="fast"`. Raises `DocumentError` if the file cannot be read.
     """
+    from pdflake.core.settings import parse_settings
     from pdflake.engine.pipeline import extract_document
-    from pdflake.settings import parse_settings
 
-    return extract_document(path, parse_settings(settings))
+    return Document.of(extract_document(path, parse_settings(settings)))

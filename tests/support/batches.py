@@ -7,11 +7,11 @@ from decimal import Decimal
 
 import pyarrow as pa
 
+from pdflake.core.settings.checks import CheckSettings
+from pdflake.core.types import Block, Box, Cell, Document, Page, Table
 from pdflake.expectations.gate import judge
 from pdflake.lake.rows import content_tables, from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS
-from pdflake.model import Block, Box, Cell, Document, Page, Table
-from pdflake.settings.checks import CheckSettings
 
 PROSE = {
     "en": [

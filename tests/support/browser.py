@@ -7,9 +7,9 @@ import threading
 import uvicorn
 from playwright.sync_api import sync_playwright
 
+from pdflake.core.settings import load_settings
 from pdflake.dashboard.app import make_app
 from pdflake.dashboard.session import Session
-from pdflake.settings import load_settings
 from support.lakes import require
 
 QUIET = [

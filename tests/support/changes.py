@@ -5,7 +5,7 @@ from decimal import Decimal
 from pdflake.lake.catalog import Catalog
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
-from pdflake.lake.writing import writing
+from pdflake.lake.transactions import writing
 
 
 def change(writer, status="ok", **texts):

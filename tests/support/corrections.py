@@ -3,10 +3,10 @@
 from dataclasses import replace
 from uuid import uuid4
 
-from pdflake.corrections import grid
-from pdflake.corrections.applying import apply
-from pdflake.corrections.drafting import Edit, draft
-from pdflake.model import Block, Box, Cell, Document, Page, Table, Word
+from pdflake.core.types import Block, Box, Cell, Document, Page, Table, Word
+from pdflake.engine.document.corrections import grid
+from pdflake.engine.document.corrections.applying import apply
+from pdflake.engine.document.corrections.drafting import Edit, draft
 
 CELL_WIDTH, CELL_HEIGHT = 100, 30
 

@@ -1,6 +1,7 @@
 """Documents built from blocks and cells, with no PDF."""
 
-from pdflake.model import Block, Box, Cell, Document, Page, Table
+from pdflake.core.types import Block, Box, Cell, Page, Table
+from pdflake.export.document import Document
 
 BOX = Box(50, 100, 500, 120)
 

@@ -4,7 +4,7 @@ import logging
 import os
 import time
 
-from pdflake.runs import in_worker
+from pdflake.runs.ingest import in_worker
 
 real_extract = in_worker.extract
 

@@ -12,7 +12,7 @@ from itertools import count
 import great_expectations  # noqa: F401
 
 from pdflake.cli.main import main
-from pdflake.lake.writing import Writer
+from pdflake.lake.transactions import Writer
 
 
 def die_at(step):

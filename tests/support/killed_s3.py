@@ -10,9 +10,9 @@ from itertools import count
 
 import pandas  # noqa: F401  (imported once, not by each child)
 
+from pdflake.core import s3
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Writer
-from pdflake.sources import s3
+from pdflake.lake.transactions import Writer
 from support.changes import change
 
 

@@ -57,7 +57,7 @@ class Server:
 
 @pytest.fixture(scope="session")
 def prefect_server(tmp_path_factory):
-    from pdflake.executors.server import LASTING, LocalServer
+    from pdflake.runs.executors.server import LASTING, LocalServer
 
     variables = LASTING | {
         "PREFECT_HOME": str(tmp_path_factory.mktemp("prefect")),

@@ -4,9 +4,9 @@ import tomllib
 
 import pymupdf
 
-from pdflake.harvest.document import harvest_document
-from pdflake.harvest.recipe import parse_recipe
-from pdflake.settings import parse_settings
+from pdflake.core.settings import parse_settings
+from pdflake.runs.harvest.document import harvest_document
+from pdflake.runs.harvest.recipe import parse_recipe
 
 TOP, BOTTOM, LEFT, WIDTH, LINE = 72, 760, 60, 480, 16
 PROSE = "The harbour handled more cargo this year than in any year before, and it expects more."

@@ -103,7 +103,7 @@ def s3_port():
 @pytest.fixture
 def bucket(s3_port, monkeypatch, tmp_path):
     """The name of a new bucket, with every AWS setting pointing at the local server."""
-    from pdflake.sources import s3
+    from pdflake.core import s3
 
     for name in [name for name in os.environ if name.startswith("AWS_")]:
         monkeypatch.delenv(name)

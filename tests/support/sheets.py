@@ -2,11 +2,11 @@
 
 import textwrap
 
-from pdflake.cleaning.document import clean_pages
+from pdflake.core.settings import parse_settings
+from pdflake.core.text.lines import is_cjk
+from pdflake.core.types import Document, Drawing, Page, Run
+from pdflake.engine.document.cleaning import clean_pages
 from pdflake.engine.pipeline import lay_out
-from pdflake.model import Document, Drawing, Page, Run
-from pdflake.settings import parse_settings
-from pdflake.text.lines import is_cjk
 
 PROSE = (
     "the harbour handled more cargo this year than in any year before and most of the growth came from grain "

@@ -1,7 +1,7 @@
 """Documents made of text and tables, with no PDF behind them."""
 
-from pdflake.facts.reading import add_facts
-from pdflake.model import Block, Box, Cell, Document, Page, Table
+from pdflake.core.types import Block, Box, Cell, Document, Page, Table
+from pdflake.engine.facts.reading import add_facts
 
 BOX = Box(0, 0, 1, 1)
 

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from pdflake import UsageError
-from pdflake.settings import load_settings
+from pdflake.core.settings import load_settings
 
 
 def test_flags_beat_variables_which_beat_the_file(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from pdflake.model import Box
+    from pdflake.core.types import Box
     from training.generator.overlay import Overlay
     from training.generator.tables.model import Table
 

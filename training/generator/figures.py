@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from itertools import pairwise
 
-from pdflake.model import Box
+from pdflake.core.types import Box
 from training.generator.measure import wrapped
 from training.generator.overlay import Overlay, Pen
 from training.generator.writer import Writer

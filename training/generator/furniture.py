@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pdflake.model import Box
+from pdflake.core.types import Box
 from training.generator.dice import Dice
 from training.generator.document import Document
 from training.generator.measure import wrapped

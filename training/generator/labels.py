@@ -6,11 +6,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from pdflake.layout.visible import visible_runs
-from pdflake.layout.words import build_words
-from pdflake.model import Word
-from pdflake.pdf.content import read_page
-from pdflake.pdf.document import Pdf
+from pdflake.core.types import Word
+from pdflake.engine.page.words.building import build_words
+from pdflake.engine.page.words.visible import visible_runs
+from pdflake.engine.pdf.document import Pdf
+from pdflake.engine.pdf.drawing.content import read_page
 from training.generator.document import Document, Figure, Text
 from training.generator.overlay import Overlay
 from training.generator.tables.model import Cell, Table

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from pdflake.model import Box, Drawing, Rule, Word
+from pdflake.core.types import Box, Drawing, Rule, Word
 from training.pages import LabelledPage
 
 MISREAD = dict(zip("0158lIOSeco.,$()—%", "Ol5B1l05coe,.S{}-9", strict=True))

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from pdflake.layout.pieces import ASCENT
-from pdflake.model import Box, Fill, Rule, Word
+from pdflake.core.types import Box, Fill, Rule, Word
+from pdflake.engine.page.words.pieces import ASCENT
 from training.generator.document import plain
 from training.generator.measure import ems
 from training.pages import LabelledBlock, LabelledPage

@@ -2,7 +2,7 @@
 
 import pymupdf
 
-from pdflake.model import Box
+from pdflake.core.types import Box
 from training.pages import LabelledPage
 
 RED, GREEN, BLUE, GREY = (0.9, 0, 0), (0, 0.6, 0), (0, 0.3, 1), (0.6, 0.6, 0.6)

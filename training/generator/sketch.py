@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pdflake.model import Box, Drawing, Word
+from pdflake.core.types import Box, Drawing, Word
 from training.generator.dice import Dice
 from training.generator.document import Beside, Columns, Document, Figure, PageBreak, Panel, Text, spans
 from training.generator.genres import height_of, make_document

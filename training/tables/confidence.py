@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdflake.core.arrays import Array
+from pdflake.core.calibration import calibration_error, fit_logistic, least_confidence, reliability
+from pdflake.core.settings import Settings
+from pdflake.core.types import Table
 from pdflake.engine import pipeline
-from pdflake.model import Table
-from pdflake.scoring.calibration import calibration_error, fit_logistic, least_confidence, reliability
-from pdflake.scoring.store import Array
-from pdflake.settings import Settings
-from pdflake.tables.confidence import evidence_of_whole
-from pdflake.tables.grid import Part
+from pdflake.engine.tables.confidence import evidence_of_whole
+from pdflake.engine.tables.grid import Part
 from training.boosting import save
 from training.folds import out_of_fold
 from training.tables.metrics import TextCell, f1, key, neighbour_pairs

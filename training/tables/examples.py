@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pdflake.model import Box, Word
-from pdflake.scoring.store import Array
-from pdflake.tables.borderless.graphics import Graphics
-from pdflake.tables.borderless.text import Text, text_of
-from pdflake.tables.ruled.rules import merge_rules
-from pdflake.tables.typed_rules import with_typed_rules
+from pdflake.core.arrays import Array
+from pdflake.core.types import Box, Word
+from pdflake.engine.tables.borderless.graphics import Graphics
+from pdflake.engine.tables.borderless.text import Text, text_of
+from pdflake.engine.tables.ruled.rules import merge_rules
+from pdflake.engine.tables.typed_rules import with_typed_rules
 from training.generator.noise import as_scanned
 from training.pages import LabelledPage, load_pages
 from training.tables.metrics import TextCell

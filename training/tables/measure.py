@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from statistics import mean
 from typing import NamedTuple
 
-from pdflake.model import Box, Table
-from pdflake.pdf.frame import Frame
-from pdflake.pdf.opinions import SecondOpinions
-from pdflake.settings import Settings
-from pdflake.tables.finding import find_tables
+from pdflake.core.frame import Frame
+from pdflake.core.settings import Settings
+from pdflake.core.types import Box, Table
+from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.tables.finding import find_tables
 from training.tables.examples import Example
 from training.tables.metrics import TextCell, f1, neighbour_pairs
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdflake.tables.wording import NOTE, UNIT
+from pdflake.engine.tables.wording import NOTE, UNIT
 
 
 class TextCell(NamedTuple):

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from pdflake.core.frame import Frame
+from pdflake.core.settings import Settings
+from pdflake.core.types import Box, Word
+from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.words.building import build_words
+from pdflake.engine.page.words.orientation import main_angle_and_size
+from pdflake.engine.page.words.visible import visible_runs
 from pdflake.engine.pipeline import open_pdf, read_drawings
-from pdflake.layout.orientation import main_angle_and_size
-from pdflake.layout.visible import visible_runs
-from pdflake.layout.words import build_words
-from pdflake.model import Box, Word
-from pdflake.pdf.frame import Frame
-from pdflake.settings import Settings
-from pdflake.tables.traits import CURRENCY_SIGNS
-from pdflake.watermarks.aside import set_aside
+from pdflake.engine.tables.traits import CURRENCY_SIGNS
 from training.pages import LabelledCell, LabelledPage, LabelledTable
 from training.tables.metrics import TextCell, letters
 

@@ -1,4 +1,4 @@
-"""Fitting the network that finds tables among a page's phrases. `pdflake.scoring.network` is its twin on NumPy."""
+"""Fitting the network that finds tables among a page's phrases. `engine/models/network.py` is its twin on NumPy."""
 
 import logging
 import random
@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from pdflake.scoring.network import STEPS, distant_neighbours
-from pdflake.scoring.store import Array
-from pdflake.tables.borderless.phrase_graph import graph_of, phrases_of
+from pdflake.core.arrays import Array
+from pdflake.engine.models.network import STEPS, distant_neighbours
+from pdflake.engine.tables.borderless.phrase_graph import graph_of, phrases_of
 from training.boosting import save
 from training.tables.examples import Example
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pdflake.model import Box
-from pdflake.tables import proposers
-from pdflake.tables.borderless.regions import LIKELIEST, OTHER_CUTS
-from pdflake.tables.choosing import PLAINLY_RULED, open_contest, plainly_ruled
-from pdflake.tables.grid import Grid
-from pdflake.tables.looks import looks_of
-from pdflake.tables.page_words import PageWords
-from pdflake.tables.ruled.grids import ruled_grids
-from pdflake.tables.typed_rules import with_typed_rules
+from pdflake.core.types import Box
+from pdflake.engine.tables import proposers
+from pdflake.engine.tables.borderless.regions import LIKELIEST, OTHER_CUTS
+from pdflake.engine.tables.choosing import PLAINLY_RULED, open_contest, plainly_ruled
+from pdflake.engine.tables.features import looks_of
+from pdflake.engine.tables.grid import Grid
+from pdflake.engine.tables.page_words import PageWords
+from pdflake.engine.tables.ruled.grids import ruled_grids
+from pdflake.engine.tables.typed_rules import with_typed_rules
 from training.boosting import fit_trees, save, stack
 from training.tables.examples import Example
 from training.tables.metrics import Pairs, TextCell, f1, neighbour_pairs

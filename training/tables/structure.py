@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pdflake.scoring.store import Array
-from pdflake.scoring.trees import Features, matrix
-from pdflake.tables.borderless.implied import Implied
-from pdflake.tables.borderless.reading import Reading
-from pdflake.tables.borderless.spans import Axis, Options
+from pdflake.core.arrays import Array
+from pdflake.engine.models.trees import Features, matrix
+from pdflake.engine.tables.borderless.implied import Implied
+from pdflake.engine.tables.borderless.reading import Reading
+from pdflake.engine.tables.borderless.spans import Axis, Options
 from training.boosting import fit_trees, save
 from training.tables.examples import Example
 

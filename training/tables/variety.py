@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from pdflake.model import Box, Rule, Word
-from pdflake.tables.wording import BULLET
-from pdflake.text.lines import group_lines
+from pdflake.core.text.lines import group_lines
+from pdflake.core.types import Box, Rule, Word
+from pdflake.engine.tables.wording import BULLET
 from training.pages import LabelledCell, LabelledPage, LabelledTable
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 
 import pdflake
-from pdflake.layout.confidence import MODEL, evidence
-from pdflake.model import Page
-from pdflake.scoring.calibration import calibration_error, fit_logistic, reliability
-from pdflake.scoring.store import Array
+from pdflake.core.arrays import Array
+from pdflake.core.calibration import calibration_error, fit_logistic, reliability
+from pdflake.core.types import Page
+from pdflake.engine.layout.confidence import MODEL, evidence
 from training.boosting import save
 from training.folds import out_of_fold
 

@@ -1,4 +1,4 @@
-"""What each model of text is shown on a labelled page, by the steps that `pdflake.layout.blocks` takes."""
+"""What each model of text is shown on a labelled page, by the steps that `pdflake.engine.layout.blocks` takes."""
 
 import random
 from collections import Counter
@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdflake.layout import code, figures, kinds, margins
-from pdflake.layout.blocks import read_lines
-from pdflake.layout.features import Columns
-from pdflake.layout.lines import Line
-from pdflake.layout.monospace import monospaced_fonts
-from pdflake.layout.order import Reader, unstacked
-from pdflake.layout.orientation import main_angle_and_size
-from pdflake.layout.paragraphs import Paragraph, find_paragraphs
-from pdflake.layout.patterns import BULLET, CAPTION, ENUMERATOR
-from pdflake.layout.stacks import Stack, find_stacks
-from pdflake.model import Block, Box, Drawing, Run, Word
+from pdflake.core.types import Block, Box, Drawing, Run, Word
+from pdflake.engine.layout import figures, kinds, margins
+from pdflake.engine.layout.blocks import read_lines
+from pdflake.engine.layout.features import Columns
+from pdflake.engine.layout.lines import Line
+from pdflake.engine.layout.listings import code
+from pdflake.engine.layout.order import Reader, unstacked
+from pdflake.engine.layout.paragraphs import Paragraph, find_paragraphs
+from pdflake.engine.layout.patterns import BULLET, CAPTION, ENUMERATOR
+from pdflake.engine.layout.stacks import Stack, find_stacks
+from pdflake.engine.page.words.monospace import monospaced_fonts
+from pdflake.engine.page.words.orientation import main_angle_and_size
 from training.pages import LabelledPage
 
 # A text is an example of a kind only if this share of its characters is of that kind.

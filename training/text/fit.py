@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pdflake.layout import code, figures, kinds, margins
-from pdflake.scoring.store import Array
-from pdflake.scoring.trees import evaluate
+from pdflake.core.arrays import Array
+from pdflake.engine.layout import figures, kinds, margins
+from pdflake.engine.layout.listings import code
+from pdflake.engine.models.trees import evaluate
 from training.boosting import fit_trees, save, stack
 from training.generator.noise import as_scanned
 from training.generator.sketch import sketch_pages

@@ -3,12 +3,12 @@
 import pickle
 from pathlib import Path
 
-from pdflake.layout.orientation import main_angle_and_size
-from pdflake.layout.visible import visible_runs
-from pdflake.layout.words import build_words
-from pdflake.pdf.content import read_page
-from pdflake.pdf.document import Pdf
-from pdflake.pdf.layout_model import find_regions
+from pdflake.engine.page.words.building import build_words
+from pdflake.engine.page.words.orientation import main_angle_and_size
+from pdflake.engine.page.words.visible import visible_runs
+from pdflake.engine.pdf.document import Pdf
+from pdflake.engine.pdf.drawing.content import read_page
+from pdflake.engine.pdf.evidence.layout_model import find_regions
 from training.pages import LabelledBlock, LabelledCell, LabelledPage, LabelledTable
 
 KINDS = {

@@ -2,8 +2,8 @@
 
 import argparse
 
-from pdflake.errors import UsageError
-from pdflake.model import CHUNK_SIZE
+from pdflake.core.errors import UsageError
+from pdflake.export.chunks import CHUNK_SIZE
 
 TEXT_FORMATS = ("md", "json", "html", "chunks")
 

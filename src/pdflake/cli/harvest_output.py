@@ -7,10 +7,10 @@ from rich.cells import cell_len, set_cell_size
 
 from pdflake.cli.summary import show_sources
 from pdflake.cli.terminal import show
-from pdflake.harvest.outcome import Outcome
-from pdflake.harvest.recipe import Recipe
 from pdflake.lake.schemas import recipe_table
-from pdflake.runs.harvest_summary import HarvestSummary
+from pdflake.runs.harvest.outcome import Outcome
+from pdflake.runs.harvest.recipe import Recipe
+from pdflake.runs.harvest.summary import HarvestSummary
 from pdflake.sources.source import Source
 
 MOST_CAUSES = 8

@@ -7,7 +7,7 @@ from typing import Any
 
 from pdflake.cli.terminal import show
 from pdflake.cli.watermark_report import page_ranges, show_candidates
-from pdflake.watermarks.report import Candidate
+from pdflake.engine.page.watermarks.report import Candidate
 
 Found = Mapping[str, Any]
 

@@ -12,8 +12,8 @@ from importlib import import_module
 
 import pdflake
 from pdflake.cli import commands
-from pdflake.errors import PdflakeError
-from pdflake.executors import logs
+from pdflake.core.errors import PdflakeError
+from pdflake.runs.executors import logs
 
 INTERRUPTED = 130
 GC_ALLOCATIONS = 100_000

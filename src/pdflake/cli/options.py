@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pdflake.settings import Settings
+    from pdflake.core.settings import Settings
 
 
 def add_common(parser: argparse.ArgumentParser, *, lake: bool = True) -> None:
@@ -56,13 +56,13 @@ def announce(args: argparse.Namespace) -> None:
 
 def overrides(args: argparse.Namespace) -> dict[str, Any]:
     """The flags that were given and that name a setting."""
-    from pdflake.settings import Settings
+    from pdflake.core.settings import Settings
 
     return {key: value for key, value in vars(args).items() if key in Settings.model_fields and value is not None}
 
 
 def settings_from(args: argparse.Namespace) -> "Settings":
-    from pdflake.settings import load_settings
+    from pdflake.core.settings import load_settings
 
     settings = load_settings(args.config, **overrides(args))
     settings.passwords()  # a bad password file is refused before any work

@@ -6,19 +6,19 @@ from functools import cached_property
 from typing import Any
 
 from pdflake.cli.terminal import say
-from pdflake.corrections.applying import page_of
-from pdflake.corrections.drafting import Edit
-from pdflake.errors import PdflakeError, UsageError
+from pdflake.core.errors import PdflakeError, UsageError
+from pdflake.core.settings import Settings
+from pdflake.core.types import Table
+from pdflake.engine.document.corrections.applying import page_of
+from pdflake.engine.document.corrections.drafting import Edit
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import ReviewQueue
 from pdflake.lake.reviews import Row
 from pdflake.lake.store import Lake
-from pdflake.model import Table
-from pdflake.review.case import lake_history
-from pdflake.review.desk import Desk, Request, user_name
-from pdflake.review.grades import Grading
-from pdflake.review.settling import settle_if_free
-from pdflake.settings import Settings
+from pdflake.runs.review.actions import Desk, Request, user_name
+from pdflake.runs.review.case import lake_history
+from pdflake.runs.review.committing import settle_if_free
+from pdflake.runs.review.grades import Grading
 
 Result = tuple[Any, list[str]]  # for --json, and for a person
 

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from pdflake.cli import options
 from pdflake.cli.terminal import progress_bar, say
-from pdflake.executors.direct import direct_executor
-from pdflake.executors.server import prefect_session
 from pdflake.runs.alerts import alerting
+from pdflake.runs.executors.direct import direct_executor
+from pdflake.runs.executors.server import prefect_session
 from pdflake.runs.loop import Pipeline, progress, run_pipeline
 from pdflake.runs.summary import GateError
 

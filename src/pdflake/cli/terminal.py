@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from pdflake.executors.logs import CONTROL
+from pdflake.runs.executors.logs import CONTROL
 
 # Batches end minutes apart, so the time left is estimated over a long window.
 ESTIMATE_SECONDS = 1800

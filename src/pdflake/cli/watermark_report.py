@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from pdflake.cli.terminal import show
-from pdflake.watermarks.report import Candidate, UnwatermarkSummary
+from pdflake.engine.page.watermarks.report import Candidate, UnwatermarkSummary
 
 MOST_SHOWN = 10
 

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pdflake.corrections.drafting import Edit
 from pdflake.dashboard.lists import grading
 from pdflake.dashboard.session import Session
+from pdflake.engine.document.corrections.drafting import Edit
 from pdflake.lake.reviews import Row
-from pdflake.review.desk import Request
+from pdflake.runs.review.actions import Request
 
 
 @dataclass(frozen=True)

@@ -20,10 +20,10 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pdflake.core.errors import DocumentError, PdflakeError, UsageError
 from pdflake.dashboard import actions, lists, overview, search, trends, workbench
 from pdflake.dashboard.session import Session
-from pdflake.errors import DocumentError, PdflakeError, UsageError
-from pdflake.review.desk import StaleError, user_name
+from pdflake.runs.review.actions import StaleError, user_name
 
 # Each takes the session, and the query's or the body's values by name.
 QUESTIONS: list[Callable[..., Any]] = [

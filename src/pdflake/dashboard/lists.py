@@ -9,8 +9,8 @@ from pydantic import Field
 
 from pdflake.dashboard.session import Session
 from pdflake.lake.reviews import Row
-from pdflake.review.case import lake_history
-from pdflake.review.grades import Grading
+from pdflake.runs.review.case import lake_history
+from pdflake.runs.review.grades import Grading
 
 Offset = Annotated[int, Field(ge=0)]
 

@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import Field
 
-from pdflake.corrections.applying import page_of
+from pdflake.core.types import Box, Cell, Word
 from pdflake.dashboard.lists import LISTED, Offset, named
 from pdflake.dashboard.session import Session, query
 from pdflake.dashboard.workbench import opened
+from pdflake.engine.document.corrections.applying import page_of
 from pdflake.lake.reviews import Row
 from pdflake.lake.schemas import quarantined
-from pdflake.model import Box, Cell, Word
 
 Sought = Annotated[str, Field(max_length=300, pattern=r"\S")]
 

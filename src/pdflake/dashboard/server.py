@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import uvicorn
 
+from pdflake.core.errors import UsageError
+from pdflake.core.settings import Settings
 from pdflake.dashboard.app import make_app
 from pdflake.dashboard.session import Session
-from pdflake.errors import UsageError
-from pdflake.settings import Settings
 
 
 def serve(settings: Settings, host: str, port: int, say: Callable[[str], None]) -> None:

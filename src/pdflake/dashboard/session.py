@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
+from pdflake.core.settings import Settings
 from pdflake.dashboard.source_file import SourceFile, SourceFiles
 from pdflake.expectations.frames import connect
 from pdflake.lake import pending
@@ -16,8 +17,7 @@ from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import DOCUMENT_COLUMNS, ReviewQueue
 from pdflake.lake.reviews import Row
 from pdflake.lake.store import Lake
-from pdflake.review.desk import Desk
-from pdflake.settings import Settings
+from pdflake.runs.review.actions import Desk
 
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ class Session:
             is_last = self._closing.is_set()
             try:
                 if pending.read_pending(self.lake):
-                    from pdflake.review.settling import settle_if_free  # too slow an import for the first view
+                    from pdflake.runs.review.committing import settle_if_free  # too slow an import for the first view
 
                     self.is_held = not settle_if_free(self.lake, self.settings)
                     self.queue()  # now, so that the step to the next document need not wait for it

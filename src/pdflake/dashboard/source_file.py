@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 
 import pyarrow.compute as pc
 
-from pdflake.errors import DocumentError
-from pdflake.executors.pool import Pool
+from pdflake.core.errors import DocumentError
+from pdflake.core.settings import Settings
+from pdflake.core.types import Box, Table, Word
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import DOCUMENT_COLUMNS, name_order
-from pdflake.model import Box, Table, Word
-from pdflake.settings import Settings
+from pdflake.runs.executors.pool import Pool
 from pdflake.sources.discover import fetch
 from pdflake.sources.source import Source
 
@@ -113,21 +113,21 @@ def _doc_id(path: Path, size: int, modified: int) -> str:
 
 
 def _unpack(path: Path, folder: Path, settings: Settings) -> None:
-    from pdflake.runs.in_worker import unpack
+    from pdflake.runs.ingest.in_worker import unpack
 
     unpack(path, folder, settings)
 
 
 def _import_drawing() -> None:
     import pdflake.engine.limits
-    import pdflake.pdf.render  # noqa: F401
+    import pdflake.engine.pdf.render  # noqa: F401
 
 
 def _picture(path: Path, settings: Settings, number: int) -> bytes:
     from PIL import Image
 
     from pdflake.engine.limits import open_pdf
-    from pdflake.pdf.render import render
+    from pdflake.engine.pdf.render import render
 
     with open_pdf(path, settings) as pdf:
         pixels, _ = render(pdf, number, DPI, MAX_PIXELS, color=True)
@@ -137,16 +137,16 @@ def _picture(path: Path, settings: Settings, number: int) -> bytes:
 
 
 def _words(path: Path, settings: Settings, number: int) -> list[Word]:
-    from pdflake.engine.boxed import text_layer_words
     from pdflake.engine.limits import open_pdf
+    from pdflake.engine.selection import text_layer_words
 
     with open_pdf(path, settings) as pdf:
         return text_layer_words(pdf, number, settings)
 
 
 def _table(path: Path, settings: Settings, number: int, box: Box) -> tuple[Table | None, list[Word]]:
-    from pdflake.engine.boxed import table_in_box
     from pdflake.engine.limits import open_pdf
+    from pdflake.engine.selection import table_in_box
 
     with open_pdf(path, settings) as pdf:
         return table_in_box(pdf, number, box, settings)

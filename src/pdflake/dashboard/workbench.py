@@ -8,15 +8,15 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from pdflake.corrections import grid
-from pdflake.corrections.applying import page_of
-from pdflake.corrections.correction import Correction
+from pdflake.core.errors import UsageError
+from pdflake.core.types import Cell, Document, Page, Table
 from pdflake.dashboard.session import Session
-from pdflake.errors import UsageError
+from pdflake.engine.document.corrections import grid
+from pdflake.engine.document.corrections.applying import page_of
+from pdflake.engine.document.corrections.correction import Correction
 from pdflake.export.spreadsheets import FORMULA, write_csv, write_xlsx
 from pdflake.lake.reviews import Row, flag_name, is_rejected
-from pdflake.model import Cell, Document, Page, Table
-from pdflake.review.case import Case
+from pdflake.runs.review.case import Case
 
 PAGE_FIELDS = ("number", "width", "height", "angle", "kind", "method", "confidence", "text")
 BLOCK_FIELDS = ("kind", "text", "box", "font", "size")

@@ -5,13 +5,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from pdflake.errors import DocumentError
-from pdflake.model import Finding, Page
-from pdflake.pdf.content import read_page
-from pdflake.pdf.content_size import Content, ContentMeter
-from pdflake.pdf.document import Pdf
-from pdflake.pdf.page_labels import page_labels
-from pdflake.settings import Settings
+from pdflake.core.errors import DocumentError
+from pdflake.core.settings import Settings
+from pdflake.core.types import Finding, Page
+from pdflake.engine.pdf.document import Pdf
+from pdflake.engine.pdf.drawing.content import read_page
+from pdflake.engine.pdf.drawing.content_size import Content, ContentMeter
+from pdflake.engine.pdf.file.page_labels import page_labels
 
 # Pages held at once: enough to see what repeats, and few enough to bound memory and share a long file among workers.
 SLICE_PAGES = 64

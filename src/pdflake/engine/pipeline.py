@@ -13,43 +13,43 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from pdflake.cleaning.document import clean_pages
-from pdflake.engine.garbage import collecting_seldom
+from pdflake.core.errors import DocumentError
+from pdflake.core.frame import Frame
+from pdflake.core.settings import Settings
+from pdflake.core.types import Block, Box, Document, Drawing, Font, Page
+from pdflake.engine.document.cleaning import clean_pages
+from pdflake.engine.document.tables.joining import finish_tables
+from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.facts.reading import add_facts
+from pdflake.engine.gc_tuning import collecting_seldom
+from pdflake.engine.layout.blocks import find_blocks
+from pdflake.engine.layout.imposition import split_sheet
+from pdflake.engine.layout.listings.code import take_code
+from pdflake.engine.layout.listings.line_numbers import as_header, take_line_numbers
+from pdflake.engine.layout.strategy import blocks_by_strategy
+from pdflake.engine.layout.turned import turn_stacked_characters
 from pdflake.engine.limits import check_size, is_heavy, open_pdf, read_drawings, slices
-from pdflake.errors import DocumentError
-from pdflake.facts.reading import add_facts
-from pdflake.fonts.health import judge_fonts
-from pdflake.fonts.repair import repair_fonts
-from pdflake.layout.blocks import find_blocks
-from pdflake.layout.bullets import add_bullets
-from pdflake.layout.checkboxes import add_ticks
-from pdflake.layout.code import take_code
-from pdflake.layout.combs import join_boxed_letters
-from pdflake.layout.covered import without_covered
-from pdflake.layout.imposition import split_sheet
-from pdflake.layout.monospace import monospaced_fonts
-from pdflake.layout.numbering import as_header, take_line_numbers
-from pdflake.layout.orientation import main_angle_and_size, turn_back
-from pdflake.layout.strategy import blocks_by_strategy
-from pdflake.layout.struck import without_struck
-from pdflake.layout.syllables import respell
-from pdflake.layout.turned import turn_stacked_characters
-from pdflake.layout.visible import visible_runs
-from pdflake.layout.words import build_words
-from pdflake.model import Block, Box, Document, Drawing, Font, Page
-from pdflake.ocr.reading import read_by_ocr
-from pdflake.ocr.view import tilt_back
-from pdflake.pdf.document import ONE_THREAD, Pdf
-from pdflake.pdf.facts import read_facts, read_markup
-from pdflake.pdf.fonts import read_fonts
-from pdflake.pdf.frame import Frame
-from pdflake.pdf.opinions import SecondOpinions
-from pdflake.settings import Settings
-from pdflake.tables.confidence import rate_tables
-from pdflake.tables.finding import find_tables
-from pdflake.tables.joining import finish_tables
-from pdflake.triage.pages import classify
-from pdflake.watermarks.aside import set_aside
+from pdflake.engine.page.fonts.health import judge_fonts
+from pdflake.engine.page.fonts.repair import repair_fonts
+from pdflake.engine.page.ocr.reading import read_by_ocr
+from pdflake.engine.page.ocr.view import tilt_back
+from pdflake.engine.page.triage import classify
+from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.words.building import build_words
+from pdflake.engine.page.words.bullets import add_bullets
+from pdflake.engine.page.words.checkboxes import add_ticks
+from pdflake.engine.page.words.combs import join_boxed_letters
+from pdflake.engine.page.words.covered import without_covered
+from pdflake.engine.page.words.monospace import monospaced_fonts
+from pdflake.engine.page.words.orientation import main_angle_and_size, turn_back
+from pdflake.engine.page.words.struck import without_struck
+from pdflake.engine.page.words.syllables import respell
+from pdflake.engine.page.words.visible import visible_runs
+from pdflake.engine.pdf.document import ONE_THREAD, Pdf
+from pdflake.engine.pdf.fonts import read_fonts
+from pdflake.engine.pdf.metadata import read_facts, read_markup
+from pdflake.engine.tables.confidence import rate_tables
+from pdflake.engine.tables.finding import find_tables
 
 log = logging.getLogger(__name__)
 

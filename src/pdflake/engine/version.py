@@ -8,12 +8,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import pdflake
-
 # The code, models and word lists that decide what is extracted.
-ENGINE_PACKAGES = (
-    "cleaning", "engine", "facts", "fonts", "layout", "ocr", "pdf", "scoring", "tables", "text", "triage", "watermarks",
-)  # fmt: skip
+ENGINE_PACKAGES = ("engine", "core/text")
 # The settings that do.
 READING_SETTINGS = ("effort", "ocr", "ocr_engine", "lang", "dpi", "layout", "tables", "watermarks")
 DIGITS = 12
@@ -21,7 +17,7 @@ DIGITS = 12
 
 def engine_version() -> str:
     """The release, and a digest that also tells apart two installs from different commits."""
-    return f"{pdflake.__version__}+{_engine_digest()}"
+    return f"{metadata.version('pdflake')}+{_engine_digest()}"
 
 
 def settings_hash(settings: Mapping[str, Any]) -> str:
@@ -32,7 +28,7 @@ def settings_hash(settings: Mapping[str, Any]) -> str:
 
 @functools.cache
 def _engine_digest() -> str:
-    digest, root = hashlib.sha256(metadata.version("pymupdf").encode()), Path(pdflake.__file__).parent
+    digest, root = hashlib.sha256(metadata.version("pymupdf").encode()), Path(__file__).parents[1]
     for package in ENGINE_PACKAGES:
         for path in sorted((root / package).rglob("*")):
             if path.is_file() and path.suffix and "__pycache__" not in path.parts:

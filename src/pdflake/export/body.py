@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from pdflake.model import FURNITURE, Block, Box, Cell, Document, Page, Table
-from pdflake.text.lines import join_lines
+from pdflake.core.text.lines import join_lines
+from pdflake.core.types import FURNITURE, Block, Box, Cell, Document, Page, Table
 
 # What would drive a terminal, end a line unseen, or not be stored as UTF-8 or XML.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

@@ -6,11 +6,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
+from pdflake.core.types import Box, Cell, Document, Page, Table
 from pdflake.export.body import Passage, header_height, one_line, passages, printable, rows_of
 from pdflake.export.records import box_record
-from pdflake.model import Box, Cell, Document, Page, Table
 
+# In characters: about 500 tokens of English, which most embedding models take whole.
+CHUNK_SIZE = 2000
 SEPARATOR = "\n\n"
 # Where a long passage is cut, from the best place to the worst: after a line, a sentence, a clause or a word.
 _BREAKS = [re.compile(pattern) for pattern in (r"\n", r"[.!?][\"”»)]? |[。！？]", r"[,;:] |[，；、]", r" ")]

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pdflake.model import Document
+from pdflake.core.types import Document
 
 if TYPE_CHECKING:
-    from pdflake.pdf.document import Pdf
+    from pdflake.engine.pdf.document import Pdf
 
 # Given a page's number, a PNG of the whole page.
 PagePicture = Callable[[int], bytes]
@@ -23,7 +23,7 @@ DPI, MAX_PIXELS = 160, 12_000_000
 def page_picture(pdf: "Pdf", number: int) -> bytes:
     from PIL import Image
 
-    from pdflake.pdf.render import render
+    from pdflake.engine.pdf.render import render
 
     png = io.BytesIO()
     Image.fromarray(render(pdf, number, DPI, MAX_PIXELS, color=True)[0]).save(png, "PNG", compress_level=1)

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from pdflake.export.chunks import chunks
+from pdflake.core.types import Document, Table
+from pdflake.export.chunks import CHUNK_SIZE, chunks
 from pdflake.export.html import to_html
 from pdflake.export.markdown import to_markdown
 from pdflake.export.records import json_line, to_dict
-from pdflake.model import CHUNK_SIZE, Document, Table
 
 SUFFIXES = {"md": ".md", "html": ".html", "json": ".json", "chunks": ".jsonl"}
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from pdflake.errors import DocumentError, UsageError
+from pdflake.core.errors import DocumentError, UsageError
+from pdflake.core.types import Document, Fact, Table
 from pdflake.export.body import grid_of
 from pdflake.export.figures import PagePicture, write_figures
 from pdflake.export.formats import SUFFIXES, as_text, names_of, with_tables_alone
 from pdflake.export.spreadsheets import write_csv, write_xlsx
 from pdflake.export.stored import PUBLISHED, Row, holders, named, read_documents
 from pdflake.lake.store import Lake
-from pdflake.model import Document, Fact, Table
 
 # The bytes in a file's name that common file systems allow.
 LONGEST_NAME = 255

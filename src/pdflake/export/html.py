@@ -5,8 +5,8 @@ from html import escape
 from itertools import groupby
 from urllib.parse import quote
 
+from pdflake.core.types import Cell, Document, Table
 from pdflake.export.body import Passage, header_height, one_line, passages, printable, rows_of, without_bullet
-from pdflake.model import Cell, Document, Table
 
 DEEPEST_HEADING = 6
 PAGE = """<!DOCTYPE html>

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
+from pdflake.core.types import Document, Table
 from pdflake.export.body import Passage, grid_of, one_line, passages, printable, without_bullet
-from pdflake.model import Document, Table
 
 DEEPEST_HEADING = 6
 

@@ -6,8 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from pdflake.core.types import Box, Document, Fact
 from pdflake.export.spreadsheets import plain_number
-from pdflake.model import Box, Document, Fact
 
 SCHEMA_VERSION = 1
 # Decimal places: boxes and sizes are in points, and the rest are probabilities.

@@ -7,8 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from pdflake.core.types import Cell, Table
 from pdflake.export.body import UNPRINTABLE
-from pdflake.model import Cell, Table
 
 FORMULA = re.compile(r"\s*[=@]|\s*[+-](?![\d\s.,%]*$)|[\t\r]")
 # It reads as a number, but would lose its plus sign and its groups.

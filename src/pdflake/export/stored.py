@@ -8,12 +8,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
+from pdflake.core.types import Annotation, Box, Document, Fact, Font
 from pdflake.lake.documents import document_from_rows
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.schemas import BOX
 from pdflake.lake.store import Lake
-from pdflake.model import Annotation, Box, Document, Fact, Font
 
 Row = dict[str, Any]
 

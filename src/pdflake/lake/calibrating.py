@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pdflake.core import calibration
+from pdflake.core.arrays import Array
+from pdflake.core.calibration import Band, sigmoid
+from pdflake.core.settings import Settings
 from pdflake.lake.store import Lake
-from pdflake.scoring import calibration
-from pdflake.scoring.calibration import Band
-from pdflake.scoring.store import Array
-from pdflake.scoring.trees import sigmoid
-from pdflake.settings import Settings
 
 # With fewer grades than this, the interval of even one band is wider than a sixth on each side.
 FEWEST_GRADES = 40

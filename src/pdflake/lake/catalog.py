@@ -10,7 +10,7 @@ from pdflake.lake.records import Records
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Change
+from pdflake.lake.transactions import Change
 
 Record = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
+from pdflake.lake.commits import Writer, new_part_name
 from pdflake.lake.store import SCHEMA_PART
-from pdflake.lake.writer import Writer, new_part_name
 
 SMALL_BYTES = 2 << 20  # a larger part is worth its own file, and is never rewritten for its size
 MOST_SMALL_PARTS = 16  # of one table; merging less often would slow readers, and more often would rewrite more

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from pdflake.core.types import Block, Bookmark, Box, Cell, Document, Field, Finding, Page, Table
 from pdflake.lake.schemas import BOX
-from pdflake.model import Block, Bookmark, Box, Cell, Document, Field, Finding, Page, Table
 
 
 def document_from_rows(doc_id: str, page_count: int, rows: Mapping[str, pa.Table]) -> Document:

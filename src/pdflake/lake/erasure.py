@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 from pdflake.lake import pending
 from pdflake.lake.catalog import Record
+from pdflake.lake.commits import Change, Writer
 from pdflake.lake.repair import ASIDE
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import Storage
 from pdflake.lake.store import Lake
-from pdflake.lake.writer import Change, Writer
 
 FORGOTTEN = "forgotten"
 ID_LENGTH, SHORTEST_ID_PREFIX = 64, 6  # in hexadecimal digits

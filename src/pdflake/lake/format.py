@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pdflake.errors import PdflakeError
+from pdflake.core.errors import PdflakeError
 from pdflake.lake.inventory import DamagedLakeError
 from pdflake.lake.schemas import TABLES
 from pdflake.lake.storage import PRIVATE, Storage

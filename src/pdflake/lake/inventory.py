@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from pdflake.errors import PdflakeError
+from pdflake.core.errors import PdflakeError
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import PRIVATE, Entry, Storage
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from pdflake.errors import TransientError
+from pdflake.core.errors import TransientError
 from pdflake.lake.inventory import INVENTORY_FILE
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.storage import Entry

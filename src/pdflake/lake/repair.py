@@ -9,9 +9,10 @@ from datetime import UTC, datetime
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.errors import UsageError
-from pdflake.lake import writing
+from pdflake.core.errors import UsageError
+from pdflake.lake import transactions
 from pdflake.lake.catalog import OWNED
+from pdflake.lake.commits import Change, Writer, new_part_name, parquet_bytes
 from pdflake.lake.format import refuse_newer_columns, write_format
 from pdflake.lake.inventory import (
     INVENTORY_FILE,
@@ -30,7 +31,6 @@ from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import KEPT_TWICE, SCHEMAS, is_recipe_schema, quarantined, recipe_table
 from pdflake.lake.storage import PRIVATE, Step
 from pdflake.lake.store import Lake
-from pdflake.lake.writer import Change, Writer, new_part_name, parquet_bytes
 
 ASIDE = f"{PRIVATE}/damaged"
 # Stands for the documents of a lost part that had no record: any that has no rows in that table.
@@ -61,9 +61,9 @@ def repair(url: str) -> RepairSummary:
     job.version()  # a newer release's journal must not be replayed
     if not lake.storage.listing(PRIVATE) and not lake.files():
         raise UsageError(f"{url}: there is no lake here; pdflake ingest makes one")
-    with lake.storage.locked(writing.LOCK_WAIT_SECONDS):
+    with lake.storage.locked(transactions.LOCK_WAIT_SECONDS):
         losses = job.set_parts_aside()
-        writer = writing.checked_writer(lake, in_repair=True)
+        writer = transactions.checked_writer(lake, in_repair=True)
         job.set_orphans_aside(writer)
         job.mend_harvests(writer)
         job.mark_documents(writer, losses)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from pdflake.errors import UsageError
+from pdflake.core.calibration import wilson_interval
+from pdflake.core.errors import UsageError
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.pending import of_kind, read_pending
 from pdflake.lake.reviews import Row, in_order, is_rejected, open_flags, standing, status_of
 from pdflake.lake.store import Lake
-from pdflake.scoring.calibration import wilson_interval
 
 SHORTEST_ID_PREFIX = 6
 MOST_CANDIDATES_NAMED = 5

@@ -8,12 +8,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.corrections.applying import UNFIT_CHECK
+from pdflake.core.types import UNFIT_CHECK
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import BOX, CONTENT, quarantined
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Change
+from pdflake.lake.transactions import Change
 
 Row = dict[str, Any]
 

@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdflake.core.ids import cell_ids
+from pdflake.core.types import Document, Table
 from pdflake.lake.schemas import BOX, SCHEMAS, TEXT
-from pdflake.model import Document, Table
-from pdflake.tables.identity import cell_ids
 
 # Parquet cannot hold a lone surrogate, nor PostgreSQL a NUL.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

@@ -13,13 +13,13 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
-from pdflake.errors import TransientError, UsageError
+from pdflake.core.errors import TransientError, UsageError
+from pdflake.core.s3 import is_s3
 from pdflake.lake.format import read_format
 from pdflake.lake.inventory import REPAIR_FILE, DamagedLakeError, Inventory, Part, damage, read_inventory
 from pdflake.lake.schemas import QUARANTINE, RECIPE_SUFFIX, REFUSED_NAMES, SCHEMAS, TABLES, is_recipe_schema
 from pdflake.lake.storage import PRIVATE, Entry, Storage
 from pdflake.lake.storage.folder import Folder
-from pdflake.sources.s3 import is_s3
 
 # A part with no rows, so that a table always has its schema. It sorts before every other part.
 SCHEMA_PART = "part-0-schema.parquet"

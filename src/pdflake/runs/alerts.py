@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pdflake.errors import UsageError
-from pdflake.executors import logs
+from pdflake.core.errors import UsageError
+from pdflake.core.settings import Settings
+from pdflake.core.settings.redaction import redact
+from pdflake.runs.executors import logs
 from pdflake.runs.loop import Pipeline
 from pdflake.runs.summary import RunSummary
-from pdflake.settings import Settings
-from pdflake.settings.redaction import redact
 
 PLACES_NAMED = 5
 # Apprise's names for a plain webhook, to which it posts JSON.

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pdflake.expectations import data_docs
 from pdflake.expectations.drift import judge_drift
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Change
+from pdflake.lake.transactions import Change
 from pdflake.runs.run import Run
 from pdflake.runs.summary import RunSummary
 

@@ -7,20 +7,20 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from typing import ClassVar, TypeVar
 
-from pdflake.errors import TransientError
-from pdflake.executors.batch import Item
+from pdflake.core.errors import TransientError
+from pdflake.core.settings import Settings
 from pdflake.lake.store import Lake
+from pdflake.runs.executors.batch import Item
 from pdflake.runs.loop import Names, Pipeline, as_list
 from pdflake.runs.plan import Record, identify, is_due, is_passing_failure, within_budget
 from pdflake.runs.pruning import plan_pruning
 from pdflake.runs.run import Run
 from pdflake.runs.stale import Provenance, stored_settings
 from pdflake.runs.summary import Gap, Preview, RunSummary
-from pdflake.settings import Settings
 from pdflake.sources.discover import list_sources
-from pdflake.sources.download import drop_cached
 from pdflake.sources.objects import discard
 from pdflake.sources.source import Source
+from pdflake.sources.web.download import drop_cached
 
 Summary = TypeVar("Summary", bound=RunSummary)
 

@@ -10,10 +10,10 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from pdflake.executors import logs
-from pdflake.executors.base import Executor, Stage, release_memory
-from pdflake.executors.batch import Batch, Item, State
-from pdflake.settings import Settings
+from pdflake.core.settings import Settings
+from pdflake.runs.executors import logs
+from pdflake.runs.executors.base import Executor, Stage, release_memory
+from pdflake.runs.executors.batch import Batch, Item, State
 from pdflake.sources.objects import discard
 
 Summary = TypeVar("Summary")

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from pdflake.core.errors import DocumentError, UnreachableError
+from pdflake.core.settings import Settings
 from pdflake.engine.version import engine_version
-from pdflake.errors import DocumentError, UnreachableError
-from pdflake.executors.batch import Attached, Item
-from pdflake.settings import Settings
+from pdflake.runs.executors.batch import Attached, Item
 from pdflake.sources.discover import fetch
 from pdflake.sources.source import Source
 
@@ -95,6 +95,6 @@ def _can_meet(need: str, settings: Settings) -> bool:
     met = {"retry": True, "password": bool(settings.password_file), "permission": not settings.respect_permissions}
     if need in met:
         return met[need]
-    from pdflake.ocr.engines import can_meet
+    from pdflake.engine.page.ocr.engines import can_meet
 
     return can_meet(need, settings)

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from pathlib import PurePath
 
+from pdflake.core.settings import Settings
 from pdflake.runs.summary import Gap
-from pdflake.settings import Settings
 from pdflake.sources.folders import is_mounted
 from pdflake.sources.listing import Listing, Scope
 

@@ -13,17 +13,17 @@ from pathlib import Path
 import pyarrow as pa
 
 import pdflake
+from pdflake.core.settings import Settings
 from pdflake.lake.catalog import Catalog
 from pdflake.lake.compaction import compact
 from pdflake.lake.erasure import read_forgotten
-from pdflake.lake.figures import Figures
 from pdflake.lake.rows import from_records
+from pdflake.lake.run_counts import Figures
 from pdflake.lake.schemas import SCHEMAS
-from pdflake.lake.writing import Change, Writer, writing
-from pdflake.review.settling import settle
+from pdflake.lake.transactions import Change, Writer, writing
+from pdflake.runs.review.committing import settle
 from pdflake.runs.stale import stored_settings
 from pdflake.runs.summary import RunSummary
-from pdflake.settings import Settings
 
 
 def scratch_folder(work_dir: Path, lake_url: str) -> Path:

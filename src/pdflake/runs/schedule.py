@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from pdflake.errors import TransientError, UsageError
+from pdflake.core.errors import TransientError, UsageError
+from pdflake.core.settings import Settings, load_settings
+from pdflake.core.settings.serve import ServeSettings
 from pdflake.runs.alerts import services
-from pdflake.settings import Settings, load_settings
-from pdflake.settings.serve import ServeSettings
 from pdflake.warehouse.databases import duckdb_path, transaction
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ def read_job(config: str | Path) -> Job:
 
     harvests = []
     for harvest in serve.harvests:
-        from pdflake.harvest.recipe import load_recipe
+        from pdflake.runs.harvest.recipe import load_recipe
 
         is_file = (path.parent / harvest.recipe).is_file() or harvest.recipe.lower().endswith(".toml")
         load_recipe(recipe := placed([harvest.recipe])[0] if is_file else harvest.recipe)

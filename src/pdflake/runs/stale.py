@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pdflake.core.settings import Settings
+from pdflake.core.settings.redaction import redact
 from pdflake.engine.version import READING_SETTINGS, engine_version, settings_hash
 from pdflake.lake.store import Lake
-from pdflake.settings import Settings
-from pdflake.settings.redaction import redact
 
 Record = Mapping[str, Any]
 

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.errors import PdflakeError
+from pdflake.core.errors import PdflakeError
 
 STATUSES = ("ok", "review", "quarantined", "failed")
 # The summary names this many files; the lake has them all.

@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from pdflake.errors import DocumentError, PdflakeError, UnreachableError, UsageError
-from pdflake.pdf.file_types import CONTAINER_SUFFIXES, IMAGE_SUFFIXES, PDF_SUFFIXES, SIDECAR, extension
-from pdflake.settings import Settings
+from pdflake.core.errors import DocumentError, PdflakeError, UnreachableError, UsageError
+from pdflake.core.file_types import CONTAINER_SUFFIXES, IMAGE_SUFFIXES, PDF_SUFFIXES, SIDECAR, extension
+from pdflake.core.s3 import is_s3
+from pdflake.core.settings import Settings
 from pdflake.sources import manifest, objects
 from pdflake.sources.folders import absolute, is_mounted, is_sidecar, list_folder, list_pattern
 from pdflake.sources.listing import NOTHING, Listing, Scope
-from pdflake.sources.s3 import is_s3
 from pdflake.sources.source import Source, local_path, spelled
-from pdflake.sources.urls import is_web, public_url, redact
+from pdflake.sources.web.urls import is_web, public_url, redact
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def fetch(source: Source, folder: Path, settings: Settings, *, fall_back: bool =
         return objects.fetch_object(source, folder)
     if not is_web(source.uri):
         return _readable(local_path(source.uri))
-    from pdflake.sources.download import download
+    from pdflake.sources.web.download import download
 
     try:
         return download(source, folder, settings.download, again=settings.reprocess)

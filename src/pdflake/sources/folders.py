@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from pdflake.pdf.file_types import SIDECAR, extension
+from pdflake.core.file_types import SIDECAR, extension
 from pdflake.sources.listing import Scope
 from pdflake.sources.source import Source, spelled
 

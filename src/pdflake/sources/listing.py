@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from pdflake.errors import PdflakeError, UsageError
+from pdflake.core.errors import PdflakeError, UsageError
+from pdflake.core.s3 import is_s3
 from pdflake.sources.objects import object_is_gone
-from pdflake.sources.s3 import is_s3
 from pdflake.sources.source import Source, local_path, spelled
-from pdflake.sources.urls import bare_url, is_web
+from pdflake.sources.web.urls import bare_url, is_web
 
 NOTHING = "no PDF was found there"
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from pdflake.errors import UsageError
-from pdflake.pdf import file_types
-from pdflake.settings.text_files import read_text
-from pdflake.sources.urls import redact
+from pdflake.core import file_types
+from pdflake.core.errors import UsageError
+from pdflake.core.settings.text_files import read_text
+from pdflake.sources.web.urls import redact
 from pdflake.sources.workbooks import Linked, Row, as_shown, sheets
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet")

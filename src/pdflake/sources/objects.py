@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pdflake.errors import PdflakeError, UnreachableError
-from pdflake.sources import s3
+from pdflake.core import s3
+from pdflake.core.errors import PdflakeError, UnreachableError
 from pdflake.sources.source import Source
 
 WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}

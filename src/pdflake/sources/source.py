@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from pdflake.sources.urls import public_url, url_file_name
+from pdflake.sources.web.urls import public_url, url_file_name
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 
 Row = tuple[int, list[str]]  # the line or row number, and the cells
 Targets = dict[tuple[int, int], str]  # by row and column, from 1

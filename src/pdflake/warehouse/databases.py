@@ -10,8 +10,8 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 
-from pdflake.errors import PdflakeError, TransientError, UsageError
-from pdflake.settings.redaction import MASK
+from pdflake.core.errors import PdflakeError, TransientError, UsageError
+from pdflake.core.settings.redaction import MASK
 
 CONNECT_SECONDS = 20
 # The oldest DuckDB that pdflake admits. Left to itself, DuckDB 2 makes a file that no DuckDB 1 opens.

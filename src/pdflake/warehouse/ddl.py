@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.errors import PdflakeError
+from pdflake.core.errors import PdflakeError
 from pdflake.lake.schemas import TABLES
 from pdflake.warehouse.databases import Warehouse, literal, quote
 

@@ -6,7 +6,7 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
-from pdflake.errors import PdflakeError
+from pdflake.core.errors import PdflakeError
 from pdflake.lake.inventory import Inventory
 from pdflake.lake.storage import PRIVATE
 from pdflake.lake.store import Lake

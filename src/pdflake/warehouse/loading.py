@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.errors import TransientError, UsageError
+from pdflake.core.errors import TransientError, UsageError
 from pdflake.lake.rows import conform
 from pdflake.lake.schemas import RECIPE_COLUMNS, SCHEMAS, recipe_table
 from pdflake.lake.storage import Entry

@@ -11,7 +11,7 @@ from support.lakes import by_name, cli, ingest, rows
 from support.services import bucket, s3_port  # noqa: F401
 
 from pdflake.lake.store import Lake
-from pdflake.runs import ingest as ingest_run
+from pdflake.runs.ingest import pipeline as ingest_run
 
 SUMS = "<i>sums.pdf"
 

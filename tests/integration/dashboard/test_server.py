@@ -16,7 +16,7 @@ from support.lakes import by_name, cli, ingest, rows
 
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Change, writing
+from pdflake.lake.transactions import Change, writing
 
 
 def client_of(url):

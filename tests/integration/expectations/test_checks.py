@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.batches import PROSE, faults_by_name, paragraph, sound_document, table_block
 
+from pdflake.core.settings.checks import CheckSettings, Severities, Thresholds
 from pdflake.expectations.drift import judge_drift
 from pdflake.expectations.letters import count_letters
 from pdflake.expectations.suites import CHECKS
-from pdflake.settings.checks import CheckSettings, Severities, Thresholds
 
 ENGLISH, RUSSIAN, CHINESE = (" ".join(PROSE[language]) for language in ("en", "ru", "zh"))
 CZECH = "Přístav letos odbavil více zboží než kdykoli dřív. Na jaře byly objednány dva nové jeřáby. "

@@ -11,15 +11,15 @@ import pytest
 from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import EXAMPLES, table_pdf, text_pdf
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
+from pdflake.core.settings import load_settings
 from pdflake.expectations.data_docs import merge_batches
 from pdflake.expectations.running import run_suite
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Change, writing
-from pdflake.runs import revalidate
+from pdflake.lake.transactions import Change, writing
 from pdflake.runs.closing import close_run
 from pdflake.runs.run import Run
-from pdflake.settings import load_settings
+from pdflake.runs.upkeep import revalidate
 
 MARKUP = "<img src=x>[a](b)|.pdf"
 WRONG_SUM = [["Cargo", "Tons"], ["Grain", "10"], ["Coal", "30"], ["Total", "90"]]

@@ -8,10 +8,10 @@ import pytest
 from support.batches import faults_by_name, sound_document, table_block
 from support.lakes import cli
 
+from pdflake.core.settings import parse_settings
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
-from pdflake.lake.writing import Change, writing
-from pdflake.settings import parse_settings
+from pdflake.lake.transactions import Change, writing
 
 
 def graded_lake(lake, count, truth):

@@ -11,7 +11,7 @@ from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import table_pdf, text_pdf
 
 from pdflake.lake.repair import repair
-from pdflake.lake.writing import writing
+from pdflake.lake.transactions import writing
 from pdflake.warehouse.loading import load_warehouse
 
 SECRET = "Zanzibar"

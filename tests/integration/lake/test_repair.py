@@ -12,7 +12,7 @@ from pdflake.lake.repair import repair
 from pdflake.lake.schemas import CONTENT, quarantined
 from pdflake.lake.storage.folder import Folder
 from pdflake.lake.store import SCHEMA_PART, Lake
-from pdflake.lake.writing import writing
+from pdflake.lake.transactions import writing
 from pdflake.warehouse.loading import load_warehouse
 
 

@@ -16,27 +16,27 @@ import pyarrow.parquet as pq
 import pytest
 from support.pdfs import table_pdf
 
-from pdflake.errors import UsageError
-from pdflake.executors.direct import direct_executor
+from pdflake.core.errors import UsageError
+from pdflake.core.settings import parse_settings
 from pdflake.lake import compaction
 from pdflake.lake.inventory import DamagedLakeError
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.repair import repair
 from pdflake.lake.storage import journal
 from pdflake.lake.store import Lake
-from pdflake.review.desk import Desk, Request
-from pdflake.review.settling import settle_if_free
-from pdflake.runs import ingest, stages
-from pdflake.runs.forgetting import forget
+from pdflake.runs.executors.direct import direct_executor
+from pdflake.runs.ingest import pipeline, stages
 from pdflake.runs.loop import run_pipeline
-from pdflake.settings import parse_settings
+from pdflake.runs.review.actions import Desk, Request
+from pdflake.runs.review.committing import settle_if_free
+from pdflake.runs.upkeep.forgetting import forget
 from pdflake.warehouse.loading import load_warehouse
 
 SEQUENCES, STEPS = int(os.environ.get("SEQUENCES", 6)), 12
 FOLDERS, NAMES = ("share", "local"), ("a.pdf", "b.pdf", "c.pdf", "d.pdf")
 CARGOES, UNREADABLE = ("Grain", "Timber", "Salt", "Coal", "Wool"), ("junk", "half")
 SETTINGS = {"workers": 1, "effort": "fast", "batch_size": 2, "checks": {"severities": {"review_rate_drift": "off"}}}
-STAGES = [stage for stage in ingest.Ingest.stages if stage is not stages.validate]
+STAGES = [stage for stage in pipeline.Ingest.stages if stage is not stages.validate]
 
 
 class Killed(BaseException):
@@ -215,8 +215,8 @@ class World:
         return True
 
     def _ingest(self, folders, **flags):
-        pipeline = ingest.Ingest([self.root / folder for folder in folders], self._settings(**flags))
-        run_pipeline(pipeline, self.executor, STAGES)
+        run = pipeline.Ingest([self.root / folder for folder in folders], self._settings(**flags))
+        run_pipeline(run, self.executor, STAGES)
 
     def _settings(self, **flags):
         return parse_settings(SETTINGS | flags | {"lake": self.url})
@@ -257,7 +257,7 @@ WEIGHTS = {"ingest": 8, "edit": 6, "delete": 3, "outage": 3, "verdict": 2, "load
 def test_the_lake_holds_what_the_model_says(seed, pdfs, executor, root, monkeypatch):
     monkeypatch.setattr(compaction, "MOST_SMALL_PARTS", 3)
     monkeypatch.setattr(journal.os, "fsync", lambda descriptor: None)  # it matters only when the machine dies
-    monkeypatch.setattr(ingest, "warm_up", lambda: None)
+    monkeypatch.setattr(pipeline, "warm_up", lambda: None)
     chance = random.Random(seed)
     shutil.rmtree(root), root.mkdir()
     world = World(root, chance, pdfs, executor)

@@ -8,7 +8,7 @@ from support.lakes import by_name, cli
 
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
-from pdflake.lake.writing import Change, writing
+from pdflake.lake.transactions import Change, writing
 from pdflake.warehouse.loading import load_warehouse
 
 

@@ -9,11 +9,11 @@ from support.changes import put
 from support.format1 import stored, unpack
 from support.lakes import by_name, cli, ingest, rows
 
-from pdflake.errors import PdflakeError
+from pdflake.core.errors import PdflakeError
 from pdflake.lake.schemas import SCHEMAS, recipe_table
 from pdflake.lake.storage.folder import Folder
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import writing
+from pdflake.lake.transactions import writing
 from pdflake.warehouse.loading import load_warehouse
 
 CARGO = [{"cargo": "Grain", "tonnes": Decimal("1200.5")}, {"cargo": "Timber", "tonnes": Decimal("80.25")}]

@@ -11,12 +11,12 @@ from support.pdfs import EXAMPLES, table_pdf, text_pdf
 from support.prefect_server import eventually, free_port
 from support.services import listening, python
 
-from pdflake.executors.batch import Batch, State
-from pdflake.executors.dask import _is_loopback
-from pdflake.executors.transfer import PackedBatch, opened, pack, take_back
+from pdflake.core.settings import parse_settings
 from pdflake.lake.schemas import CONTENT
+from pdflake.runs.executors.batch import Batch, State
+from pdflake.runs.executors.dask import _is_loopback
+from pdflake.runs.executors.transfer import PackedBatch, opened, pack, take_back
 from pdflake.runs.plan import identify
-from pdflake.settings import parse_settings
 from pdflake.sources.source import Source
 
 
@@ -65,7 +65,7 @@ def test_the_rows_equal_a_local_runs_though_a_worker_is_killed(cluster, prefect_
 
 
 def test_a_direct_harvest_runs_on_the_cluster_too(cluster, lake, monkeypatch):
-    monkeypatch.setattr("pdflake.executors.pool.Pool.submit", None)  # so nothing can be read here
+    monkeypatch.setattr("pdflake.runs.executors.pool.Pool.submit", None)  # so nothing can be read here
     command = "harvest", "cargo-by-region", EXAMPLES / "report.pdf", "--lake", lake, "--effort", "fast"
     status, out, err = cli(*command, "--direct", "--dask", cluster[0])
     assert status == 0, out + err

@@ -8,7 +8,7 @@ import yaml
 from support.changes import put
 from support.lakes import require
 
-from pdflake.executors.server import LASTING
+from pdflake.runs.executors.server import LASTING
 from pdflake.runs.schedule import read_job
 
 DEPLOY = Path(__file__).parents[3] / "deploy"

@@ -16,10 +16,10 @@ from support.pdfs import table_pdf
 from support.prefect_server import free_port
 from support.services import PASSWORD
 
-from pdflake.errors import PdflakeError, TransientError, UsageError
+from pdflake.core.errors import PdflakeError, TransientError, UsageError
 from pdflake.lake.schemas import NUMBER, SCHEMAS, TABLES
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import Change, writing
+from pdflake.lake.transactions import Change, writing
 from pdflake.warehouse import databases
 from pdflake.warehouse.ddl import sql_names
 from pdflake.warehouse.loading import load_warehouse

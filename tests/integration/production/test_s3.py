@@ -16,13 +16,13 @@ from support.lakes import cli, ingest, rows
 from support.pdfs import text_pdf
 from support.prefect_server import free_port
 
-from pdflake.errors import DocumentError, PdflakeError, TransientError, UsageError
-from pdflake.lake import writing
+from pdflake.core import s3
+from pdflake.core.errors import DocumentError, PdflakeError, TransientError, UsageError
+from pdflake.core.settings import parse_settings
+from pdflake.lake import transactions
 from pdflake.lake.repair import repair
 from pdflake.lake.storage import lease
 from pdflake.lake.store import Lake
-from pdflake.settings import parse_settings
-from pdflake.sources import s3
 from pdflake.sources.discover import list_sources
 from pdflake.sources.objects import fetch_object, list_objects, object_is_gone
 from pdflake.sources.source import Source
@@ -75,8 +75,8 @@ def test_from_a_bucket_to_a_bucket_gives_the_rows_of_a_local_run(bucket, inbox, 
 
 def test_scans_go_through_the_client_that_writes_and_fetch_only_their_columns(bucket, hook):
     url, text, fetched = f"s3://{bucket}/lake", random.Random(1).randbytes(1 << 20).hex(), []
-    with writing.writing(url) as writer:
-        writer.commit(writing.Change({"pages": pa.table({"doc_id": ["a"], "text": [text]})}))
+    with transactions.writing(url) as writer:
+        writer.commit(transactions.Change({"pages": pa.table({"doc_id": ["a"], "text": [text]})}))
     hook("after-call.s3.GetObject", lambda parsed, **_: fetched.append(parsed["ContentLength"]))
     assert Lake(url).read("pages", ["doc_id"]).to_pylist() == [{"doc_id": "a"}]
     assert 0 < sum(fetched) < 1 << 19
@@ -157,9 +157,9 @@ def test_a_kill_before_each_write_of_a_commit_loses_and_doubles_nothing(bucket):
 
 def test_a_live_writer_keeps_its_lease_and_a_second_is_refused(bucket, monkeypatch):
     monkeypatch.setattr(lease, "RENEW_SECONDS", 0.05)
-    monkeypatch.setattr(writing, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(transactions, "LOCK_WAIT_SECONDS", 0)
     url, place = f"s3://{bucket}/lake", {"Bucket": bucket, "Key": "lake/_pdflake/lease.json"}
-    with writing.writing(url) as writer:
+    with transactions.writing(url) as writer:
         first = s3.client().head_object(**place)["ETag"]
         while s3.client().head_object(**place)["ETag"] == first:
             time.sleep(0.05)
@@ -173,7 +173,7 @@ def test_a_live_writer_keeps_its_lease_and_a_second_is_refused(bucket, monkeypat
 def test_a_writer_that_slept_past_its_lease_cannot_commit(bucket, monkeypatch):
     monkeypatch.setattr(lease, "RENEW_SECONDS", 3600)
     url = f"s3://{bucket}/lake"
-    with writing.writing(url) as sleeper:
+    with transactions.writing(url) as sleeper:
         late = change(sleeper, a="Late")
         monkeypatch.setattr(lease, "LEASE_SECONDS", -5)
         put(url, a="Alpha")
@@ -184,7 +184,7 @@ def test_a_writer_that_slept_past_its_lease_cannot_commit(bucket, monkeypatch):
 
 def test_a_lease_from_another_machine_is_respected_until_it_runs_out(bucket, monkeypatch):
     upload(bucket, "_pdflake/lease.json", b'{"holder": {"host": "elsewhere", "pid": %d}, "steps": []}' % os.getpid())
-    monkeypatch.setattr(writing, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(transactions, "LOCK_WAIT_SECONDS", 0)
     with pytest.raises(TransientError, match="lets go after"):
         put(f"s3://{bucket}", a="Alpha")
     monkeypatch.setattr(lease, "LEASE_SECONDS", -5)
@@ -200,7 +200,7 @@ def test_a_commit_whose_answer_was_lost_still_counts(bucket, hook):
             lost.append(s3.client()._endpoint.http_session.send(request).status_code)
             raise ReadTimeoutError(endpoint_url=request.url)
 
-    with writing.writing(url) as writer:
+    with transactions.writing(url) as writer:
         hook("before-send.s3.PutObject", lose)
         writer.commit(change(writer, a="Alpha"))
     assert (lost, texts(Lake.open(url))) == ([200], {"a": "Alpha"})

@@ -11,10 +11,10 @@ from support.prefect_server import eventually
 from support.services import python
 from support.web import webhook
 
-from pdflake.errors import TransientError, UsageError
+from pdflake.core.errors import TransientError, UsageError
+from pdflake.core.settings.redaction import redact
+from pdflake.core.settings.serve import ServeSettings
 from pdflake.runs.schedule import read_job, with_retries
-from pdflake.settings.redaction import redact
-from pdflake.settings.serve import ServeSettings
 
 CONFIG = """
 lake = "lake"
@@ -188,7 +188,7 @@ def test_paths_start_at_the_settings_file_and_young_files_wait(tmp_path):
     ],
 )
 def test_a_wrong_job_is_refused_before_any_server_starts(tmp_path, monkeypatch, lines, cause):
-    monkeypatch.setattr("pdflake.executors.server.LocalServer", None)
+    monkeypatch.setattr("pdflake.runs.executors.server.LocalServer", None)
     monkeypatch.setenv("PREFECT_LOGGING_LEVEL", "CRITICAL")
     (tmp_path / "pdflake.toml").write_text(f'lake = "lake"\n{lines}')
     status, _, err = cli("serve")

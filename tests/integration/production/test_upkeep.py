@@ -4,16 +4,16 @@ import pytest
 from support.changes import change, put, texts
 from support.lakes import rows
 
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
+from pdflake.core.settings import parse_settings
 from pdflake.lake import compaction
 from pdflake.lake.compaction import MOST_SMALL_PARTS, compact
 from pdflake.lake.format import COLUMNS
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import journal
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import writing
+from pdflake.lake.transactions import writing
 from pdflake.runs.run import Run
-from pdflake.settings import parse_settings
 from pdflake.warehouse.loading import load_warehouse
 
 MANY = {f"n{number}": f"Text {number}" for number in range(MOST_SMALL_PARTS + 2)}

@@ -5,9 +5,9 @@ from support.lakes import cli, ingest, rows
 from support.pdfs import text_pdf
 from support.web import webhook
 
+from pdflake.core.settings.checks import CheckSettings, read_suite
 from pdflake.expectations.drift import judge_drift
-from pdflake.lake.writing import writing
-from pdflake.settings.checks import CheckSettings, read_suite
+from pdflake.lake.transactions import writing
 
 
 def test_a_failed_gate_an_empty_source_and_a_broken_run_reach_a_webhook(inbox, lake, monkeypatch):

@@ -8,8 +8,8 @@ from support.pdfs import text_pdf
 
 from pdflake.lake.schemas import CONTENT
 from pdflake.lake.store import Lake
-from pdflake.lake.writing import writing
-from pdflake.runs import in_worker
+from pdflake.lake.transactions import writing
+from pdflake.runs.ingest import in_worker
 
 
 def test_each_bad_file_gets_a_row_with_its_cause(inbox, lake):

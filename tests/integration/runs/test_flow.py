@@ -20,7 +20,7 @@ def finished_tasks(server, state, count):
 
 def test_the_flow_runs_the_six_stages_of_a_direct_run_and_gives_its_rows(prefect_here, inbox, lake, tmp_path):
     from pdflake import flows
-    from pdflake.runs.ingest import Ingest
+    from pdflake.runs.ingest.pipeline import Ingest
 
     table_pdf(inbox / "a.pdf", [["Cargo", "Tonnes"], ["Grain", "1,200.50"], ["Timber", "80.25"]])
     (inbox / "empty.pdf").touch()

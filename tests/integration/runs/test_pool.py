@@ -3,7 +3,7 @@ from concurrent.futures import CancelledError
 
 import pytest
 
-from pdflake.executors.pool import Pool
+from pdflake.runs.executors.pool import Pool
 
 
 def busy_pool():

@@ -7,10 +7,11 @@ from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import text_pdf
 
 import pdflake
+from pdflake.core.settings import parse_settings
 from pdflake.lake.store import Lake
-from pdflake.runs import in_worker, plan
+from pdflake.runs import plan
+from pdflake.runs.ingest import in_worker
 from pdflake.runs.stale import count_stale
-from pdflake.settings import parse_settings
 
 
 def stale(lake, **settings):

@@ -19,7 +19,7 @@ import sys
 sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from support import faults
 from pdflake.cli.main import main
-from pdflake.runs import in_worker
+from pdflake.runs.ingest import in_worker
 in_worker.extract = faults.extract
 sys.exit(main(sys.argv[1:]))
 """

@@ -14,7 +14,7 @@ import pdflake
 
 def test_an_inbox_of_archives_and_mail(inbox, lake, monkeypatch):
     monkeypatch.setenv("PDFLAKE_LIMITS__ATTACHMENT_DEPTH", "2")
-    monkeypatch.setattr("pdflake.runs.attachments.GROUP_BYTES", 3000)
+    monkeypatch.setattr("pdflake.runs.ingest.attachments.GROUP_BYTES", 3000)
     cover = pymupdf.open(stream=pdf("Cover"))
     cover.embfile_add("stored.zip", zipped({"stored.pdf": pdf("Stored")}, 0))
     nested = zipped({"../2024/zipped.pdf": pdf("Zipped"), "deep.zip": zipped({"deep.pdf": pdf("Deep")})})

@@ -15,13 +15,13 @@ from support.lakes import by_name, ingest
 from support.pdfs import text_pdf
 from support.web import reply, serving
 
-from pdflake.errors import DocumentError, UnreachableError
+from pdflake.core.errors import DocumentError, UnreachableError
+from pdflake.core.settings import parse_settings
 from pdflake.runs.plan import identify
-from pdflake.settings import parse_settings
 from pdflake.sources.discover import fetch, list_sources
-from pdflake.sources.proxies import proxy_for
 from pdflake.sources.source import Source
-from pdflake.sources.urls import public_url
+from pdflake.sources.web.proxies import proxy_for
+from pdflake.sources.web.urls import public_url
 
 PDF = b"%PDF-1.7\n" + b"0" * 9000 + b"\n%%EOF\n"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pdflake.model import Box
-from pdflake.scoring.store import load_weights
+from pdflake.core.types import Box
+from pdflake.engine.models.store import load_weights
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from support.documents import BOX, block, document_of, table_of
 
-from pdflake.model import Cell, Table
+from pdflake.core.types import Cell, Table
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 AWKWARD = (

@@ -1,11 +1,11 @@
 import json
 from pathlib import Path
 
+from pdflake.core.ids import cell_ids, table_id
+from pdflake.core.types import Box, Cell, Document, Finding, Table
 from pdflake.lake import reference
 from pdflake.lake.rows import content_tables
 from pdflake.lake.schemas import REFUSED_NAMES, TABLES, recipe_table
-from pdflake.model import Box, Cell, Document, Finding, Table
-from pdflake.tables.identity import cell_ids, table_id
 
 
 def grid(left, top, page=1):

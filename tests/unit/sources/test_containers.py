@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from support.arrivals import compound_file, email, image, outlook, pdf, tarred, zipped
 
 import pdflake
-from pdflake.errors import DocumentError
-from pdflake.pdf.file_types import type_of
-from pdflake.settings import parse_settings
-from pdflake.sources import containers
+from pdflake.core.errors import DocumentError
+from pdflake.core.file_types import type_of
+from pdflake.core.settings import parse_settings
+from pdflake.sources.containers import reading
 
 A, B = pdf("A"), pdf("B")
 FILES = {"a.PDF": A, "notes.txt": b"see %PDF-", "отчёт": B, "._a.PDF": b"\0\5\x16\7", "scan.png": image()}
@@ -33,8 +33,8 @@ def read(content, **settings):
     Path("file").write_bytes(content)
     shutil.rmtree("out", ignore_errors=True)
     Path("out").mkdir()
-    document = containers.survey(Path("file"), "id", chosen := parse_settings(settings))
-    members = containers.unpack(Path("file"), Path("out"), chosen)
+    document = reading.survey(Path("file"), "id", chosen := parse_settings(settings))
+    members = reading.unpack(Path("file"), Path("out"), chosen)
     assert [name for name, _ in members] == document.attachments
     return document, {name: found.read_bytes() if isinstance(found, Path) else str(found) for name, found in members}
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from pdflake.errors import DocumentError, UnreachableError, UsageError
-from pdflake.settings import parse_settings
+from pdflake.core.errors import DocumentError, UnreachableError, UsageError
+from pdflake.core.settings import parse_settings
 from pdflake.sources.discover import fetch, list_sources
 from pdflake.sources.source import Source
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from pdflake.errors import DocumentError, UsageError
-from pdflake.settings import parse_settings
+from pdflake.core.errors import DocumentError, UsageError
+from pdflake.core.settings import parse_settings
 from pdflake.sources.discover import discover, fetch, list_sources
 
 

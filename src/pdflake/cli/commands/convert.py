@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdflake.cli import export_options, options
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from pdflake.model import Document
-    from pdflake.settings import Settings
+    from pdflake.core.settings import Settings
+    from pdflake.core.types import Document
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,9 @@ from pdflake.cli import export_options, options
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from pdflake.core.settings import Settings
     from pdflake.export.figures import PagePicture
     from pdflake.lake.store import Lake
-    from pdflake.settings import Settings
 
 ATTENTION = 3
 

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from pdflake.cli import options
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 
 if TYPE_CHECKING:
     from pdflake.lake.erasure import Erasure
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
     from pdflake.lake.erasure import plan_erasure
     from pdflake.lake.store import Lake
-    from pdflake.runs.forgetting import allow_again, forget
+    from pdflake.runs.upkeep.forgetting import allow_again, forget
 
     settings = options.settings_from(args)
     if args.undo:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdflake.cli import options
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from pdflake.harvest.recipe import Recipe
-    from pdflake.settings import Settings
+    from pdflake.core.settings import Settings
+    from pdflake.runs.harvest.recipe import Recipe
     from pdflake.sources.source import Source
 
 # Each file takes a screenful.
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     from pdflake.cli.running import run_command
     from pdflake.cli.summary import show_preview
     from pdflake.cli.terminal import show_json
-    from pdflake.runs.harvest import Harvest, checked_recipe
+    from pdflake.runs.harvest.pipeline import Harvest, checked_recipe
     from pdflake.sources.discover import discover
 
     settings = options.settings_from(args)
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 def _try(recipe: "Recipe", sources: list["Source"], settings: "Settings", as_json: bool) -> int:
     from pdflake.cli.harvest_output import show_trial, trial_record
     from pdflake.cli.terminal import show_json
-    from pdflake.runs.recipe_trials import try_recipe
+    from pdflake.runs.harvest.trials import try_recipe
 
     if len(sources) > MOST_TRIED:
         raise UsageError(f"--try takes up to {MOST_TRIED} files, and the sources name {len(sources):,}")

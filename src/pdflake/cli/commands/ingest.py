@@ -18,7 +18,7 @@ def run(args: argparse.Namespace) -> int:
     from pdflake.cli.running import run_command
     from pdflake.cli.summary import show_preview, show_summary
     from pdflake.cli.terminal import show_json
-    from pdflake.runs.ingest import Ingest
+    from pdflake.runs.ingest.pipeline import Ingest
 
     pipeline = Ingest(args.sources, options.settings_from(args))
     if args.dry_run:

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 from pdflake.cli import options
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.inspect_report import show_file, show_survey
     from pdflake.cli.terminal import progress_bar, show_json
-    from pdflake.inspection.calls import Request
-    from pdflake.inspection.running import inspect_file, survey
+    from pdflake.runs.inspection.calls import Request
+    from pdflake.runs.inspection.running import inspect_file, survey
     from pdflake.sources.discover import discover
 
     settings = options.settings_from(args)

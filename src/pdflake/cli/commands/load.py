@@ -20,8 +20,8 @@ def run(args: argparse.Namespace) -> int:
     from pydantic import SecretStr
 
     from pdflake.cli.terminal import say, show, show_json
-    from pdflake.executors.server import prefect_session
     from pdflake.lake.store import Lake
+    from pdflake.runs.executors.server import prefect_session
     from pdflake.warehouse.databases import transaction
     from pdflake.warehouse.loading import LoadSummary, load_warehouse
 

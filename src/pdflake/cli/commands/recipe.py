@@ -3,7 +3,7 @@
 import argparse
 
 from pdflake.cli import options
-from pdflake.errors import UsageError
+from pdflake.core.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
-    from pdflake.harvest.recipe import bundled, load_recipe
+    from pdflake.runs.harvest.recipe import bundled, load_recipe
 
     if args.file is None:
         about = {name: load_recipe(path).description for name, path in bundled().items()}
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _draft(args: argparse.Namespace) -> str:
-    from pdflake.runs.recipe_trials import draft
+    from pdflake.runs.harvest.trials import draft
     from pdflake.sources.discover import discover
 
     settings = options.settings_from(args)

@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.reviewing import Reviewing
     from pdflake.cli.terminal import show, show_json
-    from pdflake.errors import UsageError
+    from pdflake.core.errors import UsageError
 
     if args.action in (OF_THE_LAKE if args.document else OF_A_DOCUMENT):
         raise UsageError(f"review {args.action} {'takes no' if args.document else 'needs a'} DOCUMENT")

@@ -12,9 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import say
-    from pdflake.executors.server import lasting_session, prefect_session
+    from pdflake.core.settings.loading import DEFAULT_FILE, PREFIX
+    from pdflake.runs.executors.server import lasting_session, prefect_session
     from pdflake.runs.schedule import read_job
-    from pdflake.settings.loading import DEFAULT_FILE, PREFIX
 
     job = read_job(args.config or os.environ.get(PREFIX + "CONFIG") or DEFAULT_FILE)
     settings = job.settings.serve

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from pdflake.cli import options
 
 if TYPE_CHECKING:
-    from pdflake.runs.status import Status
+    from pdflake.runs.upkeep.status import Status
 
 STATES = {"gate_failed": "failed its gate", "unfinished": "did not finish", "running": "still running"}
 
@@ -32,7 +32,7 @@ def hours(text: str) -> timedelta:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
-    from pdflake.runs.status import lake_status
+    from pdflake.runs.upkeep.status import lake_status
 
     status = lake_status(options.settings_from(args), args.max_age, args.max_queue)
     if args.json:

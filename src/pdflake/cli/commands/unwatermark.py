@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     from pdflake.cli.running import run_command
     from pdflake.cli.terminal import show_json
     from pdflake.cli.watermark_report import show_unwatermarked
-    from pdflake.runs.unwatermark import Unwatermark
+    from pdflake.runs.unwatermark.pipeline import Unwatermark
 
     args.watermarks = {name: texts for name in ("text", "keep") if (texts := getattr(args, name))}
     pipeline = Unwatermark(args.sources, options.settings_from(args), args.out, dry_run=args.dry_run)

@@ -18,8 +18,8 @@ def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import progress_bar, show, show_json
     from pdflake.lake.store import Lake
     from pdflake.runs.closing import close_run
-    from pdflake.runs.revalidate import revalidate
     from pdflake.runs.run import Run
+    from pdflake.runs.upkeep.revalidate import revalidate
 
     args.checks = {"suites": args.suite} if args.suite else None
     settings = options.settings_from(args)

@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pyarrow.fs import LocalFileSystem
 
-from pdflake.errors import PdflakeError, TransientError
+from pdflake.core.errors import PdflakeError, TransientError
 from pdflake.lake.storage import PRIVATE, Entry, Step
 from pdflake.lake.storage.journal import Journal, write_durably
 

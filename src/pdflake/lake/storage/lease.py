@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from pdflake.errors import PdflakeError, TransientError
-from pdflake.sources import s3
+from pdflake.core import s3
+from pdflake.core.errors import PdflakeError, TransientError
 
 LEASE_SECONDS = 60  # by the server's clock; six renewals must go missing before a live writer is taken for dead
 RENEW_SECONDS = 10

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 from pyarrow.fs import FileSystemHandler, PyFileSystem
 
-from pdflake.sources import s3
+from pdflake.core import s3
 
 # Fetched on opening. It holds a Parquet footer, and the whole of most parts, so most cost one request.
 TAIL_BYTES = 256 << 10

@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from pdflake.core import s3
 from pdflake.lake.storage import PRIVATE, Entry, Step, ranged
 from pdflake.lake.storage.lease import Lease, is_live
-from pdflake.sources import s3
 
 STAGING = f"{PRIVATE}/staging"
 UPLOADS_AT_ONCE = 8

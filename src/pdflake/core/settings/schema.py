@@ -1,0 +1,106 @@
+"""Every setting, with its type and default."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+
+from pdflake.core.errors import UsageError
+from pdflake.core.settings.base import Section
+from pdflake.core.settings.checks import CheckSettings
+from pdflake.core.settings.download import DownloadSettings
+from pdflake.core.settings.functions import checked_name
+from pdflake.core.settings.layout import LayoutSettings
+from pdflake.core.settings.limits import LimitSettings
+from pdflake.core.settings.serve import LoadSettings, NotifySettings, ServeSettings
+from pdflake.core.settings.tables import TableSettings
+from pdflake.core.settings.text_files import read_text
+from pdflake.core.settings.watermarks import WatermarkSettings
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+# Workers and scheduled runs start in other folders.
+Absolute = AfterValidator(lambda path: path.expanduser().absolute())
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Settings(Section):
+    lake: str | None = None
+    workers: int = Field(default_factory=usable_cores, ge=1)
+    effort: Annotated[Literal["fast", "balanced", "thorough"], AnyCase] = "balanced"
+    ocr: Annotated[Literal["auto", "off", "force"], AnyCase] = "auto"
+    ocr_engine: str = "auto"
+    lang: str = "auto"
+    dpi: int = Field(default=300, ge=72, le=1200)
+    password_file: Annotated[Path, Absolute] | None = None
+    manifest_encoding: str | None = None  # of a CSV manifest; detected if not given
+    images: bool = False  # whether those found in folders are read as scans
+    respect_permissions: bool = False
+    timeout: float | None = Field(default=None, gt=0)
+    batch_size: int = Field(default=100, ge=1)
+    settle: float = Field(default=0, ge=0)  # seconds; a file changed more recently is left for the next run
+    direct: bool = False
+    dask: str | None = None
+    allow_empty: bool = False  # a source that exists and has never held a document is no error
+    prune: bool = False
+    force_prune: bool = False
+    max_prune_share: float = Field(default=0.5, ge=0, le=1)  # of one source; more is likelier an outage than a clean-up
+    retry_failed: bool = False
+    reprocess: bool = False
+    refresh_stale: bool = False
+    refresh_budget: float | None = Field(default=None, gt=0)  # seconds
+    work_dir: Annotated[Path, Absolute] | None = None
+
+    layout: LayoutSettings = Field(default_factory=LayoutSettings)
+    tables: TableSettings = Field(default_factory=TableSettings)
+    watermarks: WatermarkSettings = Field(default_factory=WatermarkSettings)
+    checks: CheckSettings = Field(default_factory=CheckSettings)
+    limits: LimitSettings = Field(default_factory=LimitSettings)
+    download: DownloadSettings = Field(default_factory=DownloadSettings)
+    load: LoadSettings = Field(default_factory=LoadSettings)
+    notify: NotifySettings = Field(default_factory=NotifySettings)
+    serve: ServeSettings = Field(default_factory=ServeSettings)
+
+    @field_validator("lake", mode="before")
+    @classmethod
+    def _absolute_lake(cls, value: Any) -> Any:
+        if isinstance(value, str | Path) and "://" not in str(value):
+            return str(Path(value).expanduser().absolute())
+        return value
+
+    @field_validator("ocr_engine")
+    @classmethod
+    def _known_engine(cls, value: str) -> str:
+        if ":" in value:
+            return checked_name(value)
+        if value.strip().lower() not in ("auto", "tesseract", "rapidocr"):
+            raise ValueError("should be auto, tesseract, rapidocr, or your own module:function or file.py:function")
+        return value.strip().lower()
+
+    @field_validator("lang", mode="before")
+    @classmethod
+    def _tesseract_codes(cls, value: Any) -> str:
+        codes = re.split(r"[\s+,;]+", ("+".join(map(str, value)) if isinstance(value, list) else str(value)).strip())
+        if not all(re.fullmatch(r"(script/)?[A-Za-z][A-Za-z0-9_-]{2,}", code) for code in codes):
+            raise ValueError("should be auto, or Tesseract's names for languages, such as eng+rus or chi_sim")
+        return "+".join(code.removeprefix("script/") for code in codes).lower()
+
+    def lake_url(self) -> str:
+        if not self.lake:
+            raise UsageError("no lake was named: give --lake DIR, or set lake in pdflake.toml")
+        return self.lake
+
+    def without_secrets(self) -> "Settings":
+        """For a batch, which goes to disk and to other machines."""
+        return self.model_copy(update={"serve": ServeSettings(), "load": LoadSettings(), "notify": NotifySettings()})
+
+    def passwords(self) -> list[str]:
+        """The passwords to try. They are read when needed, so that the settings never hold one."""
+        if self.password_file is None:
+            return []
+        lines = read_text(self.password_file).splitlines()
+        return list(dict.fromkeys(filter(None, [*lines, *map(str.strip, lines)])))

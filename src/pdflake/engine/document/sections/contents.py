@@ -1,0 +1,101 @@
+"""The printed table of contents. Its entries are not headings, but they say which later lines are."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from pdflake.core.types import FURNITURE, Block, Page
+from pdflake.engine.document.sections.schemes import keys_of, number_of
+
+# A contents page is among this many at the front, or in this share of a long document, and has this many entries.
+FRONT_PAGES, FRONT_SHARE, FEWEST_ENTRIES = 8, 0.1, 3
+# A line with more characters than this is neither an entry nor a heading.
+LONGEST_TITLE = 300
+
+TITLE = re.compile(
+    r"(?i)(?:tableof)?contents?|index|目录|目錄|目次|содержание|оглавление|inhalt(?:sverzeichnis)?|sommaire"
+)
+_LEADER = re.compile(r"\s*(?:[.·…_-] ?){4,}\s*(?:\d{1,4}|[ivxl]+\b)?\s*")
+# Dots also lead to the blanks of a form and to a statement's amounts, so a page's number must end the line.
+_DOTS_TO_PAGE = re.compile(r"(?m)(?:[.·…_-] ?){4}\s*(?:\d{1,3}|[ivxl]+)$")
+_PAGE = re.compile(r"\s+\d{1,4}$")
+
+
+@dataclass(slots=True)
+class Contents:
+    title: Block | None = None
+    entries: list[Block] = field(default_factory=list)
+    keys: set[str] = field(default_factory=set)  # of the titles that it lists
+
+
+def find_contents(pages: list[Page]) -> Contents:
+    contents = Contents()
+    front = pages[: max(FRONT_PAGES, int(FRONT_SHARE * len(pages)))]
+    for at, page in enumerate(front):
+        body = [block for block in page.blocks if block.kind not in FURNITURE]
+        title = next((b for b in body if not b.table and TITLE.fullmatch("".join(b.text.split()))), None)
+        if title and not contents.entries:
+            body = [block for block in body if block is not title and block.box.y1 > title.box.y0]
+            entries = _entries(body, _later_keys(pages[at + 1 :])) or _paged_entries(body)
+        else:
+            title, entries = None, _entries(body, set())
+        if entries:
+            contents.title = contents.title or title
+            contents.entries += entries
+        elif contents.entries:
+            break
+    titles = [title for block in contents.entries for title in _titles(block)]
+    contents.keys = {key for title in titles for key in keys_of(title)}
+    return contents
+
+
+def _later_keys(pages: list[Page]) -> set[str]:
+    short = [block for page in pages for block in page.blocks if 0 < len(block.text) < LONGEST_TITLE]
+    return {key for block in short if block.kind not in FURNITURE for key in keys_of(block.text)}
+
+
+def _entries(body: list[Block], later: set[str]) -> list[Block]:
+    """The blocks down to the last that lists a title: with dots and a page, or by repeating one of `later`."""
+    counts = [_count_entries(block, later) for block in body]
+    listing = [block for block, count in zip(body, counts, strict=True) if count]
+    if sum(counts) < FEWEST_ENTRIES:
+        return []
+    top, bottom = min(block.box.y0 for block in listing), max(block.box.y1 for block in listing)
+    if later:
+        return [block for block in body if block.box.y0 < bottom]
+    # Chapters often go without dots, and may stand before the first entry that has them, or after the last.
+    return [block for block in body if (block.box.y0 < bottom and block.box.y1 > top) or _PAGE.search(block.text)]
+
+
+def _paged_entries(body: list[Block]) -> list[Block]:
+    """With no dots and no later pages to go by, most blocks of the contents still end in pages that go up."""
+    paged = [(at, int(end[0])) for at, block in enumerate(body) if (end := _PAGE.search(_text(block)))]
+    rising = sum(a < b for (_, a), (_, b) in pairwise(paged))
+    is_listing = rising >= max(FEWEST_ENTRIES, len(paged) / 2) and 2 * len(paged) > len(body)
+    return body[: paged[-1][0] + 1] if is_listing else []
+
+
+def _count_entries(block: Block, later: set[str]) -> int:
+    if dotted := len(_DOTS_TO_PAGE.findall(_text(block))):
+        return dotted
+    return sum(not later.isdisjoint(keys_of(title)) for title in _titles(block)) if later else 0
+
+
+def _text(block: Block) -> str:
+    if not block.table:
+        return block.text
+    rows = groupby(block.table.cells, lambda cell: cell.row)
+    return "\n".join(" ".join(" ".join(cell.text for cell in row).split()) for _, row in rows)
+
+
+def _titles(block: Block) -> list[str]:
+    """Each entry without its page. An entry may be wrapped, so both lines and whole entries are given."""
+    text = _text(block)
+    parts = {*_LEADER.split(text), *_LEADER.sub("\n", text).split("\n")}
+    titles = {_PAGE.sub("", " ".join(part.split())) for part in parts}
+    return [title for title in titles if any(map(str.isalpha, title)) and not _is_bare_number(title)]
+
+
+def _is_bare_number(title: str) -> bool:
+    number = number_of(title)
+    return bool(number and number.end == len(title))

@@ -1,0 +1,1 @@
+"""A document's tables, from their parts on its pages."""

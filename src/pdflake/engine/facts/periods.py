@@ -1,0 +1,226 @@
+"""From the words over a figure to the period that it covers."""
+
+import calendar
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from pdflake.core.text.dates import YEAR, find_dates, fold, mask_months, month_number, valid_date
+from pdflake.engine.facts.vocabulary import meaning, meanings, words
+
+WEEKS_IN_QUARTER = 13
+# A financial year that ends before this month may be named for either of its calendar years.
+FIRST_NAMING_MONTH = 3
+# A third-quarter report's "this period" is three months in one table and nine in the next.
+THIRD_QUARTER = 9
+
+DATELIKE = re.compile(rf"{YEAR}|\d[-/.]\w+[-/.]\d")
+TIMELIKE = re.compile(r"\d\d|[a-zа-я] ?\d|\d ?[a-zа-я]|\d/")
+LONE_YEAR = re.compile(rf"(?<![\d.,]){YEAR}(?![.,]?\d)")
+# Years and days in Chinese numerals, as Hong Kong prints them.
+NUMERALS = re.compile("[二一][零〇○九][零〇○一二三四五六七八九]{2}(?=年)|[一二三四五六七八九十]{1,3}(?=月|日)")
+DIGITS = str.maketrans("零〇○一二三四五六七八九", "000123456789")
+
+
+class Period(NamedTuple):
+    """`months` is None for an instant, and where the length is not stated."""
+
+    end: date | None = None
+    months: int | None = None
+
+    @property
+    def opening(self) -> "Period":
+        """The instant from which it runs. A period counted in weeks does not show that."""
+        if self.end and self.months and _is_month_end(self.end):
+            return Period(_month_end(self.end.year, self.end.month - self.months))
+        return UNKNOWN
+
+
+UNKNOWN = Period()
+
+
+class Clues(NamedTuple):
+    """What one text says of a period."""
+
+    dates: tuple[date, ...] = ()
+    years: tuple[int, ...] = ()  # those that are in no date
+    days: tuple[tuple[int, int], ...] = ()  # month and day, with no year
+    lengths: tuple[int, ...] = ()  # in months
+    part: tuple[int, int] | None = None  # the first and last month of a part of the financial year
+    relative: str | None = None  # a key of [relative]
+    is_instant: bool = False
+    is_calendar: bool = False  # its years are calendar years
+    is_comparison: bool = False
+
+    @property
+    def names_a_time(self) -> bool:
+        return bool(self.dates or self.years or self.relative or self.part or self.is_comparison)
+
+
+NO_CLUES = Clues()
+
+
+@lru_cache(maxsize=4096)
+def read_clues(text: str) -> Clues:
+    folded = fold(text)
+    if not (TIMELIKE.search(folded) or words("time_root").search(folded)):
+        return NO_CLUES
+    folded = NUMERALS.sub(_in_digits, folded)
+    printed = find_dates(folded) if DATELIKE.search(folded) else []
+    rest = masked = mask_months(folded)
+    for each in reversed(printed):
+        rest = f"{rest[: each.start]}|{rest[each.end :]}"
+    dates = [each.certain for each in printed if each.certain]
+    dates += [_month_end(int(found[0][:4]), int(found[1])) for found in words("month_end").finditer(rest)]
+    is_run = len(dates) == len(printed) == 2 and words("until").fullmatch(
+        folded[printed[0].end : printed[-1].start].strip()
+    )
+    months = _months_between(*dates) if is_run else None
+    return Clues(
+        dates=tuple(dict.fromkeys(dates[-1:] if months else dates)),
+        years=tuple(dict.fromkeys(map(int, LONE_YEAR.findall(rest)))),
+        days=_days(rest),
+        lengths=(months,) if months else _lengths(masked),
+        part=_part(rest),
+        relative=meaning("relative", folded),
+        is_instant=bool(words("instant").search(folded)),
+        is_calendar=bool(words("calendar_year").search(folded)),
+        is_comparison=bool(words("comparison").search(folded)),
+    )
+
+
+def resolve(own: Clues, around: Sequence[Clues], report: Period) -> Period:
+    """The period that `own` names. Texts `around` it, the nearest first, and the reporting period fill its gaps."""
+    if own.is_comparison or len(own.dates) > 1 or (len(own.years) > 1 and not own.dates):
+        return UNKNOWN
+    if own.dates:
+        return Period(own.dates[0], _length(own, around, own.dates[0]))
+    if own.years:
+        return _of_year(own.years[0], own, around, report)
+    if own.part and report.end and report.end.month == 12 and own.relative in (None, "current"):
+        return _of_year(report.end.year, own, around, report)
+    return _relative(own, around, report) if own.relative else UNKNOWN
+
+
+def _length(own: Clues, around: Sequence[Clues], end: date) -> int | None:
+    """A text further out gives the length only if it speaks of this date, or of none."""
+    if own.part and not own.lengths and not own.is_instant:
+        return own.part[1] - own.part[0] + 1
+    for clues in (own, *around):
+        ends = [*clues.days, *((each.month, each.day) for each in clues.dates)]
+        if clues.lengths and (clues is own or not ends or (end.month, end.day) in ends):
+            return clues.lengths[0] if len(clues.lengths) == 1 else None
+        if clues.is_instant:
+            break
+    return None
+
+
+def _of_year(year: int, own: Clues, around: Sequence[Clues], report: Period) -> Period:
+    if not own.part and (end := _day_in(year, own, around)):
+        return Period(end, _length(own, around, end))
+    if report.end and year > report.end.year:  # a maturity or a plan
+        return UNKNOWN
+    is_instant = own.is_instant or own.relative == "closing" or any(clues.is_instant for clues in around[:2])
+    part = own.part or next((clues.part for clues in around if clues.part and not is_instant), None)
+    if not (year_end := _year_end(year, own, part, report)):
+        return UNKNOWN
+    if own.relative == "opening":
+        return Period(year_end, 12).opening
+    first, last = part or (1, 12)
+    end = _month_end(year, year_end.month - 12 + last)
+    is_length_stated = bool(part or own.is_calendar) or any(12 in clues.lengths for clues in (own, *around))
+    return Period(end, last - first + 1 if is_length_stated and not (is_instant and not own.part) else None)
+
+
+def _day_in(year: int, own: Clues, around: Sequence[Clues]) -> date | None:
+    """The date for a bare year under "Year ended December 31," or "Years ended June 28, 2024 and June 30, 2023"."""
+    for clues in (own, *around):
+        same = [each for each in clues.dates if each.year == year]
+        days = {*clues.days, *((each.month, each.day) for each in clues.dates)}
+        if len(same) == 1 and not (own.is_calendar and not clues.lengths):
+            return same[0]
+        is_fixed = all(map(_is_month_end, clues.dates)) or year in clues.years
+        if len(days) == 1 and is_fixed and (clues.days or not own.is_calendar or clues.lengths):
+            month, day = days.pop()
+            return _month_end(year, month) if (month, day) in ((2, 28), (2, 29)) else valid_date(year, month, day)
+    return None
+
+
+def _year_end(year: int, own: Clues, part: tuple[int, int] | None, report: Period) -> date | None:
+    end = report.end
+    if end and report.months == 12 and _is_month_end(end) and end.month >= FIRST_NAMING_MONTH:
+        return _month_end(year, end.month)
+    # In an interim report, a bare year may head the interim period.
+    is_interim = end is not None and report.months != 12 and year == end.year and not part
+    return date(year, 12, 31) if own.is_calendar and not is_interim else None
+
+
+def _relative(own: Clues, around: Sequence[Clues], report: Period) -> Period:
+    if not report.end:
+        return UNKNOWN
+    if own.relative == "closing":
+        return Period(report.end)
+    if own.relative == "opening":
+        return report.opening
+    is_prior = own.relative in ("prior", "prior_closing")
+    if is_prior and not _is_month_end(report.end):
+        return UNKNOWN
+    end = _month_end(report.end.year - 1, report.end.month) if is_prior else report.end
+    if own.relative == "prior_closing" or any(clues.is_instant and not clues.lengths for clues in around[:1]):
+        return Period(end) if own.relative != "prior" or report.months == 12 else UNKNOWN
+    stated = next((clues for clues in (own, *around) if clues.part or clues.relative == "year_to_date"), None)
+    if stated and stated.part and stated.part[1] == end.month:
+        return Period(end, stated.part[1] - stated.part[0] + 1)
+    return Period(end, None if report.months == THIRD_QUARTER and not stated else report.months)
+
+
+def _days(rest: str) -> tuple[tuple[int, int], ...]:
+    days = []
+    for found in words("day").finditer(rest):
+        named = {name[0]: text for name, text in found.groupdict().items() if text}
+        days.append((month_number(named["m"]), int(named["d"])))
+    return tuple(dict.fromkeys(day for day in days if valid_date(2000, *day)))
+
+
+def _lengths(folded: str) -> tuple[int, ...]:
+    months = [_number(found) for found in words("months").finditer(folded)]
+    months += [3 * round(_number(found) / WEEKS_IN_QUARTER) for found in words("weeks").finditer(folded)]
+    months += [int(length) for length, pattern in meanings("lengths").items() if pattern.search(folded)]
+    return tuple(sorted(set(months) - {0}))
+
+
+def _part(rest: str) -> tuple[int, int] | None:
+    if found := words("month_range").search(rest):
+        first, last = (month_number(text) for text in found.groups() if text)
+        return (first, last) if 1 <= first <= last <= 12 else None
+    first_last = meaning("year_parts", rest)
+    return (int(first_last.split("-")[0]), int(first_last.split("-")[1])) if first_last else None
+
+
+def _number(found: re.Match[str]) -> int:
+    text = next(group for group in found.groups() if group)
+    if text.isdigit():
+        return int(text)
+    return next(int(number) for number, pattern in meanings("numbers").items() if pattern.fullmatch(text))
+
+
+def _months_between(first: date, last: date) -> int | None:
+    is_whole = first.day == 1 and _is_month_end(last) and first < last
+    return 12 * (last.year - first.year) + last.month - first.month + 1 if is_whole else None
+
+
+def _in_digits(found: re.Match[str]) -> str:
+    tens, ten, ones = found[0].translate(DIGITS).partition("十")
+    return f"{tens or 1}{ones or 0}" if ten else tens
+
+
+def _month_end(year: int, month: int) -> date:
+    """`month` may lie outside 1 to 12, and then counts on into another year."""
+    year, index = divmod(12 * year + month - 1, 12)
+    return date(year, index + 1, calendar.monthrange(year, index + 1)[1])
+
+
+def _is_month_end(day: date) -> bool:
+    return (day + timedelta(days=1)).day == 1

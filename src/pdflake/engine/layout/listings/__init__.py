@@ -1,0 +1,1 @@
+"""Code listings and line numbers."""

@@ -1,0 +1,1 @@
+"""From what is drawn on a page to its words: triage, font repair, OCR and watermarks."""

@@ -1,0 +1,1 @@
+"""From glyphs and shapes to the words that a reader sees."""

@@ -1,0 +1,1 @@
+"""Reading a page's glyphs, paths and pictures."""

@@ -1,0 +1,1 @@
+"""A file's own structure: objects, revisions, forms and attachments."""

@@ -1,0 +1,1 @@
+"""A page's painting operators: reading them, and taking some out."""

@@ -1,0 +1,145 @@
+"""The columns of a region. Wherever one piece of text ends before the next begins, there may be a gutter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pdflake.core.arrays import Array
+from pdflake.engine.models.trees import Features
+from pdflake.engine.tables.borderless.graphics import Graphics
+from pdflake.engine.tables.borderless.text import Text
+
+# A piece that starts within this share of a column's width, and runs on past it, belongs to that column.
+OVERFLOWS_FROM = 0.33
+
+
+@dataclass(slots=True)
+class Gutters:
+    """Upright strips from `low` to `high`. They part the region into stacks: gutter k follows stack k."""
+
+    low: Array
+    high: Array
+    first: Array  # for each piece, the stack in which it begins
+    last: Array
+
+    def __len__(self) -> int:
+        return len(self.low)
+
+
+@dataclass(slots=True)
+class Columns:
+    borders: Array  # the inner ones
+    of: Array  # for each piece, the column that it is most in
+    crosses: Array  # whether it runs over a border
+    left: Array  # for each column, the extent of the text that keeps within it
+    right: Array
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+
+def find_gutters(text: Text) -> Gutters:
+    edges = np.concatenate([text.x1, text.x0])
+    order = np.argsort(edges, kind="stable")
+    ends = order < len(text)
+    at = np.flatnonzero(ends[:-1] & ~ends[1:])
+    low, high = edges[order[at]], edges[order[at + 1]]
+    return Gutters(low, high, np.searchsorted(high, text.x0, "right"), np.searchsorted(low, text.x1, "left"))
+
+
+def gutter_features(text: Text, gutters: Gutters, graphics: Graphics) -> Features:
+    em, n_lines, box, low, high = text.em, text.n_lines, text.box, gutters.low, gutters.high
+    index = np.arange(len(gutters))[:, None]
+    ending, beginning = gutters.last == index, gutters.first == index + 1
+    crossing = (gutters.first <= index) & (gutters.last > index)
+    a = text.pairs
+    between = (gutters.last[a] <= index) & (gutters.first[a + 1] > index)
+    facing = ending[:, a] & beginning[:, a + 1]
+    gap = (text.x0[a + 1] - text.x1[a]) / em
+    choices = np.maximum(gutters.first[a + 1] - gutters.last[a], 1)
+    walls = graphics.upright.cover(low - 1, high + 1, box.y0, box.y1)
+    level = graphics.level
+    rule_ends = np.concatenate([level.start, level.end])
+    own = {
+        "width": (high - low) / em,
+        "crossing": crossing.sum(axis=1) / n_lines,
+        "ending": ending.sum(axis=1) / n_lines,
+        "beginning": beginning.sum(axis=1) / n_lines,
+        "facing": facing.sum(axis=1) / n_lines,
+        "claim": (between / choices).sum(axis=1) / n_lines,
+        "wall": walls,
+    }
+    beside: dict[str, Array] = {}
+    for name, values in own.items():
+        padded = np.concatenate([[-1], values, [-1]])
+        beside |= {f"{name}_before": padded[:-2], f"{name}_after": padded[2:]}
+    return {
+        **own,
+        **beside,
+        "n_lines": n_lines,
+        "n_gutters": len(gutters),
+        "index": index[:, 0],
+        "left_of_end": len(gutters) - 1 - index[:, 0],
+        "n_facing": facing.sum(axis=1),
+        "n_crossing": crossing.sum(axis=1),
+        "n_between": between.sum(axis=1),
+        "between": between.sum(axis=1) / n_lines,
+        "usual_gap": _means(between, [gap])[0],
+        "facing_gap": _means(facing, [gap])[0],
+        "stack_before": (low - np.append(box.x0, high[:-1])) / em,
+        "stack_after": (np.append(low[1:], box.x1) - high) / em,
+        "walled_share": float((walls > 0.3).mean()),
+        "edge": graphics.upright_edges.cover(low - 1, high + 1, box.y0, box.y1),
+        "rule_ends": ((rule_ends > low[:, None] - 1) & (rule_ends < high[:, None] + 1)).sum(axis=1),
+        "rules_through": ((level.start < low[:, None]) & (level.end > high[:, None])).sum(axis=1) / max(len(level), 1),
+        "crossing_ends_next": (crossing & (gutters.last == index + 1)).sum(axis=1) / n_lines,
+        "crossing_began_here": (crossing & (gutters.first == index)).sum(axis=1) / n_lines,
+        **_kinds("ending", ending, text),
+        **_kinds("beginning", beginning, text),
+        **_kinds("crossing", crossing, text),
+    }
+
+
+def _means(chosen: Array, values: list[Array]) -> Array:
+    """For each of the values and each gutter, its mean over the chosen pieces, or -1 with none."""
+    count = chosen.sum(axis=1)
+    return np.asarray(np.where(count > 0, np.array(values, np.float64) @ chosen.T / np.maximum(count, 1), -1))
+
+
+def _kinds(name: str, chosen: Array, text: Text) -> dict[str, Array]:
+    """What the chosen pieces are like, and on which lines they stand."""
+    x0, x1 = text.x0 / text.em, text.x1 / text.em
+    features = {trait: text.trait(trait) for trait in ("figure", "currency", "opens", "closer", "bullet")}
+    features |= {"width": (text.x1 - text.x0) / text.em, "bold": text.bold}
+    means = _means(chosen, [*features.values(), x0, x1, x0**2, x1**2])
+    left, right = np.sqrt(np.maximum(means[-2:] - means[-4:-2] ** 2, 0))
+    return {
+        **{f"{name}_{key}": mean for key, mean in zip(features, means, strict=False)},
+        f"{name}_ragged_left": left,
+        f"{name}_ragged_right": right,
+        f"{name}_top": np.where(chosen, text.line, text.n_lines).min(axis=1),
+        f"{name}_bottom": np.where(chosen, text.line + 1, 0).max(axis=1) / text.n_lines,
+    }
+
+
+def make_columns(text: Text, gutters: Gutters, chosen: Array, graphics: Graphics) -> Columns:
+    """The columns that the chosen gutters part. A border follows a rule, if one stands in its gutter."""
+    low, high = gutters.low[chosen], gutters.high[chosen]
+    borders = (low + high) / 2
+    if len(walls := graphics.upright):
+        lengths = (walls.end - walls.start) * ((walls.at >= low[:, None]) & (walls.at <= high[:, None]))
+        borders = np.where(lengths.max(axis=1) > 0, walls.at[lengths.argmax(axis=1)], borders)
+    return columns_at(text, borders)
+
+
+def columns_at(text: Text, borders: Array) -> Columns:
+    edges = np.concatenate([[text.box.x0], borders, [text.box.x1]])
+    first = np.searchsorted(borders, text.x0, "right")
+    crosses = np.searchsorted(borders, text.x1, "left") > first
+    most = (np.minimum(text.x1[:, None], edges[1:]) - np.maximum(text.x0[:, None], edges[:-1])).argmax(axis=1)
+    of = np.where(text.x0 - edges[first] < OVERFLOWS_FROM * np.diff(edges)[first], first, most)
+    left, right = np.full(len(edges) - 1, np.inf), np.full(len(edges) - 1, -np.inf)
+    np.minimum.at(left, of[~crosses], text.x0[~crosses])
+    np.maximum.at(right, of[~crosses], text.x1[~crosses])
+    empty = np.isinf(left)
+    return Columns(borders, of, crosses, np.where(empty, edges[:-1], left), np.where(empty, edges[1:], right))

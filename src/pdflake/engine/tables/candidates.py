@@ -1,0 +1,228 @@
+"""The candidate grids of one page: gathering them, scoring them, and choosing the best set that shares no word."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from pdflake.core.arrays import Array
+from pdflake.core.types import Box
+from pdflake.engine.models.trees import probability
+from pdflake.engine.tables.borderless.graphics import Graphics
+from pdflake.engine.tables.borderless.implied import Implied
+from pdflake.engine.tables.borderless.phrase_graph import graph_of
+from pdflake.engine.tables.borderless.reading import Reading
+from pdflake.engine.tables.borderless.regions import TableMap, map_tables
+from pdflake.engine.tables.borderless.text import Text
+from pdflake.engine.tables.features import is_drawn_table, looks_of
+from pdflake.engine.tables.grid import Grid, plainly_wrapped
+from pdflake.engine.tables.page_words import PageWords
+
+# A candidate with a lower expected F1 than this is not a table.
+LEAST_SCORE = 0.4
+# A grid that is drawn whole as a table is given at least this, however strange the rest of its page.
+DRAWN_SCORE = 0.6
+# How much the chance of being exactly right counts beside the expected F1.
+EXACT_WEIGHT = 0.3
+# In words: what a table is worth by itself, so that two good tables beat one that also takes their titles.
+OWN_WORTH = 4
+# What the page's rules draw wins a tie, and so do rules that pdfplumber has mended. What the file's tags declare wins
+# unless it scores far worse.
+BONUS = {"rules": 0.02, "pdfplumber": 0.1, "tags": 0.4}
+# A grid that is as it is drawn gains this too, since the scorer is too ready to part wrapped and blank cells.
+CLOSED_BONUS = 0.23
+# In font sizes: how far around a region its rules are looked for.
+RULE_REACH = 2.0
+# A region with more words than this is more than one page of any table, and is read only by its rules.
+MOST_WORDS = 12_000
+# Drawn cells with up to this many lines, no wide gap and no figures one above another are taken as drawn.
+WRAPPED_LINES = 4
+# The search for the best set stops branching after this many steps.
+MOST_STEPS = 5000
+
+
+@dataclass(eq=False)
+class Candidate:
+    grid: Grid
+    sources: set[str]  # the proposers that gave this very grid
+    members: frozenset[int]  # its words, as places in the page's text
+    implied: Implied
+    evidence: dict[str, float]
+    tabular: float  # how many of its words are level with a table; prose above or below one adds little
+    score: float = 0.0  # the F1 to expect against the true table
+    exact: float = 0.0  # the probability that it is that table exactly, before calibration
+
+    @property
+    def is_agreed(self) -> bool:
+        """Whether proposers that do not depend on one another gave it."""
+        return len(self.sources - {"variation", "layout model"}) > 1
+
+    @property
+    def is_as_drawn(self) -> bool:
+        """Whether rules close it, and its cells show no sign of undrawn borders: wide gaps, or stacks of figures."""
+        seen = self.evidence
+        return seen.get("closed") == 1 and seen["n_gapped"] < 2 and seen["most_stacked"] < 3
+
+    @property
+    def worth(self) -> float:
+        merit = self.score + EXACT_WEIGHT * self.exact + sum(BONUS.get(name, 0) for name in self.sources)
+        merit += CLOSED_BONUS * self.is_as_drawn
+        return (merit - LEAST_SCORE) * (self.tabular + OWN_WORTH) if self.score > LEAST_SCORE else 0.0
+
+
+@dataclass
+class Contest:
+    """The words that no plainly ruled table took, and every grid that has been proposed for them."""
+
+    page: PageWords
+    text: Text
+    phrases: Text
+    graphics: Graphics
+    taken: list[Box]  # the plainly ruled tables
+    candidates: list[Candidate] = field(default_factory=list)
+    _readings: dict[frozenset[int], Reading] = field(default_factory=dict)
+    _proposed: set[tuple[frozenset[int], str]] = field(default_factory=set)
+    _scored: int = 0
+
+    @cached_property
+    def map(self) -> TableMap:
+        return map_tables(graph_of(self.phrases, self.graphics, self.page.width, self.page.height))
+
+    def reading_of(self, box: Box) -> tuple[Reading, frozenset[int]] | None:
+        """The models' reading of the words in a box."""
+        inside = self.text.within(box)
+        if not 0 < len(inside) <= MOST_WORDS:
+            return None
+        members = frozenset(inside.tolist())
+        if members not in self._readings:
+            words = self.text.pick(inside)
+            self._readings[members] = Reading(words, self.graphics.near(words.box, RULE_REACH * words.em))
+        return self._readings[members], members
+
+    def propose(self, grid: Grid, source: str, box: Box) -> None:
+        """Add a grid of the words in `box`. One that is already there only gains a source."""
+        if len(grid.slots) < 2 or not (found := self.reading_of(box)):
+            return
+        reading, members = found
+        for other in self.candidates:
+            if other.members == members and other.grid.neighbours == grid.neighbours:
+                other.sources.add(source)
+                return
+        implied = Implied.by(grid, reading)
+        evidence = looks_of(grid, self.page) | _region_evidence(self.map, box) | _grid_evidence(grid, implied)
+        self.candidates.append(
+            Candidate(grid, {source}, members, implied, evidence, len(members) * _tabular(self.map, box))
+        )
+
+    def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
+        """Only rules make a table of one row or one column."""
+        if reading.grid.n_rows > 1 < reading.grid.n_cols:
+            self.propose(replace(reading.grid, method=method), source, reading.words.box)
+
+    def propose_region(self, box: Box, source: str, method: str = "alignment") -> None:
+        if any(4 * box.overlap(table) > box.area for table in self.taken):
+            return
+        if (found := self.reading_of(box)) and len(found[1]) > 1 and (found[1], source) not in self._proposed:
+            self._proposed.add((found[1], source))
+            self.propose_reading(found[0], source, method)
+
+    def choose(self) -> list[Candidate]:
+        if fresh := self.candidates[self._scored :]:
+            features = {name: [candidate.evidence[name] for candidate in fresh] for name in fresh[0].evidence}
+            scores, exacts = probability("table_score", features), probability("table_exact", features)
+            for candidate, score, exact in zip(fresh, scores.tolist(), exacts.tolist(), strict=True):
+                candidate.score, candidate.exact = max(score, DRAWN_SCORE * is_drawn_table(candidate.evidence)), exact
+            self._scored = len(self.candidates)
+            self._defer_to_rules()
+        return best_set([candidate for candidate in self.candidates if candidate.worth])
+
+    def _defer_to_rules(self) -> None:
+        """A grid that parts the lines of a drawn cell which are plainly one text gives its score to the drawn grid."""
+        for drawn in (candidate for candidate in self.candidates if candidate.grid.closed == 1):
+            seen = drawn.evidence
+            only_words = not seen["n_gapped"] and seen["most_stacked"] < 2 and seen["most_lines"] <= WRAPPED_LINES
+            if wrapped := drawn.grid.slots if only_words else plainly_wrapped(drawn.grid):
+                for other in (c for c in self.candidates if c.members == drawn.members and c is not drawn):
+                    owner = {id(word): id(slot) for slot in other.grid.slots for word in slot.words}
+                    if any(len({owner.get(id(word)) for word in slot.words}) > 1 for slot in wrapped):
+                        drawn.score, drawn.exact = max(drawn.score, other.score), max(drawn.exact, other.exact)
+                        other.score = other.exact = 0.0
+
+    def rivals(self, chosen: Candidate) -> list[Candidate]:
+        """The other candidates for some of its words, the best first."""
+        others = [c for c in self.candidates if c is not chosen and not c.members.isdisjoint(chosen.members)]
+        return sorted(others, key=lambda candidate: -candidate.score - EXACT_WEIGHT * candidate.exact)
+
+
+def best_set(candidates: list[Candidate]) -> list[Candidate]:
+    """The candidates, no two with a word in common, that are worth the most together."""
+    ranked = sorted(candidates, key=lambda candidate: -candidate.worth)
+    clashes = [{j for j, b in enumerate(ranked) if not a.members.isdisjoint(b.members)} for a in ranked]
+    known: dict[frozenset[int], tuple[float, list[int]]] = {frozenset(): (0.0, [])}
+
+    def best(free: frozenset[int]) -> tuple[float, list[int]]:
+        if free not in known:
+            # Some candidate that clashes with the first is in the best set, or else the first could be added.
+            options = sorted(clashes[min(free)] & free)[: None if len(known) < MOST_STEPS else 1]
+            rests = [(index, *best(free - clashes[index])) for index in options]
+            known[free] = max((ranked[index].worth + worth, [index, *rest]) for index, worth, rest in rests)
+        return known[free]
+
+    chosen: list[int] = []
+    left = set(range(len(ranked)))
+    while left:
+        group = clashes[min(left)]
+        while (grown := set().union(*(clashes[index] for index in group))) != group:
+            group = grown
+        chosen += best(frozenset(group))[1]
+        left -= group
+    return [ranked[index] for index in chosen]
+
+
+def _tabular(table_map: TableMap, box: Box) -> float:
+    """The share of a box's words that the network expects between the first and the last line of a table."""
+    phrases, own = table_map.phrases, table_map.phrases.within(box)
+    by_line = np.zeros(phrases.n_lines)
+    np.maximum.at(by_line, phrases.line[own], table_map.inside[own])
+    between = np.minimum(np.maximum.accumulate(by_line), np.maximum.accumulate(by_line[::-1])[::-1])
+    counts = [len(phrases.words[index]) for index in own.tolist()]
+    return float(between[phrases.line[own]] @ counts) / max(sum(counts), 1)
+
+
+def _region_evidence(table_map: TableMap, box: Box) -> dict[str, float]:
+    """How well a box agrees with the network: what it takes in, what it leaves out, and where it might part."""
+    phrases, inside, together = table_map.phrases, table_map.inside, table_map.together
+    own = np.zeros(len(phrases) + 1, bool)
+    own[phrases.within(box)] = True
+    taken, other = own[:-1], table_map.neighbours
+    pull = (together * np.append(inside, 0)[other] * (taken & ~own[other])).astype(np.float64)
+    odds = inside[taken] if taken.any() else np.zeros(1)
+    features = {
+        "inside_mean": odds.mean(),
+        "inside_least": odds.min(),
+        "inside_missing": (1 - odds).sum(),
+        "inside_first": odds[0],
+        "inside_last": odds[-1],
+        "left_out": pull.sum(),
+        **{f"left_out_{side}": pull[index].max() for index, side in enumerate(("left", "right", "above", "below"))},
+    }
+    for name, side, lane in (("across", 1, np.round(phrases.x1 / phrases.em / 4)), ("down", 3, phrases.line)):
+        tied = taken & own[other[side]]
+        group = np.unique(lane[tied], return_inverse=True)[1]
+        features[f"weakest_{name}"] = (np.bincount(group, together[side, tied]) / np.bincount(group)).min(initial=1)
+    return {name: float(value) for name, value in features.items()}
+
+
+def _grid_evidence(grid: Grid, implied: Implied) -> dict[str, float]:
+    """How likely the models find each of the grid's decisions."""
+    reading = implied.reading
+    certainties: dict[str, Array] = implied.certainty | {"spans": np.array([slot.certainty for slot in grid.slots])}
+    features = {"as_read": grid.agreement(reading.grid), "header_rows": float(reading.header_rows)}
+    for name, certainty in certainties.items():
+        surprise = -np.log(np.maximum(certainty, 1e-4))
+        features[f"{name}_surprise"] = float(surprise.sum())
+        features[f"{name}_worst"] = float(surprise.max(initial=0))
+        features[f"{name}_mean"] = float(surprise.sum() / max(len(surprise), 1))
+    features["surprise"] = sum(features[f"{name}_surprise"] for name in certainties)
+    features["spans_as_read"] = float(reading.span_certainty.min())
+    return features

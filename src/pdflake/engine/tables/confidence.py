@@ -1,0 +1,87 @@
+"""The probability that a table's grid is exactly right: a weighted sum of the evidence, calibrated on real pages."""
+
+import math
+from collections.abc import Iterator
+
+from pdflake.core.calibration import from_log_odds, least_confidence, log_odds
+from pdflake.core.settings import Settings
+from pdflake.core.settings.checks import CheckSettings
+from pdflake.core.types import Document, Table
+from pdflake.engine.models.store import load_weights
+from pdflake.engine.tables.candidates import Candidate
+from pdflake.engine.tables.grid import Grid
+
+# A document that rules this many of its tables, and this share of them, draws every border that it means.
+HABIT_TABLES, HABIT_SHARE = 5, 0.8
+
+
+def evidence_of_plain(grid: Grid, exact: float) -> dict[str, float]:
+    """Of a table that was taken as its rules draw it."""
+    return {"plain": 1.0, "plain_exact": log_odds(exact), **_of_any(grid)}
+
+
+def evidence_of_chosen(chosen: Candidate, rivals: list[Candidate]) -> dict[str, float]:
+    seen = chosen.evidence
+    return {
+        "exact": log_odds(chosen.exact),
+        "score": log_odds(chosen.score),
+        "runner_up": max((rival.exact for rival in rivals), default=0.0),
+        "agreed": float(chosen.is_agreed),
+        "surprise": math.log(seen["surprise"] + 0.02),
+        "span_surprise": math.log(seen["spans_surprise"] + 0.02),
+        "mixed_columns": 5 * seen["mixed_columns"],
+        "left_over": math.log1p(seen["left_out"] + seen["inside_missing"]),
+        "wrapped": 3 * seen["wrapped"],
+        "size": math.log(seen["n_filled"] / 40),
+        "empty": 2 * (1 - seen["filled"]),
+        "spans": float(seen["wide_cells"] + seen["tall_cells"] > 0),
+        **_of_any(chosen.grid),
+    }
+
+
+def _of_any(grid: Grid) -> dict[str, float]:
+    words = grid.words
+    size = words[len(words) // 2].size
+    return {
+        "bias": 1.0,
+        "indices": math.log1p(sum(word.size < 0.85 * size for word in words)),
+        "undecoded": float(any("\ufffd" in word.text for word in words)),
+    }
+
+
+def evidence_of_whole(document: Document) -> Iterator[tuple[Table, dict[str, float]]]:
+    """What shows only once a table has its values, and the document's other tables are known."""
+    ruled = sum(table.method == "rules" for table in document.tables)
+    is_habit = ruled >= max(HABIT_TABLES, HABIT_SHARE * len(document.tables))
+    for table in document.tables:
+        sums = [fact.discrepancy == 0 for fact in table.facts if fact.discrepancy is not None]
+        evidence = {"sums_hold": any(sums) and all(sums), "sums_fail": not all(sums)}
+        evidence["habit"] = is_habit and table.method == "rules"
+        yield table, {name: float(holds) for name, holds in evidence.items()}
+
+
+def _weighed(evidence: dict[str, float]) -> float:
+    model = load_weights("table_confidence")
+    weights = dict(zip(model["names"].tolist(), model["weights"].tolist(), strict=True))
+    return sum(weights.get(name, 0) * value for name, value in evidence.items())
+
+
+def part_confidence(grid: Grid, evidence: dict[str, float]) -> float:
+    """A grid with a misread word in it is not right, so the confidence of OCR's least sure words counts too."""
+    unsure = sorted([word.confidence for word in grid.words])[:3]
+    return from_log_odds(_weighed(evidence)) * sum(unsure) / len(unsure)
+
+
+def rate_tables(document: Document, settings: Settings) -> None:
+    slope, shift = settings.tables.calibration
+    for table, evidence in evidence_of_whole(document):
+        odds = log_odds(table.confidence) + _weighed(evidence)
+        table.base_confidence = round(from_log_odds(odds), 3)
+        table.confidence = round(from_log_odds(slope * odds + shift), 3)
+
+
+def review_threshold(settings: CheckSettings) -> float:
+    """The least confidence of a table that is not flagged."""
+    if settings.thresholds.table_confidence is not None:
+        return settings.thresholds.table_confidence
+    return round(least_confidence(load_weights("table_confidence")["usual"], settings.table_accuracy), 3)

@@ -1,0 +1,1 @@
+"""Finding a recipe's table, and turning it into rows."""

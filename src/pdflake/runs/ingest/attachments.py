@@ -1,0 +1,154 @@
+"""What is attached to a PDF or an e-mail, or packed in an archive, as documents of their own.
+
+What is left to do is read from the catalog, not remembered by the run, so a killed run resumes here too.
+"""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pdflake.core.errors import DocumentError
+from pdflake.core.file_types import CONTAINER_SUFFIXES, extension
+from pdflake.lake.catalog import Record
+from pdflake.lake.rows import storable
+from pdflake.runs.executors.batch import Attached, Item
+from pdflake.runs.executors.jobs import Job, run_jobs
+from pdflake.runs.ingest import in_worker
+from pdflake.runs.plan import identify
+from pdflake.runs.run import Run
+from pdflake.sources.containers.reading import Unpacked
+from pdflake.sources.source import Source
+
+# Between a parent's source and the attachment's place in it, as in "portfolio.pdf!/1/invoice.pdf".
+INSIDE = "!/"
+UNPACK_SECONDS = 300
+UNPACK_SECONDS_A_BYTE = 1e-6  # an encrypted zip is the slowest, at about 2 MB a second
+# Of the parents that are unpacked at once, so that a run needs no disk the size of the inbox.
+GROUP_BYTES = 1 << 30
+# Characters of a name inside an archive. Its end is kept, which says most.
+LONGEST_NAME = 400
+
+
+def generations(
+    run: Run, sources: list[Source], is_due: Callable[[Record], bool], depth: int | None = None
+) -> Iterator[list[Source]]:
+    """`sources`, then what is attached to them, and so on. Ingest each list before asking for the next."""
+    depth = run.settings.limits.attachment_depth if depth is None else depth
+    yield sources
+    containers = run.catalog.records.containers()
+    if not (sources := [source for source in sources if source.key in containers]):
+        return
+    family = _Family.of(run, is_due)
+    folder = run.scratch / f"attachments-{depth}"
+    for parents in _groups(run, [source for source in sources if not family.is_whole(source.key, depth)]):
+        if children := _unpack(family, parents, folder, is_deepest=depth == 1):
+            yield from generations(run, children, is_due, depth - 1)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def forget_orphans(run: Run) -> None:
+    """Remove the attachments of files that have changed or been pruned."""
+    records = run.catalog.records
+    while orphans := [
+        child["source"]
+        for child in records.children()
+        if not run.catalog.has(_parent(child["source"]), child["parent_id"])
+    ]:
+        run.commit(run.catalog.forget(orphans))
+
+
+@dataclass
+class _Family:
+    run: Run
+    children: dict[str, list[Record]]
+    is_due: Callable[[Record], bool]
+
+    @classmethod
+    def of(cls, run: Run, is_due: Callable[[Record], bool]) -> "_Family":
+        children = defaultdict(list)
+        for child in run.catalog.records.children():
+            children[_parent(child["source"])].append(child)
+        return cls(run, children, is_due)
+
+    def current(self, parent: Record) -> list[Record]:
+        return [child for child in self.children[parent["source"]] if child["parent_id"] == parent["doc_id"]]
+
+    def is_whole(self, source: str, depth: int) -> bool:
+        """Whether everything attached to the file, down to `depth`, is in the lake and up to date."""
+        record = self.run.catalog.records.get(source)
+        if not (depth and record and record["attachments"]):
+            return True
+        current = self.current(record)
+        wanted = record["attachments"] - self.run.forgotten_attachments[record["doc_id"]]
+        return len(current) == wanted and all(
+            child["manifest"] == record["manifest"]
+            and not self.is_due(child)
+            and self.is_whole(child["source"], depth - 1)
+            for child in current
+        )
+
+
+def _groups(run: Run, parents: list[Source]) -> Iterator[list[Source]]:
+    group, size = [], 0
+    for parent in parents:
+        group.append(parent)
+        if (size := size + (run.catalog.records[parent.key]["size"] or 0)) >= GROUP_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest: bool) -> list[Source]:
+    """A parent that cannot be reached, or has changed since it was read, keeps the children that it has."""
+    run, records = family.run, family.run.catalog.records
+    cached = run.settings.model_copy(update={"download": run.settings.download.model_copy(update={"refresh": "never"})})
+    fetched = identify(parents, run.work_dir, cached)
+    items = [item for item in fetched if not item.error and item.doc_id == records[item.source.key]["doc_id"]]
+    jobs = [
+        Job(item, in_worker.unpack, (item.path, folder / str(index), run.settings),
+            UNPACK_SECONDS + (item.size or 0) * UNPACK_SECONDS_A_BYTE)
+        for index, item in enumerate(items)
+    ]  # fmt: skip
+    found = {item.source.key: files for item, files in run_jobs(jobs, run.settings)}
+    children: list[Source] = []
+    misnamed: set[str] = set()
+    for item in items:
+        record = records[item.source.key]
+        held = {child["source"] for child in family.current(record)}
+        if item.source.key in found:
+            # An earlier release may have counted fewer kinds of attachment, which come first.
+            files = enumerate(found[item.source.key][: record["attachments"]], 1)
+            own = [_child(item, number, file, is_deepest=is_deepest) for number, file in files]
+            misnamed |= held - {child.key for child in own}
+        else:
+            own = _unread(item, record["attachments"], held)
+        children += own
+    if misnamed:
+        run.commit(run.catalog.forget(misnamed))
+    return children
+
+
+def _child(parent: Item, number: int, file: Unpacked, *, is_deepest: bool = False) -> Attached:
+    """The name inside the parent is only ever text: the bytes are in a file that is named by its number."""
+    written, content = file
+    parts = storable(written[-LONGEST_NAME:]).replace("!", "_").split("/")
+    parts = [part for part in parts if part.strip(".")] or ["attachment"]
+    if is_deepest and extension(parts[-1]) in CONTAINER_SUFFIXES:
+        content = DocumentError("it is nested too deep for what it holds to be read (limits.attachment_depth)")
+    place = f"{parent.source.key}{INSIDE}{number}/{'/'.join(parts)}"
+    error = content if isinstance(content, DocumentError) else None
+    return Attached(str(content), parts[-1], parent.doc_id, extra=parent.source.extra, place=place, error=error)
+
+
+def _unread(parent: Item, count: int, held: set[str]) -> list[Attached]:
+    """Failures in place of the children that the lake lacks."""
+    error = DocumentError(f"it cannot be unpacked: {parent.error}", needs="retry")
+    numbers = {source.rpartition(INSIDE)[2].partition("/")[0] for source in held if not source.endswith("/(unread)")}
+    return [_child(parent, number, ("(unread)", error)) for number in range(1, count + 1) if str(number) not in numbers]
+
+
+def _parent(source: str) -> str:
+    return source.rpartition(INSIDE)[0]

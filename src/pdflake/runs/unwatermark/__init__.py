@@ -1,0 +1,1 @@
+"""The unwatermark pipeline."""

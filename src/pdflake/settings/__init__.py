@@ -1,6 +1,0 @@
-"""Typed settings: flags over `PDFLAKE_*` variables over `pdflake.toml` over the defaults."""
-
-from pdflake.settings.loading import load_settings, parse_settings
-from pdflake.settings.schema import Settings
-
-__all__ = ["Settings", "load_settings", "parse_settings"]

@@ -1,0 +1,1 @@
+"""Archives and e-mails, and the files in them."""

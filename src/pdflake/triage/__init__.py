@@ -1,1 +1,0 @@
-"""What kind of page this is, and which route it takes."""
