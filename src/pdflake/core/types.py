@@ -204,6 +204,10 @@ class Fact(NamedTuple):
     is_total: bool
     is_nil: bool  # a dash stands for its 0
     discrepancy: Decimal | None  # a total less the sum of its parts: 0 if it adds up, None if it was not tested
+    confidence: float | None = None  # the probability that every field that is not None is right
+    flagged: bool = False  # a person should look
+    doubt: str | None = None  # the likeliest fault
+    verified_by: str | None = None  # its witnesses, such as "sum,repeat"
 
 
 @dataclass(slots=True)

@@ -142,6 +142,10 @@ _TABLES = [
         Columns("is_total", FLAG, "Whether its row is a total"),
         Columns("is_nil", FLAG, "Whether a dash stands for its 0"),
         Columns("discrepancy", NUMBER, "A total less the sum of its parts: 0 if it adds up, null if it was not tested"),
+        Columns("confidence", REAL, "The probability that every field that is not null is right"),
+        Columns("flagged", FLAG, "Whether a person should look"),
+        Columns("doubt", TEXT, "The likeliest fault of a flagged number"),
+        Columns("verified_by", TEXT, "Its witnesses, joined by commas: `sum`, `repeat`, `identity` and `person`"),
     ]),
     LakeTable("fields", "form field", content=True, columns=[
         _DOC_ID,
