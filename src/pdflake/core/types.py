@@ -179,11 +179,12 @@ class Cell:
     confidence: float = 1.0  # the probability that this cell's borders are right
     indent: float = 0.0  # font sizes from the cell's left side to the start of its first line
     bold: bool = False
+    text_confidence: float = 1.0  # the probability that its text is read right; 1 for a sound text layer
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Cells pass between stages by the million, and this is a third of the cost of pickling them by default.
         fields = self.page, self.row, self.col, self.text, self.box, self.row_span, self.col_span, self.role, self.value
-        return Cell, (*fields, self.confidence, self.indent, self.bold)
+        return Cell, (*fields, self.confidence, self.indent, self.bold, self.text_confidence)
 
 
 class Fact(NamedTuple):

@@ -81,7 +81,7 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
         ],
         "cells": [
             (key, t.table_id, c.page, c.row, c.col, c.row_span, c.col_span, c.role, c.text, c.value, *c.box,
-             c.confidence, cell_id, c.indent, c.bold)
+             c.confidence, cell_id, c.indent, c.bold, c.text_confidence)
             for t in document.tables for c, cell_id in zip(t.cells, cell_ids(t.cells), strict=True)
         ],
         "facts": [(key, t.table_id, *fact) for t in document.tables for fact in t.facts],

@@ -124,6 +124,7 @@ _TABLES = [
         Columns("cell_id", TEXT, "Its [identity](lake.md#identities)"),
         Columns("indent", REAL, "From its left side to its text, in font sizes"),
         Columns("bold", FLAG),
+        Columns("text_confidence", REAL, "The probability that its text is read right; 1 for a sound text layer"),
     ]),
     LakeTable("facts", "[numeric body cell](facts.md)", key=("doc_id", "table_id", "row", "col"), content=True,
               columns=[

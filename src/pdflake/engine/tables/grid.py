@@ -1,5 +1,6 @@
 """A grid of words: what every way of finding a table gives, and how it becomes the table's part on one page."""
 
+import math
 import re
 from bisect import bisect
 from dataclasses import dataclass, field
@@ -164,6 +165,8 @@ def to_part(grid: Grid, page: int) -> Part:
         width = xs[right] - left - padding
         first, text = (words[0], words[0].text) if len(words) == 1 else (slot.lines[0][0], _text(slot.lines, width))
         cell.text = LEADERS.sub("", text) if text[-1] in ".…" else text
+        if len(words) > 1 or first.confidence < 1 or "\ufffd" in text:
+            cell.text_confidence = 0.0 if "\ufffd" in text else math.prod([word.confidence for word in words])
         if bottom == last:
             part.room[col] = room(slot.lines[-1], width)
         if not words[0].angle:

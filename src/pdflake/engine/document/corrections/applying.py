@@ -98,7 +98,7 @@ def _set_cell(document: Document, correction: Correction) -> State:
         return "unneeded" if _found(cells, correction.patch.box, correction.after) else "unfit"
     table = owners[id(cell)]
     before = grid.as_text(grid.by_page(table.cells)[page]).split("\n")
-    cell.text = correction.after
+    cell.text, cell.text_confidence = correction.after, 1.0
     _retext(document, table, page, before)
     return "applied"
 

@@ -190,6 +190,7 @@ def _mend(tops: list[Cell], cells: list[Cell], row: int, full: set[Box]) -> list
     rests = [cell for cell in cells if cell.row == row]
     for top, rest in zip(sorted(tops, key=lambda cell: cell.col), rests, strict=False):
         top.text = page_breaks.mended(top.text, rest.text, top.box in full)
+        top.text_confidence *= rest.text_confidence
         if rest.row_span > 1 and not row:
             top.row_span += rest.row_span - 1
         elif rest.row_span > 1:  # a span cannot pass through the repeated header
