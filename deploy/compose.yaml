@@ -64,6 +64,9 @@ services:
     <<: *pdflake
     # There is no lake until the first run.
     command: [sh, -c, "until [ -d /data/lake/documents ]; do sleep 5; done; exec pdflake dashboard --host 0.0.0.0"]
+    environment:
+      # Behind a proxy, set this to the name that people type.
+      PDFLAKE_DASHBOARD__ALLOWED_HOSTS: dashboard ${PDFLAKE_DASHBOARD__ALLOWED_HOSTS:-}
     ports: ["127.0.0.1:8501:8501"]
     volumes: *data
 

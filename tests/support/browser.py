@@ -26,7 +26,7 @@ PATIENCE_SECONDS = 180
 @contextlib.contextmanager
 def dashboard(lake):
     """Gives the address of a dashboard in this process. On leaving, what was saved has been committed if it can be."""
-    app = make_app(Session(load_settings(lake=str(lake))), {"127.0.0.1"})
+    app = make_app(Session(load_settings(lake=str(lake))))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))

@@ -22,6 +22,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pdflake.core.errors import DocumentError, PdflakeError, UsageError
 from pdflake.dashboard import actions, lists, overview, search, trends, workbench
+from pdflake.dashboard.hosts import REFUSAL, is_allowed
 from pdflake.dashboard.session import Session
 from pdflake.runs.review.actions import StaleError, user_name
 
@@ -51,8 +52,8 @@ HEADERS = {
 }
 
 
-def make_app(session: Session, hosts: Collection[str] | None) -> Starlette:
-    """`hosts` are the names by which the server may be reached. With None any will do, and the user is not known."""
+def make_app(session: Session, hosts: Collection[str] = ()) -> Starlette:
+    """`hosts` are the names by which others reach the server. With none, the reviewer is taken to be its own user."""
 
     @contextlib.asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -60,7 +61,7 @@ def make_app(session: Session, hosts: Collection[str] | None) -> Starlette:
             yield
 
     def about(session: Session) -> dict[str, str]:
-        return {"lake": session.lake.url, "user": user_name() if hosts else ""}
+        return {"lake": session.lake.url, "user": "" if hosts else user_name()}
 
     routes = [
         *(Route(f"/api/{each.__name__}", _endpoint(session, each)) for each in (about, *QUESTIONS)),
@@ -71,7 +72,7 @@ def make_app(session: Session, hosts: Collection[str] | None) -> Starlette:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
         self._app, self._hosts = app, hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -86,9 +87,8 @@ class Guard:
 
     def _refusal(self, method: str, headers: Headers) -> str | None:
         host = headers.get("host", "")
-        # Otherwise a web page could reach the lake by pointing its own name at this machine.
-        if self._hosts and urlsplit(f"//{host}").hostname not in self._hosts:
-            return "the dashboard answers only to localhost; start it with --host to reach it by another name"
+        if not is_allowed(host, self._hosts):
+            return REFUSAL
         if method in ("GET", "HEAD"):
             return None
         # Behind a proxy the host is not the origin's, but a browser that says where a request comes from is believed.

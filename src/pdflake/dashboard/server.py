@@ -17,10 +17,13 @@ def serve(settings: Settings, host: str, port: int, say: Callable[[str], None]) 
     session = Session(settings)
     with _listening(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        is_loopback = ipaddress.ip_address(address).is_loopback
-        if not is_loopback:
+        hosts = list(settings.dashboard.allowed_hosts)
+        if not ipaddress.ip_address(address).is_loopback:
             say("The dashboard has no login: anyone who can reach this address can read the lake and give verdicts.")
-        app = make_app(session, {"localhost", "127.0.0.1", "::1", host.lower()} if is_loopback else None)
+            hosts.append(socket.gethostname().lower())
+        if host.lower() not in (address, "localhost"):
+            hosts.append(host.lower())
+        app = make_app(session, hosts)
         say(f"The dashboard is at http://{f'[{host}]' if ':' in host else host}:{port} until you press Ctrl-C.")
         config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=2)
         try:

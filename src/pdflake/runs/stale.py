@@ -18,7 +18,7 @@ OTHER_SETTINGS = "read with other settings"
 
 def stored_settings(settings: Settings) -> dict[str, Any]:
     """The settings as the `runs` table has them: with no secret."""
-    return redact(settings.model_dump(mode="json", exclude={"serve", "load", "notify"}))
+    return redact(settings.model_dump(mode="json", exclude={"dashboard", "serve", "load", "notify"}))
 
 
 class Provenance:

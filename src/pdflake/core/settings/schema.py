@@ -1,15 +1,16 @@
 """Every setting, with its type and default."""
 
-import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
+from pdflake.core.cores import usable_cores
 from pdflake.core.errors import UsageError
 from pdflake.core.settings.base import Section
 from pdflake.core.settings.checks import CheckSettings
+from pdflake.core.settings.dashboard import DashboardSettings
 from pdflake.core.settings.download import DownloadSettings
 from pdflake.core.settings.functions import checked_name
 from pdflake.core.settings.layout import LayoutSettings
@@ -22,10 +23,6 @@ from pdflake.core.settings.watermarks import WatermarkSettings
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 # Workers and scheduled runs start in other folders.
 Absolute = AfterValidator(lambda path: path.expanduser().absolute())
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Settings(Section):
@@ -61,6 +58,7 @@ class Settings(Section):
     checks: CheckSettings = Field(default_factory=CheckSettings)
     limits: LimitSettings = Field(default_factory=LimitSettings)
     download: DownloadSettings = Field(default_factory=DownloadSettings)
+    dashboard: DashboardSettings = Field(default_factory=DashboardSettings)
     load: LoadSettings = Field(default_factory=LoadSettings)
     notify: NotifySettings = Field(default_factory=NotifySettings)
     serve: ServeSettings = Field(default_factory=ServeSettings)
