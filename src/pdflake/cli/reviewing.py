@@ -15,7 +15,7 @@ from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import ReviewQueue
 from pdflake.lake.reviews import Row
 from pdflake.lake.store import Lake
-from pdflake.runs.review.actions import Desk, Request, user_name
+from pdflake.runs.review.actions import Request, ReviewActions, user_name
 from pdflake.runs.review.case import lake_history
 from pdflake.runs.review.committing import settle_if_free
 from pdflake.runs.review.grades import Grading
@@ -30,7 +30,7 @@ class Reviewing:
         self._settings, self._args = settings, args
         self._lake = Lake.open(settings.lake_url())
         self._cache = PartCache(self._lake)
-        self._desk = Desk(self._cache)
+        self._actions = ReviewActions(self._cache)
         self._queue = self._cache.between_commits(lambda: ReviewQueue(self._lake, self._cache))
 
     def run(self) -> Result:
@@ -85,7 +85,7 @@ class Reviewing:
 
     def _history(self) -> Result:
         entries = (
-            self._desk.case(self._document["doc_id"]).history() if self._args.document else lake_history(self._cache)
+            self._actions.case(self._document["doc_id"]).history() if self._args.document else lake_history(self._cache)
         )
         entries, lines = entries[: self._args.limit], []
         for entry in entries:
@@ -97,7 +97,7 @@ class Reviewing:
 
     def _show(self) -> Result:
         page, table_id, document = self._args.page, self._args.table, self._document
-        case = self._desk.case(document["doc_id"], reading=page is not None or bool(table_id))
+        case = self._actions.case(document["doc_id"], reading=page is not None or bool(table_id))
         flags = [f for f in case.flags if page in (None, f["page"]) and table_id in (None, f["table_id"])]
         lines = [f"{document['source']}: {case.status}", *(f"  {f['severity']:<8}  {_reason(f)}" for f in flags)]
         text, tables = None, []
@@ -115,20 +115,20 @@ class Reviewing:
         return document | {"flags": flags, "text": text, "tables": [table.table_id for table in tables]}, lines
 
     def _decide(self) -> Result:
-        self._desk.give_verdict(self._request, self._args.action, self._args.page)
+        self._actions.give_verdict(self._request, self._args.action, self._args.page)
         return self._settled({"verdict": self._args.action})
 
     def _correct(self) -> Result:
         args = self._args
         if missing := [f"--{name}" for name in ("table", "row", "col", "text") if getattr(args, name) is None]:
             raise UsageError(f"review correct needs {', '.join(missing)}")
-        self._desk.correct(self._request, Edit.of_cell(args.table, args.row, args.col, args.text))
-        made = self._desk.case(self._request.doc_id).corrections[-1]
+        self._actions.correct(self._request, Edit.of_cell(args.table, args.row, args.col, args.text))
+        made = self._actions.case(self._request.doc_id).corrections[-1]
         shown = {key: made[key] for key in ("correction_id", "page", "before", "after")}
         return self._settled(shown, f"Page {made['page']}: '{made['before']}' is corrected to '{made['after']}'.")
 
     def _undo(self) -> Result:
-        entry = self._desk.undo(self._request, self._args.id)
+        entry = self._actions.undo(self._request, self._args.id)
         assert entry
         return self._settled({"undone": entry}, f"Undone: {entry['reviewer'] or 'someone'} {entry['what']}.")
 
@@ -149,17 +149,17 @@ class Reviewing:
         if table_id is None or right is None:
             raise UsageError("review grade DOCUMENT needs --table ID, and --right or --wrong")
         grading = self._cache.between_commits(lambda: Grading(self._cache))
-        self._desk.grade(self._request, grading.find(self._request.doc_id, table_id), right)
+        self._actions.grade(self._request, grading.find(self._request.doc_id, table_id), right)
         return self._settled({"table_id": table_id, "right": right}, f"Graded {'right' if right else 'wrong'}.")
 
     def _settled(self, result: Row, *lines: str) -> Result:
         try:
             settle_if_free(self._lake, self._settings)
         except PdflakeError as error:
-            if self._desk.case(self._request.doc_id).pending:
+            if self._actions.case(self._request.doc_id).pending:
                 raise
             say(f"pdflake: {error}")  # about another document
-        case = self._desk.case(self._request.doc_id)
+        case = self._actions.case(self._request.doc_id)
         result = self._document | result | {"status": case.status, "committed": not case.pending}
         return result, [*lines, f"{result['file_name']} is now {case.status}", *([WAITING] if case.pending else [])]
 

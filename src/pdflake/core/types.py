@@ -38,6 +38,8 @@ Severity = Literal["info", "warning", "critical"]
 FURNITURE = frozenset({"header", "footer", "watermark", "struck"})
 # The check that fails when a stored correction no longer fits its document.
 UNFIT_CHECK = "correction_unfit"
+# The check that keeps an edited table in the queue until a person accepts it.
+EDITED_CHECK = "table_edited"
 
 
 class Box(NamedTuple):
@@ -227,6 +229,8 @@ class Table:
     facts: list[Fact] = field(default_factory=list, repr=False)
     doubt: str | None = None  # the likeliest way for its grid to be wrong
     base_confidence: float | None = field(default=None, repr=False)  # before the user's own calibration
+    period: str | None = None  # as a reviewer typed it
+    is_context_set: bool = False  # `unit` and `period` are a reviewer's, and its facts follow them
 
     @property
     def n_rows(self) -> int:

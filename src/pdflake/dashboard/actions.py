@@ -26,22 +26,22 @@ class By:
 
 
 def verdict(session: Session, by: By, verdict: str, page: int | None = None, flags: list[str] | None = None) -> Row:
-    session.desk.give_verdict(by.request, verdict, page, flags)
+    session.actions.give_verdict(by.request, verdict, page, flags)
     return _taken(session, by)
 
 
 def correct(session: Session, by: By, edit: Edit) -> Row:
-    session.desk.correct(by.request, edit, session.source(by.doc_id))
+    session.actions.correct(by.request, edit, session.source(by.doc_id))
     return _taken(session, by)
 
 
 def undo(session: Session, by: By, target: str = "") -> Row:
-    entry = session.desk.undo(by.request, target)
+    entry = session.actions.undo(by.request, target)
     return _taken(session, by) | {"undone": entry}
 
 
 def grade(session: Session, by: By, table_id: str, right: bool) -> Row:
-    session.desk.grade(by.request, session.ask(grading).find(by.doc_id, table_id), right)
+    session.actions.grade(by.request, session.ask(grading).find(by.doc_id, table_id), right)
     return _taken(session, by)
 
 

@@ -17,7 +17,7 @@ from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import DOCUMENT_COLUMNS, ReviewQueue
 from pdflake.lake.reviews import Row
 from pdflake.lake.store import Lake
-from pdflake.runs.review.actions import Desk
+from pdflake.runs.review.actions import ReviewActions
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Session:
         self.settings = settings
         self.lake = Lake.open(settings.lake_url())
         self.cache = PartCache(self.lake)
-        self.desk = Desk(self.cache)
+        self.actions = ReviewActions(self.cache)
         self.is_held = False  # whether a run had the lake when the saved actions were last tried
         self.fault: str | None = None  # why the saved actions could not be committed
         self._files = SourceFiles(self.cache, settings)

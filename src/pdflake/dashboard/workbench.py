@@ -62,7 +62,7 @@ def document(session: Session, doc: str, page: int | None = None, whole: str = "
 
 
 def picture(session: Session, doc: str, page: int) -> Response:
-    if not 1 <= page <= (session.desk.case(doc).record["page_count"] or 0):
+    if not 1 <= page <= (session.actions.case(doc).record["page_count"] or 0):
         raise UsageError(f"there is no page {page}")
     # A doc_id stands for the file's bytes, so its pictures never change.
     headers = {"Cache-Control": "private, max-age=86400, immutable"}
@@ -81,9 +81,9 @@ def download(session: Session, doc: str, table: str, form: Literal["csv", "tsv",
 
 def opened(session: Session, doc_id: str) -> tuple[Case, Document, list[Correction]]:
     """The document as it stands now. Its reading is kept for the pages that follow, and must not be changed."""
-    case = session.desk.case(doc_id)
+    case = session.actions.case(doc_id)
     state = case.reading_version, bool(case.pending)
-    read = session.kept(("reading", doc_id), state, lambda: session.desk.case(doc_id, reading=True))
+    read = session.kept(("reading", doc_id), state, lambda: session.actions.case(doc_id, reading=True))
     return (case if case.reading_version == read.reading_version else read), *read.reading
 
 

@@ -110,6 +110,8 @@ _TABLES = [
         Columns("alternatives", TEXT, "[Other grids](lake.md#other-grids) that the engine weighed, as JSON"),
         Columns("doubt", TEXT, "The likeliest way for its grid to be wrong"),
         Columns("base_confidence", REAL, "Its confidence before [your own calibration](confidence.md#your-own-grades)"),
+        Columns("period", TEXT, "The period of its figures, if a reviewer has typed one"),
+        Columns("is_context_set", FLAG, "Whether `unit` and `period` are a reviewer's"),
     ]),
     LakeTable("cells", "cell, empty ones too", key=("doc_id", "table_id", "row", "col"), content=True, columns=[
         _DOC_ID,
@@ -223,14 +225,15 @@ _TABLES = [
         Columns("row col", INT, "The cell that was chosen, as it was numbered then"),
         Columns("patch", TEXT, "What it takes to apply it again and to undo it, as JSON. Its form may change"),
     ]),
-    LakeTable("grades", "[graded table](review.md#grades)", key=("doc_id", "table_id"), by_people=True, columns=[
+    LakeTable("grades", "[graded table or number](review.md#grades)", by_people=True, columns=[
         _DOC_ID,
         Columns("table_id", TEXT),
-        Columns("confidence", REAL, "The table's, when it was graded"),
-        Columns("right", FLAG, "Whether its grid and its text were exactly right"),
+        Columns("confidence", REAL, "The table's or the number's, when it was graded"),
+        Columns("right", FLAG, "Whether the grid and its text, or all that is stated of the number, were right"),
         Columns("reviewer", TEXT),
         Columns("graded_at", TIME),
-        Columns("base_confidence", REAL, "The table's, when it was graded"),
+        Columns("base_confidence", REAL, "The same, before your own calibration"),
+        Columns("row col", INT, "The cell of a graded number; null for a table"),
     ]),
     LakeTable("forgotten", "[erased](lake.md#forgetting) document and parent", by_people=True, columns=[
         Columns("doc_id", TEXT, "No run reads a file with these bytes"),

@@ -27,7 +27,7 @@ from pdflake.lake.store import Lake
 from pdflake.runs.executors.direct import direct_executor
 from pdflake.runs.ingest import pipeline, stages
 from pdflake.runs.loop import run_pipeline
-from pdflake.runs.review.actions import Desk, Request
+from pdflake.runs.review.actions import Request, ReviewActions
 from pdflake.runs.review.committing import settle_if_free
 from pdflake.runs.upkeep.forgetting import forget
 from pdflake.warehouse.loading import load_warehouse
@@ -115,7 +115,7 @@ class World:
     def verdict(self):
         if cargoes := sorted(set(self.held.values()) - set(UNREADABLE)):
             cargo, lake = self.chance.choice(cargoes), Lake.open(self.url)
-            Desk(PartCache(lake)).give_verdict(
+            ReviewActions(PartCache(lake)).give_verdict(
                 Request(self.ids[cargo]), "accept" if cargo in self.rejected else "reject"
             )
             self.rejected ^= {cargo}

@@ -37,7 +37,7 @@ class Request:
     action_id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
-class Desk:
+class ReviewActions:
     """Each method saves one action for `settling` to commit, or raises `UsageError` and saves nothing."""
 
     def __init__(self, cache: PartCache) -> None:

@@ -14,7 +14,7 @@ from pdflake.lake.part_cache import PartCache
 from pdflake.lake.pending import read_pending, save
 from pdflake.lake.store import Lake
 from pdflake.runs.ingest import pipeline as ingest_run
-from pdflake.runs.review.actions import Desk, Request, StaleError
+from pdflake.runs.review.actions import Request, ReviewActions, StaleError
 from pdflake.runs.review.committing import settle_if_free
 
 ROWS = [["Cargo", "Tons"], ["Grain", "10"], ["Coal", "30"], ["Total", "90"]]
@@ -67,8 +67,8 @@ def tons(lake):
     return [row["tons"] for row in rows(lake, "cargo", "tons")]
 
 
-def desk_of(lake):
-    return Desk(PartCache(Lake.open(str(lake))))
+def actions_of(lake):
+    return ReviewActions(PartCache(Lake.open(str(lake))))
 
 
 def settle(lake):
@@ -100,7 +100,7 @@ def test_corrections_outlive_a_new_reading_and_one_made_during_it_is_not_lost(or
 
     def validate_then_correct(batch):
         ingest_run.validate(batch)
-        desk_of(lake).correct(Request(doc_id), Edit(kind="header", table_id=table["table_id"], rows=2))
+        actions_of(lake).correct(Request(doc_id), Edit(kind="header", table_id=table["table_id"], rows=2))
         return batch
 
     stages = [validate_then_correct if stage is ingest_run.validate else stage for stage in ingest_run.Ingest.stages]
@@ -151,23 +151,23 @@ def test_a_quarantined_document_is_corrected_where_it_is(lake):
 
 
 def test_a_stale_request_is_refused_and_a_repeated_one_is_taken_once(lake):
-    desk, doc_id = desk_of(lake), by_name(lake)["sums.pdf"]["doc_id"]
-    seen = desk.case(doc_id).version
+    reviewing, doc_id = actions_of(lake), by_name(lake)["sums.pdf"]["doc_id"]
+    seen = reviewing.case(doc_id).version
     request = Request(doc_id, "Ann", seen=seen)
     for _ in range(2):
-        desk.give_verdict(request, "reject")
-    version = desk.case(doc_id).version
+        reviewing.give_verdict(request, "reject")
+    version = reviewing.case(doc_id).version
     with pytest.raises(StaleError):
-        desk.give_verdict(Request(doc_id, "Bob", seen=seen), "accept")
+        reviewing.give_verdict(Request(doc_id, "Bob", seen=seen), "accept")
     settle(lake)
-    desk.give_verdict(request, "reject")
-    assert (rows(lake, "reviews", "verdict"), desk.case(doc_id).version) == ([{"verdict": "reject"}], version)
+    reviewing.give_verdict(request, "reject")
+    assert (rows(lake, "reviews", "verdict"), reviewing.case(doc_id).version) == ([{"verdict": "reject"}], version)
 
 
 def test_actions_whose_files_outlive_their_commit_are_not_carried_out_twice(lake):
-    desk, doc_id, [table] = desk_of(lake), by_name(lake)["sums.pdf"]["doc_id"], rows(lake, "tables")
-    desk.correct(Request(doc_id), Edit(kind="split_table", table_id=table["table_id"], row=2))
-    desk.give_verdict(Request(doc_id), "accept")
+    reviewing, doc_id, [table] = actions_of(lake), by_name(lake)["sums.pdf"]["doc_id"], rows(lake, "tables")
+    reviewing.correct(Request(doc_id), Edit(kind="split_table", table_id=table["table_id"], row=2))
+    reviewing.give_verdict(Request(doc_id), "accept")
     actions = read_pending(Lake(str(lake)))
     settle(lake)
     once = content(lake)
@@ -179,8 +179,8 @@ def test_actions_whose_files_outlive_their_commit_are_not_carried_out_twice(lake
 
 
 def test_an_action_that_cannot_be_carried_out_stays_saved_and_holds_up_no_other(lake):
-    desk, names, [table] = desk_of(lake), by_name(lake), rows(lake, "tables")
-    desk.correct(Request(names["sums.pdf"]["doc_id"]), Edit.of_cell(table["table_id"], 2, 1, "80"))
+    reviewing, names, [table] = actions_of(lake), by_name(lake), rows(lake, "tables")
+    reviewing.correct(Request(names["sums.pdf"]["doc_id"]), Edit.of_cell(table["table_id"], 2, 1, "80"))
     [action] = read_pending(Lake(str(lake)))
     action.record["patch"] = "damaged"
     save(Lake(str(lake)), action)
