@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pdflake.core.frame import Frame
 from pdflake.core.settings import Settings
 from pdflake.core.types import Box, Table
-from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.finding import find_tables
 from training.tables.examples import Example
 from training.tables.metrics import TextCell, f1, neighbour_pairs
@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 def outcomes(examples: Iterable[Example], settings: Settings) -> Iterator[Outcome]:
     for example in examples:
         page = example.page
-        found, _ = find_tables(page.drawing, SecondOpinions(None, 1, Frame(page.width, page.height), settings))
+        found, _ = find_tables(page.drawing, PageEvidence(None, 1, Frame(page.width, page.height), settings))
         for number, (box, cells) in enumerate(example.truths()):
             overlaps = [box.overlap(Box.around(cell.box for cell in table.cells)) for table in found]
             if not any(overlaps):

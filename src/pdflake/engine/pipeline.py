@@ -19,7 +19,7 @@ from pdflake.core.settings import Settings
 from pdflake.core.types import Block, Box, Document, Drawing, Font, Page
 from pdflake.engine.document.cleaning import clean_pages
 from pdflake.engine.document.tables.joining import finish_tables
-from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.facts.reading import add_facts
 from pdflake.engine.gc_tuning import collecting_seldom
 from pdflake.engine.layout.blocks import find_blocks
@@ -123,7 +123,7 @@ def ocr_page(pdf: Pdf, page: Page, fonts: list[Font], settings: Settings, cache:
 def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     """Turn the page's drawing into blocks, which go before any that it already has (watermarks).
 
-    The text layer, a repaired font and OCR all come through here. With no `pdf`, no second opinion is asked.
+    The text layer, a repaired font and OCR all come through here. With no `pdf`, no further evidence is read.
     """
     drawing, page.drawing = page.drawing, Drawing()
     has_text_layer = not drawing.words
@@ -135,8 +135,8 @@ def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     leaves = [(drawing, frame)] if settings.layout.strategy else split_sheet(drawing, frame)
     blocks: list[Block] = []
     for leaf, view in leaves:
-        opinions = SecondOpinions(pdf if has_text_layer else None, page.number, view, settings)
-        blocks += _lay_out_leaf(page, leaf, opinions, size, advances)
+        evidence = PageEvidence(pdf if has_text_layer else None, page.number, view, settings)
+        blocks += _lay_out_leaf(page, leaf, evidence, size, advances)
     page.blocks[:0] = blocks
     log.debug("page %d: %d blocks, by %s", page.number, len(page.blocks), page.method)
 
@@ -156,22 +156,22 @@ def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
 
 
 def _lay_out_leaf(
-    page: Page, drawing: Drawing, opinions: SecondOpinions, size: float, advances: dict[str, float]
+    page: Page, drawing: Drawing, evidence: PageEvidence, size: float, advances: dict[str, float]
 ) -> list[Block]:
     """The blocks of an upright page, which may be one of several on its sheet."""
-    numbers = take_line_numbers(drawing, opinions.frame.inverse.height)
+    numbers = take_line_numbers(drawing, evidence.frame.inverse.height)
     listings, code, code_numbers = take_code(drawing, advances)
     numbers += code_numbers
-    tables, drawing.words = find_tables(drawing, opinions, page.findings)
+    tables, drawing.words = find_tables(drawing, evidence, page.findings)
     parts = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
-    if not (layout := blocks_by_strategy([*drawing.words, *code, *chain(*numbers)], parts, page, opinions)):
-        layout = find_blocks(drawing, parts + listings, opinions, size)
+    if not (layout := blocks_by_strategy([*drawing.words, *code, *chain(*numbers)], parts, page, evidence)):
+        layout = find_blocks(drawing, parts + listings, evidence, size)
         layout.blocks.extend(map(as_header, numbers))
-    turn_back(layout.blocks, opinions.frame)
+    turn_back(layout.blocks, evidence.frame)
     # A scan's confidence is its words', which have a check of their own, unless its order is probably wrong.
     if page.route != "ocr" or layout.confidence < 0.5:
         page.confidence = min(page.confidence, layout.confidence)
-    page.used_model |= opinions.used_model
+    page.used_model |= evidence.used_model
     return layout.blocks
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pdflake.core.text.direction import is_right_to_left
 from pdflake.core.types import Block, BlockKind, Box, Drawing, Rule
-from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.layout import hints
 from pdflake.engine.layout.confidence import page_confidence
 from pdflake.engine.layout.features import Setting, setting_of
@@ -17,7 +17,6 @@ from pdflake.engine.layout.order import Reader, unstacked
 from pdflake.engine.layout.paragraphs import Paragraph, find_paragraphs
 from pdflake.engine.layout.stacks import Stack, find_stacks
 from pdflake.engine.layout.turned import turned_blocks
-from pdflake.engine.pdf.evidence.tags import Tag
 
 # Geometry is unsure of a page when this share of its characters is in prose that no clean cut could place.
 UNSURE = 0.2
@@ -30,15 +29,15 @@ class Layout(NamedTuple):
     confidence: float
 
 
-def find_blocks(drawing: Drawing, placed: list[Block], opinions: SecondOpinions, size: float) -> Layout:
+def find_blocks(drawing: Drawing, placed: list[Block], evidence: PageEvidence, size: float) -> Layout:
     """The blocks of the drawing's words, with the `placed` tables and code among them. `size` is the commonest."""
-    view = opinions.frame.inverse
+    view = evidence.frame.inverse
     page = Box(0, 0, view.width, view.height)
     lines, setting, rules = read_lines(drawing, page, size)
 
-    marked = hints.marked_furniture(lines, opinions.real_content(), page)
+    marked = hints.marked_furniture(lines, evidence.real_content(), page)
     margins = margins_of(lines, [block.box for block in placed], rules, setting)
-    header, footer = find_furniture(margins, marked, hints.model_roles(lines, opinions.regions(unsure=False)))
+    header, footer = find_furniture(margins, marked, hints.model_roles(lines, evidence.regions(unsure=False)))
     furniture = {*header, *footer}
     lines = [line for line in lines if line not in furniture]
     turned = turned_blocks([word for word in drawing.words if word.angle], page)
@@ -49,7 +48,7 @@ def find_blocks(drawing: Drawing, placed: list[Block], opinions: SecondOpinions,
     sideways = [block for block in turned if block.kind != "header"]
     stacks = with_figures(stacks, figures, find_labels(figures, setting), sideways, setting)
     reader = Reader(setting.body.size, rules, is_right_to_left("".join([line.text for line in lines])))
-    stacks, roles = _in_order(stacks, lines, reader, opinions)
+    stacks, roles = _in_order(stacks, lines, reader, evidence)
 
     items = find_paragraphs(unstacked(stacks), setting.body.size)
     label(items, setting, rules, roles)
@@ -67,17 +66,17 @@ def read_lines(drawing: Drawing, page: Box, size: float) -> tuple[list[Line], Se
 
 
 def _in_order(
-    stacks: list[Stack], lines: list[Line], reader: Reader, opinions: SecondOpinions
+    stacks: list[Stack], lines: list[Line], reader: Reader, evidence: PageEvidence
 ) -> tuple[list[Stack], dict[Line, str]]:
-    """The stacks in order, and what second opinions call each line."""
+    """The stacks in order, and what tags and the layout model call each line."""
     total = max(sum(len(line.text) for line in lines), 1)
     ordered, tangled = reader.order(stacks)
     unsure = tangled / total > UNSURE
-    tags: list[Tag] = opinions.tags(unsure=unsure)
+    tags = evidence.tags(unsure=unsure)
     tagged = hints.sound_tags(lines, tags)
     if unsure and tagged:
         ordered, unsure = hints.in_tagged_order(ordered, tagged), False
-    roles = hints.model_roles(lines, regions := opinions.regions(unsure=unsure))
+    roles = hints.model_roles(lines, regions := evidence.regions(unsure=unsure))
     if regions and unsure:
         ordered, _ = min((ordered, tangled), reader.order(hints.restacked(stacks, regions)), key=lambda r: r[1])
     roles |= {line: tags[at].role for line, at in tagged.items() if tags[at].role}

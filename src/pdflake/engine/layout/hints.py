@@ -1,13 +1,12 @@
-"""Second opinions on a page: the file's own tags and artifact marks, and the layout model's regions."""
+"""Evidence on a page's lines: the file's own tags and artifact marks, and the layout model's regions."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from pdflake.core.types import Box
+from pdflake.engine.evidence import Region, Tag
 from pdflake.engine.layout.lines import Line
 from pdflake.engine.layout.stacks import Stack, find_stacks
-from pdflake.engine.pdf.evidence.layout_model import Region
-from pdflake.engine.pdf.evidence.tags import Tag
 
 # Tags and artifact marks are sound if they leave at least this share of the characters as real content.
 SOUND = 0.7

@@ -6,17 +6,17 @@ from typing import get_args
 from pdflake.core.errors import DocumentError
 from pdflake.core.settings.functions import load_function
 from pdflake.core.types import Block, BlockKind, Box, Page, Word
-from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.layout.blocks import Layout
 
 KINDS = frozenset(get_args(BlockKind)) - {"table"}
 
 
-def blocks_by_strategy(words: list[Word], tables: list[Block], page: Page, opinions: SecondOpinions) -> Layout | None:
+def blocks_by_strategy(words: list[Word], tables: list[Block], page: Page, evidence: PageEvidence) -> Layout | None:
     """None if no strategy is set, or if it leaves this page to the built-in layout."""
-    if not (name := opinions.settings.layout.strategy):
+    if not (name := evidence.settings.layout.strategy):
         return None
-    view = opinions.frame.inverse
+    view = evidence.frame.inverse
     blocks = _run(name, words, Page(page.number, view.width, view.height, page.kind))
     return None if blocks is None else Layout(_with_tables(blocks, tables), 1.0)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pdflake.core.text.lines import group_lines, line_text
 from pdflake.core.types import Box, Word
-from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.models.trees import probability
 from pdflake.engine.tables import proposers
 from pdflake.engine.tables.borderless.graphics import Graphics
@@ -64,9 +64,9 @@ class Choice:
         return best
 
 
-def choose_tables(page: PageWords, opinions: SecondOpinions) -> Choice:
+def choose_tables(page: PageWords, evidence: PageEvidence) -> Choice:
     """The words of the tables that are chosen are taken from `page`."""
-    effort = opinions.settings.effort
+    effort = evidence.settings.effort
     plain, ruled = plainly_ruled(page, PLAINLY_RULED[effort])
     choice = Choice(plain, open_contest(page, [grid.box for grid, _ in plain], always=bool(ruled)))
     if contest := choice.contest:
@@ -74,10 +74,10 @@ def choose_tables(page: PageWords, opinions: SecondOpinions) -> Choice:
             contest.propose(grid, "rules", grid.box)
         proposers.from_network(contest, LIKELIEST)
         if contest.candidates:
-            proposers.from_tags(contest, opinions)
+            proposers.from_tags(contest, evidence)
         choice.chosen = contest.choose()
         if effort != "fast":
-            _settle(choice, contest, opinions)
+            _settle(choice, contest, evidence)
         for candidate in choice.chosen:
             page.take(candidate.grid.words)
     return choice
@@ -161,8 +161,8 @@ def _is_unclear(candidate: Candidate) -> bool:
     return UNCLEAR[0] < candidate.score < UNCLEAR[1] and not _is_surely_a_table(candidate)
 
 
-def _settle(choice: Choice, contest: Contest, opinions: SecondOpinions) -> None:
-    effort = opinions.settings.effort
+def _settle(choice: Choice, contest: Contest, evidence: PageEvidence) -> None:
+    effort = evidence.settings.effort
     thorough = effort == "thorough"
 
     def doubted() -> list[Candidate]:
@@ -176,10 +176,10 @@ def _settle(choice: Choice, contest: Contest, opinions: SecondOpinions) -> None:
         if thorough or candidate.evidence["surprise"] - candidate.evidence["spans_surprise"] > SURPRISING:
             proposers.from_alignment(contest, candidate)
     if any(_is_open(candidate.grid) for candidate in doubted()):
-        proposers.from_plumber(contest, opinions)
+        proposers.from_plumber(contest, evidence)
     if thorough or any(map(_is_unclear, doubted() + choice.passed_over())):
-        if (seen := proposers.from_layout_model(contest, opinions)) is not None:
+        if (seen := proposers.from_layout_model(contest, evidence)) is not None:
             _break_ties(contest, seen)
         for candidate in doubted() if thorough else ():
-            proposers.from_grid_network(contest, opinions, candidate)
+            proposers.from_grid_network(contest, evidence, candidate)
     choice.chosen = contest.choose()

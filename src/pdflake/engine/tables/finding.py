@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pdflake.core.frame import Frame
 from pdflake.core.types import Box, Drawing, Finding, Table, Word
-from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.borderless.text import LEADER
 from pdflake.engine.tables.candidates import Candidate
 from pdflake.engine.tables.choosing import Choice, choose_tables, open_contest
@@ -28,18 +28,18 @@ AS_ASKED = 0.9
 
 
 def find_tables(
-    drawing: Drawing, opinions: SecondOpinions, findings: list[Finding] | None = None
+    drawing: Drawing, evidence: PageEvidence, findings: list[Finding] | None = None
 ) -> tuple[list[Table], list[Word]]:
     """The tables in an upright drawing, and the words that are in none of them."""
-    view = opinions.frame.inverse
+    view = evidence.frame.inverse
     page = PageWords(with_typed_rules(drawing), view.width, view.height)
-    parts = _as_asked(page, opinions) + _sideways(page, opinions)
-    choice = choose_tables(page, opinions)
-    parts += _parts(choice, page, opinions.number)
+    parts = _as_asked(page, evidence) + _sideways(page, evidence)
+    choice = choose_tables(page, evidence)
+    parts += _parts(choice, page, evidence.number)
     if findings is not None:
         for word, box in overlooked(choice, page):
             message = f"the text from “{word.text}” on may be a table"
-            findings.append(Finding("likely_table", "warning", message, opinions.number, box=view.box(box)))
+            findings.append(Finding("likely_table", "warning", message, evidence.number, box=view.box(box)))
     return list(parts), page.rest() if page.drawing is drawing else _outside(drawing.words, parts)
 
 
@@ -63,17 +63,17 @@ def read_table(drawing: Drawing, box: Box, number: int) -> Table | None:
     return None
 
 
-def _as_asked(page: PageWords, opinions: SecondOpinions) -> list[Part]:
+def _as_asked(page: PageWords, evidence: PageEvidence) -> list[Part]:
     parts = []
-    own = opinions.settings.tables.pdfplumber
-    for grid in plumber_grids(opinions, page, own) if own is not None else ():
+    own = evidence.settings.tables.pdfplumber
+    for grid in plumber_grids(evidence, page, own) if own is not None else ():
         if page.has(grid.words):
             page.take(grid.words)
-            parts.append(_part(grid, page, opinions.number, AS_ASKED * grid.closed, []))
+            parts.append(_part(grid, page, evidence.number, AS_ASKED * grid.closed, []))
     return parts
 
 
-def _sideways(page: PageWords, opinions: SecondOpinions) -> list[Part]:
+def _sideways(page: PageWords, evidence: PageEvidence) -> list[Part]:
     parts = []
     turned_words = [word for word in page.drawing.words if word.angle]
     for angle in (90, 270):
@@ -83,8 +83,8 @@ def _sideways(page: PageWords, opinions: SecondOpinions) -> list[Part]:
         frame = Frame(page.width, page.height, angle)
         back = frame.inverse
         turned = PageWords(frame.drawing(replace(page.drawing, words=words)), back.width, back.height)
-        choice = choose_tables(turned, SecondOpinions(None, opinions.number, frame, opinions.settings))
-        for part in _parts(choice, turned, opinions.number):
+        choice = choose_tables(turned, PageEvidence(None, evidence.number, frame, evidence.settings))
+        for part in _parts(choice, turned, evidence.number):
             inside = page.within(back.box(Box.around(cell.box for cell in part.cells)))
             own = [word for word in inside if word.angle == angle]
             if part.n_rows > 1 < part.n_cols and SIDEWAYS_RATIO * (len(inside) - len(own)) <= len(own):

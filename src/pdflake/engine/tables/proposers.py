@@ -3,9 +3,7 @@
 from typing import Any
 
 from pdflake.core.types import Box, Rule
-from pdflake.engine.evidence import SecondOpinions
-from pdflake.engine.pdf.evidence.plumber_tables import plumber_tables
-from pdflake.engine.pdf.evidence.table_tags import read_table_tags
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.borderless import guided
 from pdflake.engine.tables.borderless.regions import Cuts
 from pdflake.engine.tables.candidates import Candidate, Contest
@@ -23,9 +21,8 @@ def from_network(contest: Contest, cuts: Cuts) -> None:
         contest.propose_region(box, "fitted")
 
 
-def from_tags(contest: Contest, opinions: SecondOpinions) -> None:
-    for cells in read_table_tags(opinions.pdf, opinions.number) if opinions.pdf else ():
-        cells = [(row, opinions.frame.box(box)) for row, box in cells]
+def from_tags(contest: Contest, evidence: PageEvidence) -> None:
+    for cells in evidence.tagged_tables():
         if found := contest.reading_of(Box.around(box for _, box in cells)):
             contest.propose_reading(guided.by_tags(found[0], cells), "tags", "tags")
 
@@ -39,35 +36,29 @@ def from_variations(contest: Contest, doubted: Candidate, most: int) -> None:
         contest.propose_reading(reading, "variation")
 
 
-def from_plumber(contest: Contest, opinions: SecondOpinions) -> None:
-    for grid in plumber_grids(opinions, contest.page, FORGIVING):
+def from_plumber(contest: Contest, evidence: PageEvidence) -> None:
+    for grid in plumber_grids(evidence, contest.page, FORGIVING):
         contest.propose(grid, "pdfplumber", grid.box)
 
 
-def from_layout_model(contest: Contest, opinions: SecondOpinions) -> list[Box] | None:
+def from_layout_model(contest: Contest, evidence: PageEvidence) -> list[Box] | None:
     """Also gives the boxes of the tables that the model sees, if it could be asked."""
-    if (regions := opinions.regions(unsure=True)) is None:
+    if (regions := evidence.regions(unsure=True)) is None:
         return None
     for box in (boxes := [box for box, label in regions if label == "table"]):
         contest.propose_region(box, "layout model", "model")
     return boxes
 
 
-def from_grid_network(contest: Contest, opinions: SecondOpinions, doubted: Candidate) -> None:
-    from pdflake.engine.pdf.evidence.grid_model import find_grid
-
-    if opinions.pdf:
-        box = doubted.grid.box
-        across, down = find_grid(opinions.pdf, opinions.number, opinions.frame.inverse.box(box), opinions.frame.angle)
-        xs, ys = [box.x0 + share * box.width for share in across], [box.y0 + share * box.height for share in down]
-        contest.propose_reading(guided.by_borders(doubted.implied.reading, xs, ys), "grid network", "model")
+def from_grid_network(contest: Contest, evidence: PageEvidence, doubted: Candidate) -> None:
+    if borders := evidence.grid_borders(doubted.grid.box):
+        contest.propose_reading(guided.by_borders(doubted.implied.reading, *borders), "grid network", "model")
 
 
-def plumber_grids(opinions: SecondOpinions, page: PageWords, table_settings: dict[str, Any]) -> list[Grid]:
+def plumber_grids(evidence: PageEvidence, page: PageWords, table_settings: dict[str, Any]) -> list[Grid]:
     """pdfplumber's cells with our words in them, since ours are mended and have no watermark."""
     grids = []
-    for cells in plumber_tables(opinions.pdf, opinions.number, table_settings) if opinions.pdf else ():
-        boxes = [opinions.frame.box(cell) for cell in cells]
+    for boxes in evidence.plumber_tables(table_settings):
         rules = [Rule(True, y, box.x0, box.x1) for box in boxes for y in (box.y0, box.y1)]
         rules += [Rule(False, x, box.y0, box.y1) for box in boxes for x in (box.x0, box.x1)]
         box = Box.around(boxes)

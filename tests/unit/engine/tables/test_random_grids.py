@@ -11,7 +11,7 @@ from pdflake.core.frame import Frame
 from pdflake.core.settings import Settings
 from pdflake.core.types import Block, Box, Document, Drawing, Fill, Page, Rule, Word
 from pdflake.engine.document.tables.joining import finish_tables
-from pdflake.engine.evidence import SecondOpinions
+from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.finding import find_tables
 
 SEEDS = st.integers(0, 2**32)
@@ -125,7 +125,7 @@ def test_any_drawing_gives_tables_that_tile_and_lose_no_character(seed):
     for number in (1, 2, 3):
         drawing = scribble(random.Random(seed + rng.choice([0, 0, 1000])))
         printed += [word.text for word in drawing.words]
-        tables, rest = find_tables(drawing, SecondOpinions(None, number, Frame(595, 842), Settings()))
+        tables, rest = find_tables(drawing, PageEvidence(None, number, Frame(595, 842), Settings()))
         blocks = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
         document.pages.append(Page(number, 595, 842, blocks=blocks))
         kept += [word.text for word in rest]
