@@ -17,7 +17,7 @@ from pdflake.lake.reviews import Row
 from pdflake.lake.store import Lake
 from pdflake.runs.review.actions import Request, ReviewActions, user_name
 from pdflake.runs.review.case import lake_history
-from pdflake.runs.review.committing import settle_if_free
+from pdflake.runs.review.committing import commit_actions_if_free
 from pdflake.runs.review.grades import Grading
 
 Result = tuple[Any, list[str]]  # for --json, and for a person
@@ -154,7 +154,7 @@ class Reviewing:
 
     def _settled(self, result: Row, *lines: str) -> Result:
         try:
-            settle_if_free(self._lake, self._settings)
+            commit_actions_if_free(self._lake, self._settings)
         except PdflakeError as error:
             if self._actions.case(self._request.doc_id).pending:
                 raise

@@ -96,9 +96,11 @@ class Session:
             is_last = self._closing.is_set()
             try:
                 if pending.read_pending(self.lake):
-                    from pdflake.runs.review.committing import settle_if_free  # too slow an import for the first view
+                    from pdflake.runs.review.committing import (
+                        commit_actions_if_free,  # too slow an import for the first view
+                    )
 
-                    self.is_held = not settle_if_free(self.lake, self.settings)
+                    self.is_held = not commit_actions_if_free(self.lake, self.settings)
                     self.queue()  # now, so that the step to the next document need not wait for it
                 else:
                     self.is_held = False

@@ -1,7 +1,7 @@
 """The `documents` table, and the changes that keep the content tables in step with it."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, Protocol
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,6 +21,14 @@ OWNED = (*CONTENT, *map(quarantined, CONTENT), "checks")
 ROWS_AT_ONCE = 1000  # as Python objects
 
 
+class SourceIndex(Protocol):
+    """What a lake says of each source: in `documents`, or in one recipe's rows of `harvests`."""
+
+    records: Records
+
+    def forget(self, sources: Collection[str]) -> Change: ...
+
+
 class Catalog:
     """Each method gives a Change, and assumes that the caller commits it."""
 
@@ -28,9 +36,6 @@ class Catalog:
         self.records = Records()
         for rows in lake.read("documents").to_batches(ROWS_AT_ONCE):
             self.records.add(rows.to_pylist())
-
-    def has(self, source: str | None, doc_id: str | None) -> bool:
-        return source is not None and source in self.records and self.records[source]["doc_id"] == doc_id
 
     def holds(self, doc_id: str) -> bool:
         return self.records.first_name(doc_id) is not None

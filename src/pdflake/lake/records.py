@@ -52,6 +52,9 @@ class Records(MutableMapping[str, Record]):
         rows = ((*map(row.get, SEARCHED), pickle.dumps(row)) for row in records)
         self._db.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", rows)
 
+    def has(self, source: str, doc_id: str | None) -> bool:
+        return source in self and self[source]["doc_id"] == doc_id
+
     def names(self, doc_id: str) -> list[str]:
         """The sources that have these bytes."""
         return [source for (source,) in self._db.execute("SELECT source FROM records WHERE doc_id = ?", [doc_id])]

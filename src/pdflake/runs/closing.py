@@ -11,7 +11,7 @@ from pdflake.expectations import data_docs
 from pdflake.expectations.drift import judge_drift
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
-from pdflake.runs.run import Run
+from pdflake.runs.run import RunContext
 from pdflake.runs.summary import RunSummary
 
 Row = dict[str, Any]
@@ -20,7 +20,7 @@ EXAMPLES_A_CHECK = 10
 PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 
 
-def close_run(run: Run, judged: RunSummary | None = None) -> str:
+def close_run(run: RunContext, judged: RunSummary | None = None) -> str:
     """Set `summary.gate_failure` if the run, or the part of it that is `judged`, did not pass. Gives a report."""
     judged = judged or run.summary
     earlier = [row for row in _other_runs(run) if row["command"] == "ingest"]
@@ -34,7 +34,7 @@ def close_run(run: Run, judged: RunSummary | None = None) -> str:
     return _report(run, results, of_run, index)
 
 
-def _counts(run: Run, summary: RunSummary) -> Row:
+def _counts(run: RunContext, summary: RunSummary) -> Row:
     """This run's row of `runs`, as far as drift and Data Docs need it."""
     return summary.documents | {
         "run_id": run.run_id,
@@ -46,7 +46,7 @@ def _counts(run: Run, summary: RunSummary) -> Row:
     }
 
 
-def _other_runs(run: Run) -> list[Row]:
+def _other_runs(run: RunContext) -> list[Row]:
     return [row for row in run.lake.read("runs").sort_by("started_at").to_pylist() if row["run_id"] != run.run_id]
 
 
@@ -72,7 +72,7 @@ def examples_of(lake: Lake, faults: Any) -> dict[str, list[str]]:
     return examples
 
 
-def _write_data_docs(run: Run, results: Sequence[Row], examples: dict[str, list[str]]) -> str:
+def _write_data_docs(run: RunContext, results: Sequence[Row], examples: dict[str, list[str]]) -> str:
     judged = set(run.lake.read("results", ["run_id"])["run_id"].unique().to_pylist())
     closed = [row for row in _other_runs(run) if row["run_id"] in judged and row["state"] != "unfinished"]
     listed = [_counts(run, run.summary), *(row for row in reversed(closed) if row["command"] in ("ingest", "validate"))]
@@ -81,7 +81,7 @@ def _write_data_docs(run: Run, results: Sequence[Row], examples: dict[str, list[
     return run.lake.put_file(f"{data_docs.FOLDER}/index.html", data_docs.index_page(listed).encode())
 
 
-def _report(run: Run, results: Sequence[Row], of_run: Sequence[Row], index: str | None) -> str:
+def _report(run: RunContext, results: Sequence[Row], of_run: Sequence[Row], index: str | None) -> str:
     summary = run.summary
     verdict = f"**The gate failed:** {_plain(summary.gate_failure)}" if summary.gate_failure else "The gate passed."
     counts = (summary.documents | summary.others()).items()

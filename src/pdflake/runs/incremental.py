@@ -14,7 +14,7 @@ from pdflake.runs.executors.batch import Item
 from pdflake.runs.loop import Names, Pipeline, as_list
 from pdflake.runs.plan import Record, identify, is_due, is_passing_failure, within_budget
 from pdflake.runs.pruning import plan_pruning
-from pdflake.runs.run import Run
+from pdflake.runs.run import RunContext
 from pdflake.runs.stale import Provenance, stored_settings
 from pdflake.runs.summary import Gap, Preview, RunSummary
 from pdflake.sources.discover import list_sources
@@ -82,7 +82,7 @@ class IncrementalPipeline(Pipeline[Summary]):
 
     @contextlib.contextmanager
     def hold(self) -> Iterator[None]:
-        with Run.open(self.command, self.settings) as run:
+        with RunContext.open(self.command, self.settings) as run:
             self.run, self.run_id, self.work_dir, self.scratch = run, run.run_id, run.work_dir, run.scratch
             self.load(run.lake)
             self.doomed, refusals = plan_pruning(self.listing, self.keys(), self.settings)

@@ -21,7 +21,7 @@ from pdflake.lake.rows import from_records
 from pdflake.lake.run_counts import Figures
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.transactions import Change, Writer, writing
-from pdflake.runs.review.committing import settle
+from pdflake.runs.review.committing import commit_actions
 from pdflake.runs.stale import stored_settings
 from pdflake.runs.summary import RunSummary
 
@@ -30,7 +30,7 @@ def scratch_folder(work_dir: Path, lake_url: str) -> Path:
     return work_dir / f"batches-{uuid.uuid5(uuid.NAMESPACE_URL, lake_url).hex[:8]}"
 
 
-class Run:
+class RunContext:
     def __init__(self, command: str, settings: Settings, writer: Writer) -> None:
         self.command, self.writer, self.lake = command, writer, writer.lake
         self.settings = settings
@@ -44,17 +44,17 @@ class Run:
 
     @classmethod
     @contextlib.contextmanager
-    def open(cls, command: str, settings: Settings) -> Iterator["Run"]:
+    def open(cls, command: str, settings: Settings) -> Iterator["RunContext"]:
         """Take the lake. The row in `runs` says `unfinished` until the block ends without an error."""
         with writing(settings.lake_url()) as writer:
             run = cls(command, settings, writer)
             shutil.rmtree(run.scratch, ignore_errors=True)
             try:
-                run.settle_reviews()
+                run.commit_reviews()
                 yield run
                 run.commit(Change(), "gate_failed" if run.summary.gate_failure else "finished")
                 compact(writer)
-                run.settle_reviews()
+                run.commit_reviews()
             finally:
                 shutil.rmtree(run.scratch, ignore_errors=True)
 
@@ -71,9 +71,9 @@ class Run:
         """How many each parent had, by its doc_id."""
         return Counter(self.lake.read("forgotten", ["parent_id"])["parent_id"].to_pylist())
 
-    def settle_reviews(self) -> None:
+    def commit_reviews(self) -> None:
         """Commit what reviewers have done while this run held the lake."""
-        for record in settle(self.writer, self.settings):
+        for record in commit_actions(self.writer, self.settings):
             if "catalog" in vars(self):
                 self.catalog.records[record["source"]] = record
 

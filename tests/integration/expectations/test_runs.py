@@ -18,7 +18,7 @@ from pdflake.expectations.running import run_suite
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, writing
 from pdflake.runs.closing import close_run
-from pdflake.runs.run import Run
+from pdflake.runs.run import RunContext
 from pdflake.runs.upkeep import revalidate
 
 MARKUP = "<img src=x>[a](b)|.pdf"
@@ -189,7 +189,7 @@ def test_expectations_that_are_alike_each_get_their_outcome():
 
 
 def close(lake, checks, attention=(), **counts):
-    with Run.open("ingest", load_settings(lake=lake, checks=checks)) as run:
+    with RunContext.open("ingest", load_settings(lake=lake, checks=checks)) as run:
         run.summary.documents |= counts
         run.summary.pages, run.summary.characters = {"text": 100}, 7000
         run.summary.attention += attention

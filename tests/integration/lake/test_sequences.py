@@ -28,7 +28,7 @@ from pdflake.runs.executors.direct import direct_executor
 from pdflake.runs.ingest import pipeline, stages
 from pdflake.runs.loop import run_pipeline
 from pdflake.runs.review.actions import Request, ReviewActions
-from pdflake.runs.review.committing import settle_if_free
+from pdflake.runs.review.committing import commit_actions_if_free
 from pdflake.runs.upkeep.forgetting import forget
 from pdflake.warehouse.loading import load_warehouse
 
@@ -119,8 +119,8 @@ class World:
                 Request(self.ids[cargo]), "accept" if cargo in self.rejected else "reject"
             )
             self.rejected ^= {cargo}
-            if self._dies(lambda: settle_if_free(lake, self._settings())):
-                settle_if_free(lake, self._settings())
+            if self._dies(lambda: commit_actions_if_free(lake, self._settings())):
+                commit_actions_if_free(lake, self._settings())
 
     def forget(self):
         if cargoes := sorted(set(self.held.values()) - set(UNREADABLE)):

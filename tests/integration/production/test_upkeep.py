@@ -13,7 +13,7 @@ from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import journal
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import writing
-from pdflake.runs.run import Run
+from pdflake.runs.run import RunContext
 from pdflake.warehouse.loading import load_warehouse
 
 MANY = {f"n{number}": f"Text {number}" for number in range(MOST_SMALL_PARTS + 2)}
@@ -27,7 +27,7 @@ def fill(writer):
 def test_many_nights_leave_few_files_and_every_row(lake):
     nights = MOST_SMALL_PARTS + 5
     for night in range(nights):
-        with Run.open("ingest", parse_settings({"lake": lake})) as run:
+        with RunContext.open("ingest", parse_settings({"lake": lake})) as run:
             run.commit(change(run.writer, **{f"n{night}": f"Text {night}"}))
     opened = Lake.open(str(lake))
     assert max(len(opened.parts(table)) for table in SCHEMAS) <= MOST_SMALL_PARTS + 1

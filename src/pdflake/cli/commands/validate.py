@@ -1,4 +1,4 @@
-"""Run today's expectations on a lake, without reading any PDF again."""
+"""RunContext today's expectations on a lake, without reading any PDF again."""
 
 import argparse
 from dataclasses import asdict
@@ -18,13 +18,13 @@ def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import progress_bar, show, show_json
     from pdflake.lake.store import Lake
     from pdflake.runs.closing import close_run
-    from pdflake.runs.run import Run
+    from pdflake.runs.run import RunContext
     from pdflake.runs.upkeep.revalidate import revalidate
 
     args.checks = {"suites": args.suite} if args.suite else None
     settings = options.settings_from(args)
     Lake.open(settings.lake_url())
-    with Run.open("validate", settings) as current, progress_bar("Validating") as advance:
+    with RunContext.open("validate", settings) as current, progress_bar("Validating") as advance:
         changed = revalidate(current, advance)
         close_run(current)
     if args.json:

@@ -65,7 +65,7 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         yield map(self._with_recipe, self.changed(sources))
 
     def commit(self, batch: Batch, state: State) -> None:
-        self.run.settle_reviews()
+        self.run.commit_reviews()
         summary, results, touched = self.summary, [], {}
         doc_ids = [item.doc_id for item in state.live() if item.doc_id]
         reviewed = reviewed_outcomes(self.run.lake, self.recipe, doc_ids, self.settings)

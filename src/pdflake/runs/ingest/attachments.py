@@ -11,13 +11,13 @@ from pathlib import Path
 
 from pdflake.core.errors import DocumentError
 from pdflake.core.file_types import CONTAINER_SUFFIXES, extension
-from pdflake.lake.catalog import Record
+from pdflake.lake.catalog import Record, SourceIndex
 from pdflake.lake.rows import storable
 from pdflake.runs.executors.batch import Attached, Item
 from pdflake.runs.executors.jobs import Job, run_jobs
 from pdflake.runs.ingest import in_worker
 from pdflake.runs.plan import identify
-from pdflake.runs.run import Run
+from pdflake.runs.run import RunContext
 from pdflake.sources.containers.reading import Unpacked
 from pdflake.sources.source import Source
 
@@ -32,52 +32,55 @@ LONGEST_NAME = 400
 
 
 def generations(
-    run: Run, sources: list[Source], is_due: Callable[[Record], bool], depth: int | None = None
+    run: RunContext,
+    catalog: SourceIndex,
+    sources: list[Source],
+    is_due: Callable[[Record], bool],
+    depth: int | None = None,
 ) -> Iterator[list[Source]]:
     """`sources`, then what is attached to them, and so on. Ingest each list before asking for the next."""
     depth = run.settings.limits.attachment_depth if depth is None else depth
     yield sources
-    containers = run.catalog.records.containers()
+    containers = catalog.records.containers()
     if not (sources := [source for source in sources if source.key in containers]):
         return
-    family = _Family.of(run, is_due)
+    family = _Family.of(run, catalog, is_due)
     folder = run.scratch / f"attachments-{depth}"
-    for parents in _groups(run, [source for source in sources if not family.is_whole(source.key, depth)]):
+    for parents in _groups(catalog, [source for source in sources if not family.is_whole(source.key, depth)]):
         if children := _unpack(family, parents, folder, is_deepest=depth == 1):
-            yield from generations(run, children, is_due, depth - 1)
+            yield from generations(run, catalog, children, is_due, depth - 1)
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def forget_orphans(run: Run) -> None:
+def forget_orphans(run: RunContext, catalog: SourceIndex) -> None:
     """Remove the attachments of files that have changed or been pruned."""
-    records = run.catalog.records
+    records = catalog.records
     while orphans := [
-        child["source"]
-        for child in records.children()
-        if not run.catalog.has(_parent(child["source"]), child["parent_id"])
+        child["source"] for child in records.children() if not records.has(_parent(child["source"]), child["parent_id"])
     ]:
-        run.commit(run.catalog.forget(orphans))
+        run.commit(catalog.forget(orphans))
 
 
 @dataclass
 class _Family:
-    run: Run
+    run: RunContext
+    catalog: SourceIndex
     children: dict[str, list[Record]]
     is_due: Callable[[Record], bool]
 
     @classmethod
-    def of(cls, run: Run, is_due: Callable[[Record], bool]) -> "_Family":
+    def of(cls, run: RunContext, catalog: SourceIndex, is_due: Callable[[Record], bool]) -> "_Family":
         children = defaultdict(list)
-        for child in run.catalog.records.children():
+        for child in catalog.records.children():
             children[_parent(child["source"])].append(child)
-        return cls(run, children, is_due)
+        return cls(run, catalog, children, is_due)
 
     def current(self, parent: Record) -> list[Record]:
         return [child for child in self.children[parent["source"]] if child["parent_id"] == parent["doc_id"]]
 
     def is_whole(self, source: str, depth: int) -> bool:
         """Whether everything attached to the file, down to `depth`, is in the lake and up to date."""
-        record = self.run.catalog.records.get(source)
+        record = self.catalog.records.get(source)
         if not (depth and record and record["attachments"]):
             return True
         current = self.current(record)
@@ -90,11 +93,11 @@ class _Family:
         )
 
 
-def _groups(run: Run, parents: list[Source]) -> Iterator[list[Source]]:
+def _groups(catalog: SourceIndex, parents: list[Source]) -> Iterator[list[Source]]:
     group, size = [], 0
     for parent in parents:
         group.append(parent)
-        if (size := size + (run.catalog.records[parent.key]["size"] or 0)) >= GROUP_BYTES:
+        if (size := size + (catalog.records[parent.key]["size"] or 0)) >= GROUP_BYTES:
             yield group
             group, size = [], 0
     if group:
@@ -103,7 +106,7 @@ def _groups(run: Run, parents: list[Source]) -> Iterator[list[Source]]:
 
 def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest: bool) -> list[Source]:
     """A parent that cannot be reached, or has changed since it was read, keeps the children that it has."""
-    run, records = family.run, family.run.catalog.records
+    run, catalog, records = family.run, family.catalog, family.catalog.records
     cached = run.settings.model_copy(update={"download": run.settings.download.model_copy(update={"refresh": "never"})})
     fetched = identify(parents, run.work_dir, cached)
     items = [item for item in fetched if not item.error and item.doc_id == records[item.source.key]["doc_id"]]
@@ -127,7 +130,7 @@ def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest:
             own = _unread(item, record["attachments"], held)
         children += own
     if misnamed:
-        run.commit(run.catalog.forget(misnamed))
+        run.commit(catalog.forget(misnamed))
     return children
 
 

@@ -63,17 +63,17 @@ class Ingest(IncrementalPipeline[RunSummary]):
         return self.run.summary
 
     def rounds(self, sources: list[Source]) -> Iterator[Iterable[Item]]:
-        for generation in generations(self.run, sources, self.is_due):
+        for generation in generations(self.run, self.catalog, sources, self.is_due):
             yield self._marking_copies(self.changed(generation))
 
     def commit(self, batch: Batch, state: State) -> None:
         run, catalog = self.run, self.catalog
-        run.settle_reviews()
+        run.commit_reviews()
         tables, reviewed = keep_reviews(run.lake, batch.staged(), self.run_id, self.settings)
         rows = {row["source"]: row | self.provenance.columns for row in tables.pop("documents").to_pylist()}
         records = [rows[item.source.key] for item in state.items if not item.is_copy and self._stores(item, rows)]
         copies = self._copies([item for item in state.items if item.is_copy], records)
-        renamed = [copy["source"] for copy in copies if not catalog.has(copy["source"], copy["doc_id"])]
+        renamed = [copy["source"] for copy in copies if not catalog.records.has(copy["source"], copy["doc_id"])]
         self.summary.unchanged += sum(copy["source"] not in self.held_back for copy in copies) - len(renamed)
         change = catalog.put(records, tables, copies)
 
@@ -89,7 +89,7 @@ class Ingest(IncrementalPipeline[RunSummary]):
         superseded = self.listing.superseded({key: records[key]["doc_id"] for key in self.keys() if is_web(key)})
         if gone := [*self.doomed, *superseded, *self.overwritten]:
             self.run.commit(self.catalog.forget(gone))
-        forget_orphans(self.run)
+        forget_orphans(self.run, self.catalog)
         return close_run(self.run, self.judged)
 
     def _marking_copies(self, items: Iterable[Item]) -> Iterator[Item]:
@@ -132,7 +132,7 @@ class Ingest(IncrementalPipeline[RunSummary]):
             original = stored or self._unstored[item.doc_id]
             if original["status"] == "failed" and self.keeps(item, original["error"], original["needs"]):
                 continue
-            if item.outage and self.catalog.has(item.source.key, item.doc_id):
+            if item.outage and self.catalog.records.has(item.source.key, item.doc_id):
                 self.report_kept(item, item.outage)
             if stored:
                 copies.append(self._as_copy(item))
@@ -142,7 +142,7 @@ class Ingest(IncrementalPipeline[RunSummary]):
 
     def _as_copy(self, item: Item) -> Row:
         catalog, source = self.catalog, item.source.key
-        found_by = catalog.records[source]["source_run_id"] if catalog.has(source, item.doc_id) else self.run_id
+        found_by = catalog.records[source]["source_run_id"] if catalog.records.has(source, item.doc_id) else self.run_id
         return item.names() | {"source_run_id": found_by}
 
     def _stored(self, doc_id: str | None) -> Record | None:

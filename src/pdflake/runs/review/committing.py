@@ -25,7 +25,7 @@ from pdflake.runs.review.revising import Revision, Rows, as_rows, joined, of_doc
 log = logging.getLogger(__name__)
 
 
-def settle_if_free(lake: Lake, settings: Settings) -> bool:
+def commit_actions_if_free(lake: Lake, settings: Settings) -> bool:
     """Take the lake and commit what waits. Gives False if a run holds it: that run then does the work."""
     if not (actions := read_pending(lake)):
         return True
@@ -37,7 +37,7 @@ def settle_if_free(lake: Lake, settings: Settings) -> bool:
     try:
         with writing(lake.url, for_reviews=True) as writer:
             compact(writer)  # first, since a run waits for the lake only as long as actions do
-            settle(writer, settings, faults := list[str]())
+            commit_actions(writer, settings, faults := list[str]())
     except TransientError as error:
         log.info("the actions stay saved: %s", error)
         return False
@@ -46,7 +46,7 @@ def settle_if_free(lake: Lake, settings: Settings) -> bool:
     return True
 
 
-def settle(writer: Writer, settings: Settings, faults: list[str] | None = None) -> list[Row]:
+def commit_actions(writer: Writer, settings: Settings, faults: list[str] | None = None) -> list[Row]:
     """Commit every action that waits, a document at a time. Gives the rows of `documents` that were written.
 
     A document whose actions cannot be carried out keeps them, and costs neither the others nor a run. Its cause is

@@ -12,7 +12,7 @@ from pdflake.lake.reviews import open_flags, read_reviews, restate, with_statuse
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
-from pdflake.runs.run import Run
+from pdflake.runs.run import RunContext
 from pdflake.runs.summary import MOST_NAMED, STATUSES
 
 # Judged at once: enough to make the suites' fixed cost small, and few enough to hold in memory.
@@ -40,7 +40,7 @@ class PartIndex:
         return {name: pa.concat_tables(parts) for name, parts in found.items()}
 
 
-def revalidate(run: Run, progress: Callable[[int, int], None]) -> int:
+def revalidate(run: RunContext, progress: Callable[[int, int], None]) -> int:
     """Replace every expectation's checks, and the statuses that follow. Gives how many files changed status."""
     lake = run.lake
     before = lake.read("documents").filter(pc.field("status") != "failed").sort_by("ingested_at")
@@ -91,7 +91,7 @@ def _statuses(documents: pa.Table) -> dict[str, str]:
     return dict(zip(documents["doc_id"].to_pylist(), documents["status"].to_pylist(), strict=True))
 
 
-def _summarise(run: Run, documents: pa.Table, flags: dict[str, list[dict[str, Any]]]) -> None:
+def _summarise(run: RunContext, documents: pa.Table, flags: dict[str, list[dict[str, Any]]]) -> None:
     summary = run.summary
     summary.files = documents.num_rows
     summary.documents |= Counter(documents["status"].to_pylist())

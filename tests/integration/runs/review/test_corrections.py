@@ -15,7 +15,7 @@ from pdflake.lake.pending import read_pending, save
 from pdflake.lake.store import Lake
 from pdflake.runs.ingest import pipeline as ingest_run
 from pdflake.runs.review.actions import Request, ReviewActions, StaleError
-from pdflake.runs.review.committing import settle_if_free
+from pdflake.runs.review.committing import commit_actions_if_free
 
 ROWS = [["Cargo", "Tons"], ["Grain", "10"], ["Coal", "30"], ["Total", "90"]]
 RECIPE = """
@@ -72,7 +72,7 @@ def actions_of(lake):
 
 
 def settle(lake):
-    assert settle_if_free(Lake.open(str(lake)), load_settings(lake=lake))
+    assert commit_actions_if_free(Lake.open(str(lake)), load_settings(lake=lake))
 
 
 def test_a_cell_s_correction_shows_everywhere_clears_its_check_and_is_undone_whole(lake, tmp_path):
