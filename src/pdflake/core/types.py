@@ -33,6 +33,8 @@ BlockKind = Literal[
 ]
 Role = Literal["header", "repeated_header", "body"]
 Severity = Literal["info", "warning", "critical"]
+Statement = Literal["income", "comprehensive_income", "balance", "cash_flow", "equity"]
+Scope = Literal["consolidated", "parent"]
 
 # What is printed on a page but is no part of its body.
 FURNITURE = frozenset({"header", "footer", "watermark", "struck"})
@@ -213,6 +215,38 @@ class Fact(NamedTuple):
     verified_by: str | None = None  # its witnesses, such as "sum,repeat"
 
 
+class Filing(NamedTuple):
+    """What the cover of a company's report says. What it does not say is None."""
+
+    entity: str | None = None
+    entity_code: str | None = None  # a ticker or stock code
+    form: str | None = None  # such as "10-K" or "annual_report"
+    period_end: date | None = None
+    period_months: int | None = None
+
+
+class Financial(NamedTuple):
+    """A figure from a primary statement, under a standard concept."""
+
+    scope: Scope
+    concept: str
+    period_end: date
+    period_months: int | None  # None for a balance
+    amount: Decimal  # in whole units, with XBRL's sign
+    unit: str | None
+    confidence: float | None
+    flagged: bool
+    table_id: str
+    page: int
+    row: int
+    col: int
+    statement: Statement
+    label: str | None  # of its row, as printed
+    scale: int
+    doubt: str | None
+    verified_by: str | None
+
+
 @dataclass(slots=True)
 class Table:
     """Cells that tile a grid, in row order. Until the document is cleaned, a Table is the part on one page."""
@@ -231,6 +265,8 @@ class Table:
     base_confidence: float | None = field(default=None, repr=False)  # before the user's own calibration
     period: str | None = None  # as a reviewer typed it
     is_context_set: bool = False  # `unit` and `period` are a reviewer's, and its facts follow them
+    statement: Statement | None = None  # of a primary statement only
+    scope: Scope | None = None
 
     @property
     def n_rows(self) -> int:
@@ -366,6 +402,8 @@ class Document:
     findings: list[Finding] = field(default_factory=list)
     file_type: str = "pdf"  # or that of an image, an archive or an e-mail
     passed_over: list[str] = field(default_factory=list)  # the names of the other attachments
+    filing: Filing | None = None
+    financials: list[Financial] = field(default_factory=list, repr=False)
 
     @property
     def blocks(self) -> list[Block]:

@@ -20,6 +20,7 @@ from pdflake.core.types import Block, Box, Document, Drawing, Font, Page
 from pdflake.engine.document.cleaning import clean_pages
 from pdflake.engine.document.tables.joining import finish_tables
 from pdflake.engine.evidence import PageEvidence
+from pdflake.engine.facts.filings.reading import describe_filing
 from pdflake.engine.facts.reading import add_facts
 from pdflake.engine.gc_tuning import collecting_seldom
 from pdflake.engine.layout.blocks import find_blocks
@@ -181,6 +182,7 @@ def clean(document: Document, settings: Settings) -> None:
     finish_tables(document)
     add_facts(document)
     rate_tables(document, settings)
+    describe_filing(document, settings.concepts)
     tilt_back(document)
 
 

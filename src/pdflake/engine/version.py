@@ -22,7 +22,8 @@ def engine_version() -> str:
 
 def settings_hash(settings: Mapping[str, Any]) -> str:
     """Of settings as the `runs` table stores them."""
-    text = json.dumps({key: settings.get(key) for key in READING_SETTINGS}, sort_keys=True)
+    values = {key: settings.get(key) for key in READING_SETTINGS}
+    text = json.dumps(values | ({"concepts": own} if (own := settings.get("concepts")) else {}), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:DIGITS]
 
 

@@ -20,7 +20,8 @@ STATEMENT_ORDER = ("income", "comprehensive_income", "balance", "cash_flow")
 
 # A company spells its legal form in several ways, and may change it.
 _LEGAL_FORM = re.compile(
-    r"^the |\b(inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|lp|[зоп]?ао|ооо)\b|(股份)?有限(责任)?公司"
+    r"^the |\b(inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|lp|[зоп]?ао|ооо)\b"
+    r"|(股份)?有限(责任)?公司"
     r"|((публичное|открытое|закрытое) )?акционерное общество|общество с ограниченной ответственностью"
 )
 _AMENDED = re.compile("/A$")
@@ -80,9 +81,7 @@ def _chosen(companies: list[list[Row]], wanted: Sequence[str]) -> list[list[Row]
     for name in wanted:
         code, key = fold(name), _name_key(name)
         by_code = {id(each) for each in companies if any(code == fold(f["entity_code"] or "") for f in each)}
-        chosen |= by_code or {
-            id(each) for each in companies if key and any(key in _name_key(_entity(f)) for f in each)
-        }
+        chosen |= by_code or {id(each) for each in companies if key and any(key in _name_key(_entity(f)) for f in each)}
     return [company for company in companies if id(company) in chosen or not wanted]
 
 

@@ -1,6 +1,5 @@
 """Choosing among a lake's published documents, and reading them back from its rows, with any corrections."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.core.errors import UsageError
-from pdflake.core.types import Annotation, Box, Document, Fact, Font
+from pdflake.core.types import Annotation, Box, Document, Filing, Font
 from pdflake.lake.documents import document_from_rows
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.schemas import BOX
@@ -23,7 +22,7 @@ DOCUMENTS_AT_ONCE = 20
 SHORTEST_ID = 6
 METADATA = ("title", "author", "subject", "keywords", "creator", "producer", "created", "modified")
 BODY = ("pages", "blocks", "tables", "cells")
-DETAILS = ("facts", "outline", "fields", "annotations", "fonts")
+DETAILS = ("facts", "financials", "outline", "fields", "annotations", "fonts")
 
 
 def named(records: Sequence[Row], names: Sequence[str]) -> set[str]:
@@ -61,6 +60,7 @@ def read_documents(lake: Lake, records: Sequence[Row], *, details: bool) -> Iter
             rows = {name: table.filter(pc.field("doc_id") == record["doc_id"]) for name, table in tables.items()}
             document = document_from_rows(record["doc_id"], record["page_count"], rows)
             document.metadata = {name: record[name] for name in METADATA if record[name]}
+            document.filing = filing if any(filing := Filing(*(record[name] for name in Filing._fields))) else None
             if details:
                 _add_details(document, record, rows)
             yield record, document
@@ -75,8 +75,3 @@ def _add_details(document: Document, record: Row, rows: dict[str, pa.Table]) -> 
         for row in rows["annotations"].to_pylist()
     ]
     document.fonts = [Font(**{name: row[name] for name in Font.__slots__}) for row in rows["fonts"].to_pylist()]
-    facts = defaultdict(list)
-    for row in rows["facts"].to_pylist():
-        facts[row["table_id"]].append(Fact(*(row[name] for name in Fact._fields)))
-    for table in document.tables:
-        table.facts = facts[table.table_id]

@@ -7,12 +7,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from pdflake.core.types import Block, Bookmark, Box, Cell, Document, Field, Finding, Page, Table
+from pdflake.core.types import Block, Bookmark, Box, Cell, Document, Fact, Field, Financial, Finding, Page, Table
 from pdflake.lake.schemas import BOX
 
 
 def document_from_rows(doc_id: str, page_count: int, rows: Mapping[str, pa.Table]) -> Document:
-    """`rows` has the document's `pages`, `blocks`, `tables` and `cells`, and any of `checks`, `outline`, `fields`."""
+    """`rows` has the document's `pages`, `blocks`, `tables` and `cells`, and any of its other tables."""
     tables = {}
     for row, values in _values(rows, "tables", Table):
         values["alternatives"] = [_alternative(other) for other in json.loads(row["alternatives"] or "[]")]
@@ -21,6 +21,9 @@ def document_from_rows(doc_id: str, page_count: int, rows: Mapping[str, pa.Table
         if table := tables.get(row["table_id"]):
             table.cells.append(Cell(**values))
     tables = {key: table for key, table in tables.items() if table.cells}
+    for row in rows["facts"].to_pylist() if "facts" in rows else ():
+        if table := tables.get(row["table_id"]):
+            table.facts.append(Fact(*(row[name] for name in Fact._fields)))
 
     pages = {row["page"]: Page(row["page"], **values) for row, values in _values(rows, "pages", Page, "page")}
     for row, values in _values(rows, "blocks", Block, "block"):
@@ -37,6 +40,8 @@ def document_from_rows(doc_id: str, page_count: int, rows: Mapping[str, pa.Table
     for row, values in _values(rows, "fields", Field):
         values |= {"page": row["page"], "value": row["value"] or ""}
         document.fields.append(Field(**values))
+    for row in rows["financials"].to_pylist() if "financials" in rows else ():
+        document.financials.append(Financial(*(row[name] for name in Financial._fields)))
     return document
 
 

@@ -46,7 +46,9 @@ def conform(rows: pa.Table, schema: pa.Schema) -> pa.Table:
 
 def document_record(document: Document) -> dict[str, Any]:
     """The columns of `documents` that depend on the bytes alone."""
-    return document.metadata | {
+    return {
+        **document.metadata,
+        **(document.filing._asdict() if document.filing else {}),
         "file_type": document.file_type,
         "sent_at": datetime.fromisoformat(sent) if (sent := document.metadata.get("sent_at")) else None,
         "page_count": document.page_count,
@@ -77,7 +79,7 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
         "tables": [
             (key, t.table_id, t.page_start, t.page_end, t.n_rows, t.n_cols, t.caption, t.method, t.confidence, t.unit,
              t.notes, t.stray_chars, _alternatives(t), t.doubt, t.base_confidence,
-             t.period, t.is_context_set)
+             t.period, t.is_context_set, t.statement, t.scope)
             for t in document.tables
         ],
         "cells": [
@@ -86,6 +88,7 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
             for t in document.tables for c, cell_id in zip(t.cells, cell_ids(t.cells), strict=True)
         ],
         "facts": [(key, t.table_id, *fact) for t in document.tables for fact in t.facts],
+        "financials": [(key, *figure) for figure in document.financials],
         "fields": [(key, f.page, f.name, f.value, f.kind) for f in document.fields],
         "annotations": [(key, a.page, a.kind, a.text, *a.box) for a in document.annotations],
         "outline": [(key, b.level, b.title, b.page, index) for index, b in enumerate(document.outline)],

@@ -69,6 +69,11 @@ _TABLES = [
         Columns("sent_at", TIME, "Of an e-mail"),
         Columns("manifest", TEXT, "The other columns of its [manifest's](sources.md#manifests) row, as a JSON object"),
         Columns("source_run_id", TEXT, "Of a copy, whose bytes had been read already: the run that found it"),
+        Columns("entity entity_code", TEXT, "Whose filing it is, and its ticker or stock code; null in others"),
+        Columns("form", TEXT, "An SEC form such as `10-K`, or else `annual_report`, `half_year_report`, "
+                              "`quarterly_report` or `financial_statements`"),
+        Columns("period_end", DATE, "Of the period that the filing reports on"),
+        Columns("period_months", INT, "The length of that period"),
     ]),
     LakeTable("pages", "page", key=("doc_id", "page"), content=True, columns=[
         _DOC_ID,
@@ -112,6 +117,9 @@ _TABLES = [
         Columns("base_confidence", REAL, "Its confidence before [your own calibration](confidence.md#your-own-grades)"),
         Columns("period", TEXT, "The period of its figures, if a reviewer has typed one"),
         Columns("is_context_set", FLAG, "Whether `unit` and `period` are a reviewer's"),
+        Columns("statement", TEXT, "Of a primary statement only: `income`, `comprehensive_income`, `balance`, "
+                                   "`cash_flow` or `equity`"),
+        Columns("scope", TEXT, "`consolidated` or `parent`. A company's only set of statements is `consolidated`"),
     ]),
     LakeTable("cells", "cell, empty ones too", key=("doc_id", "table_id", "row", "col"), content=True, columns=[
         _DOC_ID,
@@ -149,6 +157,25 @@ _TABLES = [
         Columns("flagged", FLAG, "Whether a person should look"),
         Columns("doubt", TEXT, "The likeliest fault of a flagged number"),
         Columns("verified_by", TEXT, "Its witnesses, joined by commas: `sum`, `repeat`, `identity` and `person`"),
+    ]),
+    # It declares no key, since a balance has no `period_months` and a database's key cannot hold a null.
+    LakeTable("financials", "filing, scope, concept and period, from its primary statements", content=True, columns=[
+        _DOC_ID,
+        Columns("scope", TEXT, "`consolidated` or `parent`"),
+        Columns("concept", TEXT, "Such as `revenue` or `total_assets`"),
+        Columns("period_end", DATE),
+        Columns("period_months", INT, "Null for a balance"),
+        Columns("amount", NUMBER, "In whole units, with XBRL's sign: an expense is positive, and a loss negative"),
+        Columns("unit", TEXT, "An ISO 4217 code, or `shares`"),
+        Columns("confidence", REAL, "Its fact's"),
+        Columns("flagged", FLAG, "Whether its fact is flagged, or it is part of an identity that fails"),
+        Columns("table_id", TEXT),
+        _PAGE,
+        Columns("row col", INT, "Its cell"),
+        Columns("statement", TEXT, "The concept's: `income`, `comprehensive_income`, `balance` or `cash_flow`"),
+        Columns("label", TEXT, "Of its row, as printed"),
+        Columns("scale", LONG, "At which it was printed"),
+        Columns("doubt verified_by", TEXT, "As in `facts`"),
     ]),
     LakeTable("fields", "form field", content=True, columns=[
         _DOC_ID,

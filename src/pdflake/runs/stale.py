@@ -18,7 +18,8 @@ OTHER_SETTINGS = "read with other settings"
 
 def stored_settings(settings: Settings) -> dict[str, Any]:
     """The settings as the `runs` table has them: with no secret."""
-    return redact(settings.model_dump(mode="json", exclude={"dashboard", "serve", "load", "notify"}))
+    values = settings.model_dump(mode="json", exclude={"dashboard", "serve", "load", "notify"})
+    return redact(values) | {"concepts": values["concepts"]}  # a concept's name may look like a secret's
 
 
 class Provenance:

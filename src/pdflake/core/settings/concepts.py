@@ -21,7 +21,9 @@ def _with_words(labels: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _as_texts(value: Any) -> Any:
-    return [str(each) if isinstance(each, int) else each for each in (value if isinstance(value, list | tuple) else [value])]
+    return [
+        str(each) if isinstance(each, int) else each for each in (value if isinstance(value, list | tuple) else [value])
+    ]
 
 
 class ConceptSettings(Section):

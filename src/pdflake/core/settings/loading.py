@@ -14,7 +14,7 @@ from pdflake.core.settings.text_files import read_text
 
 PREFIX = "PDFLAKE_"
 DEFAULT_FILE = Path("pdflake.toml")
-PATH_KEYS = ("lake", "password_file", "work_dir", "checks.suites", "layout.strategy", "ocr_engine")
+PATH_KEYS = ("lake", "password_file", "work_dir", "concepts", "checks.suites", "layout.strategy", "ocr_engine")
 # What a line that TOML refuses may have, and that is hard to see.
 TOML_HINTS = {
     r'"[^"]*\\': "text with a backslash, such as a Windows path, goes in single quotes",

@@ -10,6 +10,7 @@ from pdflake.core.cores import usable_cores
 from pdflake.core.errors import UsageError
 from pdflake.core.settings.base import Section
 from pdflake.core.settings.checks import CheckSettings
+from pdflake.core.settings.concepts import Concepts
 from pdflake.core.settings.dashboard import DashboardSettings
 from pdflake.core.settings.download import DownloadSettings
 from pdflake.core.settings.functions import checked_name
@@ -51,6 +52,7 @@ class Settings(Section):
     refresh_stale: bool = False
     refresh_budget: float | None = Field(default=None, gt=0)  # seconds
     work_dir: Annotated[Path, Absolute] | None = None
+    concepts: Concepts = Field(default_factory=dict)  # the user's own, for `financials`; may be given as a TOML file
 
     layout: LayoutSettings = Field(default_factory=LayoutSettings)
     tables: TableSettings = Field(default_factory=TableSettings)

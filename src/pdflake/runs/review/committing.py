@@ -20,7 +20,16 @@ from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, Writer, writing
 from pdflake.runs.review import harvests
 from pdflake.runs.review.case import as_corrections, carry_out
-from pdflake.runs.review.revising import Revision, Rows, as_rows, joined, of_documents, rechecked, settings_of
+from pdflake.runs.review.revising import (
+    Revision,
+    Rows,
+    as_rows,
+    concepts_of,
+    joined,
+    of_documents,
+    rechecked,
+    settings_of,
+)
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +93,7 @@ def keep_reviews(lake: Lake, staged: Rows, run_id: str, settings: Settings) -> t
     if doc_ids := {row["doc_id"] for row in stored}:
         revised, corrections = [], []
         for doc_id in sorted(doc_ids):
-            revision = Revision(records[doc_id], of_documents(content, [doc_id]))
+            revision = Revision(records[doc_id], of_documents(content, [doc_id]), settings.concepts)
             own = replay(revision.document, as_corrections(row for row in stored if row["doc_id"] == doc_id))
             revised.append(revision.rows(own))
             corrections += own
@@ -140,13 +149,13 @@ def _corrected(
     lake: Lake, record: Row, names: pa.Table, old: Rows, actions: Sequence[Action], change: Change, settings: Settings
 ) -> Rows:
     """The document's new rows. Its rows of `corrections` are put in `change`."""
-    revision = Revision(record, old)
+    runs = lake.read("runs", ["run_id", "command", "settings"]).to_pylist()
+    revision = Revision(record, old, concepts_of(runs, record["run_id"]))
     committed = as_corrections(lake.read("corrections", doc_id=[record["doc_id"]]).to_pylist())
     corrections = carry_out(revision.document, committed, actions)
     change.add["corrections"], change.remove["corrections"] = as_rows(corrections), ("doc_id", [record["doc_id"]])
     rows = revision.rows(corrections)
     if record["status"] != "failed":
-        runs = lake.read("runs", ["run_id", "command", "settings"]).to_pylist()
         rows["checks"] = rechecked(names, rows, record["run_id"], settings_of(runs, record["run_id"], settings.checks))
     return rows
 

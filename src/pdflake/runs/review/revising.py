@@ -8,10 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.core.settings.checks import CheckSettings, Severities, Thresholds
+from pdflake.core.settings.concepts import Concepts, ConceptSettings
 from pdflake.core.types import UNFIT_CHECK, Cell, Document, Table
 from pdflake.engine.document.corrections import grid
 from pdflake.engine.document.corrections.applying import unfit_findings
 from pdflake.engine.document.corrections.correction import Correction
+from pdflake.engine.facts.filings.reading import describe_filing
 from pdflake.engine.facts.reading import refresh_table
 from pdflake.expectations.gate import judge
 from pdflake.expectations.suites import CHECKS
@@ -29,9 +31,9 @@ BY_TABLE = ("tables", "cells", "facts")
 class Revision:
     """Change `document` by applying or undoing corrections, then ask for its `rows`."""
 
-    def __init__(self, record: Row, rows: Mapping[str, pa.Table]) -> None:
+    def __init__(self, record: Row, rows: Mapping[str, pa.Table], concepts: Concepts) -> None:
         """`rows` has the document's rows in every content table and in `checks`."""
-        self._record, self._rows = record, dict(rows)
+        self._record, self._rows, self._concepts = record, dict(rows), concepts
         self.document = document_from_rows(record["doc_id"], record["page_count"], rows)
         self._shapes = _shapes(self.document)
         self._values = {_reading(cell): cell.value for table in self.document.tables for cell in table.cells}
@@ -44,6 +46,8 @@ class Revision:
         for table in document.tables:
             if table.table_id in changed:
                 self._work_out_values(table)
+        if changed:
+            changed |= self._work_out_financials()
         document.findings = [finding for finding in document.findings if finding.check != UNFIT_CHECK]
         document.findings += unfit_findings(corrections)
 
@@ -54,7 +58,13 @@ class Revision:
         is_changed = pc.field("table_id").isin(pa.array(changed, pa.string()))
         for name in old.keys() & BY_TABLE if changed else ():
             revised[name] = pa.concat_tables([old[name].filter(~is_changed), new[name].filter(is_changed)])
-        return old | revised
+        return old | revised | ({"financials": new["financials"]} if changed else {})
+
+    def _work_out_financials(self) -> set[str]:
+        """Gives the tables that were or are statements, whose kind and witnesses may hang on another table."""
+        before = {table.table_id for table in self.document.tables if table.statement}
+        describe_filing(self.document, self._concepts)
+        return before | {table.table_id for table in self.document.tables if table.statement}
 
     def _work_out_values(self, table: Table) -> None:
         """A cell that reads as it did keeps its value, which may have hung on line breaks that are not stored."""
@@ -92,6 +102,12 @@ def settings_of(runs: Sequence[Row], run_id: str, otherwise: CheckSettings) -> C
     }
     values = {key: stored[key] for key in stored.keys() & CheckSettings.model_fields} | groups | {"suites": ()}
     return CheckSettings.model_validate(values).model_copy(update={"suites": tuple(map(Path, stored["suites"]))})
+
+
+def concepts_of(runs: Sequence[Row], run_id: str) -> Concepts:
+    """The user's concepts, as they were in the run that read a document."""
+    written = next((run["settings"] for run in runs if run["run_id"] == run_id), None)
+    return {name: ConceptSettings(**each) for name, each in json.loads(written or "{}").get("concepts", {}).items()}
 
 
 def of_documents(tables: Mapping[str, pa.Table], doc_ids: Collection[str], *, others: bool = False) -> Rows:
