@@ -19,19 +19,25 @@ MAX_LENGTH = 64
 DASHES = frozenset("-‐‑‒–—―−－")
 # Raised digits after a number are a footnote mark, and normalising would turn them into plain digits.
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
-# Arrows give a change's direction. A hollow upward triangle is the minus of East Asian accounts.
+# An arrow before a number gives a change's direction. A hollow upward triangle is the minus of East Asian accounts.
 PLAIN = str.maketrans(
     dict.fromkeys([*DASHES, "△"], "-")
-    | dict.fromkeys("▲▴↑", "+")
-    | dict.fromkeys("▼▽▾↓", "↓")
+    | dict.fromkeys("▲▴↑⬆", "↑")
+    | dict.fromkeys("▼▽▾↓⬇", "↓")
     | dict.fromkeys(RAISED, "^")
-    | {"’": "'"}
+    | {"’": "'", "٪": "%", "٫": ".", "٬": ",", "،": ","}
+    | dict.fromkeys("\u200e\u200f\u061c")
 )
 NUMBER = re.compile(
-    rf"(?P<before>(?:[-+(↓] ?|{CURRENCY} ?){{0,3}})"
+    rf"(?P<before>(?:[-+(↑↓] ?|%|{CURRENCY} ?){{0,3}})"
     r"(?P<digits>[.,]?[0-9](?:[0-9., ']*[0-9])?)(?:[eE](?P<power>[-+][0-9]{1,2})|(?:[.,]--?))?"
-    rf"(?P<after>(?: ?[%‰)]| ?{CURRENCY}){{0,3}}(?:-| ?(?:[CD][Rr]\.?|↓)|(?<=%) ?\+)?) ?[*†‡^]{{0,5}}"
+    rf"(?P<after>(?: ?[%‰)]| ?{CURRENCY}){{0,3}}(?:-| ?[CD][Rr]\.?|(?<=%) ?\+)?) ?[↑↓]{{0,2}} ?[*†‡^]{{0,5}}"
 )
+# The characters for fractions, such as ¾ and ¹⁄₄, and mixed numbers such as 1 1/4. A bare 3/4 may be a date or a score.
+FRACTION_SIGN = re.compile("[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
+FRACTION = re.compile(r"(?<![\d.,/])(?:(0|[1-9]\d{0,5})[ -]|(?=\d+⁄))([1-9]\d?)[⁄/]([1-9]\d?)(?![\d.,/])")
+HAS_FRACTION = re.compile("[/⁄¼-¾⅐-⅞]")
+DENOMINATORS = frozenset({2, 4, 5, 8, 10, 16, 32, 64})  # those in use that give an exact decimal
 # A price tag's cents, as in $34⁴⁹.
 RAISED_CENTS = re.compile(rf"({CURRENCY}?) ?([0-9]{{1,3}}(?:[,. ][0-9]{{3}})*)([⁰¹²³⁴-⁹]{{2}}) ?({CURRENCY}?)")
 ANY_CURRENCY = re.compile(CURRENCY)
@@ -99,13 +105,39 @@ def readings(text: str) -> Readings:
         return NOT_A_NUMBER
     if GROUPED.fullmatch(text):
         return Readings(Decimal(text.replace(",", "")))
+    if HAS_FRACTION.search(text) and (decimal := _without_fraction(text)) != text:
+        return _certain(readings(decimal).point)
     if not text.isascii():
         if not DIGIT.search(text):
             return NOT_A_NUMBER
         if (price := RAISED_CENTS.fullmatch(text)) and (price[1] or price[4]):
             value = Decimal(f"{price[2].translate(SEPARATORS)}.{unicodedata.normalize('NFKC', price[3])}")
             return Readings(value, value)
-        text = unicodedata.normalize("NFKC", text.translate(PLAIN))
+        plain = DIGIT.sub(lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text.translate(PLAIN)))
+        if "٫" in text or "٬" in text:  # Arabic has a separator of its own for each use
+            return _certain(_read_plain(plain).point)
+        text = plain
+    return _read_plain(text)
+
+
+def _certain(value: Decimal | None) -> Readings:
+    return NOT_A_NUMBER if value is None else Readings(value, value)
+
+
+def _without_fraction(text: str) -> str:
+    """With 1.25 for 1 1/4."""
+
+    def as_decimal(found: re.Match[str]) -> str:
+        above, below = int(found[2]), int(found[3])
+        is_proper = above < below and below in DENOMINATORS
+        return str(int(found[1] or 0) + Decimal(above) / below) if is_proper else found[0]
+
+    spelled = FRACTION_SIGN.sub(lambda sign: " " + unicodedata.normalize("NFKC", sign[0]).replace("/", "⁄"), text)
+    spelled = " ".join(spelled.split())
+    return text if (decimal := FRACTION.sub(as_decimal, spelled, 1)) == spelled else decimal
+
+
+def _read_plain(text: str) -> Readings:
     if not (match := NUMBER.fullmatch(text.strip())):
         return NOT_A_NUMBER
     before, digits, power, after = match.groups()
@@ -125,7 +157,7 @@ def _sign(before: str, after: str) -> str | None:
     if brackets != after.count(")") or minuses > 1 or brackets > 1:
         return None
     is_debit = ANY_CURRENCY.sub("", after).rstrip(".").endswith(("DR", "Dr"))
-    return "-" if minuses or is_debit or "↓" in around or (brackets and "+" not in before) else ""
+    return "-" if minuses or is_debit or "↓" in before or (brackets and not {"+", "↑"} & set(before)) else ""
 
 
 def _decimal(match: re.Match[str] | None, sign: str, power: str | None) -> Decimal | None:

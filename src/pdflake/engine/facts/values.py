@@ -29,6 +29,14 @@ NIL = re.compile(rf"(.{{0,8}}?) ?[{re.escape(''.join(sorted(DASHES)))}] ?(.{{0,8
 BRACKETED = re.compile(r"(?P<number>.*?[\d)%]) ?(?P<marks>(?:[(\[][^()\[\]]{1,8}[)\]],? ?){1,3})")
 NOTE_MARKS = re.compile(r"(?:[(\[](?:[1-9]|[a-hA-H]|\*{1,3}|(?i:note |注) ?\d{0,2})[)\]],? ?)+")
 NOTE_START = re.compile(r"(?:^|\. )[(\[]([1-9])[)\]] ?\D")
+ARROW = re.compile("[↑↓⬆⬇▲▼▴▾▽]")
+# A laboratory marks a result that is outside its reference range with an arrow, or with H or L.
+RANGE = re.compile(r"\d[\d.,]* ?(?:[-–—~～]|--|to) ?\d[\d.,]*(?: ?[^\d\s-]\S*)?|[<>≤≥＜＞] ?\d[\d.,]*")
+OUT_OF_RANGE = re.compile(rf"{ARROW.pattern}|(?<=\d) ?\(?\*?[HL]\)?$")
+FEWEST_RANGES = 2
+FALL_AFTER = re.compile("(.*%) ?([↓⬇▼▾▽])")
+BARE_FRACTION = re.compile(r"\d\d?/\d\d?")
+MIXED_NUMBER = re.compile(r"\d+[ -]\d\d?/\d\d?")
 
 Votes = Counter[Mark]
 
@@ -147,8 +155,26 @@ def _read_columns(table: Table, usage: Usage) -> list[Column]:
     for cell in table.cells:
         if cell.text:
             columns[cell.col].append(cell)
-    read = _reader("".join([cell.text for cell in table.cells]), usage)
-    return [_read_column(cells, read, usage) for cells in columns.values()]
+    texts = "\n".join([cell.text for cell in table.cells]) + "\n"
+    read = _reader(texts, usage)
+    if not ("/" in texts or "H\n" in texts or "L\n" in texts or ARROW.search(texts)):
+        return [_read_column(cells, read, usage) for cells in columns.values()]
+    has_ranges = sum(bool(RANGE.fullmatch(cell.text)) for cell in table.cells if cell.role == "body") >= FEWEST_RANGES
+    return [_read_column(cells, _column_reader(cells, read, has_ranges), usage) for cells in columns.values()]
+
+
+def _column_reader(cells: list[Cell], read: Callable[[str], Readings], has_ranges: bool) -> Callable[[str], Readings]:
+    """For what only a column settles: whether an arrow is a sign, and whether 3/4 is a fraction."""
+    texts = [cell.text for cell in cells if cell.role == "body"]
+    if any(MIXED_NUMBER.fullmatch(text) and any(read(text)) for text in texts):
+        return lambda text: read(f"0 {text}" if BARE_FRACTION.fullmatch(text) else text)
+    # Every change but 0 has its arrow, and only some results do.
+    is_change = not any(any(read(text)) and not ARROW.search(text) for text in texts)
+    if has_ranges and not is_change:
+        return lambda text: read(OUT_OF_RANGE.sub("", text))
+    if is_change and not has_ranges:
+        return lambda text: read(FALL_AFTER.sub(r"\2\1", text))
+    return read
 
 
 def _reader(texts: str, usage: Usage) -> Callable[[str], Readings]:

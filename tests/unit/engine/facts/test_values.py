@@ -46,7 +46,9 @@ def values(table):
         ("12345678901234567890.123456789012", "12345678901234567890.123456789012"), ("-0.00", "0.00"),
         ("14,055.75 CR", "14055.75"), ("640.00 DR", "-640.00"), ("CHF 1'204'330.25", "1204330.25"), ("5 IDR", "5"),
         ("kr 11.870,25", "11870.25"), ("1 384,75 zł", "1384.75"), ("$34⁴⁹", "34.49"), ("34⁴⁹", "34"), ("25,-", "25"),
-        ("▲ 1.8%", "1.8"), ("▼ 4.3%", "-4.3"), ("▼ -4.3%", "-4.3"),
+        ("▲ 1.8%", "1.8"), ("▼ 4.3%", "-4.3"), ("▼ -4.3%", "-4.3"), ("131↓", "131"), ("118 ↑", "118"),
+        ("١٬٢٨٤", "1284"), ("١٫٢٨٤", "1.284"), ("۲۶٫۷۵٪", "26.75"), ("%8.6", "8.6"), ("\u200f\u200e-٣١٥", "-315"),
+        ("1 1/4", "1.25"), ("2⅜", "2.375"), ("1¹⁄₄", "1.25"), ("¾", "0.75"), ("-1-1/2", "-1.5"), ("6 1/2%", "6.5"),
     ],
 )  # fmt: skip
 def test_a_number_is_read_exactly(text, value):
@@ -101,6 +103,17 @@ def test_a_triangle_is_a_minus_only_in_japanese():
     assert values(finished(column("▲ 1.8", "2.5"), prose=japanese).tables[0]) == ["-1.8", "2.5"]
     assert values(finished(column("▲ 1.8", "▼ 2.5"), prose=japanese).tables[0]) == ["1.8", "-2.5"]
     assert values(finished(column("▲ 1.8", "2.5")).tables[0]) == ["1.8", "2.5"]
+
+
+def test_an_arrow_is_a_sign_among_changes_but_not_among_laboratory_results():
+    assert values(finished(column("4.5% ↓", "1.5% ↑", "0.0%")).tables[0]) == ["-4.5", "1.5", "0.0"]
+    results = [["x", result, "3.80-5.10"] for result in ("↓3.61", "3.5% ↓", "6.2 H", "4.4")]
+    assert values(finished([["Test", "Result", "Range"], *results]).tables[0]) == ["3.61", "3.5", "6.2", "4.4"]
+
+
+def test_a_bare_fraction_is_a_number_only_among_mixed_numbers():
+    assert values(finished(column("1 1/2", "3/4", "2 1/3")).tables[0]) == ["1.5", "0.75", None]
+    assert values(finished(column("1/2", "3/4", "1/2/24", "1-1/2/24")).tables[0]) == [None] * 4
 
 
 def test_a_note_mark_is_dropped_but_a_second_figure_is_not():
