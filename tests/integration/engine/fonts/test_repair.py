@@ -183,3 +183,11 @@ def test_a_script_that_no_engine_knows_is_left_unread_and_not_guessed(tmp_path):
     assert {word for word in words(page) if word.strip("\ufffd")} == set(" ".join(ENGLISH).split())
     assert [finding.check for finding in page.findings] == ["font_unreadable"]
     assert "\ufffd" in page.text and "\ufffd" * 3 not in page.text
+
+
+@pytest.mark.parametrize("first", [0xE000, 0x21, 0x2C, 0x41])
+def test_digits_alone_may_lack_a_map(first, tmp_path):
+    lines = [*ENGLISH, "Fees were 41.50 and 27.85, or 69.35 in all, against 70.15 before."]
+    document = remap(typeset(lines), lambda char: chr(first + int(char)) if char.isdigit() else char)
+    (page,) = pdflake.extract(save(strip_programs(document), tmp_path), effort="fast").pages
+    assert page.text.split() == " ".join(lines).split()

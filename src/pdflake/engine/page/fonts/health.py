@@ -10,12 +10,14 @@ from pdflake.core.types import Page
 from pdflake.engine.page.fonts.legacy import find_recoding
 from pdflake.engine.page.fonts.letters import FALSE_LIGATURES, is_suspect, lacks_han_words, looks_garbled
 from pdflake.engine.page.fonts.nonwords import UNDECODED, nonsense
-from pdflake.engine.page.fonts.shapes import is_lost, verified
+from pdflake.engine.page.fonts.shapes import false_digits, is_lost, verified
+from pdflake.engine.page.fonts.signs import possible_signs, true_signs
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.drawing.glyphs import Glyph, GlyphReader
 from pdflake.engine.pdf.faces import Face
 
 MISSING, PARTIAL, WRONG, LEGACY = "missing_map", "partial_map", "wrong_map", "legacy_encoding"
+WRONG_SIGNS = "wrong_signs"
 # Fonts of pictures and formulas: their glyphs are not letters, whatever they decode to.
 SYMBOL_FONT = re.compile(
     r"symbol|dings|dingbat|math|awesome|icons|emoji|barcode|ornament|marlett|sorts|mt.?extra"
@@ -26,6 +28,12 @@ NO_SYMBOL = re.compile("[а-яА-Я\u4e00-\u9fff]")  # unless its map is wrong, 
 READABLE = re.compile(r"\w")
 # A hole in a word or a number, which is a lost ligature or digit and no bullet.
 HOLE = re.compile(f"[{UNDECODED.pattern[1:-1]}{FALSE_LIGATURES}](?:(?=[a-zа-я]{{2}})|(?<=[a-zа-я0-9].)(?=[a-zа-я0-9]))")
+# What is left of numbers whose digits have no map: codes with no meaning, or the characters that share their codes.
+LOST_NUMBER = re.compile(
+    rf"(?<!\S)(?:{UNDECODED.pattern}|[!-@]){{2,}}(?!\S)|(?<!\S)[^\s\d.]{{1,7}}[.,](?:[^\s\d.,a-z]{{1,3}})(?!\S)"
+)
+SOUND_NUMBER = re.compile(r"[($#<>+-]*\.?\d+(?:[.,:/-]\d+)*[%).,;:*+-]*|(.)\1+(?<![\ue000-\ufffd])")
+LOST_NUMBERS = 3  # different ones; sound text has the odd "U.S" or "**"
 # A font has lost its map if this share of its glyphs do not decode. Fewer are a ligature or a symbol or two.
 MISSING_SHARE = 0.3
 MIN_GLYPHS = 3  # different ones; fewer prove nothing, unless another font of the file is broken
@@ -40,12 +48,15 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
 
     The runs of such a font are given that name too, where MuPDF knows the font by another.
     """
-    texts = _texts(pages)
+    every = _texts(pages)
+    texts = {name: its for name, its in every.items() if is_text_font(name) or NO_SYMBOL.search("".join(its.values()))}
     whole = {name: " ".join(by_page.values()) for name, by_page in texts.items()}
     # A glyph or two with no meaning are bullets among other text, but alone they are all that there is to read.
     unreadable = not any(map(READABLE.search, whole.values())) and any(map(UNDECODED.search, whole.values()))
     broken, doubted, holed = _by_statistics(whole, doubt_all=unreadable or settings.effort == "thorough")
-    if not (broken or doubted or holed):
+    signs = possible_signs(pages, every)
+    digitless = {name: at for name, text in whole.items() if (at := _page_of_lost_numbers(text, texts[name]))}
+    if not (broken or doubted or holed or signs or digitless):
         return {}
     reader = GlyphReader(pdf)
     if unmapped := _by_shapes(reader, texts, doubted, 1 if unreadable else MIN_GLYPHS):
@@ -54,9 +65,14 @@ def judge_fonts(pdf: Pdf, pages: list[Page], settings: Settings) -> dict[str, st
         numbers = sorted({number for name in others for number in texts[name]})
         broken |= unmapped | _judge((glyph for number in numbers for glyph in reader.read(number, others)), 1)
     broken |= {name: PARTIAL for name in holed - broken.keys() if _has_holes(reader, name, texts[name])}
+    broken |= {
+        name: PARTIAL for name, at in digitless.items() if name not in broken and _lacks_digits(reader, name, at)
+    }
+    signs = {name: its for name, its in signs.items() if name not in broken}
+    broken |= dict.fromkeys(_with_wrong_signs(reader, signs), WRONG_SIGNS)
     for name, health in broken.items():
         log.info("font %s does not decode: %s", name, health)
-    return _rename(reader, pages, broken, texts) if broken else {}
+    return _rename(reader, pages, broken, every) if broken else {}
 
 
 def _by_statistics(whole: dict[str, str], *, doubt_all: bool) -> tuple[dict[str, str], set[str], set[str]]:
@@ -101,7 +117,7 @@ def claims_of(glyphs: Iterable[Glyph]) -> dict[Face, dict[int, str]]:
 
 
 def _texts(pages: list[Page]) -> dict[str, dict[int, str]]:
-    """The painted text of each font that is meant for text, by page."""
+    """The painted text of each font, by page."""
     texts: dict[str, dict[int, str]] = defaultdict(dict)
     for page in pages:
         parts = defaultdict(list)
@@ -110,7 +126,32 @@ def _texts(pages: list[Page]) -> dict[str, dict[int, str]]:
                 parts[run.font].append(run.text)
         for name, runs in parts.items():
             texts[name][page.number] = " ".join(runs)
-    return {name: its for name, its in texts.items() if is_text_font(name) or NO_SYMBOL.search("".join(its.values()))}
+    return texts
+
+
+def _page_of_lost_numbers(text: str, by_page: dict[int, str]) -> int | None:
+    """Where a font that lacks some digits seems to print numbers with other characters."""
+    if all(digit in text for digit in "0123456789"):
+        return None
+    found = [word for word in set(LOST_NUMBER.findall(text)) if not SOUND_NUMBER.fullmatch(word)]
+    if len(found) < LOST_NUMBERS and not any(map(UNDECODED.search, found)):
+        return None
+    return max(by_page, key=lambda number: len(LOST_NUMBER.findall(by_page[number])))
+
+
+def _lacks_digits(reader: GlyphReader, name: str, number: int) -> bool:
+    return any(false_digits(face, claims) for face, claims in claims_of(reader.read(number, {name})).items())
+
+
+def _with_wrong_signs(reader: GlyphReader, signs: dict[str, dict[str, int]]) -> set[str]:
+    """`signs` is from `possible_signs`."""
+    looked = defaultdict(set)
+    for name, pages in signs.items():
+        for number in sorted(set(pages.values()))[:PAGES_LOOKED_AT]:
+            looked[number].add(name)
+    glyphs = (glyph for number in sorted(looked) for glyph in reader.read(number, looked[number]))
+    placed = (glyph for glyph in glyphs if glyph.text in signs[glyph.face.name] or UNDECODED.match(glyph.text))
+    return {face.name for face, claims in claims_of(placed).items() if true_signs(face, claims)}
 
 
 def _most_telling(by_page: dict[int, str]) -> list[int]:

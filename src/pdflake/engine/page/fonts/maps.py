@@ -8,7 +8,8 @@ from pdflake.core.settings import Settings
 from pdflake.engine.page.fonts.health import claims_of
 from pdflake.engine.page.fonts.learning import LEGIBLE, can_learn, learn
 from pdflake.engine.page.fonts.nonwords import UNDECODED
-from pdflake.engine.page.fonts.shapes import fits, is_inkless, verified
+from pdflake.engine.page.fonts.shapes import false_digits, fits, is_inkless, verified
+from pdflake.engine.page.fonts.signs import SIGN_FONT_CHARS, true_signs
 from pdflake.engine.page.fonts.specimens import spell
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.drawing.glyphs import Glyph
@@ -59,10 +60,7 @@ def find_maps(
     suspects = {face.name for face in every if face.name in names or face.listed_name in names}
     maps = {}
     for face, claims in every.items():
-        if (
-            face.name in suspects
-            and (found := GlyphMap(claims, {} if face.guessed else verified(face, claims))).unknown
-        ):
+        if face.name in suspects and (found := GlyphMap(claims, _sound_claims(face, claims))).unknown:
             maps[face] = found
             _look_up(face, found)
     _ask_second_engine(pdf, glyphs, maps)
@@ -75,10 +73,38 @@ def find_maps(
     return {face: found for face, found in maps.items() if not found.confirms_claims}
 
 
+def _sound_claims(face: Face, claims: dict[int, str]) -> dict[int, str]:
+    if face.guessed:
+        return {}
+    if false := false_digits(face, claims):  # then what it calls digits, and its signs, are no better
+        false |= {gid for gid, text in claims.items() if text.isdecimal()} | true_signs(face, claims).keys()
+    false |= _signs_alone(face, claims).keys()
+    return verified(face, {gid: text for gid, text in claims.items() if gid not in false})
+
+
+def _signs_alone(face: Face, claims: dict[int, str]) -> dict[int, str]:
+    """The signs of a font that is there mostly for them. It has no words for OCR to learn from."""
+    signs = true_signs(face, claims) if len(claims) <= SIGN_FONT_CHARS else {}
+    return signs if 2 * len(signs) >= len(claims) else {}
+
+
+def sign_maps(glyphs: Mapping[int, list[Glyph]], names: Collection[str]) -> dict[Face, GlyphMap]:
+    """A map for each font of these names that has signs under other names. The rest of its own map is kept."""
+    used = (g for on_page in glyphs.values() for g in on_page if g.face.name in names or g.face.listed_name in names)
+    maps = {}
+    for face, claims in claims_of(used).items():
+        if signs := true_signs(face, claims):
+            kept = {gid: text for gid, text in claims.items() if gid not in signs and not UNDECODED.search(text)}
+            maps[face] = GlyphMap(claims, kept)
+            maps[face].add("shapes", signs)
+    return maps
+
+
 def _look_up(face: Face, found: GlyphMap) -> None:
     for method, read in (("cmap", face.read_cmap), ("glyph_names", face.read_names)):
         if found.unknown and (offered := read(found.claims)):
             found.add(method, verified(face, {gid: offered[gid] for gid in found.claims if gid in offered}))
+    found.add("shapes", _signs_alone(face, found.claims))
     if not face.substitute and not is_inkless(face, found.claims):
         found.add("spaces", {gid: " " for gid in found.unknown if gid >= 0 and face.picture(gid) is None})
 

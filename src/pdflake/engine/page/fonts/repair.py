@@ -6,18 +6,18 @@ from collections.abc import Collection, Iterator, Mapping
 
 from pdflake.core.settings import Settings
 from pdflake.core.types import Finding, Font, Page, Run
-from pdflake.engine.page.fonts.health import LEGACY, MISSING, WRONG
+from pdflake.engine.page.fonts.health import LEGACY, MISSING, WRONG, WRONG_SIGNS
 from pdflake.engine.page.fonts.learning import can_learn
 from pdflake.engine.page.fonts.legacy import find_recoding, recode
 from pdflake.engine.page.fonts.letters import looks_garbled
-from pdflake.engine.page.fonts.maps import GlyphMap, find_maps
+from pdflake.engine.page.fonts.maps import GlyphMap, find_maps, sign_maps
 from pdflake.engine.page.fonts.rewriting import Matcher, apply, edits_for, mark_unread
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.drawing.glyphs import Glyph, GlyphKey, GlyphsByPage
 from pdflake.engine.pdf.faces import Face
 
 # From the surest to the least sure. A page or a font is labelled with the last that it needed.
-METHODS = ("spaces", "cmap", "glyph_names", "encoding", "second_engine", "glyph_order", "ocr")
+METHODS = ("spaces", "cmap", "glyph_names", "encoding", "second_engine", "shapes", "glyph_order", "ocr")
 # A page with more than this share of its characters unread goes to OCR. Where OCR has already seen the glyphs, a
 # second look seldom helps and costs the exact text of the rest, so more is put up with,
 # unless the user has named languages, which may be ones that cannot be read glyph by glyph.
@@ -40,7 +40,9 @@ def repair_fonts(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Setti
     names = health.keys() - recoded
 
     glyphs = GlyphsByPage(pdf, (page.number for page in pages if any(_runs(page, names))))
-    maps = find_maps(pdf, glyphs, names, settings)
+    signs = {name for name in names if health[name] == WRONG_SIGNS}
+    maps = sign_maps(glyphs, signs) if signs else {}
+    maps |= find_maps(pdf, glyphs, names - signs, settings) if names - signs else {}
 
     unmended: set[str] = set()
     for page in pages:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import islice
+from string import digits
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,9 @@ RIVALS = {False: "aeghkmrstxAEHKS47,", True: "的国司为年在资理量上业�
 RIVALS_AHEAD = 1
 FIT_SHARE = 0.55  # of a font's glyphs; a true map fits nine in ten
 INK_SAMPLE, MAX_SPACES = 10, 2  # glyphs; a font has a space or two among its most used
+# In likeness: a digit is at least this like its own kind, and this much more than like a character that it is not.
+DIGIT_ALIKE, DIGIT_LEAD = 0.7, 0.15
+FALSE_DIGITS = 3  # fewer may be an odd O, l or S
 MIN_GROUP = 5  # digits or letters that are enough to be judged apart from the rest
 
 
@@ -77,6 +81,20 @@ def verified(face: Face, claims: Mapping[int, str], limit: int = 120) -> dict[in
         if len(verdicts[kind]) < MIN_GROUP or sum(verdicts[kind]) >= FIT_SHARE * len(verdicts[kind])
         for gid, text in group.items()
     }
+
+
+def false_digits(face: Face, claims: Mapping[int, str]) -> set[int]:
+    """The glyphs that look like digits and are said to be something else, if there are enough to be no accident."""
+    found = set()
+    for gid, text in () if face.substitute else claims.items():
+        is_undecoded = bool(UNDECODED.match(text))
+        if (is_undecoded or (len(text) == 1 and text < "\u0100" and not text.isdigit())) and (
+            shown := face.picture(gid)
+        ):
+            claimed = 0.0 if is_undecoded else likeness(shown, text) or 0.0
+            if _likenesses(_shape(shown), digits).max() > max(DIGIT_ALIKE, claimed + DIGIT_LEAD):
+                found.add(gid)
+    return found if len(found) >= FALSE_DIGITS else set()
 
 
 def is_inkless(face: Face, gids: Iterable[int]) -> bool:
