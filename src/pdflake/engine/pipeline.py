@@ -41,6 +41,7 @@ from pdflake.engine.page.words.bullets import add_bullets
 from pdflake.engine.page.words.checkboxes import add_ticks
 from pdflake.engine.page.words.combs import join_boxed_letters
 from pdflake.engine.page.words.covered import without_covered
+from pdflake.engine.page.words.fields import add_field_words
 from pdflake.engine.page.words.monospace import monospaced_fonts
 from pdflake.engine.page.words.orientation import main_angle_and_size, turn_back
 from pdflake.engine.page.words.struck import without_struck
@@ -129,6 +130,7 @@ def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     drawing, page.drawing = page.drawing, Drawing()
     has_text_layer = not drawing.words
     read_words(pdf, page, drawing)
+    add_field_words(pdf, page, drawing)
     page.angle, size = main_angle_and_size(drawing.words)
     frame, advances = Frame(page.width, page.height, page.angle), monospaced_fonts(drawing.runs)
     drawing = frame.drawing(drawing)
