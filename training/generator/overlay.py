@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from pdflake.core.types import Box, Fill, Rule, Word
-from pdflake.engine.page.words.pieces import ASCENT
+from pdflake.engine.page.words.glyph_table import ASCENT
 from training.generator.document import plain
 from training.generator.measure import ems
 from training.pages import LabelledBlock, LabelledPage

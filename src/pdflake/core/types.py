@@ -6,7 +6,7 @@ Pages count from 1; blocks, rows and columns from 0.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -92,8 +92,8 @@ class Run:
     """Glyphs drawn in one style along one baseline. `boxes` and `origins` have an entry for each character."""
 
     text: str
-    boxes: list[tuple[float, float, float, float]]
-    origins: list[tuple[float, float]]
+    boxes: Sequence[tuple[float, float, float, float]]
+    origins: Sequence[tuple[float, float]]
     font: str
     size: float
     angle: int = 0

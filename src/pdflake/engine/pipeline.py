@@ -42,6 +42,7 @@ from pdflake.engine.page.words.checkboxes import add_ticks
 from pdflake.engine.page.words.combs import join_boxed_letters
 from pdflake.engine.page.words.covered import without_covered
 from pdflake.engine.page.words.fields import add_field_words
+from pdflake.engine.page.words.fractions import with_fractions
 from pdflake.engine.page.words.monospace import monospaced_fonts
 from pdflake.engine.page.words.orientation import main_angle_and_size, turn_back
 from pdflake.engine.page.words.struck import without_struck
@@ -147,7 +148,7 @@ def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
 def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
     """Add to the drawing the words that a reader sees in its runs and shapes."""
     runs = without_covered(pdf, page, visible_runs(drawing), drawing.covers)
-    words = build_words(without_struck(page, runs, drawing))
+    words = build_words(without_struck(page, with_fractions(runs, drawing), drawing))
     respell(page, words)
     by_ocr = bool(drawing.words)
     drawing.words += words

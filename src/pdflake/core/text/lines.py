@@ -14,7 +14,8 @@ SAME_LINE = 0.5
 # A gap between Chinese characters wider than this, in font sizes, is a space that the author meant.
 CJK_SPACE = 0.8
 
-_CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]+")
+CJK_RANGES = (("\u2e80", "\u9fff"), ("\uf900", "\ufaff"), ("\uff00", "\uffef"))
+_CJK = re.compile(f"[{''.join(map('-'.join, CJK_RANGES))}]+")
 _THAI = re.compile("[\u0e00-\u0eff]+")
 
 

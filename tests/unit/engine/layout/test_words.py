@@ -2,7 +2,7 @@ import pytest
 from support.sheets import laid_out, run
 
 from pdflake.core.text.lines import group_lines, line_text
-from pdflake.core.types import Box, Fill
+from pdflake.core.types import Box, Fill, Rule
 from pdflake.engine.page.words.building import build_words
 
 
@@ -28,7 +28,22 @@ def test_single_figures_and_short_words_are_not_letter_spacing():
 
 
 def test_ligatures_and_soft_hyphens():
-    assert read(run("scientiﬁc oﬄine in\xadside ar\xad", 50, 50)) == "scientific offline inside ar-"
+    assert read(run("scientiﬁc oﬄine ar\xad", 50, 50)) == "scientific offline ar-"
+
+
+def test_a_soft_hyphen_that_takes_room_is_printed():
+    assert read(run("KR\xad24 \xad950.00 Cross-\xad", 50, 50)) == "KR-24 -950.00 Cross-"
+    assert read(run("in\xad", 50, 50), run("side", 60, 50)) == "inside"
+
+
+def test_a_stacked_fraction_is_written_on_one_line():
+    def text(size, bar):
+        figures = [run("3", 107, 95.4, size), run("8", 107, 103.6, size)]
+        return laid_out([run("Pipe of 2", 60, 100), *figures, run("inch", 115, 100)], rules=[bar]).text
+
+    assert text(7, Rule(True, 96.8, 107, 110.5)) == "Pipe of 2 3/8 inch"
+    assert "/" not in text(7, Rule(True, 96.8, 90, 128))
+    assert "/" not in text(10, Rule(True, 96.8, 107, 112))
 
 
 def test_fake_bold_is_kept_once_however_it_is_cut_up():

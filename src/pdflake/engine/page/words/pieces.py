@@ -1,26 +1,24 @@
-"""Cutting a run into pieces that have no gap inside them."""
+"""Cutting runs into pieces that have no gap inside them, and putting those in rows."""
 
 import math
-import re
 import unicodedata
 from bisect import bisect
 from dataclasses import dataclass
 
+import numpy as np
+
+from pdflake.core.arrays import Array
 from pdflake.core.text.direction import RIGHT_TO_LEFT
-from pdflake.core.text.lines import is_cjk
 from pdflake.core.types import Run
+from pdflake.engine.page.words.glyph_table import BLANK, CJK, GlyphTable
 
 # In font sizes: a gap that parts two words, and two Chinese characters, which justified lines spread apart.
 WORD_GAP = 0.13
 CJK_GAP = 0.3
-# The share of the font size that a word's box reaches above its baseline.
-ASCENT = 0.8
-# Degrees from a quarter turn within which text is only skewed, as the text layer of a scan is.
-SKEW = 3
-# No glyph is wider than this many font sizes; where they seem so, the font's matrix hides its true size.
-WIDEST_GLYPH = 2.5
-
-_PRINTED = re.compile(r"[^\s\u200b\ufeff\u200e\u200f\u202a-\u202e]+")
+# In font sizes: baselines this close are the same one.
+SAME_BASE = 0.12
+# A gap is measured from the furthest of this many glyphs, since marks and the later letters of ligatures go back.
+MOST_GOING_BACK = 4
 
 
 @dataclass(slots=True)
@@ -38,76 +36,116 @@ class Piece:
     glyphs: list[str] | None = None  # from left to right; kept only for right-to-left text
 
 
-def direction(run: Run) -> int:
-    quarter = round(run.angle / 90) * 90
-    return quarter % 360 if abs(run.angle - quarter) <= SKEW else run.angle
+class Pieces:
+    """All the pieces of a table of glyphs, row after row and from left to right, with an entry in each array."""
+
+    def __init__(self, glyphs: GlyphTable) -> None:
+        self.glyphs = glyphs
+        self._text, self._reversed = glyphs.text, not glyphs.text.isascii() and RIGHT_TO_LEFT.search(glyphs.text)
+        printed = glyphs.kind != BLANK
+        singles = self._take_right_to_left(printed) if self._reversed else []
+        first, stop, end = _cut(glyphs, printed)
+        after_space = ~(printed[first - 1] | glyphs.opens_run[first])
+        before_space = ~(printed.take(stop, mode="clip") | glyphs.opens_run[stop])
+        places = np.array([glyphs.x0[first], glyphs.base[first], end])
+        facts = np.array([first, stop, glyphs.run[first], after_space, before_space])
+        if singles:
+            places = np.hstack([places, np.array([each[:3] for each in singles]).T])
+            facts = np.hstack([facts, np.array([(*each[3:], 0, 0) for each in singles]).T])
+        row = _rows(places[1], glyphs.sizes[facts[2]])
+        order = np.lexsort((*places[::-1], row))
+        self.row, (self.start, self.base, self.end) = row[order], places[:, order]
+        self.first, self.stop, self.run, self.after_space, self.before_space = facts[:, order]
+        self.size = glyphs.sizes[self.run]
+        # Between each piece and the next, in points. It is infinite at the end of a row.
+        self.gap = np.where(self.row[1:] == self.row[:-1], self.start[1:] - self.end[:-1], np.inf)
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def texts(self, chosen: Array) -> list[str]:
+        text = self._text
+        return [
+            text[first:stop]
+            for first, stop in zip(self.first[chosen].tolist(), self.stop[chosen].tolist(), strict=True)
+        ]
+
+    def runs(self, chosen: Array) -> list[Run]:
+        return list(map(self.glyphs.runs.__getitem__, self.run[chosen].tolist()))
+
+    def objects(self, chosen: Array) -> list[Piece]:
+        start, base, end, size = (column[chosen].tolist() for column in (self.start, self.base, self.end, self.size))
+        spaces = ((column[chosen] > 0).tolist() for column in (self.after_space, self.before_space))
+        pieces = list(map(Piece, start, base, end, self.texts(chosen), size, self.runs(chosen), *spaces))
+        for piece in pieces if self._reversed else ():
+            piece.glyphs = [piece.text] if RIGHT_TO_LEFT.search(piece.text) else None
+        return pieces
+
+    def _take_right_to_left(self, printed: Array) -> list[tuple[float, float, float, int, int, int]]:
+        """A piece for each glyph of such runs, which leave `printed`: its place, its part of the text, and its run."""
+        glyphs, singles, texts, length = self.glyphs, [], [self._text], len(self._text)
+        bounds = np.flatnonzero(glyphs.opens_run).tolist()
+        for index, run in enumerate(glyphs.runs):
+            if RIGHT_TO_LEFT.search(run.text):
+                own = bounds[index] + np.flatnonzero(printed[bounds[index] : bounds[index + 1]])
+                printed[own] = False
+                for piece in _single_glyphs(glyphs, own, run):
+                    singles.append((piece.start, piece.base, piece.end, length, length + len(piece.text), index))
+                    texts.append(piece.text)
+                    length += len(piece.text)
+        self._text = "".join(texts)
+        return singles
 
 
-def pieces_of(run: Run, angle: int) -> list[Piece]:
-    plain = run.text.isascii()
-    text, size = run.text, run.size
-    boxes, origins = _turned(run, angle) if angle else (run.boxes, run.origins)
-    if (width := boxes[0][2] - boxes[0][0]) > WIDEST_GLYPH * size and size < 2:
-        size = max(2 * sum(box[2] - box[0] for box in boxes) / len(boxes), width)
-    size = max(size, 0.1)
-    if not plain and RIGHT_TO_LEFT.search(text):
-        return _single_glyphs(run, boxes, origins, size)
-    limit, pieces = WORD_GAP * size, []
-    for match in _PRINTED.finditer(text):
-        first, stop = match.span()
-        left, _, edge, _ = boxes[first]
-        after_space = first > 0
-        for index in range(first + 1, stop):
-            x0, _, x1, _ = boxes[index]
-            if not -size < x0 - edge <= limit and not (
-                0 < x0 - edge < CJK_GAP * size and is_cjk(text[index]) and is_cjk(text[index - 1])
-            ):
-                pieces.append(Piece(left, origins[first][1], edge, text[first:index], size, run, after_space))
-                first, left, edge, after_space = index, x0, x1, False
-            elif x1 > edge:
-                edge = x1
-        pieces.append(Piece(left, origins[first][1], edge, text[first:stop], size, run, after_space, stop < len(text)))
-    return pieces
+def _cut(glyphs: GlyphTable, printed: Array) -> tuple[Array, Array, Array]:
+    """The first glyph of each piece, the one after its last, and its right edge."""
+    x0, x1, size = glyphs.x0[1:], glyphs.x1, glyphs.size[1:]
+    touching = printed[1:] & printed[:-1] & ~glyphs.opens_run[1:-1]
+    widest = np.where(glyphs.kind[1:] & glyphs.kind[:-1] & CJK, CJK_GAP, WORD_GAP) * size
+    goes_on, edge = np.zeros(len(printed) + 1, bool), x1.copy()
+    for _ in range(MOST_GOING_BACK):
+        gap = x0 - edge[:-1]
+        goes_on[1:-1] = touching & (gap > -size) & (gap <= widest)
+        furthest = np.where(goes_on[1:-1], np.maximum(x1[1:], edge[:-1]), x1[1:])
+        if (furthest == edge[1:]).all():
+            break
+        edge[1:] = furthest
+    first, last = np.flatnonzero(printed & ~goes_on[:-1]), np.flatnonzero(printed & ~goes_on[1:])
+    return first, last + 1, edge[last]
 
 
-def _turned(run: Run, angle: int) -> tuple[list[tuple[float, float, float, float]], list[tuple[float, float]]]:
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    boxes, origins = [], []
-    for (x0, y0, x1, y1), (x, y) in zip(run.boxes, run.origins, strict=True):
-        across, down = (x0 + x1) / 2, (y0 + y1) / 2
-        middle, base = across * cos - down * sin, x * sin + y * cos
-        half = abs(middle - (x * cos - y * sin)) if angle % 90 else abs((x1 - x0) * cos + (y1 - y0) * sin) / 2
-        if run.vertical:
-            base = across * sin + down * cos + (ASCENT - 0.5) * run.size
-        boxes.append((middle - half, base, middle + half, base))
-        origins.append((middle - half, base))
-    return boxes, origins
+def _rows(base: Array, size: Array) -> Array:
+    """For each piece, the number of its row, from the top down."""
+    order = np.lexsort((size, base))
+    base, begins, last = base[order], np.zeros(len(base), np.intp), -math.inf
+    steps = np.flatnonzero(base != np.append(last, base[:-1]))
+    for at, here, own in zip(steps.tolist(), base[steps].tolist(), size[order[steps]].tolist(), strict=True):
+        if here - last > SAME_BASE * own:
+            begins[at], last = 1, here
+    begins[order] = begins.cumsum()
+    return begins
 
 
-def _single_glyphs(
-    run: Run, boxes: list[tuple[float, float, float, float]], origins: list[tuple[float, float]], size: float
-) -> list[Piece]:
+def _single_glyphs(glyphs: GlyphTable, chosen: Array, run: Run) -> list[Piece]:
     """Files draw right-to-left text in either order, so only the glyphs' places can be trusted."""
     pieces: list[Piece] = []
     marks = []
     waiting = ""  # the later letters of a ligature, which have no width
-    for char, (x0, _, x1, _), (_, base) in zip(run.text, boxes, origins, strict=True):
-        if not _PRINTED.match(char):
-            continue
-        if unicodedata.combining(char):
+    places = np.array([glyphs.x0[chosen], glyphs.base[chosen], glyphs.x1[chosen], glyphs.size[chosen]]).T.tolist()
+    for at, (x0, base, x1, size) in zip(chosen.tolist(), places, strict=True):
+        if unicodedata.combining(char := glyphs.text[at]):
             marks.append(Piece(x0, base, x1, char, size, run))
         elif x1 - x0 < 0.01 * size:
             waiting += char
         else:
-            pieces.append(Piece(x0, base, x1, char + waiting[::-1], size, run, glyphs=[char + waiting[::-1]]))
+            pieces.append(Piece(x0, base, x1, char + waiting[::-1], size, run))
             waiting = ""
     if waiting:
-        marks.append(Piece(boxes[-1][0], origins[-1][1], boxes[-1][2], waiting, size, run))
+        marks.append(Piece(x0, base, x1, waiting, size, run))
     if not pieces:
         return marks
     pieces.sort(key=lambda piece: piece.start)
     for mark in marks:
         under = pieces[max(bisect(pieces, (mark.start + mark.end) / 2 + 0.01, key=lambda piece: piece.start) - 1, 0)]
         under.text += mark.text
-        under.glyphs = [under.text]
     return pieces

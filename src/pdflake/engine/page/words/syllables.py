@@ -47,7 +47,7 @@ def _lines(runs: list[Run], fonts: set[str]) -> list[Run]:
     for run in runs:
         last = lines[-1] if lines else None
         if last and run.font in fonts and last.font in fonts and _goes_on(last, run):
-            joined = last.text + run.text, last.boxes + run.boxes, last.origins + run.origins
+            joined = last.text + run.text, [*last.boxes, *run.boxes], [*last.origins, *run.origins]
             lines[-1] = replace(last, text=joined[0], boxes=joined[1], origins=joined[2])
         else:
             lines.append(run)

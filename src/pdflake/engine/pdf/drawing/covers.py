@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 import pymupdf
-from numpy.typing import NDArray
+from pymupdf import mupdf
 
 from pdflake.core.types import Box, Cover, Drawing, Rule
 from pdflake.engine.pdf.document import Pdf
-from pdflake.engine.pdf.drawing.graphics import RULE_THICKNESS
+from pdflake.engine.pdf.drawing.graphics import RULE_THICKNESS, Paths
+from pdflake.engine.pdf.drawing.text_page import IMAGE_BLOCK, TEXT_BLOCK, TextPage
 from pdflake.engine.pdf.render import render_without_text
 
 WHITE, BLACK, OPAQUE = 0xFFFFFF, 0, 255
@@ -18,6 +19,8 @@ WHITE, BLACK, OPAQUE = 0xFFFFFF, 0, 255
 ON_TOP = sys.maxsize
 # In points: a shape that reaches no further than this into a block of text covers only its leading.
 GRAZE = 2.0
+# As a share of the page. A larger image over text is a scan, which triage deals with.
+LARGEST_PATCH = 0.5
 # Shapes compared with all the text at once, to bound memory.
 AT_ONCE = 256
 # Enough for a glyph of six points to leave a trace.
@@ -26,34 +29,40 @@ DPI, MAX_PIXELS = 96, 1_000_000
 CONTRAST = 12
 
 
-def read_covers(page: Any, blocks: list[dict[str, Any]], drawing: Drawing) -> None:
+def read_images(text_page: TextPage, drawing: Drawing) -> None:
+    """Add to `drawing` the boxes of the page's images, and those that may be patches pasted over text."""
+    orders = np.flatnonzero(text_page.blocks["type"] == IMAGE_BLOCK).tolist()
+    bounds, block, at = text_page.raw.m_internal.mediabox, text_page.raw.m_internal.first_block, 0
+    sheet = Box(bounds.x0, bounds.y0, bounds.x1, bounds.y1)
+    for order in orders:
+        if (box := Box(*text_page.blocks["box"][order].tolist())).overlap(sheet):
+            drawing.images.append(box)
+            if box.area < LARGEST_PATCH * sheet.area:
+                while at < order:
+                    block, at = block.next, at + 1
+                if not mupdf.FzStextBlock(block).i_image().m_internal.mask:
+                    drawing.covers.append(Cover(box, order))
+
+
+def read_covers(paths: Paths, text_page: TextPage, drawing: Drawing) -> None:
     """Add to `drawing` the opaque shapes that are painted over a block of text, or have the colour of some text."""
     if drawing.fills or drawing.curves:
-        thick = [b for b in blocks if (box := b["bbox"])[3] - box[1] > RULE_THICKNESS < box[2] - box[0]]
-        shapes = [block for block in thick if block.get("alpha") == OPAQUE and _may_hide(block)]
-        texts = np.array([(*block["bbox"], block["number"]) for block in thick if "lines" in block]).reshape(-1, 5)
-        inks = {run.color for run in drawing.runs} - {WHITE}
+        # Of shapes with round corners, only white and black ones are used to hide things.
+        may_hide = (paths.is_rectangle | (paths.color == WHITE) | (paths.color == BLACK)) & ~paths.stroked
+        thick = np.minimum(paths.width, paths.height) > RULE_THICKNESS
+        shapes = np.flatnonzero(may_hide & thick & (paths.alpha == OPAQUE))
+        texts = np.flatnonzero(text_page.blocks["type"] == TEXT_BLOCK)
+        left, top, right, bottom = text_page.blocks["box"][texts].T
+        inks = np.array(list({run.color for run in drawing.runs} - {WHITE}))
         for start in range(0, len(shapes), AT_ONCE):
             some = shapes[start : start + AT_ONCE]
-            drawing.covers += [
-                Cover(Box(*shape["bbox"]), shape["number"], shape["color"])
-                for shape, is_over in zip(some, _are_over(some, texts), strict=True)
-                if is_over or shape["color"] in inks
-            ]
-    if page.first_annot:
-        _read_annotations(page, drawing)
-
-
-def _may_hide(shape: dict[str, Any]) -> bool:
-    """Of shapes with round corners, only white and black ones are used to hide things."""
-    return not shape["stroked"] and bool(shape["isrect"] or shape["color"] in (WHITE, BLACK))
-
-
-def _are_over(shapes: list[dict[str, Any]], texts: NDArray[np.float64]) -> list[bool]:
-    x0, y0, x1, y1, order = np.array([(*shape["bbox"], shape["number"]) for shape in shapes]).T[:, :, None]
-    left, top, right, bottom, earlier = texts.T
-    over = (x0 < right - GRAZE) & (x1 > left + GRAZE) & (y0 < bottom - GRAZE) & (y1 > top + GRAZE) & (order > earlier)
-    return list(over.any(axis=1))
+            x0, y0, x1, y1 = paths.sides[:, some, None]
+            over = (x0 < right - GRAZE) & (x1 > left + GRAZE) & (y0 < bottom - GRAZE) & (y1 > top + GRAZE)
+            over &= paths.order[some, None] > texts
+            some = some[over.any(axis=1) | (paths.color[some, None] == inks).any(axis=1)]
+            drawing.covers += map(Cover, paths.boxes(some), paths.order[some].tolist(), paths.color[some].tolist())
+    if paths.page.first_annot:
+        _read_annotations(paths.page, drawing)
 
 
 def _read_annotations(page: Any, drawing: Drawing) -> None:

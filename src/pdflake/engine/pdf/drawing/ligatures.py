@@ -89,5 +89,5 @@ def _restore(run: Run, ligatures: dict[str, list[tuple[float, str]]]) -> None:
         if not whole and error < SAME_WIDTH * (x1 - x0):
             rest = len(letters) - 1
             run.text = run.text[:index] + letters + run.text[index + 1 :]
-            run.boxes[index + 1 : index + 1] = [(x1, y0, x1, y1)] * rest
-            run.origins[index + 1 : index + 1] = [(x1, run.origins[index][1])] * rest
+            run.boxes = [*run.boxes[: index + 1], *[(x1, y0, x1, y1)] * rest, *run.boxes[index + 1 :]]
+            run.origins = [*run.origins[: index + 1], *[(x1, run.origins[index][1])] * rest, *run.origins[index + 1 :]]

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from pdflake.core.types import Box, Word
+from pdflake.engine.pdf.drawing.graphics import Paths
 
 Point = tuple[float, float]
 Segment = tuple[Point, Point]
@@ -23,24 +23,25 @@ STRAY, CORNER = 0.24, 0.3
 SHORT_ARM = 0.78
 
 
-def read_ticks(page: Any, vectors: list[dict[str, Any]]) -> list[Word]:
-    """The marks among the page's paths. `vectors` tell whether it is worth reading the paths at all."""
-    shapes = [vector for vector in vectors if not vector["isrect"]]
-    if len(shapes) > MOST_CURVES or not 0 < sum(map(_may_be_mark, shapes)) <= MOST_SHAPES:
+def read_ticks(paths: Paths) -> list[Word]:
+    """The marks among the page's paths, whose bounds tell whether it is worth reading their segments at all."""
+    shapes = ~paths.is_rectangle
+    if not 0 < shapes.sum() <= MOST_CURVES:
+        return []
+    if not 0 < sum(map(_may_be_mark, paths.boxes(shapes), paths.stroked[shapes].tolist())) <= MOST_SHAPES:
         return []
     marks = []
-    for segments in _shapes(page):
+    for segments in _shapes(paths):
         box = _bounds(segments)
         if len(segments) <= MOST_SEGMENTS and _is_mark_sized(box) and (text := _recognise(segments, box)):
             marks.append(Word(text, box))
     return marks
 
 
-def _may_be_mark(vector: dict[str, Any]) -> bool:
-    x0, y0, x1, y1 = vector["bbox"]
-    if vector["stroked"]:
-        return SMALLEST <= min(x1 - x0, y1 - y0) <= max(x1 - x0, y1 - y0) <= PADDED
-    return _is_mark_sized(Box(x0, y0, x1, y1))
+def _may_be_mark(box: Box, stroked: bool) -> bool:
+    if stroked:
+        return SMALLEST <= min(box.width, box.height) <= max(box.width, box.height) <= PADDED
+    return _is_mark_sized(box)
 
 
 def _is_mark_sized(box: Box) -> bool:
@@ -52,11 +53,11 @@ def _bounds(segments: list[Segment]) -> Box:
     return Box.around((*point, *point) for segment in segments for point in segment)
 
 
-def _shapes(page: Any) -> Iterator[list[Segment]]:
+def _shapes(paths: Paths) -> Iterator[list[Segment]]:
     """Each small path. Single strokes that are drawn one after the other, and touch, come in pairs."""
-    a, b, c, d, e, f = page.rotation_matrix
+    a, b, c, d, e, f = paths.page.rotation_matrix
     waiting: list[Segment] = []
-    for path in page.get_cdrawings():
+    for path in paths.segments:
         x0, y0, x1, y1 = path["rect"]
         if max(x1 - x0, y1 - y0) > LARGEST:
             continue

@@ -5,7 +5,7 @@ from typing import Any
 
 from pdflake.core.types import Box
 from pdflake.engine.pdf.document import Pdf
-from pdflake.engine.pdf.drawing.content import TEXT_BLOCK
+from pdflake.engine.pdf.drawing.text_page import TEXT_BLOCK
 from pdflake.engine.pdf.evidence.tags import read_structure
 
 

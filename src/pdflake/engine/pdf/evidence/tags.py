@@ -9,9 +9,8 @@ from pymupdf import mupdf
 
 from pdflake.core.types import Box
 from pdflake.engine.pdf.document import Pdf
-from pdflake.engine.pdf.drawing.content import FLAGS, TEXT_BLOCK, text_page_of
+from pdflake.engine.pdf.drawing.text_page import FLAGS, STRUCT_BLOCK, TEXT_BLOCK, run_text_device
 
-STRUCT_BLOCK = 2
 # The standard roles that say what kind of block their text is. Others, such as Span, take the role around them.
 ROLES = re.compile(r"H\d?|Title|Caption|Note|FENote|LI")
 ARTIFACT = re.compile(rb"/Artifact\s*(?:BMC|(?:<<.{0,400}?>>|/[^\s/]+)\s*BDC)", re.DOTALL)
@@ -37,10 +36,14 @@ def read_structure(pdf: Pdf, number: int) -> list[dict[str, Any]]:
     try:
         if pdf.raw.xref_get_key(pdf.raw.pdf_catalog(), "StructTreeRoot")[0] == "null":
             return []
-        blocks = text_page_of(pdf.page(number), FLAGS | mupdf.FZ_STEXT_COLLECT_STRUCTURE).extractDICT()["blocks"]
+        blocks = _blocks(pdf.page(number), FLAGS | mupdf.FZ_STEXT_COLLECT_STRUCTURE)
     except FAULTS:
         return []
     return [block for block in blocks if block["type"] == STRUCT_BLOCK]
+
+
+def _blocks(page: Any, flags: int) -> list[dict[str, Any]]:
+    return list(pymupdf.TextPage(run_text_device(page, flags)).extractDICT()["blocks"])
 
 
 def _lines(blocks: list[dict[str, Any]], role: str) -> Iterator[Tag]:
@@ -65,7 +68,7 @@ def read_real_content(pdf: Pdf, number: int) -> list[Box] | None:
             copy.update_object(stream, "<<>>")
             copy.update_stream(stream, ARTIFACT.sub(b"/Span<</ActualText()>>BDC", operators), compress=False)
             copy[0].set_contents(stream)
-            blocks = text_page_of(copy[0], FLAGS).extractDICT()["blocks"]
+            blocks = _blocks(copy[0], FLAGS)
     except FAULTS:
         return None
     return [Box(*line["bbox"]) for block in blocks for line in block.get("lines", ())]
