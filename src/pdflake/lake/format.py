@@ -4,12 +4,14 @@ import json
 from typing import Any
 
 from pdflake.core.errors import PdflakeError
-from pdflake.lake.inventory import DamagedLakeError
+from pdflake.lake.inventory import SPARES, DamagedLakeError
 from pdflake.lake.schemas import TABLES
 from pdflake.lake.storage import PRIVATE, Storage
 
 FORMAT_VERSION = 2
 FORMAT_FILE = f"{PRIVATE}/format.json"
+# A warehouse knows its lake by the id, so a repair must be able to give it back.
+SPARE_ID_FILE = f"{SPARES}/id"
 COLUMNS = {name: {field.name: str(field.type) for field in table.schema} for name, table in TABLES.items()}
 
 
@@ -28,7 +30,14 @@ def read_format(storage: Storage) -> dict[str, Any]:
 
 
 def write_format(storage: Storage, found: dict[str, Any]) -> None:
+    if "id" in found:
+        storage.put(SPARE_ID_FILE, found["id"].encode())
     storage.put(FORMAT_FILE, json.dumps(found).encode())
+
+
+def spare_identity(storage: Storage) -> dict[str, str]:
+    spare = storage.get(SPARE_ID_FILE)
+    return {"id": spare.decode(errors="replace")} if spare else {}
 
 
 def refuse_newer_columns(url: str, found: dict[str, Any]) -> None:

@@ -126,9 +126,10 @@ class _Load:
     def _held_tables(self, replace: bool) -> dict[str, Shape]:
         held = self._db.query(f"SELECT name, columns, lake, lake_id FROM {self._tables.path}")
         for _, _, url, lake_id in held:
-            if not replace and url != self._lake.url and not (lake_id and lake_id == self._id):
+            # A lake that lost its id to an earlier release's repair was loaded with none, and has only its place.
+            if not replace and (lake_id != self._id if lake_id else url != self._lake.url):
                 raise UsageError(
-                    f"{self._db.name}: the schema {self._schema} holds another lake, {url}; "
+                    f"{self._db.name}: the schema {self._schema} holds another lake, which was at {url}; "
                     "choose another with --schema, or overwrite it with --replace"
                 )
         return {table: json.loads(shape) for table, shape, _, _ in held}

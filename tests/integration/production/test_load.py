@@ -239,6 +239,10 @@ def test_what_is_not_this_lakes_is_never_overwritten_unasked(lake, db, tmp_path)
     with pytest.raises(UsageError, match="another lake"):
         load(tmp_path / "other", db, schema="My lake")
     assert load(lake.rename(tmp_path / "moved"), db, schema="My lake").written == {}
+    put(lake, c="Gamma")  # a new lake in the place of the one that was loaded
+    shutil.rmtree(tmp_path / "moved")
+    with pytest.raises(UsageError, match="another lake"):
+        load(lake.rename(tmp_path / "moved"), db, schema="My lake")
     load(tmp_path / "other", db, schema="My lake", replace=True)
     assert db.sql('SELECT text FROM "My lake".pages') == [("Beta",)]
 
