@@ -54,17 +54,19 @@ def test_an_absent_share_loses_nothing_however_it_is_named(share, inbox, lake):
 
 
 def test_a_share_inside_a_named_folder_is_not_pruned_when_it_is_unmounted(share, lake):
-    for name in "Mu", "Nu", "Xi":
-        text_pdf(share / "mounted" / f"{name}.pdf", name)
+    text_pdf(share / "mounted" / "2024" / "Mu.pdf", "Mu"), text_pdf(share / "new" / "Nu.pdf", "Nu")
     ingest(share, lake)
     (share / "mounted").rename("elsewhere")
     (share / "mounted").mkdir()
+    (share / "mounted" / "NOT_MOUNTED").touch()
+    (share / "Alpha.pdf").unlink()
+    (share / "new" / "Nu.pdf").rename(share / "Nu.pdf")
     summary = ingest(share, lake, "--prune")
-    assert (summary["exit"], summary["pruned"], len(by_name(lake))) == (3, 0, 7)
-    assert "unmounted share" in summary["gaps"][0]["cause"]
+    assert (summary["exit"], summary["pruned"], checks_of(lake, summary)) == (3, 2, ["source_empty"])
+    assert (summary["gaps"][0]["place"], "Mu" in first_words(lake)) == (str(share / "mounted"), True)
 
-    (share / "mounted").rmdir()
-    assert ingest(share, lake, "--prune")["pruned"] == 3
+    shutil.rmtree(share / "mounted")
+    assert ingest(share, lake, "--prune")["pruned"] == 1
 
 
 def test_pruning_most_of_a_source_needs_a_flag_and_a_dry_run_shows_it(share, lake):
