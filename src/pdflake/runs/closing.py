@@ -29,7 +29,7 @@ def close_run(run: RunContext, judged: RunSummary | None = None) -> str:
     results = data_docs.merge_batches(run.lake.read("results", run_id=[run.run_id]).to_pylist())
     faults = run.lake.read("checks", run_id=[run.run_id])
     of_run = faults.filter(pc.field("doc_id").is_null()).to_pylist()
-    run.summary.gate_failure = _gate_failure(judged.documents, run.settings.checks.max_bad_share, of_run)
+    run.summary.gate_failure = _gate_failure(judged, run.settings.checks.max_bad_share, of_run)
     index = _write_data_docs(run, results, examples_of(run.lake, faults)) if results else None
     return _report(run, results, of_run, index)
 
@@ -50,10 +50,10 @@ def _other_runs(run: RunContext) -> list[Row]:
     return [row for row in run.lake.read("runs").sort_by("started_at").to_pylist() if row["run_id"] != run.run_id]
 
 
-def _gate_failure(documents: dict[str, int], limit: float, of_run: Sequence[Row]) -> str | None:
-    read, bad = sum(documents.values()), documents["failed"] + documents["quarantined"]
-    if bad > limit * read:
-        return f"{bad} of {read} documents failed or were quarantined, above the limit of {limit:.0%}"
+def _gate_failure(summary: RunSummary, limit: float, of_run: Sequence[Row]) -> str | None:
+    documents = summary.documents
+    if share := summary.over_gate(documents["failed"] + documents["quarantined"], sum(documents.values()), limit):
+        return f"{share} documents failed or were quarantined, above the limit of {limit:.0%}"
     return next((f"{fault['check']}: {fault['message']}" for fault in of_run if fault["severity"] == "critical"), None)
 
 

@@ -9,6 +9,7 @@ from typing import ClassVar, TypeVar
 
 from pdflake.core.errors import TransientError
 from pdflake.core.settings import Settings
+from pdflake.engine.version import engine_version
 from pdflake.lake.store import Lake
 from pdflake.runs.executors.batch import Item
 from pdflake.runs.loop import Names, Pipeline, as_list
@@ -85,7 +86,7 @@ class IncrementalPipeline(Pipeline[Summary]):
         with RunContext.open(self.command, self.settings) as run:
             self.run, self.run_id, self.work_dir, self.scratch = run, run.run_id, run.work_dir, run.scratch
             self.load(run.lake)
-            self.doomed, refusals = plan_pruning(self.listing, self.keys(), self.settings)
+            self.doomed, refusals = self._plan_pruning()
             self.summary = run.summary = summary = self.begin()
             summary.gaps, summary.passed_over = self._gaps() + refusals, self.listing.passed_over
             for gap in summary.gaps:
@@ -116,7 +117,7 @@ class IncrementalPipeline(Pipeline[Summary]):
     def preview(self) -> Preview:
         """What a run would do, found with no file fetched and nothing written."""
         self._peek()
-        doomed, refusals = plan_pruning(self.listing, self.keys(), self.settings)
+        doomed, refusals = self._plan_pruning()
         stale = {source.key for source in self._stale_sources()} if self.settings.refresh_stale else set()
         preview = Preview(prune=doomed, gaps=self._gaps() + refusals, passed_over=self.listing.passed_over)
         for source in self.sources:
@@ -155,6 +156,21 @@ class IncrementalPipeline(Pipeline[Summary]):
         # It is no fault of the document, so it must not send that to review.
         doc_id = (self.record(source.key) or {}).get("doc_id") or item.doc_id
         self.run.add_check("not_read", "info", f"{source.key}: {cause}", doc_id)
+
+    def fails_again(self, item: Item, error: str | None) -> bool:
+        """Whether bytes that had failed have failed once more. That is no news, so the gate leaves them out."""
+        record = self.record(item.source.key)
+        if not (error and item.doc_id and record and record["doc_id"] == item.doc_id):
+            return False
+        return record["status"] == "failed" and record["needs"] != "retry"
+
+    def is_upgrade_retry(self, item: Item) -> bool:
+        """Whether the file is read only because another engine failed on it. If it fails again, nothing has changed."""
+        record = self.record(item.source.key)
+        return bool(record and not is_due({**record, "engine_version": engine_version()}, self.settings))
+
+    def _plan_pruning(self) -> tuple[list[str], list[Gap]]:
+        return plan_pruning(self.listing, self.keys(), lambda key: (self.record(key) or {})["stamp"], self.settings)
 
     def _peek(self) -> None:
         """Load the lake's records without taking the lake."""

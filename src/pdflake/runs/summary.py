@@ -28,6 +28,7 @@ class RunSummary:
     documents: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATUSES, 0))  # new or changed, by status
     unchanged: int = 0
     earlier_failures: int = 0  # of the unchanged
+    outside_gate: int = 0  # of the failed and quarantined: those that had failed before, or that a person holds back
     unsettled: int = 0  # still being written, and left for the next run
     kept: int = 0  # could not be read this time, so their earlier content stays
     pruned: int = 0
@@ -52,6 +53,11 @@ class RunSummary:
     def exit_status(self) -> int:
         bad = self.documents["failed"] + self.documents["quarantined"] + self.kept
         return 3 if bad or self.gate_failure or _has_fault(self.gaps) else 0
+
+    def over_gate(self, bad: int, read: int, limit: float) -> str | None:
+        """As in "3 of 4", if too many of the documents that the gate judges are bad."""
+        bad, read = bad - self.outside_gate, read - self.outside_gate
+        return f"{bad} of {read}" if bad > limit * read else None
 
     def others(self) -> dict[str, int]:
         """The files that were not read, in words."""

@@ -52,6 +52,19 @@ def test_an_upgrade_makes_documents_stale_and_tries_a_crash_once_more(inbox, lak
     assert by_name(lake)["abort.pdf"]["engine_version"].startswith("99+")
 
 
+def test_a_file_that_fails_as_it_did_before_does_not_fail_the_gate(inbox, lake, monkeypatch):
+    (inbox / "junk.pdf").write_text("junk")
+    assert "1 of 1" in ingest(inbox, lake)["gate_failure"]
+    asked = ingest(inbox, lake, "--retry-failed")
+    assert (asked["exit"], asked["documents"]["failed"], asked["gate_failure"]) == (3, 1, None)
+
+    monkeypatch.setattr(plan, "ENGINE_FAILURES", ("the file is not a PDF",))
+    monkeypatch.setattr(pdflake, "__version__", "99")
+    upgraded = ingest(inbox, lake)
+    assert (upgraded["exit"], upgraded["unchanged"], upgraded["earlier_failures"]) == (0, 1, 1)
+    assert by_name(lake)["junk.pdf"]["engine_version"].startswith("99+")
+
+
 def test_a_refresh_ends_close_to_its_budget(monkeypatch):
     clock = [0]
     monkeypatch.setattr(time, "monotonic", lambda: clock[0])

@@ -75,12 +75,22 @@ class Ingest(IncrementalPipeline[RunSummary]):
         copies = self._copies([item for item in state.items if item.is_copy], records)
         renamed = [copy["source"] for copy in copies if not catalog.records.has(copy["source"], copy["doc_id"])]
         self.summary.unchanged += sum(copy["source"] not in self.held_back for copy in copies) - len(renamed)
-        change = catalog.put(records, tables, copies)
-
         stored = {*renamed, *(record["source"] for record in records)}
+        for item in state.items:
+            key = item.source.key
+            if key in stored and not item.is_copy and self.fails_again(item, rows[key]["error"]):
+                if self.is_upgrade_retry(item):
+                    self.count_unchanged(item.source)
+                    stored.remove(key)
+                else:
+                    self.summary.outside_gate += 1
+        change = catalog.put(records, tables, copies)
         self.summary.count([catalog.records[i.source.key] for i in state.items if i.source.key in stored], tables)
         self.summary.pass_over(kind for item in state.items for kind in item.passed_over)
-        run.figures.count(tables | {"documents": from_records(SCHEMAS["documents"], records)}, copies=len(renamed))
+        run.figures.count(
+            tables | {"documents": from_records(SCHEMAS["documents"], [r for r in records if r["source"] in stored])},
+            copies=len(renamed),
+        )
         run.commit(Change(change.add | reviewed.add, change.remove | reviewed.remove))
         cache.forget(state.work_dir, [item.doc_id for item in state.live() if item.doc_id])
 
