@@ -13,10 +13,14 @@ from pdflake.export.figures import PagePicture, write_figures
 from pdflake.export.formats import SUFFIXES, as_text, names_of, with_tables_alone
 from pdflake.export.spreadsheets import write_csv, write_xlsx
 from pdflake.export.stored import PUBLISHED, Row, holders, named, read_documents
+from pdflake.export.written import Written, WrittenFiles, digest
+from pdflake.lake.erasure import read_forgotten
+from pdflake.lake.reviews import read_reviews, withheld
 from pdflake.lake.store import Lake
 
 # The bytes in a file's name that common file systems allow.
 LONGEST_NAME = 255
+FIGURES = "figures"
 
 _NOT_IN_NAMES = re.compile(r"[\x00-\x1f/]")
 
@@ -35,6 +39,7 @@ class Request:
 @dataclass
 class Result:
     files: list[Path] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)  # of earlier exports
     remarks: list[str] = field(default_factory=list)
     without_figures: list[str] = field(default_factory=list)  # why, for each document whose figures are missing
 
@@ -48,20 +53,48 @@ def export(lake: Lake, request: Request) -> Result:
     stems = dict(_unique_stems(published))
     chosen = _choose(lake, request, records, published)
     request.out.mkdir(parents=True, exist_ok=True)
-    result, unmet = Result(), set(request.tables)
+    result, written = Result(), WrittenFiles(lake, request.out)
+    try:
+        renewed = _write(lake, chosen, stems, request, result, written)
+        result.removed, edited = written.remove(_outdated(lake, published, renewed))
+    finally:
+        written.save()
+    result.remarks += [f"{path} is out of date, but has been edited and so was not removed" for path in edited]
+    return result
+
+
+def _write(
+    lake: Lake, chosen: list[Row], stems: dict[str, str], request: Request, result: Result, written: WrittenFiles
+) -> set[tuple[str, str]]:
+    """Gives each source and form of which every file has been written."""
+    unmet, renewed = set(request.tables), set()
     for record, document in read_documents(lake, chosen, details=request.form in ("json", "facts")):
         tables = dict(enumerate(document.tables, 1))
         if request.tables:
             tables = {n: table for n, table in tables.items() if not names_of(n, table).isdisjoint(request.tables)}
             unmet -= {name for n, table in tables.items() for name in names_of(n, table)}
             document = with_tables_alone(document, request.tables)
+        files, faults = len(result.files), len(result.without_figures)
         if request.form not in SUFFIXES:
             _write_tables(tables, stems[record["source"]], request, result)
         elif tables or not request.tables:
             _write_text(document, record, stems[record["source"]], request, result)
+        for path in result.files[files:]:
+            form = request.form if path.parent == request.out else FIGURES
+            written.add(path, record["doc_id"], record["source"], form)
+        if not request.tables:
+            has_figures = bool(request.pictures) and len(result.without_figures) == faults
+            renewed |= {(digest(record["source"]), form) for form in (request.form, *[FIGURES] * has_figures)}
     if unmet:
         raise UsageError(f"--table {min(unmet)}: no table of the chosen documents has that id or number")
-    return result
+    return renewed
+
+
+def _outdated(lake: Lake, published: list[Row], renewed: set[tuple[str, str]]) -> Callable[[Written], bool]:
+    """The file of a source that has changed stays until it is exported again, unless a person withdrew that version."""
+    sources = {digest(row["source"]) for row in published}
+    withdrawn = read_forgotten(lake) | withheld(read_reviews(lake))
+    return lambda file: file.source not in sources or file.doc_id in withdrawn or (file.source, file.form) in renewed
 
 
 def _choose(lake: Lake, request: Request, records: list[Row], published: list[Row]) -> list[Row]:

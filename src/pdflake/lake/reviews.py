@@ -72,6 +72,11 @@ def is_rejected(flags: Iterable[Row]) -> bool:
     return any(flag["check"] == "rejected" for flag in flags)
 
 
+def withheld(reviews: Iterable[Row]) -> set[str]:
+    """The documents that these verdicts keep from being published."""
+    return {doc_id for doc_id, flags in open_flags([], reviews).items() if is_rejected(flags)}
+
+
 def with_statuses(documents: pa.Table, checks: pa.Table, reviews: Iterable[Row]) -> pa.Table:
     """`documents`, with the status and error that its open flags give to each file that could be read."""
     flags = open_flags(checks.filter(pc.field("severity") != "info").to_pylist(), reviews)

@@ -101,6 +101,26 @@ def test_json_has_just_what_its_schema_says(export):
     assert json.loads((out / "report.json").read_text()) == document.to_dict()
 
 
+@pytest.mark.parametrize("is_writable", [True, False])
+def test_a_later_export_removes_its_own_outdated_files_and_no_others(export, home, tmp_path, is_writable):
+    lake = shutil.copytree(home / "lake", tmp_path / "lake")
+    if not is_writable:
+        shutil.rmtree(lake / "_pdflake/exports", ignore_errors=True)
+        (lake / "_pdflake/exports").touch()
+    export("csv", lake=lake), export("html", "--document", "form.pdf", lake=lake)
+    out = export("md", "--figures", lake=lake)
+    (out / "mine.md").write_text("Mine"), (out / "form.html").write_text("Edited")
+    before = set(names(out))
+    for document in home / "inbox" / "a.pdf", "form.pdf":
+        assert cli("review", "reject", document, "--lake", lake)[0] == 0
+    assert cli("forget", "a chart.pdf", "--lake", lake, "--yes")[0] == 0
+
+    export("md", "--document", "report.pdf", lake=lake)
+    assert before - set(names(out)) == {"a.md", "a.table-1.csv", "form.md", "a chart.md", "a chart.figures"}
+    export("md", lake=lake)
+    assert ("Namesake" in (out / "a.md").read_text(), (out / "a (2).md").exists()) == (True, False)
+
+
 def test_a_table_is_chosen_by_its_id_or_its_number(export, home):
     table_id = next(row["table_id"] for row in rows(home / "lake", "cells") if row["text"] == "=1+1")
     out = export("md", "--table", table_id)

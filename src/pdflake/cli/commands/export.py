@@ -47,11 +47,12 @@ def run(args: argparse.Namespace) -> int:
         result = export(lake, Request(args.format, args.out, args.document, args.table, args.chunk_size, pictures))
     warnings = result.remarks + result.without_figures
     if args.json:
-        show_json({"files": result.files, "warnings": warnings})
+        show_json({"files": result.files, "removed": result.removed, "warnings": warnings})
     else:
         for warning in warnings:
             say(printable(warning))
-        show(f"Wrote {len(result.files):,} files to {args.out}")
+        removed = f", and removed {len(result.removed):,} that were out of date" if result.removed else ""
+        show(f"Wrote {len(result.files):,} files to {args.out}{removed}")
     return ATTENTION if result.without_figures else 0
 
 
