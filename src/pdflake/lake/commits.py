@@ -1,7 +1,7 @@
 """Commits: rows added and removed, as parts written and deleted, together with the record of those parts."""
 
 import uuid
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -21,7 +21,7 @@ from pdflake.lake.inventory import (
 from pdflake.lake.rows import conform
 from pdflake.lake.schemas import KEPT_TWICE, SCHEMAS
 from pdflake.lake.storage import Step
-from pdflake.lake.store import SCHEMA_PART, Lake
+from pdflake.lake.store import SCHEMA_PART, Lake, is_schema_part
 
 # In memory. One document is read out of a large part at the cost of a row group or two.
 ROW_GROUP_BYTES = 8 << 20
@@ -71,7 +71,8 @@ class Writer:
         name = new_part_name()
         # A plain reader that sees a row of `documents` must find its content, so that table goes last.
         for table in sorted({*change.add, *change.remove, *change.clear}, key=lambda t: (t == "documents", t)):
-            parts, schema_part = self.parts(table), f"{table}/{SCHEMA_PART}"
+            parts = self.parts(table)
+            schema_part = next(filter(is_schema_part, parts), f"{table}/{SCHEMA_PART}.parquet")
             if table in change.clear:
                 steps += [(part, None) for part in parts if part != schema_part]
             elif table in change.remove:
@@ -85,10 +86,11 @@ class Writer:
         self.commit_parts(steps, list(change.files.items()))
 
     def commit_parts(self, parts: Sequence[PartStep], files: Sequence[Step] = ()) -> None:
+        """Rows that are given for a part that exists take its place, under a new name."""
         if not parts and not files:
             return
         inventory, steps = dict(self.inventory), list[Step]()
-        for part, rows in parts:
+        for part, rows in self._renamed(parts):
             self._keys.pop(part, None)
             if rows is None:
                 inventory.pop(part, None)
@@ -101,8 +103,25 @@ class Writer:
         self.lake.storage.commit([*steps, *files, (INVENTORY_FILE, inventory_bytes(inventory))])
         self._inventory = inventory
 
+    def _renamed(self, parts: Iterable[PartStep]) -> Iterator[PartStep]:
+        """Readers remember a file's size and footer, so a name never gets other bytes.
+
+        The old part goes first, so that no reader sees a row twice. With no rows it goes last, to leave a schema there.
+        """
+        commit_id = uuid.uuid4()
+        for part, rows in parts:
+            if rows is None or part not in self.inventory:
+                yield part, rows
+                continue
+            # Parts that share a name across tables still do, which speeds a lookup.
+            table, _, name = part.rpartition("/")
+            code = uuid.uuid5(commit_id, name).hex
+            if is_schema_part(part):
+                yield from ((f"{table}/{SCHEMA_PART}-{code}.parquet", rows), (part, None))
+            else:
+                yield from ((part, None), (f"{table}/part-{code}.parquet", rows))
+
     def _removals(self, table: str, parts: list[str], column: str, values: Collection[str]) -> Iterator[PartStep]:
-        """A part keeps its name when it is rewritten, so that no reader ever sees a row twice."""
         if column == "doc_id" and None not in values:
             codes = set(map(document_code, values))
             parts = [part for part in parts if not codes.isdisjoint(self.inventory[part].documents.split())]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from pdflake.lake.commits import Writer, new_part_name
-from pdflake.lake.store import SCHEMA_PART
+from pdflake.lake.store import is_schema_part
 
 SMALL_BYTES = 2 << 20  # a larger part is worth its own file, and is never rewritten for its size
 MOST_SMALL_PARTS = 16  # of one table; merging less often would slow readers, and more often would rewrite more
@@ -17,7 +17,7 @@ MERGED_MEMORY_BYTES = 24 << 20
 def compact(writer: Writer) -> None:
     """Each merge is a commit of its own, in which the old parts go first, so that no reader sees a row twice."""
     for table in writer.tables():
-        sizes = {part: writer.inventory[part].size for part in writer.parts(table) if not part.endswith(SCHEMA_PART)}
+        sizes = {part: writer.inventory[part].size for part in writer.parts(table) if not is_schema_part(part)}
         small = {part: size for part, size in sizes.items() if size < SMALL_BYTES}
         if len(small) > MOST_SMALL_PARTS:
             for group in _groups(writer, small):

@@ -14,7 +14,7 @@ from pdflake.lake.store import Lake
 
 
 class Lookup:
-    """Remembers which documents each part holds. That stays true enough: a part only ever loses rows.
+    """Remembers which documents each part holds.
 
     A document's rows in one table are in one part, because they are committed together and parts are merged whole.
     """
@@ -32,9 +32,12 @@ class Lookup:
         return self._held[part]
 
     def rows(self, table: str, doc_ids: Collection[str]) -> pa.Table:
+        return self.lake.scan(table, lambda parts: self._rows(table, parts, doc_ids))
+
+    def _rows(self, table: str, parts: Collection[str], doc_ids: Collection[str]) -> pa.Table:
         # One commit's parts have the same name in every table, so the names that matched last are tried first.
         missing, chosen = set(doc_ids), []
-        for part in sorted(self._possible(table, missing), key=lambda part: _name(part) not in self._likely):
+        for part in sorted(self._possible(parts, missing), key=lambda part: _name(part) not in self._likely):
             if not missing:
                 break
             is_likely = part in self._record[1] or not missing.isdisjoint(self.held(table, part))
@@ -55,13 +58,14 @@ class Lookup:
             rows = pq.ParquetFile(file, metadata=keys.metadata).read_row_groups(groups)
         return rows.filter(pc.is_in(rows["doc_id"], pa.array(doc_ids, pa.string())))
 
-    def _possible(self, table: str, doc_ids: Collection[str]) -> list[str]:
+    def _possible(self, parts: Collection[str], doc_ids: Collection[str]) -> list[str]:
         """The parts that the lake's record, where it has one, does not rule out."""
         if (entry := self.lake.storage.entry(INVENTORY_FILE)) != self._record[0]:
             self._record = entry, read_inventory(self.lake.storage) if entry else {}
         known, codes = self._record[1], set(map(document_code, doc_ids))
-        parts = self.lake.parts(table)
-        return [part for part in parts if part not in known or not codes.isdisjoint(known[part].documents.split())]
+        return [
+            part for part in sorted(parts) if part not in known or not codes.isdisjoint(known[part].documents.split())
+        ]
 
 
 def _name(part: str) -> str:

@@ -13,7 +13,7 @@ from pdflake.lake.format import COLUMNS, FORMAT_VERSION, refuse_newer_columns, w
 from pdflake.lake.inventory import INVENTORY_FILE, Inventory, Part, inventory_bytes, table_of
 from pdflake.lake.rows import conform
 from pdflake.lake.schemas import KEPT_TWICE, REFUSED_NAMES, SCHEMAS, TABLES, is_recipe_schema, recipe_table
-from pdflake.lake.store import SCHEMA_PART, Lake
+from pdflake.lake.store import Lake, is_schema_part
 
 COMMIT_MEMORY_BYTES = 96 << 20  # of rows held for one commit of an upgrade
 
@@ -28,7 +28,7 @@ MIGRATIONS: dict[int, Callable[[Lake], None]] = {2: _record_the_parts}
 
 def migrate(lake: Lake) -> dict[str, Any]:
     """Gives the lake's format, which is now this release's. A new lake is an empty one of format 1."""
-    found = lake.format() or {"format_version": 1, "id": uuid.uuid4().hex}
+    found = {"format_version": 1, "id": uuid.uuid4().hex} | lake.format()
     refuse_newer_columns(lake.url, found)
     for version in range(found["format_version"] + 1, FORMAT_VERSION + 1):
         MIGRATIONS[version](lake)
@@ -75,7 +75,7 @@ def _move_recipe(writer: Writer, name: str) -> None:
 
 def _conformed(writer: Writer, table: str) -> Iterator[PartStep]:
     """Plain readers take the first part's columns for the table's, so that part is widened after all the others."""
-    for part in sorted(writer.parts(table), key=lambda part: part.endswith(SCHEMA_PART)):
+    for part in sorted(writer.parts(table), key=is_schema_part):
         # Writing a part is also what makes its spare copy.
         if table in KEPT_TWICE or not writer.lake.stored_schema(part).equals(SCHEMAS[table]):
             yield part, conform(writer.read_part(part), SCHEMAS[table])

@@ -37,9 +37,8 @@ class PartCache:
             rows = self.lake.dataset(table, parts).to_table(columns and list(columns), use_threads=False)
             return digest(rows) if digest else rows
 
-        key = table, columns and tuple(columns), digest
-        with self._locks.setdefault(key, threading.Lock()):
-            wanted, known = sorted(self.lake.entries(table).items()), self._parts.get(key)
+        def refreshed(entries: dict[str, Entry]) -> pa.Table:
+            wanted, known = sorted(entries.items()), self._parts.get(key)
             if known is None or list(known) != wanted:
                 missing = [entry for entry in wanted if entry not in (known or ())]
                 with ThreadPoolExecutor(READERS) as threads:
@@ -47,6 +46,10 @@ class PartCache:
                 self._parts[key] = {entry: loaded[entry] for entry in wanted}
                 self._wholes[key] = pa.concat_tables([load(), *self._parts[key].values()]).combine_chunks()
             return self._wholes[key]
+
+        key = table, columns and tuple(columns), digest
+        with self._locks.setdefault(key, threading.Lock()):
+            return self.lake.scan(table, refreshed)
 
     def between_commits(self, read: Callable[[], T]) -> T:
         """What `read` gives when no commit moves the lake under it."""

@@ -13,7 +13,7 @@ from pdflake.core.errors import UsageError
 from pdflake.lake import transactions
 from pdflake.lake.catalog import OWNED
 from pdflake.lake.commits import Change, Writer, new_part_name, parquet_bytes
-from pdflake.lake.format import refuse_newer_columns, write_format
+from pdflake.lake.format import refuse_newer_columns, spare_identity, write_format
 from pdflake.lake.inventory import (
     INVENTORY_FILE,
     REPAIR_FILE,
@@ -61,7 +61,7 @@ def repair(url: str) -> RepairSummary:
     job.version()  # a newer release's journal must not be replayed
     if not lake.storage.listing(PRIVATE) and not lake.files():
         raise UsageError(f"{url}: there is no lake here; pdflake ingest makes one")
-    with lake.storage.locked(transactions.LOCK_WAIT_SECONDS):
+    with lake.held(transactions.LOCK_WAIT_SECONDS):
         losses = job.set_parts_aside()
         writer = transactions.checked_writer(lake, in_repair=True)
         job.set_orphans_aside(writer)
@@ -108,7 +108,7 @@ class _Repair:
                 [*steps, (REPAIR_FILE, json.dumps(losses).encode()), (INVENTORY_FILE, inventory_bytes(sound))]
             )
         if not version:
-            write_format(storage, {"format_version": 1})  # from which the migrations take stock afresh
+            write_format(storage, {"format_version": 1} | spare_identity(storage))  # the migrations take stock afresh
         return losses
 
     def set_orphans_aside(self, writer: Writer) -> None:

@@ -3,10 +3,10 @@
 import contextlib
 import re
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,9 +21,11 @@ from pdflake.lake.schemas import QUARANTINE, RECIPE_SUFFIX, REFUSED_NAMES, SCHEM
 from pdflake.lake.storage import PRIVATE, Entry, Storage
 from pdflake.lake.storage.folder import Folder
 
-# A part with no rows, so that a table always has its schema. It sorts before every other part.
-SCHEMA_PART = "part-0-schema.parquet"
-PART_NAME = re.compile(r"/part-(0-schema|[0-9a-f]{32})\.parquet$")
+T = TypeVar("T")
+
+# How the name begins of the part with no rows, which gives an empty table its schema. It sorts before every other part.
+SCHEMA_PART = "part-0-schema"
+PART_NAME = re.compile(r"/part-(0-schema|(0-schema-)?[0-9a-f]{32})\.parquet$")
 # A reader that meets a commit in progress looks again this often, for this long. A commit takes seconds at most.
 GLANCE_SECONDS, PATIENCE_SECONDS = 0.2, 30
 
@@ -36,11 +38,12 @@ class Snapshot(NamedTuple):
 
 
 class Lake:
-    """A lake's place. Use `Lake.open` to read one, and `lake.writing.writing` to change one."""
+    """A lake's place. Use `Lake.open` to read one, and `lake.transactions.writing` to change one."""
 
     def __init__(self, url: str) -> None:
         self.url = url
         self.storage = _storage(url)
+        self._is_held = False
 
     @classmethod
     def open(cls, url: str) -> "Lake":
@@ -49,10 +52,18 @@ class Lake:
         if not lake.format():
             raise UsageError(f"{url}: there is no lake here; pdflake ingest makes one")
         if lake.storage.pending():
-            # A writer that holds the lock is finishing the commit itself.
-            with contextlib.suppress(TransientError), lake.storage.locked(1):
-                pass
+            lake._finish_commit()
         return lake
+
+    @contextlib.contextmanager
+    def held(self, wait: float) -> Iterator[None]:
+        """Be the one writer. Raises `TransientError` after `wait` seconds."""
+        with self.storage.locked(wait):
+            self._is_held = True
+            try:
+                yield
+            finally:
+                self._is_held = False
 
     @property
     def work_dir(self) -> Path:
@@ -72,13 +83,30 @@ class Lake:
         return sorted(self.entries(table))
 
     def entries(self, table: str) -> dict[str, Entry]:
-        """Until a writer has moved them, a recipe's parts may lie in the folder of a table that has taken its name."""
-        found, name = self._files_in(table), table.removesuffix(RECIPE_SUFFIX)
-        if name not in TABLES or name in REFUSED_NAMES or name in self._given_tables:
-            return found
-        shared = self._files_in(name)
-        of_recipe = {path: entry for path, entry in shared.items() if is_recipe_schema(self.stored_schema(path))}
-        return found | of_recipe if name != table else {path: found[path] for path in found.keys() - of_recipe}
+        """The table's files between two commits. During one, a part may be gone and its successor not yet there."""
+        deadline, found = time.monotonic() + PATIENCE_SECONDS, self._entries(table)
+        while not self._is_held:
+            if self.storage.pending():
+                self._refuse_after(deadline)
+                time.sleep(GLANCE_SECONDS)
+                if self.storage.pending() and not self.storage.is_locked():
+                    self._finish_commit()
+                found = self._entries(table)
+            elif found == (found := self._entries(table)):
+                break
+        return found
+
+    def scan(self, table: str, read: Callable[[dict[str, Entry]], T]) -> T:
+        """What `read` makes of the table's files. It is called again if a commit takes one of them away."""
+        while True:
+            entries = self.entries(table)
+            try:
+                return read(entries)
+            except (OSError, pa.ArrowInvalid, DamagedLakeError):
+                if self.entries(table) == entries:
+                    for part in entries:
+                        self.read_part(part)  # names the file at fault
+                    raise
 
     def files(self) -> dict[str, Entry]:
         """Every part of every table, by path. A folder that is not pdflake's is left out."""
@@ -91,8 +119,7 @@ class Lake:
         """Compare the names and sizes of the files with the record, and raise `DamagedLakeError`. It takes no lock."""
         deadline, earlier, inventory = time.monotonic() + PATIENCE_SECONDS, None, None
         while (now := self._all_entries()) != earlier:
-            if time.monotonic() > deadline:
-                raise TransientError(f"{self.url}: a commit to this lake has not finished; try again")
+            self._refuse_after(deadline)
             if self.storage.pending():
                 earlier = None
                 time.sleep(GLANCE_SECONDS)
@@ -122,15 +149,8 @@ class Lake:
         wanted = pc.scalar(True)
         for column, values in where.items():
             wanted &= pc.field(column).isin(pa.array(list(values), pa.string()))
-        while True:
-            entries = self.entries(table)
-            try:
-                return self.dataset(table, sorted(entries)).to_table(list(columns) if columns else None, filter=wanted)
-            except (OSError, pa.ArrowInvalid):
-                if self.entries(table) == entries:  # otherwise a writer replaced a part during the scan
-                    for part in entries:
-                        self.read_part(part)  # names the file at fault
-                    raise
+        chosen = list(columns) if columns else None
+        return self.scan(table, lambda parts: self.dataset(table, sorted(parts)).to_table(chosen, filter=wanted))
 
     def read_part(self, part: str, recorded: Part | None = None) -> pa.Table:
         """One part with the columns that it was written with. Raises `DamagedLakeError`."""
@@ -162,6 +182,24 @@ class Lake:
         """The lake's own tables as of its last upgrade. If another has happened since, reading is only slower."""
         return set(self.format().get("columns", ()))
 
+    def _finish_commit(self) -> None:
+        """Taking the lock does it. A writer that holds the lock is finishing the commit itself."""
+        with contextlib.suppress(TransientError), self.storage.locked(1):
+            pass
+
+    def _refuse_after(self, deadline: float) -> None:
+        if time.monotonic() > deadline:
+            raise TransientError(f"{self.url}: a commit to this lake has not finished; try again")
+
+    def _entries(self, table: str) -> dict[str, Entry]:
+        """Until a writer has moved them, a recipe's parts may lie in the folder of a table that has taken its name."""
+        found, name = self._files_in(table), table.removesuffix(RECIPE_SUFFIX)
+        if name not in TABLES or name in REFUSED_NAMES or name in self._given_tables:
+            return found
+        shared = self._files_in(name)
+        of_recipe = {path: entry for path, entry in shared.items() if is_recipe_schema(self.stored_schema(path))}
+        return found | of_recipe if name != table else {path: found[path] for path in found.keys() - of_recipe}
+
     def _files_in(self, folder: str) -> dict[str, Entry]:
         return {path: entry for path, entry in self.storage.listing(folder).items() if path.endswith(".parquet")}
 
@@ -170,8 +208,12 @@ class Lake:
         for path, entry in self.files().items():
             tables.setdefault(path.rpartition("/")[0], {})[path] = entry
         for name in tables.keys() & (TABLES.keys() - REFUSED_NAMES - self._given_tables):
-            tables |= {table: self.entries(table) for table in (name, name + RECIPE_SUFFIX)}
+            tables |= {table: self._entries(table) for table in (name, name + RECIPE_SUFFIX)}
         return {table: parts for table, parts in tables.items() if parts}
+
+
+def is_schema_part(part: str) -> bool:
+    return part.rpartition("/")[2].startswith(SCHEMA_PART)
 
 
 def _storage(url: str) -> Storage:

@@ -25,7 +25,7 @@ def writing(url: str, *, for_reviews: bool = False) -> Iterator[Writer]:
     lake = Lake(url)
     lake.format()  # a newer release's journal must not be replayed
     is_patient = not for_reviews and lake.storage.listing(PENDING_FOLDER)
-    with lake.storage.locked(REVIEW_WAIT_SECONDS if is_patient else LOCK_WAIT_SECONDS):
+    with lake.held(REVIEW_WAIT_SECONDS if is_patient else LOCK_WAIT_SECONDS):
         writer = checked_writer(lake)
         try:
             yield writer

@@ -11,7 +11,7 @@ from pdflake.lake.inventory import DamagedLakeError
 from pdflake.lake.repair import repair
 from pdflake.lake.schemas import CONTENT, quarantined
 from pdflake.lake.storage.folder import Folder
-from pdflake.lake.store import SCHEMA_PART, Lake
+from pdflake.lake.store import Lake, is_schema_part
 from pdflake.lake.transactions import writing
 from pdflake.warehouse.loading import load_warehouse
 
@@ -38,7 +38,9 @@ def rot(path):
 
 
 def part_of(lake, table):
-    return max((path for path in (lake / table).iterdir() if path.name != SCHEMA_PART), key=lambda p: p.stat().st_size)
+    return max(
+        (path for path in (lake / table).iterdir() if not is_schema_part(path.name)), key=lambda p: p.stat().st_size
+    )
 
 
 def due(lake):
@@ -114,21 +116,21 @@ def test_only_the_documents_that_lost_rows_are_marked_and_the_rest_of_them_stays
     [
         (duplicate, "pages"),
         (delete, "reviews"),
-        (delete, f"cells/{SCHEMA_PART}"),
-        (truncate, f"cargo/{SCHEMA_PART}"),
+        (delete, "cells/part-0-schema*.parquet"),
+        (truncate, "cargo/part-0-schema*.parquet"),
         (delete, "_pdflake/parts.json"),
         (truncate, "_pdflake/parts.json"),
         (truncate, "_pdflake/format.json"),
     ],
 )
 def test_damage_that_costs_no_row(full, harm, path):
-    before = stored(full)
-    harm(full / path if "." in path else part_of(full, path))
+    before, identity = stored(full), Lake(str(full)).format()["id"]
+    harm(next(full.glob(path)) if "." in path else part_of(full, path))
     with pytest.raises(DamagedLakeError), writing(str(full)):
         pass
     assert repair(str(full)).documents_to_read == 0
-    assert stored(full) == before
-    assert all(f"{table}/{SCHEMA_PART}" in parts for table, parts in Lake.open(str(full)).check().tables.items())
+    assert (stored(full), Lake(str(full)).format()["id"]) == (before, identity)
+    assert all(any(map(is_schema_part, parts)) for parts in Lake.open(str(full)).check().tables.values())
 
 
 def test_rows_of_a_harvest_that_lost_its_record_go_so_that_they_are_not_doubled(full):
