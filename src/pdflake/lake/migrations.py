@@ -28,7 +28,7 @@ MIGRATIONS: dict[int, Callable[[Lake], None]] = {2: _record_the_parts}
 
 def migrate(lake: Lake) -> dict[str, Any]:
     """Gives the lake's format, which is now this release's. A new lake is an empty one of format 1."""
-    found = {"format_version": 1, "id": uuid.uuid4().hex} | lake.format()
+    found: dict[str, Any] = {"format_version": 1, "id": uuid.uuid4().hex} | lake.format()
     refuse_newer_columns(lake.url, found)
     for version in range(found["format_version"] + 1, FORMAT_VERSION + 1):
         MIGRATIONS[version](lake)

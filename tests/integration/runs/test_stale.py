@@ -6,8 +6,8 @@ from support import faults
 from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import text_pdf
 
-import pdflake
 from pdflake.core.settings import parse_settings
+from pdflake.engine import version
 from pdflake.lake.store import Lake
 from pdflake.runs import plan
 from pdflake.runs.ingest import in_worker
@@ -45,11 +45,11 @@ def test_an_upgrade_makes_documents_stale_and_tries_a_crash_once_more(inbox, lak
         patch.setattr(in_worker, "extract", faults.extract)
         ingest(inbox, lake)
     assert ingest(inbox, lake)["earlier_failures"] == 2
-    monkeypatch.setattr(pdflake, "__version__", "99")
+    monkeypatch.setattr(version, "_engine_digest", lambda: "99")
     summary = ingest(inbox, lake)
     assert (summary["documents"]["ok"], summary["earlier_failures"]) == (1, 1)
     assert summary["stale_reasons"] == {"read by another version of pdflake": 1}
-    assert by_name(lake)["abort.pdf"]["engine_version"].startswith("99+")
+    assert by_name(lake)["abort.pdf"]["engine_version"].endswith("+99")
 
 
 def test_a_file_that_fails_as_it_did_before_does_not_fail_the_gate(inbox, lake, monkeypatch):
@@ -59,10 +59,10 @@ def test_a_file_that_fails_as_it_did_before_does_not_fail_the_gate(inbox, lake, 
     assert (asked["exit"], asked["documents"]["failed"], asked["gate_failure"]) == (3, 1, None)
 
     monkeypatch.setattr(plan, "ENGINE_FAILURES", ("the file is not a PDF",))
-    monkeypatch.setattr(pdflake, "__version__", "99")
+    monkeypatch.setattr(version, "_engine_digest", lambda: "99")
     upgraded = ingest(inbox, lake)
     assert (upgraded["exit"], upgraded["unchanged"], upgraded["earlier_failures"]) == (0, 1, 1)
-    assert by_name(lake)["junk.pdf"]["engine_version"].startswith("99+")
+    assert by_name(lake)["junk.pdf"]["engine_version"].endswith("+99")
 
 
 def test_a_refresh_ends_close_to_its_budget(monkeypatch):
