@@ -22,6 +22,7 @@ from pdflake.sources.discover import list_sources
 from pdflake.sources.objects import discard
 from pdflake.sources.source import Source
 from pdflake.sources.web.download import drop_cached
+from pdflake.sources.web.urls import is_web
 
 Summary = TypeVar("Summary", bound=RunSummary)
 
@@ -96,7 +97,9 @@ class IncrementalPipeline(Pipeline[Summary]):
             summary.pruned = len(self.doomed)
             summary.stale_reasons = self.provenance.reasons(run.lake, (record for _, record in self.records()))
             summary.stale = sum(summary.stale_reasons.values())
+            urls = set(filter(is_web, self.keys()))
             self.report = self.end()
+            self._drop_downloads(urls.difference(self.keys()))
 
     def plan(self) -> Iterator[Iterable[Item]]:
         """New and changed files come first, so that a refresh never delays them."""
@@ -198,6 +201,12 @@ class IncrementalPipeline(Pipeline[Summary]):
         if self.record(item.source.key):
             self.overwritten.add(item.source.key)
         return False
+
+    def _drop_downloads(self, urls: set[str]) -> None:
+        """A URL that has given way to a newer token leaves no copy, unless the dashboard draws pages from that."""
+        if urls:
+            for url in urls.difference(self.run.lake.read("documents", ["source"], source=urls)["source"].to_pylist()):
+                drop_cached(url, self.work_dir / "downloads")
 
     def _is_unsettled(self, source: Source) -> bool:
         return bool(source.modified and 0 <= time.time() - source.modified < self.settings.settle)

@@ -18,7 +18,7 @@ from pdflake.sources import manifest, objects
 from pdflake.sources.folders import absolute, is_mounted, is_sidecar, list_folder, list_pattern
 from pdflake.sources.listing import NOTHING, Listing, Scope
 from pdflake.sources.source import Source, local_path, spelled
-from pdflake.sources.web.urls import is_web, public_url, redact
+from pdflake.sources.web.urls import distinct_url, is_web, public_url, redact
 
 log = logging.getLogger(__name__)
 
@@ -191,11 +191,11 @@ def _folder(key: str) -> str:
 
 
 def _keep_apart(sources: list[Source]) -> None:
-    """Where URLs differ only in a token that was taken for a signature, the token is what names the file."""
+    """Where URLs differ only in their user or signature, that may be what names the file."""
     alike = defaultdict(list)
     for source in sources:
         if source.private_url:
-            alike[source.uri].append((source, public_url(source.private_url, keep_apart=True)))
+            alike[source.uri].append((source, distinct_url(source.private_url)))
     for group in alike.values():
         if len({uri for _, uri in group}) > 1:
             for source, uri in group:

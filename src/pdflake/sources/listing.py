@@ -88,9 +88,13 @@ class Listing:
                 raise scope.error or UsageError("; ".join(map(str, scope.gaps)))
 
     def superseded(self, doc_ids: Mapping[str, str | None]) -> list[str]:
-        """The lake's URLs that were not listed, and whose bytes it also holds under a listed spelling of that URL."""
+        """The lake's URLs that were not listed, and whose bytes it also holds under a listed spelling of that URL.
+
+        Where the path names a PDF, so are those that gave no bytes: tonight's token has made up for an expired one.
+        """
         listed = {source.key for source in self.files if is_web(source.key)}
         current = {(bare_url(key), doc_ids[key]) for key in listed if doc_ids.get(key)}
+        current |= {(url, None) for url, _ in current if url.lower().endswith(".pdf")}
         earlier = (key for key in doc_ids if current and key not in listed and is_web(key))
         return [key for key in earlier if (bare_url(key), doc_ids[key]) in current]
 

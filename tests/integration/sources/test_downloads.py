@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from support.lakes import by_name, ingest
+from support.lakes import by_name, ingest, rows
 from support.pdfs import text_pdf
 from support.web import reply, serving
 
@@ -24,6 +24,7 @@ from pdflake.sources.web.proxies import proxy_for
 from pdflake.sources.web.urls import public_url
 
 PDF = b"%PDF-1.7\n" + b"0" * 9000 + b"\n%%EOF\n"
+NOW = "Fri, 01 Mar 2024 09:30:00 GMT"
 
 
 @pytest.fixture(autouse=True)
@@ -172,15 +173,24 @@ def test_a_cached_file_that_is_now_refused_is_not_called_unchanged(etag, refusal
     assert caught.value.cached.read_bytes() == PDF
 
 
-def test_with_no_etag_a_new_size_or_reprocess_fetches_again():
-    routes = {"/a.pdf": PDF}
-    with serving(routes) as site:
-        assert [get(f"{site.url}/a.pdf") for _ in range(2)] == [PDF, PDF]
-        assert len(site.requests) == 1
-        routes["/a.pdf"] = PDF + b"1"
-        assert get(f"{site.url}/a.pdf") == PDF + b"1"
-        routes["/a.pdf"] = PDF + b"2"
-        assert get(f"{site.url}/a.pdf", reprocess=True) == PDF + b"2"
+@pytest.mark.parametrize(
+    "headers", [{}, {"Last_Modified": "never"}, {"Last_Modified": NOW}], ids=["none", "junk", "now"]
+)
+def test_with_nothing_to_ask_by_a_change_of_the_same_size_is_seen(headers):
+    bodies = [PDF + b"1", PDF + b"2"]
+
+    def route(handler):
+        handler.date_time_string = lambda: NOW
+        reply(handler, bodies.pop(0), 304 if handler.headers["If-Modified-Since"] else 200, **headers)
+
+    with serving({"/a.pdf": route}) as site:
+        assert [get(f"{site.url}/a.pdf") for _ in range(2)] == [PDF + b"1", PDF + b"2"]
+
+
+def test_an_earlier_date_is_asked_by_unless_all_is_read_again():
+    with serving({"/a.pdf": lambda h: reply(h, PDF, Last_Modified=NOW)}) as site:
+        assert [get(f"{site.url}/a.pdf", reprocess=again) for again in (False, False, True)] == [PDF] * 3
+    assert [headers["If-Modified-Since"] for _, headers, _ in site.requests] == [None, NOW, None]
 
 
 def keys(*queries):
@@ -189,14 +199,25 @@ def keys(*queries):
 
 
 def test_urls_that_differ_only_in_a_key_or_token_are_different_files():
-    for name in ("key", "token", "Ticket", "sig=1&key"):
+    for name in ("key", "token", "Ticket", "sig=1&key", "sig", "api_key"):
         found, _ = keys(f"{name}=hunter2", f"{name}=hunter3", f"{name}=hunter2")
         assert len(found) == 2
         assert "hunter" not in str(found)
-    assert keys("key=hunter2")[0] != keys("key=hunter3")[0]
+    for name in ("key", "token", "sig=1&key", "jwt", "access_token", "auth"):
+        assert keys(f"{name}=hunter2")[0] != keys(f"{name}=hunter3")[0]
 
 
-@pytest.mark.parametrize("query", ["token={}", "Expires={0}&Signature={0}", "expires={0}&key={0}", "auth_key={}"])
+def test_two_users_of_one_url_are_kept_apart_with_no_trace_of_a_password():
+    def sources(*logins):
+        urls = [f"https://{login}@h.test/a.pdf" for login in logins]
+        return [source.key for source in list_sources(urls, parse_settings({})).files]
+
+    assert len(found := sources("ann:one", "bob:two")) == 2
+    assert found == sources("ann:three", "bob:four")
+    assert sources("ann:one", "ann:two") == ["https://h.test/a.pdf"]
+
+
+@pytest.mark.parametrize("query", ["X-Amz-Security-Token={}", "Expires={0}&Signature={0}", "auth_key={}"])
 def test_a_url_that_is_signed_afresh_stays_one_source(query):
     assert keys(query.format(1))[0] == keys(query.format(2))[0] == ["https://h.test/a.pdf"]
 
@@ -283,4 +304,19 @@ def test_ingest_records_each_url_of_a_manifest(lake):
         "page.pdf": "failed",
         "lost.pdf": "failed",
     }
-    assert [path for path, _, _ in site.requests].count("/good.pdf") == 1
+
+
+def test_a_new_token_adds_another_document_and_renames_the_same_one(lake):
+    one, two = (text_pdf(Path("a.pdf"), text).read_bytes() for text in ("One", "Two"))
+    files = {"1": one, "2": two, "4": two}
+
+    def route(handler):
+        body = files.get(handler.path[-1], b"")
+        reply(handler, body, 304 if handler.headers["If-None-Match"] else 200 if body else 403, ETag='"same"')
+
+    with serving({"/report.pdf": route}) as site:
+        exits = [ingest(f"{site.url}/report.pdf?token={n}", lake, "--workers", 1)["exit"] for n in "1234"]
+    assert exits == [0, 0, 3, 0]
+    assert sorted(row["text"].split()[0] for row in rows(lake, "pages")) == ["One", "Two"]
+    assert [row["status"] for row in rows(lake, "documents")] == ["ok", "ok"]
+    assert sorted(path.read_bytes() for path in lake.rglob("downloads/*.pdf")) == sorted([one, two])

@@ -18,15 +18,13 @@ from pdflake.core.errors import DocumentError, UnreachableError
 from pdflake.core.settings.download import DownloadSettings
 from pdflake.sources.source import Source
 from pdflake.sources.web.proxies import ProxyRouter
-from pdflake.sources.web.replies import CUT, PassingError, refusal, save
+from pdflake.sources.web.replies import CUT, PassingError, conditions_for, refusal, save
 from pdflake.sources.web.urls import redact
 
 # A host that failed this many files in a row is down, so its other files get one attempt each.
 DOWN_AFTER = 10
 # Seconds past `max_wait` that a Retry-After is heeded, so that an absurd one does not last into the next night.
 LONGEST_QUIET = 3600
-VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-NO_HEAD = (httpx.codes.METHOD_NOT_ALLOWED, httpx.codes.NOT_IMPLEMENTED)
 HEADERS = {"User-Agent": "pdflake", "Accept": "application/pdf, */*", "Accept-Encoding": "gzip"}
 
 log = logging.getLogger(__name__)
@@ -104,22 +102,12 @@ def _wait_for(host: _Host, settings: DownloadSettings) -> None:
 
 
 def _refresh(url: httpx.URL, path: Path, settings: DownloadSettings) -> None:
-    """Fetch a cached file only if it has changed."""
+    """Fetch a cached file again, unless the server says that it has not changed. Its size would not show that."""
     try:
         conditions = json.loads(path.with_suffix(".json").read_bytes())
     except (OSError, ValueError):
         conditions = {}
-    if conditions or not _looks_unchanged(url, path, settings):
-        _get(url, path, settings, conditions)
-
-
-def _looks_unchanged(url: httpx.URL, path: Path, settings: DownloadSettings) -> bool:
-    """With no ETag or date to ask by, a HEAD still shows a refusal, a login page or another size."""
-    reply = _client().head(url, headers={"Accept-Encoding": "identity"}, timeout=settings.timeout)
-    if reply.status_code != httpx.codes.OK:
-        return reply.status_code in NO_HEAD
-    size = str(path.stat().st_size)
-    return "html" not in reply.headers.get("content-type", "") and reply.headers.get("content-length", size) == size
+    _get(url, path, settings, conditions)
 
 
 def _get(url: httpx.URL, path: Path, settings: DownloadSettings, conditions: dict[str, str] | None = None) -> None:
@@ -132,9 +120,7 @@ def _get(url: httpx.URL, path: Path, settings: DownloadSettings, conditions: dic
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    headers = response.headers
-    kept = {ask: headers[told] for told, ask in VALIDATORS.items() if told in headers and headers[told].isascii()}
-    path.with_suffix(".json").write_text(json.dumps(kept), encoding="utf-8")
+    path.with_suffix(".json").write_text(json.dumps(conditions_for(response.headers)), encoding="utf-8")
 
 
 @contextlib.contextmanager

@@ -18,6 +18,7 @@ PASSING_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504})
 END_MARKS = {"pdf": b"%%EOF", "zip": b"PK\5\6", "png": b"IEND", "jpeg": b"\xff\xd9"}
 END_BYTES = 4096  # in which the mark lies
 CHUNK_BYTES = 1 << 20
+VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 CUT = "the connection was cut"
 
 
@@ -49,6 +50,15 @@ def save(response: httpx.Response, name: str, draft: Path, settings: DownloadSet
         _write(response.iter_bytes(), draft, settings)
         is_whole = encoding == "identity" and (bool(declared) or "transfer-encoding" in response.headers)
     _check_bytes(draft, is_whole=is_whole, must_be_pdf=name.lower().endswith(".pdf"))
+
+
+def conditions_for(headers: httpx.Headers) -> dict[str, str]:
+    """The headers with which to ask whether the file has changed since this reply."""
+    modified, now = (_time(headers.get(name, "")) for name in ("last-modified", "date"))
+    conditions = {ask: headers[told] for told, ask in VALIDATORS.items() if told in headers and headers[told].isascii()}
+    if modified is None or modified == now:  # a date shows no change within its own second
+        conditions.pop("If-Modified-Since", None)
+    return conditions
 
 
 def _save_gzip(response: httpx.Response, draft: Path, settings: DownloadSettings) -> None:
@@ -98,8 +108,13 @@ def _seconds(retry_after: str) -> float | None:
     """The header holds either seconds or a date. One that is neither says nothing."""
     if retry_after.strip().isdecimal():
         return float(retry_after)
+    until = _time(retry_after)
+    return None if until is None else max(0.0, until - time.time())
+
+
+def _time(header: str) -> float | None:
     try:
-        date = parsedate_tz(retry_after)
-        return max(0.0, mktime_tz(date) - time.time()) if date else None
+        date = parsedate_tz(header)
+        return mktime_tz(date) if date else None
     except (ValueError, OverflowError):
         return None

@@ -8,38 +8,40 @@ WEB = re.compile(r"https?://", re.IGNORECASE)
 URL = re.compile(r"\b[a-z][a-z0-9+.-]{0,20}://[^\s\"<>]+", re.IGNORECASE)
 # People leave / and # unescaped in passwords, so credentials run to the @ unless what follows the colon is a port.
 PARTS = re.compile(r"([^:]+://)(?:[^/?#]*@|[^/?#:\[]*:(?!\d*(?:[/?#]|$))[^@]*@)?([^?#]*)(?:\?([^#]*))?")
-# Parameters that sign a URL or log in. They change from day to day, and never say which file is meant.
+# Parameters that sign a URL or log in. They change from day to day, and do not say which file is meant.
 SIGNING = re.compile(
     r"x-(amz|goog|oss|cos)-.*|q-(ak|sign.*|key-time|header-list|url-param-list)|.*(signature|secret|passw(or)?d).*"
-    r"|.*(credential|access_?(key|token|id)|api[_-]?key|security-token).*|sig|sign|hmac|pwd|jwt|auth(_key|orization)?"
+    r"|.*(credential|access_?(key|id)|api[_-]?key|security-token).*|sig|sign|hmac|pwd|auth_key"
     r"|expires|policy|key-pair-id"
 )
+# A person may have chosen these, so even their hash could give them away.
+PASSWORD = re.compile(r".*(secret|passw(or)?d).*|pwd")
 # What else an Azure shared access signature is made of.
 AZURE = re.compile(r"s(v|s|rt|p|e|t|pr|r|ip|i|k[a-z]+)")
 # Parameters that are a secret on one site and a file's name on another.
-DOUBTFUL = re.compile(r".*(token|key|ticket|session(_?id)?|auth)|pass")
+DOUBTFUL = re.compile(r".*(token|key|ticket|session(_?id)?|auth)|pass|jwt|authorization")
 
 
 def is_web(name: str) -> bool:
     return bool(WEB.match(name))
 
 
-def public_url(url: str, *, keep_apart: bool = False) -> str:
-    """The URL without its secrets or fragment. What may be either a secret or a file's name becomes a hash.
-
-    Where the path names a PDF, a token is taken for a signature and dropped, unless `keep_apart`. So is a `key` that
-    comes with other signing parameters.
-    """
+def public_url(url: str) -> str:
+    """The URL without its secrets or fragment. What may be either a secret or a file's name becomes a hash."""
     if not (parts := _split(url)):
         return url
-    place, pairs, is_signed = parts
-    kept = []
-    for name, pair in pairs:
-        if not DOUBTFUL.fullmatch(name) or pair.startswith(f"{name}=~~"):
-            kept.append(pair)
-        elif keep_apart or not place.lower().endswith(".pdf") or (name.endswith("key") and not is_signed):
-            kept.append(f"{name}=~~{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:16]}")
-    return _join(place, kept)
+    place, pairs, _ = parts
+    return _join(place, [_hashed(name, pair) if DOUBTFUL.fullmatch(name) else pair for name, pair in pairs])
+
+
+def distinct_url(url: str) -> str:
+    """The public URL, with a hash of the user and the signature that it leaves out."""
+    public, parts = public_url(url), _split(url)
+    user = re.match(r"[^:]+://(?:([^/?#:@]*)[^/?#]*@)?", url)
+    if not (parts and user):
+        return public
+    login = "&".join([user[1] or "", *sorted(pair for name, pair in parts[2] if not PASSWORD.fullmatch(name))])
+    return f"{public}{'&' if '?' in public else '?'}{_hashed('auth', login)}" if login else public
 
 
 def bare_url(url: str) -> str:
@@ -50,15 +52,22 @@ def bare_url(url: str) -> str:
     return _join(place, [pair for name, pair in pairs if not DOUBTFUL.fullmatch(name)])
 
 
-def _split(url: str) -> tuple[str, list[tuple[str, str]], bool] | None:
-    """The part before the query, the name and text of each parameter that does not sign it, and whether any does."""
+def _split(url: str) -> tuple[str, list[tuple[str, str]], list[tuple[str, str]]] | None:
+    """The part before the query; the name and text of each parameter that does not sign it; and of each that does."""
     if not (parts := PARTS.match(url)):
         return None
     scheme, place, query = parts.groups("")
     pairs = [(unquote(pair.partition("=")[0]).lower(), pair) for pair in query.split("&") if pair]
     is_azure = any(name == "sig" for name, _ in pairs)
     signing = {name for name, _ in pairs if SIGNING.fullmatch(name) or (is_azure and AZURE.fullmatch(name))}
-    return scheme.lower() + place, [(name, pair) for name, pair in pairs if name not in signing], bool(signing)
+    others = [(name, pair) for name, pair in pairs if name not in signing]
+    return scheme.lower() + place, others, [(name, pair) for name, pair in pairs if name in signing]
+
+
+def _hashed(name: str, text: str) -> str:
+    if text.startswith(f"{name}=~~"):
+        return text
+    return f"{name}=~~{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]}"
 
 
 def _join(place: str, pairs: list[str]) -> str:
