@@ -1,10 +1,11 @@
-"""What a person should hear of after a run that nobody watched, and sending it through Apprise."""
+"""What a person should hear of after a run that nobody watched, and sending it."""
 
 import contextlib
 import logging
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pdflake.core.errors import UsageError
 from pdflake.core.settings import Settings
@@ -14,8 +15,9 @@ from pdflake.runs.loop import Pipeline
 from pdflake.runs.summary import RunSummary
 
 PLACES_NAMED = 5
-# Apprise's names for a plain webhook, to which it posts JSON.
-WEBHOOK_SCHEMES = {"http": "json", "https": "jsons"}
+RETRIES = 3
+BACKOFF_SECONDS = 2.0  # before the first retry; a webhook's doubles each time, which outlasts a restart
+WEBHOOK = re.compile(r"https?://[^/?#]", re.IGNORECASE)
 TITLES = {
     "pdflake.gate.failed": "the quality gate failed",
     "pdflake.sources.empty": "a source was found empty",
@@ -30,6 +32,8 @@ GAP_EVENTS = {
     "down": "pdflake.sources.unreachable",
     "not_pruned": "pdflake.prune.refused",
 }
+
+Sender = Callable[[str, str], str | None]  # takes a title and a body, and gives the cause if they were not taken
 
 log = logs.get_logger(__name__)
 
@@ -75,29 +79,38 @@ def notify(settings: Settings, alerts: list[Alert]) -> None:
         return
     title = "pdflake: " + ", and ".join(TITLES[alert.event] for alert in alerts)
     body = "\n".join([*(f"{alert.event}: {alert.cause}" for alert in alerts), f"Lake: {redact(settings.lake)}"])
-    for number, service in enumerate(services(settings), 1):
-        if not service.notify(body=body, title=title, notify_type="failure", body_format="text"):
-            log.warning("URL %d of notify.to did not take the message: %s", number, title)
+    for number, send in enumerate(services(settings), 1):
+        if cause := send(title, body):
+            log.warning("URL %d of notify.to did not take the message: %s: %s", number, cause, title)
 
 
-def services(settings: Settings) -> list[Any]:
-    """An Apprise object for each URL of `notify.to`. Raises `UsageError` for one that names no service."""
-    found = []
+def services(settings: Settings) -> list[Sender]:
+    """One for each URL of `notify.to`. Raises `UsageError` for a URL that names no service."""
+    found: list[Sender] = []
     for number, secret in enumerate(settings.notify.to, 1):
-        from apprise import Apprise
+        from apprise import Apprise, AppriseAsset
 
         logging.getLogger("apprise").setLevel(logging.CRITICAL)  # it quotes URLs
-        service, url = Apprise(), secret.get_secret_value()
-        if not (service.add([url]) or service.add([_as_webhook(url)])):
+        # A redirect that is followed loses the message, and counts as a success.
+        asset = AppriseAsset(http_redirects=False, default_service_retry=RETRIES, default_service_wait=BACKOFF_SECONDS)
+        service, url = Apprise(asset=asset), secret.get_secret_value()
+        if service.add([url]):
+            found.append(partial(_to_service, service))
+        elif WEBHOOK.match(url):
+            found.append(partial(_to_webhook, url))
+        else:
             raise UsageError(f"notify.to: URL {number} should be http(s)://, or that of a service that Apprise knows")
-        found.append(service)
     return found
 
 
-def _as_webhook(url: str) -> str:
-    """Apprise takes a URL's parameters for its own, but for those that start with a dash."""
-    with contextlib.suppress(ValueError, KeyError):
-        parts = urlsplit(url)
-        query = urlencode([(f"-{name}", value) for name, value in parse_qsl(parts.query, keep_blank_values=True)])
-        return parts._replace(scheme=WEBHOOK_SCHEMES[parts.scheme], query=query).geturl()
-    return url
+def _to_service(service: Any, title: str, body: str) -> str | None:
+    is_taken = service.notify(body=body, title=title, notify_type="failure", body_format="text")
+    return None if is_taken else "the service refused it, has moved or did not answer"
+
+
+def _to_webhook(url: str, title: str, body: str) -> str | None:
+    from pdflake.sources.web.webhooks import post
+
+    # The same JSON as Apprise's json:// sends.
+    payload = {"version": "1.0", "title": title, "message": body, "attachments": [], "type": "failure"}
+    return post(url, payload, RETRIES, BACKOFF_SECONDS)

@@ -3,11 +3,18 @@ import json
 import pytest
 from support.lakes import cli, ingest, rows
 from support.pdfs import text_pdf
-from support.web import webhook
+from support.web import reply, serving, webhook
 
+from pdflake.core.settings import parse_settings
 from pdflake.core.settings.checks import CheckSettings, read_suite
 from pdflake.expectations.drift import judge_drift
 from pdflake.lake.transactions import writing
+from pdflake.runs import alerts
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting(monkeypatch):
+    monkeypatch.setattr(alerts, "BACKOFF_SECONDS", 0.0)
 
 
 def test_a_failed_gate_an_empty_source_and_a_broken_run_reach_a_webhook(inbox, lake, monkeypatch):
@@ -32,6 +39,44 @@ def test_a_failed_gate_an_empty_source_and_a_broken_run_reach_a_webhook(inbox, l
     monkeypatch.setenv("PDFLAKE_NOTIFY__TO", "nonsense://w0rd")
     status, _, err = cli("ingest", inbox, "--lake", lake, "--direct")
     assert (status, "notify.to" in err, "w0rd" in err) == (2, True, False)
+
+
+def alert(url):
+    alerts.notify(parse_settings({"notify": {"to": url}}), [alerts.Alert("pdflake.run.failed", "why")])
+
+
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_an_alert_follows_a_webhook_that_has_moved(status, caplog):
+    with webhook() as (url, posts), serving({"/old": lambda h: reply(h, status=status, Location=f"{url}/hook")}) as old:
+        alert(old.url.replace("://", "://ann:w0rd@") + "/old")
+    assert ([body["title"] for _, body in posts], caplog.text) == (["pdflake: a run failed"], "")
+    assert old.requests[0][1]["Authorization"] == "Basic YW5uOncwcmQ="
+
+
+@pytest.mark.parametrize(
+    ("scheme", "statuses", "cause"),
+    [
+        ("http", [503, 429, 200], None),
+        ("json", [503, 200], None),
+        ("http", [503] * 4, "HTTP 503"),
+        ("http", [404], "HTTP 404"),
+        ("http", [303], "HTTP 303"),
+        ("http", [302, 200], "to log in"),
+        ("http", [301] * 6, "in a loop"),
+        ("json", [301] * 4, "has moved"),
+    ],
+)
+def test_an_alert_is_retried_and_is_never_lost_in_silence(scheme, statuses, cause, caplog):
+    waiting = list(statuses)
+
+    def route(handler):
+        handler.rfile.read(int(handler.headers["Content-Length"]))
+        reply(handler, status=waiting.pop(0), Location="/w0rd", Content_Type="text/html")
+
+    with serving({"/w0rd": route}) as site:
+        alert(site.url.replace("http", scheme) + "/w0rd")
+    assert (waiting, "w0rd" in caplog.text) == ([], False)
+    assert cause in caplog.text if cause else not caplog.text
 
 
 @pytest.mark.parametrize(
