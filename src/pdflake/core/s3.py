@@ -1,6 +1,8 @@
 """Reaching S3, or a server that speaks its protocol. boto3 finds the keys, the region and the endpoint."""
 
+import base64
 import contextlib
+import hashlib
 import os
 import re
 import threading
@@ -14,6 +16,7 @@ ATTEMPTS = 5  # of each request, with botocore's back-off
 CONNECT_SECONDS = 10
 READ_SECONDS = 60
 CONNECTIONS = 32  # above the threads that fetch sources or move parts at once
+PASSING = {408, 429, *range(500, 600)} - {501}  # what is not implemented stays so
 # botocore sessions cannot be built in two threads at once.
 _lock = threading.Lock()
 
@@ -45,6 +48,12 @@ def objects(bucket: str, prefix: str) -> Iterator[dict[str, Any]]:
         yield from page.get("Contents", ())
 
 
+def put(data: bytes, **params: Any) -> str:
+    """Store an object, and give its ETag. Every store checks an MD5, and refuses bytes that were damaged on the way."""
+    digest = base64.b64encode(hashlib.md5(data, usedforsecurity=False).digest()).decode()
+    return client().put_object(Body=data, ContentMD5=digest, **params)["ETag"]
+
+
 def status(error: BaseException) -> int | None:
     """The HTTP status with which the server refused a request."""
     return (getattr(error, "response", None) or {}).get("ResponseMetadata", {}).get("HTTPStatusCode")
@@ -60,7 +69,7 @@ def explained(url: str) -> Iterator[None]:
         yield
     except exceptions.ClientError as error:
         details, code = error.response.get("Error", {}), status(error) or 0
-        passing = code >= 500 or code in (408, 429) or details.get("Code") == "RequestTimeout"
+        passing = code in PASSING or details.get("Code") == "RequestTimeout"
         kind = TransientError if passing else UsageError if details.get("Code") == "NoSuchBucket" else PdflakeError
         raise kind(f"{url}: {details.get('Message') or 'refused'} ({details.get('Code')})") from None
     except (exceptions.ConnectionError, exceptions.HTTPClientError, exceptions.IncompleteReadError) as error:
@@ -82,6 +91,9 @@ def _connect(_variables: frozenset[tuple[str, str]]) -> Any:
         connect_timeout=CONNECT_SECONDS,
         read_timeout=READ_SECONDS,
         max_pool_connections=CONNECTIONS,
+        # Other stores refuse boto3's own checksums, store their framing as content, or give a range the whole's.
+        request_checksum_calculation=os.environ.get("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required"),
+        response_checksum_validation=os.environ.get("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required"),
     )
     try:
         return boto3.Session(region_name=os.environ.get("AWS_REGION")).client("s3", config=config)

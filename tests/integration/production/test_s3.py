@@ -4,10 +4,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pyarrow.dataset as ds
 import pytest
+from botocore.awsrequest import AWSResponse
 from botocore.exceptions import ReadTimeoutError
 from pyarrow.fs import S3FileSystem
 from support import killed_s3
@@ -214,3 +216,49 @@ def test_a_server_that_ignores_conditions_is_refused(bucket, hook):
     with pytest.raises(PdflakeError, match="ignores conditional writes"):
         put(f"s3://{bucket}/lake", a="Alpha")
     assert keys(bucket, "lake/") == ["lake/_pdflake/lease.json"]
+
+
+def answer(request, status, code):
+    body = f"<Error><Code>{code}</Code></Error>".encode()
+    return AWSResponse(request.url, status, {}, SimpleNamespace(stream=lambda: [body]))
+
+
+def test_a_store_that_matches_only_an_etag_without_quotes_holds_a_lake(bucket, hook, monkeypatch):
+    def picky(request, **_):
+        if b'"' in request.headers.get("If-Match", b""):
+            return answer(request, 412, "PreconditionFailed")
+        return None
+
+    hook("before-send.s3.PutObject", picky)
+    monkeypatch.setattr(transactions, "LOCK_WAIT_SECONDS", 0)
+    put(url := f"s3://{bucket}/lake", a="Alpha")
+    with transactions.writing(url), pytest.raises(TransientError, match="another pdflake run is writing"):
+        put(url, b="Late")
+    put(url, b="Beta")
+    assert texts(Lake.open(url)) == {"a": "Alpha", "b": "Beta"}
+
+
+@pytest.mark.parametrize(("status", "code"), [(412, "PreconditionFailed"), (501, "NotImplemented")])
+def test_a_store_that_refuses_every_match_is_blamed_and_no_rival_is(bucket, hook, status, code):
+    hook(
+        "before-send.s3.PutObject",
+        lambda request, **_: request.headers.get("If-Match") and answer(request, status, code),
+    )
+    for _ in range(2):
+        with pytest.raises(PdflakeError, match=r"this server .* conditional writes") as caught:
+            put(f"s3://{bucket}/lake", a="Alpha")
+        assert not isinstance(caught.value, TransientError)
+    assert keys(bucket, "lake/") == ["lake/_pdflake/lease.json"]
+
+
+def test_only_the_checksum_that_every_store_knows_is_sent(bucket, hook):
+    sent = []
+    hook(
+        "before-send.s3", lambda request, **_: sent.append((request.method, {name.lower() for name in request.headers}))
+    )
+    put(url := f"s3://{bucket}/lake", a="Alpha")
+    assert texts(Lake.open(url)) == {"a": "Alpha"}
+    assert not [name for _, names in sent for name in names if "checksum" in name or name == "x-amz-trailer"]
+    assert {"content-md5" in names or "x-amz-copy-source" in names for method, names in sent if method == "PUT"} == {
+        True
+    }

@@ -21,9 +21,14 @@ from pdflake.core.errors import PdflakeError, TransientError
 LEASE_SECONDS = 60  # by the server's clock; six renewals must go missing before a live writer is taken for dead
 RENEW_SECONDS = 10
 POLL_SECONDS = 0.5
-SWAP_ATTEMPTS = 3
+SWAP_ATTEMPTS = 4  # two with the ETag in quotes, and two without
+PRECONDITION_FAILED, NOT_IMPLEMENTED = 412, 501
 # The condition failed; the object has gone; another conditional write was in progress.
-REFUSED = (412, 404, 409)
+REFUSED = (PRECONDITION_FAILED, 404, 409)
+
+
+class _ConditionError(PdflakeError):
+    """The server does not carry out a conditional write that it should."""
 
 
 class Lease:
@@ -32,7 +37,8 @@ class Lease:
         self._place = {"Bucket": bucket, "Key": key}
         self._mutex = threading.Lock()
         self._holder: dict[str, Any] = {}
-        self._etag: str | None = None
+        self._etag: str | None = None  # without its quotes
+        self._quotes_etag, self._is_checked = True, False  # once the server is checked, the spelling stays
         self.steps: list[Any] = []  # of the commit that is made but not yet carried out
 
     def read(self) -> tuple[dict[str, Any], str | None, float]:
@@ -42,7 +48,7 @@ class Lease:
         except s3.client().exceptions.NoSuchKey:
             return {"holder": None, "steps": []}, None, 0
         now = parsedate_to_datetime(answer["ResponseMetadata"]["HTTPHeaders"]["date"].split("GMT")[0] + "GMT")
-        return json.load(answer["Body"]), answer["ETag"], (now - answer["LastModified"]).total_seconds()
+        return json.load(answer["Body"]), _bare(answer["ETag"]), (now - answer["LastModified"]).total_seconds()
 
     @contextlib.contextmanager
     def held(self, wait: float) -> Iterator[None]:
@@ -82,33 +88,59 @@ class Lease:
             time.sleep(POLL_SECONDS)
 
     def _swap(self, steps: list[Any], *, holding: bool = True) -> bool:
+        """False if a rival has changed the object. Raises if the server refuses a condition that holds."""
+        refusals = 0
         for _ in range(SWAP_ATTEMPTS):
-            # An ETag is a hash of the content, so no two versions may be alike.
-            state = {"holder": self._holder if holding else None, "steps": steps, "version": uuid.uuid4().hex}
-            etag = self._put(state, {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"})
+            state = self._state(steps, holding=holding)
+            etag, status = self._put(state, self._matching(self._etag) if self._etag else {"IfNoneMatch": "*"})
             if etag:
                 self._etag, self.steps = etag, steps
                 return True
             # A refusal need not mean a rival: an earlier write of ours may have landed while its answer was lost.
             found, etag, _ = self.read()
             if etag != self._etag and found["holder"] != self._holder:
-                break
+                return False
+            if etag == self._etag and status == PRECONDITION_FAILED:
+                refusals += 1
+                if not self._is_checked:
+                    self._quotes_etag = not self._quotes_etag
             self._etag = etag
+        if refusals == SWAP_ATTEMPTS:
+            raise _ConditionError(f"{self._url}: this server refuses conditional writes that hold, which a lake needs")
         return False
 
-    def _put(self, state: dict[str, Any], condition: dict[str, Any]) -> str | None:
+    def _state(self, steps: list[Any], *, holding: bool) -> dict[str, Any]:
+        # An ETag is a hash of the content, so no two versions may be alike.
+        return {"holder": self._holder if holding else None, "steps": steps, "version": uuid.uuid4().hex}
+
+    def _matching(self, etag: str) -> dict[str, str]:
+        """The standard wants the ETag in quotes, and some stores match it only without them."""
+        return {"IfMatch": f'"{etag}"' if self._quotes_etag else etag}
+
+    def _put(self, state: dict[str, Any], condition: dict[str, str]) -> tuple[str | None, int | None]:
+        """The new ETag, or else the status of the refusal."""
         try:
-            return s3.client().put_object(**self._place, Body=json.dumps(state).encode(), **condition)["ETag"]
+            return _bare(s3.put(json.dumps(state).encode(), **self._place, **condition)), None
         except s3.client().exceptions.ClientError as error:
             if s3.status(error) in REFUSED:
-                return None
+                return None, s3.status(error)
+            if s3.status(error) == NOT_IMPLEMENTED:
+                raise _ConditionError(
+                    f"{self._url}: this server has no conditional writes, which a lake needs"
+                ) from None
             raise
 
     def _check_server(self) -> None:
-        """Some servers that speak S3 ignore conditions, and two writers would then both go ahead."""
+        """A condition that holds must pass, and one that does not must fail, or two writers would both go ahead."""
+        try:
+            self.record()
+        except _ConditionError:
+            # Left held, the lease would have the next run blame a rival.
+            self._put(self._state(self.steps, holding=False), {})
+            raise
         with self._mutex:
-            state = {"holder": None, "steps": self.steps}
-            if self._put(state, {"IfNoneMatch": "*"}) or self._put(state, {"IfMatch": f'"{"0" * 32}"'}):
+            self._is_checked, state = True, self._state(self.steps, holding=False)
+            if any(self._put(state, wrong)[0] for wrong in ({"IfNoneMatch": "*"}, self._matching("0" * 32))):
                 raise PdflakeError(f"{self._url}: this server ignores conditional writes, which a lake needs")
 
     def _renew_until(self, done: threading.Event) -> None:
@@ -119,6 +151,11 @@ class Lease:
 
 def is_live(holder: dict[str, Any] | None, age: float) -> bool:
     return holder is not None and age <= LEASE_SECONDS and not _died_here(holder)
+
+
+def _bare(etag: str) -> str:
+    """A proxy that compresses the reply marks its ETag as weak, and no condition matches such a one."""
+    return etag.removeprefix("W/").strip('"')
 
 
 def _died_here(holder: dict[str, Any]) -> bool:

@@ -53,7 +53,7 @@ class Bucket:
     def put(self, path: str, data: bytes) -> None:
         kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
         with s3.explained(self.url):
-            s3.client().put_object(**self._place(path), Body=data, ContentType=kind)
+            s3.put(data, **self._place(path), ContentType=kind)
 
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
         return [f"{self._bucket}/{self._prefix}{path}" for path in paths], ranged.filesystem()
