@@ -1,11 +1,12 @@
 """The one place that runs Great Expectations. Expectations come in as its JSON form, and go out as plain outcomes."""
 
 import contextlib
+import difflib
 import functools
 import gc
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 _lock = threading.RLock()
 RESULT_FORMAT = {"result_format": "COMPLETE", "return_unexpected_index_query": False, "partial_unexpected_count": 0}
 CONFIG_KEYS = ("type", "kwargs", "severity", "description")
+ABOUT_COLUMNS = ("expect_column_to_exist", "expect_table_columns_to_match_ordered_list")
+COLUMN_KEYS = ("column", "column_A", "column_B", "column_list")
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ def warm_up() -> None:
 def run_suite(name: str, expectations: Sequence[dict[str, Any]], frame: "pd.DataFrame") -> list[Outcome]:
     """One outcome for each expectation, in order. One that is wrong, or raises, gives a `UsageError` about `name`."""
     frame = frame.reset_index(drop=True)
+    expectations = [_with_columns(name, config, frame.columns) for config in expectations]
     with great_expectations() as gx:
         context = gx.get_context(mode="ephemeral")
         context.variables.progress_bars = {"globally": False}
@@ -92,6 +96,24 @@ def _library() -> Any:
     for logger in ("great_expectations", "great_expectations.data_context.types.base"):
         logging.getLogger(logger).setLevel(logging.ERROR)
     return gx
+
+
+def _with_columns(name: str, config: dict[str, Any], columns: Collection[str]) -> dict[str, Any]:
+    """With each column spelled as the frame has it. One that it lacks is refused, unless that is the question."""
+
+    def spelled(given: Any) -> Any:
+        if isinstance(given, list):
+            return [spelled(each) for each in given]
+        if (column := str(given).strip(' "`').lower()) in columns:
+            return column
+        if given in list(columns) or config["type"] in ABOUT_COLUMNS:
+            return given
+        hint = "".join(f" (did you mean {near}?)" for near in difflib.get_close_matches(column, list(columns), 1))
+        raise UsageError(f"{name}: {config['type']} could not be evaluated: the table has no column {given}{hint}")
+
+    if not isinstance(kwargs := config.get("kwargs"), dict):
+        return config
+    return config | {"kwargs": kwargs | {key: spelled(kwargs[key]) for key in COLUMN_KEYS if kwargs.get(key)}}
 
 
 def _built(name: str, key: str, config: dict[str, Any]) -> Any:

@@ -159,6 +159,22 @@ def test_a_bad_suite_is_named_with_its_cause_and_changes_nothing(lake, tmp_path,
     assert cause in err
 
 
+@pytest.mark.parametrize(
+    ("kind", "kwargs", "status", "said"),
+    [
+        ("expect_column_values_to_be_null", {"column": "Text"}, 3, ""),
+        ("expect_column_to_exist", {"column": "txet"}, 3, ""),
+        ("expect_column_values_to_be_of_type", {"column": "txet", "type_": "str"}, 2, "txet (did you mean text?)"),
+        ("expect_compound_columns_to_be_unique", {"column_list": ["page", "year"]}, 2, "has no column year"),
+    ],
+)
+def test_a_column_is_found_in_any_letter_case_and_a_missing_one_is_named(lake, tmp_path, kind, kwargs, status, said):
+    suite = {"name": "pages", "expectations": [{"type": kind, "kwargs": kwargs}]}
+    (tmp_path / "mine.json").write_text(json.dumps(suite))
+    found, _, err = cli("validate", "--lake", lake, "--suite", tmp_path / "mine.json")
+    assert (found, said in err, "Traceback" in err) == (status, True, False), err
+
+
 def test_a_suite_saved_by_great_expectations_works_in_an_ingest(tmp_path, inbox):
     import great_expectations as gx
 
