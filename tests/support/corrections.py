@@ -3,10 +3,12 @@
 from dataclasses import replace
 from uuid import uuid4
 
+from pdflake.core.errors import UsageError
 from pdflake.core.types import Block, Box, Cell, Document, Page, Table, Word
 from pdflake.engine.document.corrections import grid
 from pdflake.engine.document.corrections.applying import apply
-from pdflake.engine.document.corrections.drafting import Edit, draft
+from pdflake.engine.document.corrections.drafting import draft
+from pdflake.engine.document.corrections.edit import Edit
 
 CELL_WIDTH, CELL_HEIGHT = 100, 30
 
@@ -50,15 +52,22 @@ class Printed:
         return self.pages.get(page, [])
 
     def table(self, page, box):
-        return self.found, self.words(page)
+        return self.found
 
 
-def correct(document, kind, source=None, **fields):
+def correct(document, kind, source=None, earlier=(), flagged=(), **fields):
     """Make a correction and apply it."""
     edit = Edit(kind=kind, **({"table_id": document.tables[0].table_id} if document.tables else {}) | fields)
-    made = apply(document, replace(draft(document, edit, source or Printed(document)), correction_id=uuid4().hex))
-    assert made.state == "applied"
+    made = draft(document, edit, source or Printed(document), earlier, flagged)
+    made = apply(document, replace(made, correction_id=uuid4().hex))
+    if made.state != "applied":
+        raise UsageError(f"it is {made.state}")
     return made
+
+
+def comparable(document):
+    """Findings have no order."""
+    return replace(document, findings=sorted(document.findings, key=repr))
 
 
 def texts(table):

@@ -9,8 +9,9 @@ from pdflake.cli.terminal import say
 from pdflake.core.errors import PdflakeError, UsageError
 from pdflake.core.settings import Settings
 from pdflake.core.types import Table
-from pdflake.engine.document.corrections.applying import page_of
-from pdflake.engine.document.corrections.drafting import Edit
+from pdflake.engine.document.corrections.accepting import meaning_of
+from pdflake.engine.document.corrections.edit import Edit, page_of
+from pdflake.lake.harm import Narrowing
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import ReviewQueue
 from pdflake.lake.reviews import Row
@@ -18,7 +19,8 @@ from pdflake.lake.store import Lake
 from pdflake.runs.review.actions import Request, ReviewActions, user_name
 from pdflake.runs.review.case import lake_history
 from pdflake.runs.review.committing import commit_actions_if_free
-from pdflake.runs.review.grades import Grading
+from pdflake.runs.review.flagged_cells import with_cells, with_stored_cells
+from pdflake.runs.review.grades import Graded, Grading
 
 Result = tuple[Any, list[str]]  # for --json, and for a person
 
@@ -54,14 +56,34 @@ class Reviewing:
     def _request(self) -> Request:
         return Request(self._document["doc_id"], self._args.reviewer or user_name(), self._args.note)
 
+    @cached_property
+    def _cell(self) -> Row:
+        """The row and the column that were given, if any."""
+        args = self._args
+        if (args.row, args.col) != (None, None) and None in (args.table, args.row, args.col):
+            raise UsageError("a cell is named by all of --table, --row and --col")
+        return {} if args.row is None else {"row": args.row, "col": args.col}
+
     def _list(self) -> Result:
-        waiting, limit = self._queue.waiting(), self._args.limit
+        args, queue = self._args, self._queue
+
+        def read() -> tuple[list[Row], list[Row]]:
+            if args.recipe not in ("", *queue.stakes.recipes):
+                raise UsageError(f"--recipe {args.recipe}: no recipe of that name has found anything in this lake")
+            if args.run_id and not self._lake.read("runs", ["run_id"], run_id=[args.run_id]).num_rows:
+                raise UsageError(f"--run {args.run_id}: the lake has no run with that id")
+            waiting = queue.waiting(Narrowing(statements=args.statements, recipe=args.recipe, run=args.run_id))
+            worst = [entry["flags"][0] for entry in waiting[: args.limit]]
+            return waiting, with_stored_cells(self._cache, worst, queue.documents)
+
+        waiting, worst = self._cache.between_commits(read)
+        listed = [entry | {"flags": [flag, *entry["flags"][1:]]} for entry, flag in zip(waiting, worst, strict=False)]
         lines = [f"Documents waiting for review{', worst first' if waiting else ''}: {len(waiting):,}"]
-        for entry in waiting[:limit]:
-            worst = min(entry["flags"], key=lambda flag: flag["severity"] != "critical")
+        for entry in listed:
             more = f" (and {len(entry['flags']) - 1:,} more)" if len(entry["flags"]) > 1 else ""
-            lines.append(f"{entry['doc_id'][:8]}  {entry['status']:<11}  {entry['file_name']}: {_reason(worst)}{more}")
-        return {"waiting": len(waiting), "queue": waiting[:limit]}, lines
+            reason = f"{entry['why']}; {_reason(entry['flags'][0])}{more}"
+            lines.append(f"{entry['doc_id'][:8]}  {entry['status']:<11}  {entry['file_name']}: {reason}")
+        return {"waiting": len(waiting), "queue": listed}, lines
 
     def _sample(self) -> Result:
         pages, found = self._queue.sample(self._args.limit, self._args.seed), self._queue.estimate()
@@ -97,8 +119,9 @@ class Reviewing:
 
     def _show(self) -> Result:
         page, table_id, document = self._args.page, self._args.table, self._document
-        case = self._actions.case(document["doc_id"], reading=page is not None or bool(table_id))
+        case = self._actions.case(document["doc_id"], reading=True)
         flags = [f for f in case.flags if page in (None, f["page"]) and table_id in (None, f["table_id"])]
+        flags = with_cells(flags, case.reading[0].tables)
         lines = [f"{document['source']}: {case.status}", *(f"  {f['severity']:<8}  {_reason(f)}" for f in flags)]
         text, tables = None, []
         if table_id:
@@ -106,6 +129,9 @@ class Reviewing:
             if not tables:
                 raise UsageError(f"{document['file_name']}: there is no table {table_id}")
             lines += ["", text := _numbered(tables[0])]
+            for fact in tables[0].facts:
+                if self._cell == {"row": fact.row, "col": fact.col}:
+                    lines += ["", f"{fact.row_label or ''} / {fact.column_path or ''}: {meaning_of(fact)}"]
         elif page is not None:
             if not 1 <= page <= (document["page_count"] or 0):
                 raise UsageError(f"{document['file_name']}: there is no page {page}")
@@ -115,8 +141,16 @@ class Reviewing:
         return document | {"flags": flags, "text": text, "tables": [table.table_id for table in tables]}, lines
 
     def _decide(self) -> Result:
+        if self._args.action == "accept" and self._cell:
+            self._actions.correct(self._request, Edit(kind="accept_number", table_id=self._args.table, **self._cell))
+            made = self._actions.case(self._request.doc_id).corrections[-1]
+            return self._committed({"correction_id": made["correction_id"]}, f"Accepted: {made['after']}.")
+        if self._args.table:
+            raise UsageError(
+                "a verdict is on a document or a page; only accept takes a number's --table, --row and --col"
+            )
         self._actions.give_verdict(self._request, self._args.action, self._args.page)
-        return self._settled({"verdict": self._args.action})
+        return self._committed({"verdict": self._args.action})
 
     def _correct(self) -> Result:
         args = self._args
@@ -125,34 +159,40 @@ class Reviewing:
         self._actions.correct(self._request, Edit.of_cell(args.table, args.row, args.col, args.text))
         made = self._actions.case(self._request.doc_id).corrections[-1]
         shown = {key: made[key] for key in ("correction_id", "page", "before", "after")}
-        return self._settled(shown, f"Page {made['page']}: '{made['before']}' is corrected to '{made['after']}'.")
+        return self._committed(shown, f"Page {made['page']}: '{made['before']}' is corrected to '{made['after']}'.")
 
     def _undo(self) -> Result:
         entry = self._actions.undo(self._request, self._args.id)
         assert entry
-        return self._settled({"undone": entry}, f"Undone: {entry['reviewer'] or 'someone'} {entry['what']}.")
+        return self._committed({"undone": entry}, f"Undone: {entry['reviewer'] or 'someone'} {entry['what']}.")
 
     def _to_grade(self) -> Result:
-        grading = self._cache.between_commits(lambda: Grading(self._cache))
-        tables = [table for table in grading.sample(self._args.limit) if table["doc_id"] in self._queue.documents]
-        tables = [table | {"file_name": self._queue.documents[table["doc_id"]]["file_name"]} for table in tables]
-        lines = [f"{t['doc_id'][:8]}  {t['table_id']}  {t['file_name']}, page {t['page_start']}" for t in tables]
+        graded: Graded = "numbers" if self._args.numbers else "tables"
+        grading, documents = self._cache.between_commits(lambda: Grading(self._cache, graded)), self._queue.documents
+        drawn = [row for row in grading.sample(self._args.limit) if row["doc_id"] in documents]
+        drawn = [row | {"file_name": documents[row["doc_id"]]["file_name"]} for row in drawn]
+        cell = " --row R --col C" if self._args.numbers else ""
+        lines = [f"{row['doc_id'][:8]}  {row['table_id']}  {row['file_name']}, {_place(row)}" for row in drawn]
         lines += [
-            f"Tables graded so far: {len(grading.grades):,}",
-            "See one with: pdflake review show DOCUMENT --table ID",
-            "Grade it with: pdflake review grade DOCUMENT --table ID --right|--wrong",
+            f"{graded.capitalize()} graded so far: {len(grading.grades):,}",
+            f"See one with: pdflake review show DOCUMENT --table ID{cell}",
+            f"Grade it with: pdflake review grade DOCUMENT --table ID{cell} --right|--wrong",
         ]
-        return {"sample": tables, "graded": len(grading.grades), "bands": grading.bands()}, lines
+        return {"sample": drawn, "graded": len(grading.grades), "bands": grading.bands()}, lines
 
     def _grade(self) -> Result:
-        table_id, right = self._args.table, self._args.right
+        table_id, right, cell = self._args.table, self._args.right, self._cell
         if table_id is None or right is None:
             raise UsageError("review grade DOCUMENT needs --table ID, and --right or --wrong")
-        grading = self._cache.between_commits(lambda: Grading(self._cache))
-        self._actions.grade(self._request, grading.find(self._request.doc_id, table_id), right)
-        return self._settled({"table_id": table_id, "right": right}, f"Graded {'right' if right else 'wrong'}.")
+        graded = self._cache.between_commits(
+            lambda: Grading(self._cache, "numbers" if cell else "tables").find(self._request.doc_id, table_id, **cell)
+        )
+        self._actions.grade(self._request, graded, right)
+        return self._committed(
+            {"table_id": table_id, "right": right} | cell, f"Graded {'right' if right else 'wrong'}."
+        )
 
-    def _settled(self, result: Row, *lines: str) -> Result:
+    def _committed(self, result: Row, *lines: str) -> Result:
         try:
             commit_actions_if_free(self._lake, self._settings)
         except PdflakeError as error:
@@ -165,7 +205,14 @@ class Reviewing:
 
 
 def _reason(flag: Row) -> str:
-    return (f"page {flag['page']}: " if flag["page"] else "") + f"{flag['message']} [{flag['check']}]"
+    place = ", ".join(filter(None, [flag["page"] and f"page {flag['page']}", flag["cell"] and flag["cell"]["name"]]))
+    return f"{place}{': ' if place else ''}{flag['message']} [{flag['check']}]"
+
+
+def _place(drawn: Row) -> str:
+    if "row" in drawn:
+        return f"page {drawn['page']}, row {drawn['row']}, column {drawn['col']}"
+    return f"page {drawn['page_start']}"
 
 
 def _note(entry: Row) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pdflake.dashboard.lists import grading
 from pdflake.dashboard.session import Session
-from pdflake.engine.document.corrections.drafting import Edit
+from pdflake.engine.document.corrections.edit import Edit
 from pdflake.lake.reviews import Row
 from pdflake.runs.review.actions import Request
 

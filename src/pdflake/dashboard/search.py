@@ -14,7 +14,7 @@ from pdflake.core.types import Box, Cell, Word
 from pdflake.dashboard.lists import LISTED, Offset, named
 from pdflake.dashboard.session import Session, query
 from pdflake.dashboard.workbench import opened
-from pdflake.engine.document.corrections.applying import page_of
+from pdflake.engine.document.corrections.edit import page_of
 from pdflake.lake.reviews import Row
 from pdflake.lake.schemas import quarantined
 

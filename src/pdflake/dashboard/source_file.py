@@ -101,9 +101,9 @@ class SourceFile:
         except DocumentError:
             return []
 
-    def table(self, page: int, box: Box) -> tuple[Table | None, list[Word]]:
+    def table(self, page: int, box: Box) -> Table | None:
         """Raises `DocumentError`."""
-        return self.files.call(_table, READ_SECONDS, self.doc_id, page, box)
+        return self.files.call(_table, READ_SECONDS, self.doc_id, page, box)[0]
 
 
 @lru_cache(maxsize=256)

@@ -12,8 +12,8 @@ from pdflake.core.errors import UsageError
 from pdflake.core.types import Cell, Document, Page, Table
 from pdflake.dashboard.session import Session
 from pdflake.engine.document.corrections import grid
-from pdflake.engine.document.corrections.applying import page_of
 from pdflake.engine.document.corrections.correction import Correction
+from pdflake.engine.document.corrections.edit import page_of
 from pdflake.export.spreadsheets import FORMULA, write_csv, write_xlsx
 from pdflake.lake.reviews import Row, flag_name, is_rejected
 from pdflake.runs.review.case import Case

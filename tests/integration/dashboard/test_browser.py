@@ -63,10 +63,12 @@ def test_a_failed_check_leads_to_its_page_where_a_cell_is_put_right(page, lake):
         page.locator(".sheet .cell").nth(5).click()
         expect(page.locator("td[aria-selected]")).to_have_text("30")
         correct(page, "30", "80")
+        expect(page.locator(".reasons code")).to_have_text(["table_edited"])
+        page.get_by_role("button", name="Accept page").click()
         expect(page.get_by_text("No flag is open in this document")).to_be_visible()
         page.go_back()
         expect(page.get_by_role("heading", name="totals_add_up")).to_be_visible()
-    assert rows(lake, "corrections", '"after", reviewer') == [{"after": "80", "reviewer": "Ann"}]
+    assert {"after": "80", "reviewer": "Ann"} in rows(lake, "corrections", '"after", reviewer')
     assert by_name(lake)[SUMS]["status"] == "ok"
 
 
@@ -228,5 +230,5 @@ def test_verdicts_and_corrections_are_taken_while_an_ingest_reads_the_same_docum
             expect(page.locator("#notices")).to_contain_text("2 saved actions")
         finally:
             reviewed.set()
-        assert run.result()["documents"]["ok"] == 2
+        assert run.result()["documents"] == {"ok": 1, "review": 1, "quarantined": 0, "failed": 0}
     assert "80" in Lake.open(str(lake)).read("cells")["text"].to_pylist()

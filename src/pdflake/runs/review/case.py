@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.core.errors import UsageError
-from pdflake.core.types import Document
+from pdflake.core.types import EDITED_CHECK, Document
+from pdflake.engine.document.corrections.accepting import mark_accepted
 from pdflake.engine.document.corrections.applying import apply, undo
 from pdflake.engine.document.corrections.correction import KINDS, TEXT_KINDS, Correction
 from pdflake.lake.documents import document_from_rows
@@ -18,7 +19,7 @@ from pdflake.lake.part_cache import PartCache
 from pdflake.lake.pending import Action, of_kind, read_pending
 from pdflake.lake.review_queue import DOCUMENT_COLUMNS, name_order
 from pdflake.lake.reviews import Row, in_order, open_flags, place_of, status_of
-from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.schemas import BOX, SCHEMAS
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ VERDICT_WORDS = {"accept": "accepted", "reject": "rejected", "right": "marked ri
 
 
 class Case:
-    """Make it, and ask for its `reading`, inside one `PartCache.between_commits`."""
+    """Make it, and ask for its `flags` and `reading`, inside one `PartCache.between_commits`."""
 
     def __init__(self, cache: PartCache, doc_id: str) -> None:
         def own(table: str, columns: Sequence[str] | None = None) -> list[Row]:
@@ -43,8 +44,24 @@ class Case:
         self.reviews = in_order(own("reviews"), of_kind(self.pending, "verdict"))
         self.corrections = with_pending(own("corrections", CORRECTION_COLUMNS), self.pending)
         self.checks = own("checks")
-        self.flags = open_flags(self.checks, self.reviews).get(doc_id, [])
-        self.status = "failed" if self.record["status"] == "failed" else status_of(self.flags)
+
+    @cached_property
+    def flags(self) -> list[Row]:
+        """The checks run again only when a correction is committed, but its table is in the queue from the start."""
+        checks = self.checks
+        if any(action.kind in ("correction", "undo") for action in self.pending):
+            checks = [check for check in checks if check["check"] != EDITED_CHECK] + [
+                {name: getattr(each, name) for name in ("page", "table_id", "check", "severity", "message")}
+                | {"doc_id": self.doc_id, "run_id": self.record["run_id"], "origin": "engine"}
+                | dict(zip(BOX, each.box, strict=True))
+                for each in self.reading[0].findings
+                if each.check == EDITED_CHECK and each.box
+            ]
+        return open_flags(checks, self.reviews).get(self.doc_id, [])
+
+    @property
+    def status(self) -> str:
+        return "failed" if self.record["status"] == "failed" else status_of(self.flags)
 
     @property
     def version(self) -> str:
@@ -59,14 +76,16 @@ class Case:
 
     @cached_property
     def reading(self) -> tuple[Document, list[Correction]]:
-        """The document with every correction applied, and those corrections."""
+        """The document with every correction applied, and those corrections. What has just been edited has no facts."""
         lake, status = self._cache.lake, self.record["status"]
-        tables = ("pages", "blocks", "tables", "cells")
+        tables = ("pages", "blocks", "tables", "cells", "facts")
         rows = {name: self._cache.lookup.rows(place_of(name, status), [self.doc_id]) for name in tables}
         rows["checks"] = pa.Table.from_pylist(self.checks, SCHEMAS["checks"])
         document = document_from_rows(self.doc_id, self.record["page_count"] or 0, rows)
         committed = lake.read("corrections", doc_id=[self.doc_id]).to_pylist() if self.corrections else []
-        return document, carry_out(document, as_corrections(committed), self.pending)
+        corrections = carry_out(document, as_corrections(committed), self.pending)
+        mark_accepted(document, corrections)
+        return document, corrections
 
     def history(self) -> list[Row]:
         return history(self.reviews, self.corrections)
@@ -114,7 +133,8 @@ def lake_history(cache: PartCache) -> list[Row]:
 
 
 def history(reviews: Sequence[Row], corrections: Iterable[Row]) -> list[Row]:
-    """Who did what and when, the latest first."""
+    """Who did what and when, the latest first. The acceptance of an edited table is a part of its page's verdict."""
+    corrections = [row for row in corrections if row["kind"] != "accept_table"]
     undos = {review["undoes"]: review for review in reviews if review["undoes"]}
     entries = [_of_verdict(review, undos.get(review["review_id"])) for review in reviews if not review["undoes"]]
     return sorted([*entries, *map(_of_correction, corrections)], key=lambda entry: entry["at"], reverse=True)

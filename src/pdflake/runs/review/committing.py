@@ -20,6 +20,7 @@ from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, Writer, writing
 from pdflake.runs.review import harvests
 from pdflake.runs.review.case import as_corrections, carry_out
+from pdflake.runs.review.grades import latest_grades
 from pdflake.runs.review.revising import (
     Revision,
     Rows,
@@ -115,9 +116,9 @@ def _change(lookup: Lookup, names: pa.Table, actions: Sequence[Action], settings
     known = {review["review_id"] for review in earlier}
     verdicts = [review for review in of_kind(actions, "verdict") if review["review_id"] not in known]
     change = Change({"reviews": from_records(SCHEMAS["reviews"], verdicts)})
-    if grades := {grade["table_id"]: grade for grade in of_kind(actions, "grade")}:
-        change.add["grades"] = from_records(SCHEMAS["grades"], grades.values())
-        change.remove["grades"] = "table_id", set(grades)
+    if grades := of_kind(actions, "grade"):
+        grades = latest_grades(lake.read("grades", doc_id=[doc_id]).to_pylist(), grades)
+        change.add["grades"], change.remove["grades"] = from_records(SCHEMAS["grades"], grades), ("doc_id", [doc_id])
     if all(action.kind == "grade" for action in actions):
         return change
 

@@ -11,8 +11,11 @@ from pdflake.core.settings.checks import CheckSettings, Severities, Thresholds
 from pdflake.core.settings.concepts import Concepts, ConceptSettings
 from pdflake.core.types import UNFIT_CHECK, Cell, Document, Table
 from pdflake.engine.document.corrections import grid
+from pdflake.engine.document.corrections.accepting import mark_accepted
 from pdflake.engine.document.corrections.applying import unfit_findings
 from pdflake.engine.document.corrections.correction import Correction
+from pdflake.engine.document.corrections.excerpts import ATTRIBUTES
+from pdflake.engine.document.corrections.finding import find_cell
 from pdflake.engine.facts.filings.reading import describe_filing
 from pdflake.engine.facts.reading import refresh_table
 from pdflake.expectations.gate import judge
@@ -38,16 +41,20 @@ class Revision:
         self._shapes = _shapes(self.document)
         self._values = {_reading(cell): cell.value for table in self.document.tables for cell in table.cells}
 
-    def rows(self, corrections: Iterable[Correction]) -> Rows:
+    def rows(self, corrections: Sequence[Correction]) -> Rows:
         """A table that has not changed is the very object that was given."""
         document, old = self.document, self._rows
         shapes = _shapes(document)
         changed = {key for key in shapes.keys() | self._shapes.keys() if shapes.get(key) != self._shapes.get(key)}
+        accepted = [find_cell(document, each, each.before) for each in corrections if each.kind == "accept_number"]
+        changed |= {found[0].table_id for found in accepted if found}
         for table in document.tables:
             if table.table_id in changed:
                 self._work_out_values(table)
         if changed:
+            mark_accepted(document, corrections)  # first for what the numbers mean, and then for how sure they are
             changed |= self._work_out_financials()
+            mark_accepted(document, corrections)
         document.findings = [finding for finding in document.findings if finding.check != UNFIT_CHECK]
         document.findings += unfit_findings(corrections)
 
@@ -128,12 +135,12 @@ def _reading(cell: Cell) -> tuple[object, ...]:
 
 
 def _shapes(document: Document) -> dict[str, object]:
-    """For each table, all that its values and facts come from: its cells, and the text of its first page."""
+    """For each table, all that its rows come from: its cells, its attributes, and the text of its first page."""
     texts = {page.number: [block.text for block in page.blocks if not block.table] for page in document.pages}
 
     def shape(table: Table) -> object:
         cells = [(cell.page, *grid.Area.of(cell), cell.role, cell.text) for cell in table.cells]
-        return cells, table.method, table.caption, texts.get(table.page_start)
+        return cells, len(table.facts), [getattr(table, name) for name in ATTRIBUTES], texts.get(table.page_start)
 
     return {table.table_id: shape(table) for table in document.tables}
 

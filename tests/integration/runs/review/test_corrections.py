@@ -9,7 +9,7 @@ from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import table_pdf, text_pdf
 
 from pdflake.core.settings import load_settings
-from pdflake.engine.document.corrections.drafting import Edit
+from pdflake.engine.document.corrections.edit import Edit
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.pending import read_pending, save
 from pdflake.lake.store import Lake
@@ -67,6 +67,10 @@ def tons(lake):
     return [row["tons"] for row in rows(lake, "cargo", "tons")]
 
 
+def open_checks(lake):
+    return [flag["check"] for flag in review(lake, "show", "sums.pdf")["flags"]]
+
+
 def actions_of(lake):
     return ReviewActions(PartCache(Lake.open(str(lake))))
 
@@ -78,7 +82,7 @@ def settle(lake):
 def test_a_cell_s_correction_shows_everywhere_clears_its_check_and_is_undone_whole(lake, tmp_path):
     before = content(lake)
     assert (by_name(lake)["sums.pdf"]["status"], tons(lake)) == ("review", [10, 30, 90])
-    assert correct(lake, 2, "80")["status"] == "ok"
+    assert (correct(lake, 2, "80")["status"], open_checks(lake)) == ("review", ["table_edited"])
 
     [made] = rows(lake, "corrections", 'page, kind, "before", "after", state')
     assert made == {"page": 1, "kind": "cell", "before": "30", "after": "80", "state": "applied"}
@@ -92,6 +96,37 @@ def test_a_cell_s_correction_shows_everywhere_clears_its_check_and_is_undone_who
     assert review(lake, "undo", "sums.pdf")["status"] == "review"
     assert (content(lake), tons(lake)) == (before, [10, 30, 90])
     assert rows(lake, "corrections", "state") == [{"state": "undone"}]
+
+
+def test_an_edited_table_is_certified_only_by_an_acceptance_which_is_undone_redone_and_kept(original, lake):
+    def state():
+        return [table["confidence"] for table in rows(lake, "tables")], open_checks(lake)
+
+    reviewing, doc_id, [table] = actions_of(lake), by_name(lake)["sums.pdf"]["doc_id"], rows(lake, "tables")
+    reviewing.correct(Request(doc_id), Edit(kind="delete_rows", table_id=table["table_id"], row=3))
+    assert "table_edited" in open_checks(lake)
+    assert review(lake, "accept", "sums.pdf", "--page", 1)["status"] == "ok"
+    assert state() == ([1], [])
+    verdict = review(lake, "undo", "sums.pdf")["undone"]
+    assert state() == ([table["confidence"]], ["table_edited"])
+    reviewing.redo(Request(doc_id), verdict["id"])
+    ingest(original / "in", lake, "--workers", "1", "--reprocess")
+    assert state() == ([1], [])
+    reviewing.correct(Request(doc_id), Edit(kind="insert_row", table_id=table["table_id"]))
+    settle(lake)
+    assert state() == ([table["base_confidence"]], ["table_edited"])
+
+
+def test_an_accepted_number_is_certain_after_a_new_reading_and_until_it_is_undone(original, lake):
+    def facts():
+        return rows(lake, "facts", '"row", confidence, flagged, verified_by')
+
+    before, [table] = facts(), rows(lake, "tables")
+    review(lake, "accept", "sums.pdf", "--table", table["table_id"], "--row", 2, "--col", 1)
+    ingest(original / "in", lake, "--workers", "1", "--reprocess")
+    assert facts() == [before[0], {"row": 2, "confidence": 1, "flagged": False, "verified_by": "person"}, before[2]]
+    review(lake, "undo", "sums.pdf")
+    assert facts() == before
 
 
 def test_corrections_outlive_a_new_reading_and_one_made_during_it_is_not_lost(original, lake, monkeypatch):
@@ -175,7 +210,7 @@ def test_actions_whose_files_outlive_their_commit_are_not_carried_out_twice(lake
         save(Lake(str(lake)), action)
     settle(lake)
     assert (content(lake), len(once["tables"])) == (once, 2)
-    assert (len(rows(lake, "reviews")), len(rows(lake, "corrections"))) == (1, 1)
+    assert (len(rows(lake, "reviews")), len(rows(lake, "corrections"))) == (1, 3)  # a split, and both halves accepted
 
 
 def test_an_action_that_cannot_be_carried_out_stays_saved_and_holds_up_no_other(lake):

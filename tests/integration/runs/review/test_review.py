@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import table_pdf, text_pdf
 
+from pdflake.engine.document.corrections.edit import Edit
+from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import ReviewQueue, wilson
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import writing
+from pdflake.runs.review.actions import Request, ReviewActions
 
 SETTINGS = """
 [checks]
@@ -64,7 +67,11 @@ def test_the_queue_is_worst_first_and_says_why(lake):
     queue = review(lake)["queue"]
     assert [entry["file_name"] for entry in queue] == ["sums.pdf", "all-draft.pdf", "drafty.pdf"]
     assert queue[2]["pages"] == [1, 3]
-    assert "its total is 90.00 [totals_add_up]" in cli("review", "--lake", lake)[1]
+    listed = cli("review", "--lake", lake)[1]
+    assert "the whole document is held back; page 1, '90' in row 'Total', column 'Tons': " in listed
+    assert "its total is 90.00 [totals_add_up]" in listed
+    assert review(lake, "--statements")["queue"] == []
+    assert review(lake, "--run", queue[0]["run_id"])["waiting"] == 3
     assert "DRAFT two" in cli("review", "show", "drafty.pdf", "--page", "3", "--lake", lake)[1]
 
 
@@ -139,6 +146,16 @@ def test_a_verdict_that_makes_no_sense_is_refused(lake, args, cause):
     status, _, err = cli("review", *args, "--lake", lake)
     assert (status, rows(lake, "reviews")) == (2, [])
     assert cause in err
+
+
+def test_a_page_that_was_wrong_stays_so_in_the_estimate_once_it_is_corrected(lake):
+    review(lake, "wrong", "good.pdf", "--page", 1)
+    reviewing = ReviewActions(PartCache(Lake.open(str(lake))))
+    reviewing.correct(Request(by_name(lake)["good.pdf"]["doc_id"]), Edit(kind="block", text="DRAFT"))
+    review(lake, "right", "good.pdf", "--page", 1)
+    found = review(lake, "sample")
+    assert (found["estimate"]["graded"], found["estimate"]["right"]) == (1, 0)
+    assert [page["verdict"] for page in found["sample"] if page["verdict"]] == ["wrong"]
 
 
 def test_a_verdict_given_while_the_lake_is_held_counts_at_once_and_the_next_writer_commits_it(lake, monkeypatch):

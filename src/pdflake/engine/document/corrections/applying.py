@@ -4,23 +4,19 @@ A correction is found by its page, its place and the text that it replaces, neve
 reading that still has the fault, and no other.
 """
 
-import re
 from collections.abc import Iterable, Sequence
-from copy import deepcopy
-from dataclasses import replace
-from typing import TypeVar
+from dataclasses import asdict, replace
 
 from pdflake.core.errors import UsageError
-from pdflake.core.types import UNFIT_CHECK, Block, Box, Cell, Document, Finding, Page, Table
+from pdflake.core.types import EDITED_CHECK, UNFIT_CHECK, Block, Box, Document, Finding, Table
 from pdflake.engine.document.corrections import grid
-from pdflake.engine.document.corrections.correction import KINDS, Correction, Excerpt, Patch, Placed, State
+from pdflake.engine.document.corrections.accepting import certified, edited_finding
+from pdflake.engine.document.corrections.correction import KINDS, LONGEST_QUOTE, Context, Correction, Excerpt, Patch
+from pdflake.engine.document.corrections.edit import page_of
+from pdflake.engine.document.corrections.excerpts import excerpt, is_there, swap
+from pdflake.engine.document.corrections.finding import find_block, find_cell, find_table, find_table_at
 
-Texted = TypeVar("Texted", Cell, Block)
-
-LONGEST_QUOTE = 40
 SECTION_JOINT = " > "
-
-_SLIGHT = re.compile(r"(?<=[^\W\d])- ?(?=\w)|(?<=\d)- ?(?=[^\W\d])|• ")
 
 
 def replay(document: Document, corrections: Iterable[Correction]) -> list[Correction]:
@@ -30,15 +26,14 @@ def replay(document: Document, corrections: Iterable[Correction]) -> list[Correc
 
 def apply(document: Document, correction: Correction) -> Correction:
     """Gives the correction with its state, and with what it really replaced."""
-    if correction.kind == "cell":
-        return replace(correction, state=_set_cell(document, correction))
-    if correction.kind == "block":
-        return replace(correction, state=_set_block(document, correction))
-    old, new = correction.patch.old, correction.patch.new
-    if _is_there(document, old, new):
-        return replace(correction, state="unneeded")
-    patch = _swap(document, old, new)
-    return replace(correction, state="applied", patch=patch) if patch else replace(correction, state="unfit")
+    ways = {
+        "cell": _set_cell,
+        "block": _set_block,
+        "describe_table": _set_context,
+        "accept_table": _accept_table,
+        "accept_number": _accept_number,
+    }
+    return ways.get(correction.kind, _restructure)(document, replace(correction, state="applied"))
 
 
 def undo(document: Document, corrections: Sequence[Correction], correction_id: str) -> list[Correction]:
@@ -74,33 +69,81 @@ def unfit_findings(corrections: Iterable[Correction]) -> list[Finding]:
     return findings
 
 
-def page_of(document: Document, number: int) -> Page:
-    """A page that was not stored is an empty one, on which nothing fits."""
-    return next((page for page in document.pages if page.number == number), None) or Page(number, 0, 0)
-
-
 def _revert(document: Document, corrections: Sequence[Correction]) -> None:
-    for each in reversed(corrections):
-        if each.state == "applied":
-            if each.patch.box:
-                apply(document, replace(each, before=each.after, after=each.before))
-            else:
-                _swap(document, each.patch.new, each.patch.old)
+    for each in (each for each in reversed(corrections) if each.state == "applied"):
+        patch = each.patch
+        if not patch.box:
+            swap(document, patch.new, patch.old)
+            continue
+        if patch.new.findings and not patch.old.findings:
+            table_id = patch.new.findings[0].table_id
+            document.findings = [f for f in document.findings if (f.check, f.table_id) != (EDITED_CHECK, table_id)]
+        if patch.contexts:
+            _set_context(document, replace(each, patch=Patch(patch.box, contexts=patch.contexts[::-1])))
+        elif not patch.meaning:
+            found = find_cell(document, each, each.after) if each.kind == "cell" else None
+            apply(document, replace(each, before=each.after, after=each.before, patch=Patch(patch.box)))
+            if found:
+                found[1].text_confidence = patch.text_confidence
 
 
-def _set_cell(document: Document, correction: Correction) -> State:
-    page = correction.page
-    tables = [table for table in document.tables if table.page_start <= page <= table.page_end]
-    owners = {id(cell): table for table in tables for cell in table.cells}
-    cells = [cell for table in tables for cell in table.cells if cell.page == page]
-    assert correction.patch.box
-    if not (cell := _found(cells, correction.patch.box, correction.before)) or cell.text == correction.after:
-        return "unneeded" if _found(cells, correction.patch.box, correction.after) else "unfit"
-    table = owners[id(cell)]
-    before = grid.as_text(grid.by_page(table.cells)[page]).split("\n")
+def _restructure(document: Document, correction: Correction) -> Correction:
+    old, new = correction.patch.old, correction.patch.new
+    if is_there(document, old, new):
+        return replace(correction, state="unneeded")
+    patch = swap(document, old, new)
+    return replace(correction, patch=patch) if patch else replace(correction, state="unfit")
+
+
+def _accept_table(document: Document, correction: Correction) -> Correction:
+    """It holds for the very cells that were seen. A table that is read otherwise is flagged, or not, on its merits."""
+    if not (table := find_table(document, correction.patch.old.tables[0], roles=True)):
+        return replace(correction, state="unneeded")
+    old = excerpt(document, [table])
+    patch = swap(document, old, Excerpt([certified(old.tables[0])], old.blocks))
+    assert patch
+    return replace(correction, patch=patch)
+
+
+def _accept_number(document: Document, correction: Correction) -> Correction:
+    """The number is marked once facts have been worked out; see `mark_accepted`."""
+    return correction if find_cell(document, correction, correction.before) else replace(correction, state="unfit")
+
+
+def _set_context(document: Document, correction: Correction) -> Correction:
+    patch = correction.patch
+    assert patch.box and patch.contexts
+    if not (table := find_table_at(document, correction.page, patch.box)):
+        return replace(correction, state="unfit")
+    found, (was, wanted) = Context.of(table), map(asdict, patch.contexts)
+    changed = {name for name in wanted if wanted[name] != was[name]}
+    for name in changed | ({"unit", "period", "is_context_set"} if changed - {"caption"} else set()):
+        setattr(table, name, wanted[name])
+    table.facts, patch = [], replace(patch, contexts=(found, Context.of(table)))
+    return _kept_in_queue(document, table, replace(correction, patch=patch))
+
+
+def _set_cell(document: Document, correction: Correction) -> Correction:
+    found = find_cell(document, correction, correction.before)
+    if not found or found[1].text == correction.after:
+        return replace(correction, state="unneeded" if find_cell(document, correction, correction.after) else "unfit")
+    table, cell = found
+    before = grid.as_text(grid.by_page(table.cells)[cell.page]).split("\n")
+    patch = replace(correction.patch, text_confidence=cell.text_confidence)
     cell.text, cell.text_confidence = correction.after, 1.0
-    _retext(document, table, page, before)
-    return "applied"
+    table.facts = [fact for fact in table.facts if (fact.row, fact.col) != (cell.row, cell.col)]
+    _retext(document, table, cell.page, before)
+    return _kept_in_queue(document, table, replace(correction, patch=patch))
+
+
+def _kept_in_queue(document: Document, table: Table, correction: Correction) -> Correction:
+    if not correction.patch.new.findings:
+        return correction
+    had = [each for each in document.findings if (each.check, each.table_id) == (EDITED_CHECK, table.table_id)]
+    finding = edited_finding(table, correction.page)
+    document.findings += [] if had else [finding]
+    old, new = Excerpt(findings=had), Excerpt(findings=[finding])
+    return replace(correction, patch=replace(correction.patch, old=old, new=new))
 
 
 def _retext(document: Document, table: Table, page: int, before: list[str]) -> None:
@@ -123,19 +166,19 @@ def _retext(document: Document, table: Table, page: int, before: list[str]) -> N
                 block.text = grid.as_text(parts.get(each.number, []))
 
 
-def _set_block(document: Document, correction: Correction) -> State:
+def _set_block(document: Document, correction: Correction) -> Correction:
     before, after = correction.before, correction.after
     blocks = [block for block in page_of(document, correction.page).blocks if not block.table]
     assert correction.patch.box
-    if not (block := _found(blocks, correction.patch.box, before)) or block.text == after:
-        return "unneeded" if _found(blocks, correction.patch.box, after) else "unfit"
+    if not (block := find_block(blocks, correction.patch.box, before)) or block.text == after:
+        return replace(correction, state="unneeded" if find_block(blocks, correction.patch.box, after) else "unfit")
     block.text = after
     for table in document.tables:
         if table.caption == before and table.page_start == correction.page:
             table.caption = after
     if block.kind == "heading":
         _rename_section(document.blocks, block, before)
-    return "applied"
+    return correction
 
 
 def _rename_section(blocks: list[Block], heading: Block, before: str) -> None:
@@ -145,118 +188,3 @@ def _rename_section(blocks: list[Block], heading: Block, before: str) -> None:
             break
         path = block.section.split(SECTION_JOINT) if block.section else []
         block.section = SECTION_JOINT.join(heading.text if title == before else title for title in path)
-
-
-def _found(items: Iterable[Texted], box: Box, text: str) -> Texted | None:
-    """The one cell or block with this text in this place. With no text to go by, the place must match more closely."""
-    agree = any if text else all
-    placed = [item for item in items if agree([box.holds(item.box), item.box.holds(box)])]
-    found = [item for item in placed if _wording(item.text) == _wording(text)]
-    if len(found) > 1:
-        found = [item for item in found if item.box == box]
-    return found[0] if len(found) == 1 else None
-
-
-def _wording(text: str) -> str:
-    """Without what one release may read otherwise than another: a hyphen between words, and a drawn bullet."""
-    return _SLIGHT.sub("", text)
-
-
-def _is_there(document: Document, old: Excerpt, new: Excerpt) -> bool:
-    """Whether the reading is already what the correction makes it."""
-    if new.tables:
-        return all(_same_table(document, table, roles=True) for table in new.tables)
-    return not any(
-        block.table and block.box.overlap(placed.block.box)
-        for placed in old.blocks
-        for block in page_of(document, placed.page).blocks
-    )
-
-
-def _same_table(document: Document, wanted: Table, *, roles: bool) -> Table | None:
-    def shape(table: Table) -> list[tuple[object, ...]]:
-        return [(cell.page, *grid.Area.of(cell), _wording(cell.text), roles and cell.role) for cell in table.cells]
-
-    def opening(table: Table) -> Box:
-        return Box.around(cell.box for cell in table.cells if cell.page == table.cells[0].page)
-
-    alike = [table for table in document.tables if len(table.cells) == len(wanted.cells)]
-    return next((t for t in alike if shape(t) == shape(wanted) and opening(wanted).holds(opening(t))), None)
-
-
-def _swap(document: Document, old: Excerpt, new: Excerpt) -> Patch | None:
-    """Put `new` in the place of `old`, if the document has all of that. Gives what was taken out and put in."""
-    tables = [table for each in old.tables if (table := _same_table(document, each, roles=False))]
-    texts = [placed for placed in old.blocks if not placed.table_id]
-    blocks = [_found(page_of(document, p.page).blocks, p.block.box, p.block.text) for p in texts]
-    if len(tables) < len(old.tables) or not all(blocks) or (not tables and _is_blocked(document, new)):
-        return None
-    taken = excerpt(document, tables, [block for block in blocks if block])
-    taken.findings = _take_findings(document, tables, new)
-    put = _fitted(new, old, taken)
-    doomed = {(placed.page, placed.index) for placed in taken.blocks}
-    for number in {page for page, _ in doomed}:
-        page = page_of(document, number)
-        page.blocks = [block for index, block in enumerate(page.blocks) if (number, index) not in doomed]
-    _insert(document, deepcopy(put))
-    return Patch(None, taken, put)
-
-
-def excerpt(document: Document, tables: Sequence[Table], blocks: Sequence[Block] = ()) -> Excerpt:
-    """Copies of these tables, of their blocks, and of these other blocks."""
-    chosen = {id(each) for each in (*tables, *blocks)}
-    placed = [
-        Placed(page.number, index, replace(block, table=None), block.table.table_id if block.table else None)
-        for page in document.pages
-        for index, block in enumerate(page.blocks)
-        if id(block.table or block) in chosen
-    ]
-    return Excerpt(deepcopy(list(tables)), placed)
-
-
-def _is_blocked(document: Document, new: Excerpt) -> bool:
-    """Whether a table now stands where a boxed one would, so that its text would be there twice."""
-    return any(
-        block.table and placed.block.box.holds(block.box)
-        for placed in new.blocks
-        if placed.table_id
-        for block in page_of(document, placed.page).blocks
-    )
-
-
-def _take_findings(document: Document, tables: Sequence[Table], new: Excerpt) -> list[Finding]:
-    """The engine's doubts about the tables that go, and about the places where new ones come, are answered."""
-    ids = {table.table_id for table in tables}
-
-    def is_answered(finding: Finding) -> bool:
-        if finding.table_id or not finding.box or not new.tables or finding.check == UNFIT_CHECK:
-            return finding.table_id in ids
-        return any(placed.page == finding.page and placed.block.box.holds(finding.box) for placed in new.blocks)
-
-    taken = [finding for finding in document.findings if is_answered(finding)]
-    document.findings = [finding for finding in document.findings if not is_answered(finding)]
-    return taken
-
-
-def _fitted(new: Excerpt, old: Excerpt, taken: Excerpt) -> Excerpt:
-    """`new`, with the ids and the positions that `old` turned out to have in this reading."""
-    ids: dict[str | None, str] = {a.table_id: b.table_id for a, b in zip(old.tables, taken.tables, strict=True)}
-    was, now = ({p.page: p.index for p in reversed(each.blocks)} for each in (old, taken))
-    shifts = {page: now[page] - was[page] for page in was.keys() & now.keys()}
-    return Excerpt(
-        [replace(table, table_id=ids.get(table.table_id, table.table_id)) for table in new.tables],
-        [
-            replace(p, index=p.index + shifts.get(p.page, 0), table_id=ids.get(p.table_id, p.table_id))
-            for p in new.blocks
-        ],
-        new.findings,
-    )
-
-
-def _insert(document: Document, new: Excerpt) -> None:
-    tables: dict[str | None, Table] = {table.table_id: table for table in new.tables}
-    for placed in new.blocks:
-        placed.block.table = tables.get(placed.table_id)
-        page_of(document, placed.page).blocks.insert(placed.index, placed.block)
-    document.tables = list({id(block.table): block.table for block in document.blocks if block.table}.values())
-    document.findings += new.findings

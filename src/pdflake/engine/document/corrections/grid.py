@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
+from pdflake.core.frame import Frame
 from pdflake.core.text.lines import join_lines
 from pdflake.core.types import Box, Cell
+
+# In points. An inserted row is not printed, so its box is a strip this thick on the border where it was put.
+STRIP = 2.0
 
 
 class Area(NamedTuple):
@@ -29,6 +33,10 @@ class Area(NamedTuple):
     def positions(self) -> Iterator[tuple[int, int]]:
         return product(range(self.top, self.bottom), range(self.left, self.right))
 
+    def meets(self, cell: Cell) -> bool:
+        top, left, bottom, right = Area.of(cell)
+        return top < self.bottom and self.top < bottom and left < self.right and self.left < right
+
 
 def extent(cells: Iterable[Cell]) -> Area:
     return Area.around(map(Area.of, cells))
@@ -43,17 +51,63 @@ def cell_at(cells: Iterable[Cell], row: int, col: int) -> Cell | None:
     return next((c for c in cells if 0 <= row - c.row < c.row_span and 0 <= col - c.col < c.col_span), None)
 
 
+def box_on(cells: Iterable[Cell], page: int) -> Box:
+    return Box.around(cell.box for cell in cells if cell.page == page)
+
+
 def as_text(cells: Iterable[Cell]) -> str:
     """A line for each row, with tabs between its cells, as in a page's text."""
     return "\n".join("\t".join(cell.text for cell in row) for _, row in groupby(cells, lambda cell: cell.row))
 
 
 def merge_rows(cells: Sequence[Cell], top: int, bottom: int) -> list[Cell]:
-    return merge(cells, [Area(top, col, bottom, col + 1) for col in range(extent(cells).right)])
+    """Columns stay apart: the text of a cell that reaches across several of them goes to the first."""
+    band = Area(top, 0, bottom, extent(cells).right)
+    borders = sorted({cell.col for cell in cells if band.meets(cell)} | {band.right})
+    narrow = []
+    for cell in cells:
+        edges = [at for at in borders if cell.col <= at <= cell.col + cell.col_span]
+        if not band.meets(cell) or len(edges) == 2:
+            narrow.append(cell)
+            continue
+        for left, right in pairwise(edges):
+            column = min(filter(Area(top, left, bottom, right).meets, cells), key=lambda other: other.col_span)
+            text, box = cell.text if left == cell.col else "", _cut_to(cell.box, column.box)
+            narrow.append(replace(cell, col=left, col_span=right - left, text=text, box=box))
+    return merge(narrow, [Area(top, col, bottom, col + 1) for col in borders[:-1]])
 
 
 def merge_columns(cells: Sequence[Cell], left: int, right: int) -> list[Cell]:
-    return merge(cells, [Area(row, left, row + 1, right) for row in range(extent(cells).bottom)])
+    return _transposed(merge_rows(_transposed(cells), left, right))
+
+
+def with_empty_row(cells: Sequence[Cell], row: int, *, below: bool) -> list[Cell]:
+    """A new row at `row`, with the page and the role of the one above it if it goes `below` that, else of the next."""
+    beside = row - below
+    starting = next(cell for cell in cells if cell.row == beside)
+    frame = Frame(0, 0, angle_of(by_page(cells)[starting.page]))
+    line = frame.box(starting.box)
+    edge, boxes, added = line.y1 if below else line.y0, {cell.box for cell in cells}, []
+    for cell in cells:
+        if cell.row <= beside < cell.row + cell.row_span and not cell.row < row < cell.row + cell.row_span:
+            strip = frame.box(cell.box)._replace(y0=edge - STRIP / 2, y1=edge + STRIP / 2)
+            while (box := rounded(frame.inverse.box(strip))) in boxes:  # a cell is known by its box
+                strip = strip._replace(y0=strip.y0 - STRIP / 20, y1=strip.y1 + STRIP / 20)
+            added.append(Cell(starting.page, row, cell.col, "", box, 1, cell.col_span, starting.role))
+    moved = [
+        replace(c, row=c.row + (c.row >= row), row_span=c.row_span + (c.row < row < c.row + c.row_span)) for c in cells
+    ]
+    return in_order([*moved, *added])
+
+
+def without_rows(cells: Sequence[Cell], top: int, bottom: int) -> list[Cell]:
+    """A cell that reaches beyond these rows stays, with its text."""
+
+    def moved(edge: int) -> int:
+        return min(edge, top) + max(edge - bottom, 0)
+
+    kept = [replace(c, row=moved(c.row), row_span=moved(c.row + c.row_span) - moved(c.row)) for c in cells]
+    return _closed_up([cell for cell in kept if cell.row_span])
 
 
 def merge(cells: Sequence[Cell], areas: Iterable[Area]) -> list[Cell]:
@@ -107,14 +161,6 @@ def split(cells: Sequence[Cell], row: int) -> tuple[list[Cell], list[Cell]]:
     return above, [replace(cell, role="header") if cell.row < rows else cell for cell in below]
 
 
-def with_part(cells: Sequence[Cell], page: int, part: Sequence[Cell]) -> list[Cell]:
-    """The table with `part` in place of its rows on one page."""
-    height = extent(cells).bottom
-    start, end = (min((cell.row for cell in cells if cell.page >= at), default=height) for at in (page, page + 1))
-    rest, below = cut(cells, end)
-    return stack([cut(rest, start)[0], part, below])
-
-
 def cut(cells: Sequence[Cell], row: int) -> tuple[list[Cell], list[Cell]]:
     """The rows above `row`, and the others counted from 0. A cell that reaches across keeps its text above."""
     above = [replace(cell, row_span=min(cell.row_span, row - cell.row)) for cell in cells if cell.row < row]
@@ -161,12 +207,30 @@ def angle_of(cells: Sequence[Cell]) -> int:
     return max(votes, key=votes.__getitem__)
 
 
+def rounded(box: Box) -> Box:
+    """As the lake stores it. A cell is known by its box, which must not change on the way there."""
+    return Box(*(round(float(edge), 2) for edge in box))
+
+
+def _transposed(cells: Iterable[Cell]) -> list[Cell]:
+    return in_order(replace(c, row=c.col, col=c.row, row_span=c.col_span, col_span=c.row_span) for c in cells)
+
+
+def _cut_to(box: Box, neighbour: Box) -> Box:
+    """The part of a long box that stands over, or beside, a shorter neighbour."""
+    if box.x0 <= (neighbour.x0 + neighbour.x1) / 2 <= box.x1:
+        return box._replace(x0=neighbour.x0, x1=neighbour.x1)
+    return box._replace(y0=neighbour.y0, y1=neighbour.y1)
+
+
 def _fused(group: list[Cell], area: Area) -> Cell:
     first = group[0]
     if len(group) == 1:
         return replace(first)
     text, box = join_lines(cell.text for cell in group), Box.around(c.box for c in group if c.page == first.page)
-    return replace(first, text=text, box=box, row_span=area.bottom - area.top, col_span=area.right - area.left)
+    rows, cols = area.bottom - area.top, area.right - area.left
+    least = min(cell.text_confidence for cell in group)
+    return replace(first, text=text, box=box, text_confidence=least, row_span=rows, col_span=cols)
 
 
 def _closed_up(cells: list[Cell]) -> list[Cell]:

@@ -1,24 +1,62 @@
-"""Cutting a row, a column or a merged cell in two, with each word going to the side where it is printed."""
+"""Cutting rows, columns and merged cells, with each word going to the side where it is printed."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
+from pdflake.core.errors import UsageError
 from pdflake.core.frame import Frame
 from pdflake.core.text.lines import group_lines, join_lines, line_text
 from pdflake.core.types import Box, Cell, Word
 from pdflake.engine.document.corrections import grid
 
 Axis = Literal["row", "col"]
-# A page's words. There are none for a scan, or once the source file has gone.
+# A page's words. There are none once the source file has gone.
 WordsOf = Callable[[int], Sequence[Word]]
 
 # Gaps this near to the widest, as a share of it, are as good. The first is taken, so that a split can be repeated.
 AS_WIDE = 0.8
+# A row this many times as tall as the table's lowest has room for two lines.
+TWO_LINES = 1.5
 
 
-def split_line(cells: Sequence[Cell], axis: Axis, index: int, words_of: WordsOf) -> list[Cell]:
+def split_rows(cells: Sequence[Cell], area: grid.Area, words_of: WordsOf) -> list[Cell]:
+    """Each chosen row that has several lines is cut in two. Failing that, so are the cells that join chosen rows."""
+    result = list(cells)
+    for row in reversed(range(area.top, area.bottom)):
+        own, parts = [cell for cell in cells if (cell.row, cell.row_span) == (row, 1)], grid.by_page(cells)
+        if any(Cutter(parts[page], "row", words_of).has_lines(part) for page, part in grid.by_page(own).items()):
+            result = _split_line(result, "row", row, words_of)
+    if len(result) > len(cells):
+        return result
+    if any(cell.row_span > 1 and area.meets(cell) for cell in cells):
+        return split_cells(cells, area, words_of, ["row"])
+    raise UsageError("a row of one line cannot be split; insert a row instead")
+
+
+def split_columns(cells: Sequence[Cell], area: grid.Area, words_of: WordsOf) -> list[Cell]:
+    result = list(cells)
+    for col in reversed(range(area.left, area.right)):
+        result = _split_line(result, "col", col, words_of)
+    return result
+
+
+def split_cells(
+    cells: Sequence[Cell], area: grid.Area, words_of: WordsOf, axes: Sequence[Axis] = ("col", "row")
+) -> list[Cell]:
+    """A cell for each position that the area's merged cells cover, with the role of its row."""
+    result, parts = [cell for cell in cells if not area.meets(cell)], grid.by_page(cells)
+    roles = {cell.row: cell.role for cell in cells}
+    for page, pieces in grid.by_page(filter(area.meets, cells)).items():
+        for axis in axes:
+            cutter = Cutter(parts[page], axis, words_of)
+            pieces = [piece for cell in pieces for piece in cutter.slices(cell)]
+        result += [replace(piece, role=roles.get(piece.row, piece.role)) for piece in pieces]
+    return grid.in_order(result)
+
+
+def _split_line(cells: Sequence[Cell], axis: Axis, index: int, words_of: WordsOf) -> list[Cell]:
     """Two rows or columns in place of one, cut along the widest gap between its words."""
     span = f"{axis}_span"
     result, doomed = [], []
@@ -38,18 +76,6 @@ def split_line(cells: Sequence[Cell], axis: Axis, index: int, words_of: WordsOf)
     return grid.in_order(result)
 
 
-def split_cell(cells: Sequence[Cell], merged: Cell, words_of: WordsOf) -> list[Cell]:
-    """A cell for each position that `merged` covers, with the role of its row."""
-    part, pieces = grid.by_page(cells)[merged.page], [merged]
-    axes: tuple[Axis, Axis] = ("col", "row")
-    for axis in axes:
-        cutter = Cutter(part, axis, words_of)
-        pieces = [piece for cell in pieces for piece in cutter.slices(cell)]
-    others = [replace(cell) for cell in cells if cell is not merged]
-    roles = {cell.row: cell.role for cell in others}
-    return grid.in_order([*others, *(replace(piece, role=roles.get(piece.row, piece.role)) for piece in pieces)])
-
-
 class Cutter:
     """Cuts the cells of one page's part of a table across one axis. Distances are in the view where it is upright."""
 
@@ -64,12 +90,20 @@ class Cutter:
         widest = max((end - start for start, end in gaps), default=0)
         return next(((start + end) / 2 for start, end in gaps if end - start >= AS_WIDE * widest), None)
 
+    def has_lines(self, row: Sequence[Cell]) -> bool:
+        """Whether a row's text stands on several lines. With no words to go by, its height says."""
+        if self._words:
+            return self.widest_gap(row) is not None
+        heights = [self._frame.box(cell.box).height for cell in self._part if cell.text]
+        return any(self._frame.box(cell.box).height >= TWO_LINES * min(heights) for cell in row if cell.text)
+
     def halves(self, cell: Cell, at: float | None) -> tuple[Cell, Cell]:
         box = self._frame.box(cell.box)
         low, high = self._reach(box)
         words = self._words_in(cell)
         if at is None or words is None:
-            texts = self._guessed(cell.text)
+            # On a page that has words, a text that they do not make up was typed, and no line runs through it.
+            texts = (cell.text, "") if self._words and self._axis == "row" else self._guessed(cell.text)
         else:
             sides = [
                 [word for word in words if (sum(self._reach(word.box)) < 2 * at) == side] for side in (True, False)
@@ -103,10 +137,15 @@ class Cutter:
         return [self._frame.word(word) for word in self._words_of(self._part[0].page)]
 
     def _words_in(self, cell: Cell) -> list[Word] | None:
-        """The words printed in the cell, or None if they do not make up its text."""
+        """The words printed in the cell, with any that were typed over them; None if they are not its text."""
         box = self._frame.box(cell.box)
-        words = [word for word in self._words if box.holds(word.box)]
-        return words if _letters(_text_of(words)) == _letters(cell.text) else None
+        words = [word for line in group_lines(word for word in self._words if box.holds(word.box)) for word in line]
+        if _letters(_text_of(words)) == _letters(cell.text):
+            return words
+        typed = cell.text.split()
+        if len(typed) != len(words):
+            return None
+        return [replace(word, text=text) for word, text in zip(words, typed, strict=True)]
 
     def _gaps(self, words: Iterable[Word]) -> list[tuple[float, float]]:
         spans = sorted(self._reach(word.box) for word in words)

@@ -110,7 +110,58 @@ def test_a_boxed_table_takes_its_words_from_the_text_and_leaves_the_rest():
     source = Printed(words=words, table=Table(cells_of([["a", "b"], ["c", "d"]]), "alignment", 0.3))
     correct(document, "add_table", source, page=1, box=(40, 95, 260, 170))
     assert document.pages[0].text == "Part 1\n\nTitle\n\na\tb\nc\td\n\nThe end."
-    assert (document.tables[0].method, document.findings) == ("review", [])
+    [table], [finding] = document.tables, document.findings
+    assert (table.method, table.confidence, finding.check) == ("review", 0.3, "table_edited")
+
+
+def test_a_smaller_grid_leaves_the_other_rows_as_a_table_and_keeps_an_earlier_edit():
+    document = document_of(cells_of([["Cargo Tons", "Price"], ["Grain 1O", "5"], ["Coal 30", "7"], ["Oil 2", "8"]]))
+    halved = [replace(c, box=c.box._replace(x0=50 + 50 * c.col, x1=100 + 50 * c.col)) for c in cells_of(ROWS[:2])]
+    halved[4].text = "1O"
+    document.tables[0].alternatives = [Table(halved, "alignment", 0.4)]
+    edit = correct(document, "cell", row=1, text="Grain 10")
+    correct(document, "pick_grid", earlier=[edit])
+    assert [texts(table) for table in document.tables] == [ROWS[:2], [["Coal 30", "7"], ["Oil 2", "8"]]]
+
+
+def test_a_larger_grid_takes_its_words_out_of_the_text_around_the_table(document):
+    document.pages[0].blocks.insert(2, Block("paragraph", "Oil 1 2 Source: 1 port", Box(50, 190, 350, 240)))
+    document.tables[0].alternatives = [Table(cells_of([*ROWS, ["Oil", "1", "2"]]), "alignment", 0.4)]
+    correct(document, "pick_grid")
+    assert document.pages[0].text.endswith("Coal\t30\t7\nOil\t1\t2\n\nSource: 1 port\n\nThe end.")
+
+
+def test_a_label_across_the_table_joins_only_the_first_cell_of_the_next_row():
+    document = document_of(cells_of([ROWS[0], ["Hard", "", ""], ROWS[2]]))
+    correct(document, "merge_cells", row=1, cols=3)
+    correct(document, "merge_rows", row=1, rows=2)
+    assert texts(document.tables[0]) == [ROWS[0], ["Hard Coal", "30", "7"]]
+
+
+def test_all_the_merged_cells_of_a_selection_are_split_at_once():
+    rows = [["", *row] for row in ROWS]
+    document = document_of(cells_of(rows))
+    printed = Printed(document)
+    for col in (1, 2, 3):
+        correct(document, "merge_cells", row=1, col=col, rows=2)
+    correct(document, "split_cell", printed, row=1, rows=2, cols=4)
+    assert texts(document.tables[0]) == rows
+
+
+def test_rows_are_inserted_typed_in_and_deleted(document):
+    for _ in range(2):
+        correct(document, "insert_row", row=1, rows=1)
+    correct(document, "cell", row=3, text="Oil")
+    correct(document, "delete_rows", row=1, rows=2)
+    correct(document, "clear_cells", row=2, col=1, cols=2)
+    assert texts(document.tables[0]) == [ROWS[0], ["Oil", "", ""], ["Coal", "", ""]]
+
+
+def test_both_halves_of_a_split_table_keep_its_caption_unit_and_period(document):
+    correct(document, "describe_table", caption="Cargoes", unit=" in  thousands", period="2024")
+    correct(document, "split_table", row=2)
+    said = [(table.caption, table.unit, table.period, table.is_context_set) for table in document.tables]
+    assert said == [("Cargoes", "in thousands", "2024", True)] * 2
 
 
 def test_another_grid_replaces_only_its_own_page():
@@ -127,6 +178,9 @@ def test_another_grid_replaces_only_its_own_page():
         ({"kind": "cell", "text": "Cargo"}, "changes nothing"),
         ({"kind": "cell", "table_id": "other"}, "there is no table other"),
         ({"kind": "merge_rows", "rows": 1}, "changes nothing"),
+        ({"kind": "split_row"}, "one line cannot be split"),
+        ({"kind": "delete_rows", "rows": 3}, "needs at least one row"),
+        ({"kind": "accept_number"}, "has no number"),
         ({"kind": "block", "block": 1}, "no block of text"),
         ({"kind": "join_tables"}, "no table follows"),
         ({"kind": "split_table"}, "choose the row"),

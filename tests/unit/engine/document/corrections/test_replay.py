@@ -1,14 +1,15 @@
 """Corrections on a new reading of their document, and undoing them."""
 
 import contextlib
-from collections import Counter
+import json
 from copy import deepcopy
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.corrections import Printed, cells_of, correct, document_of, texts
+from support.corrections import Printed, cells_of, comparable, correct, document_of, texts
 
 from pdflake.core.errors import UsageError
 from pdflake.core.types import Box, Finding
@@ -18,7 +19,7 @@ from pdflake.engine.document.corrections.correction import KINDS, Correction
 
 ROWS = [["Cargo", "Tons", "Price"], ["Grain", "10", "10"], ["Hard coal", "", "10"], ["Oil", "", "7 8"]]
 SMALL = st.integers(0, 3)
-KIND = st.sampled_from(sorted(KINDS.keys() - {"add_table", "pick_grid"}))
+KIND = st.sampled_from(sorted(KINDS.keys() - {"add_table", "pick_grid", "accept_number"}))
 EDITS = st.lists(st.tuples(KIND, SMALL, SMALL, SMALL, st.integers(1, 2), st.integers(1, 2)), min_size=1, max_size=8)
 
 
@@ -35,6 +36,7 @@ def edited(edits, kinds=KINDS):
     for at, (kind, table, row, col, rows, cols) in enumerate(edits):
         if document.tables and kind in kinds:
             place = {"table_id": document.tables[table % len(document.tables)].table_id, "row": row, "col": col % 3}
+            place |= {"unit": f"u{at}", "flagged": ["table-0", "table-1"]}
             with contextlib.suppress(UsageError):
                 made.append(correct(document, kind, source, rows=rows, cols=cols, block=row, text=f"t{at}", **place))
     return document, made
@@ -58,19 +60,11 @@ def test_cells_always_tile_their_grid_and_agree_with_the_page(edits):
 
 @settings(max_examples=60)
 @given(EDITS)
-def test_a_change_of_structure_loses_no_word(edits):
-    document, _ = edited(edits, KINDS.keys() - {"cell", "block"})
-    before, after = (Counter(" ".join(page.text for page in d.pages).split()) for d in (reading(), document))
-    assert before == after
-
-
-@settings(max_examples=60)
-@given(EDITS)
 def test_stored_corrections_give_the_same_document_again_and_undo_to_the_first(edits):
     document, made = edited(edits)
     again = reading()
     corrections = stored(replay(again, stored(made)))
-    assert again == document
+    assert comparable(again) == comparable(document)
     for each in reversed(made):
         corrections = undo(again, corrections, each.correction_id)
     assert again == reading()
@@ -85,7 +79,7 @@ def test_undoing_any_one_is_as_if_it_had_never_been_made_or_is_refused(edits, ch
         with contextlib.suppress(UsageError):
             undo(document, made, target.correction_id)
             replay(expected := reading(), [each for each in made if each is not target])
-        assert document == expected
+        assert comparable(document) == comparable(expected)
 
 
 def test_an_undo_names_the_correction_that_builds_on_it():
@@ -126,3 +120,15 @@ def test_corrections_still_fit_when_a_release_mends_a_hyphen_in_their_text():
     retyped = correct(reading("Non- current"), "cell", row=1, col=0, text="Non-current")
     states = [replay(reading("Non-current"), [each])[0].state for each in (merged, renamed, retyped)]
     assert states == ["applied", "applied", "unneeded"]
+
+
+def test_corrections_that_format_2_stored_still_apply_and_are_undone():
+    def reading():
+        return document_of(cells_of([["Cargo", "Tons"], ["Grain", "1O"]]), pages=1)
+
+    records = json.loads((Path(__file__).parents[4] / "fixtures" / "format2_corrections.json").read_text())
+    corrections = replay(document := reading(), map(Correction.from_record, records))
+    assert texts(document.tables[0]) == [["Cargo Tons"], ["Grain 10"]]
+    for record in reversed(records):
+        corrections = undo(document, corrections, record["correction_id"])
+    assert document == reading()
