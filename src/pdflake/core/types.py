@@ -245,6 +245,8 @@ class Financial(NamedTuple):
     scale: int
     doubt: str | None
     verified_by: str | None
+    failed_check: str | None = None  # the identity that fails, on the figure that answers for it
+    discrepancy: Decimal | None = None
 
 
 @dataclass(slots=True)

@@ -176,6 +176,8 @@ _TABLES = [
         Columns("label", TEXT, "Of its row, as printed"),
         Columns("scale", LONG, "At which it was printed"),
         Columns("doubt verified_by", TEXT, "As in `facts`"),
+        Columns("failed_check", TEXT, "The check of an identity that fails, on one of that identity's figures"),
+        Columns("discrepancy", NUMBER, "By how much it fails"),
     ]),
     LakeTable("fields", "form field", content=True, columns=[
         _DOC_ID,

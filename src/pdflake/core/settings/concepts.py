@@ -27,7 +27,7 @@ def _as_texts(value: Any) -> Any:
 
 
 class ConceptSettings(Section):
-    """Under the name of a built-in concept, it adds to that one. A new concept names its statement."""
+    """Under the name of a built-in concept, it adds to that one. A new one may name its statement."""
 
     statement: Annotated[
         Literal["income", "comprehensive_income", "balance", "cash_flow"] | None, BeforeValidator(_as_name)
