@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from pdflake.core.settings.checks import CheckSettings
 from pdflake.expectations import table_measures
+from pdflake.expectations.identities import FINANCIALS
 from pdflake.expectations.letters import FEWEST_CHARACTERS, count_letters
 from pdflake.expectations.terms import terms, top_terms
 from pdflake.expectations.totals import wrong_totals
@@ -122,7 +123,7 @@ class Frames:
             self._db.register(name, table)
 
     def get(self, name: str) -> pd.DataFrame:
-        if name in ("documents", "pages", "tables", "font_text"):
+        if name in ("documents", "pages", "tables", "font_text", "financials"):
             return getattr(self, name)
         return self._db.table(name).df()
 
@@ -134,6 +135,10 @@ class Frames:
     @cached_property
     def font_text(self) -> pd.DataFrame:
         return self._db.sql(FONT_TEXT).df()
+
+    @cached_property
+    def financials(self) -> pd.DataFrame:
+        return self._db.sql(FINANCIALS).df() if self._tables["financials"].num_rows else pd.DataFrame()
 
     @cached_property
     def tables(self) -> pd.DataFrame:

@@ -110,6 +110,16 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
         Check("table_confidence", "confidence", "min_value", "The table was found with confidence",
               "the table is doubtful (confidence {confidence:.2f}): {reason}", "doubt_page"),
     ],
+    ("identities", "financials"): [
+        Check("balance_sheet_balances", "balance_sheet_balances_gap", "max_value", "Assets are liabilities plus equity",
+              "the assets at {day} differ from the liabilities and equity by {gap:,.2f}"),
+        Check("cash_rolls_forward", "cash_rolls_forward_gap", "max_value", "Cash flows lead to the closing cash",
+              "opening cash and the cash flows to {day} differ from the closing cash by {gap:,.2f}"),
+        Check("net_income_agrees", "net_income_agrees_gap", "max_value", "The statements agree on net income",
+              "the net income to {day} differs by {gap:,.2f} from that in another statement"),
+        Check("summary_agrees", "summary_agrees_gap", "max_value", "A summary agrees with its statements",
+              "'{label}' for {day} differs by {gap:,.2f} from the summary of key figures"),
+    ],
     ("drift", "runs"): [
         Check("failure_rate_drift", "failure_rate_rise", "max_value", "No more documents fail than in earlier runs",
               "{failure_rate:.0%} of documents failed or were quarantined, against {usual_failure_rate:.0%} earlier"),

@@ -9,6 +9,7 @@ from support.batches import PROSE, faults_by_name, paragraph, sound_document, ta
 
 from pdflake.core.settings.checks import CheckSettings, Severities, Thresholds
 from pdflake.expectations.drift import judge_drift
+from pdflake.expectations.identities import ANSWERS_FOR
 from pdflake.expectations.letters import count_letters
 from pdflake.expectations.suites import CHECKS
 
@@ -198,7 +199,7 @@ def test_a_usual_run_passes_a_small_one_is_judged_only_on_review_and_a_first_one
 
 
 def test_every_check_has_a_failing_test_and_a_severity():
-    assert {checks[0] for _, checks, _, _ in FAULTS.values()} | set(DRIFTS) == set(CHECKS)
+    assert {checks[0] for _, checks, _, _ in FAULTS.values()} | set(DRIFTS) | set(ANSWERS_FOR) == set(CHECKS)
     assert set(Severities.model_fields) == set(CHECKS) >= set(Thresholds.model_fields)
 
 

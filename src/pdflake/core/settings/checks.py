@@ -83,6 +83,11 @@ class Severities(Section):
     totals_add_up: Level = "warning"
     table_confidence: Level = "warning"
 
+    balance_sheet_balances: Level = "warning"
+    cash_rolls_forward: Level = "warning"
+    net_income_agrees: Level = "warning"
+    summary_agrees: Level = "warning"
+
     failure_rate_drift: Level = "warning"
     review_rate_drift: Level = "critical"
     ocr_share_drift: Level = "warning"

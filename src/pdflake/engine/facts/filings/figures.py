@@ -59,8 +59,9 @@ def from_cash_flows(statements: Sequence[ReadStatement]) -> Iterator[ReadStateme
             [each for each in statements if each.found.scope == statement.found.scope],
         )
         found = {}
-        if not any(each.line("cash") for each in others):
-            found = {"cash": line for line in lines if line.rank_as("closing_cash") == 0}
+        closing = [line for line in lines if line.rank_as("closing_cash") == 0]
+        if closing and not any(each.line("cash") for each in others):
+            found["cash"] = closing[-1]
         if any((line := each.line("net_income")) and _is_repeat(lines[0], line) for each in others):
             found["net_income"] = lines[0]
         yield ReadStatement(
