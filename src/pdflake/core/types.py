@@ -307,6 +307,7 @@ class Block:
     section: str = ""  # the headings above this block, joined by " > "
     continues: bool = False  # this block goes on from the last paragraph of the page before
     table: Table | None = field(default=None, repr=False)
+    entries: tuple[tuple[str, Box], ...] = field(default=(), repr=False, compare=False)  # of a line with tab stops
 
 
 @dataclass(slots=True)

@@ -95,8 +95,9 @@ class _Cutter:
         above += self._places([cell for row in rows[:height] for cell in row])
 
         chunk = self._chunk_for(section, is_heading=True)
-        if chunk.parts == [table.caption]:
-            chunk.parts = []  # the heading is the table's caption
+        if chunk.parts[-1:] == [table.caption]:  # the heading is the table's caption, and so opens its chunk
+            chunk.parts.pop()
+            chunk = self._new(section) if chunk.parts else chunk
         start = height
         while start < len(rows):
             if chunk.parts and len(head) + 1 + len(lines[start]) > chunk.room(self.size):

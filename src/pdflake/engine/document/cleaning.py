@@ -10,6 +10,9 @@ from pdflake.engine.document.furniture import label_furniture
 from pdflake.engine.document.hyphens import Joiner
 from pdflake.engine.document.letterheads import label_letterheads
 from pdflake.engine.document.sections.tree import mark_out_headings, set_sections
+from pdflake.engine.document.tables.last_rows import take_last_rows
+from pdflake.engine.document.tables.stacked import part_stacked_tables
+from pdflake.engine.document.tables.titles import mark_out_statement_titles
 from pdflake.engine.layout.patterns import ends_sentence
 
 FLOWING = frozenset({"paragraph", "list_item", "heading"})
@@ -19,14 +22,20 @@ FULL_LINE = 15
 
 def clean_pages(document: Document, settings: Settings) -> None:
     """Give every block but the tables its final kind and text. In tables, only broken words are mended."""
+    neighbours = [(before, page) for before, page in pairwise(document.pages) if page.number == before.number + 1]
+    for page in document.pages:
+        part_stacked_tables(page)
+    for before, page in neighbours:
+        take_last_rows(before, page)
     blocks = [block for block in document.blocks if not block.table]
     label_letterheads(document.pages)
     label_furniture(document.pages, _body_size(blocks))
     for page in document.pages:
         page.findings = [finding for finding in page.findings if not _is_about_furniture(finding, page)]
-    for before, page in pairwise(document.pages):
-        if page.number == before.number + 1:
-            _link(before, page)
+    for earlier, page in zip([None, *document.pages], document.pages, strict=False):
+        mark_out_statement_titles(page, earlier)
+    for before, page in neighbours:
+        _link(before, page)
     contents = mark_out_headings(document)
     blocks = [block for block in document.blocks if not block.table and block.kind != "code"]
     joiner = Joiner([block.text for block in blocks])

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from pdflake.core.text.lines import is_cjk, printed_length
+from pdflake.core.text.lines import is_cjk, line_text, printed_length
 from pdflake.core.types import Block, BlockKind, Box
 from pdflake.engine.layout.features import weight
-from pdflake.engine.layout.lines import Line, Style, main_style, same_size
+from pdflake.engine.layout.lines import SPACE, Line, Style, main_style, same_size
 from pdflake.engine.layout.patterns import BULLET, CAPTION, ENUMERATOR, LEADER, SECTION_NUMBER, SOURCE, ends_sentence
 
 # In font sizes. From baseline to baseline: the widest line spacing, and what is assumed when nothing shows it.
@@ -42,7 +42,13 @@ class Paragraph:
         self.text = "\n".join([line.text for line in self.lines])
 
     def block(self) -> Block:
-        return Block(self.kind, self.text, self.box, self.style.font, self.style.size, self.style.bold, self.level)
+        block = Block(self.kind, self.text, self.box, self.style.font, self.style.size, self.style.bold, self.level)
+        if self.lines[0].tabbed:
+            words = self.lines[0].words
+            stops = [at for at in range(1, len(words)) if words[at].box.x0 - words[at - 1].box.x1 > SPACE * block.size]
+            entries = [words[start:stop] for start, stop in pairwise([0, *stops, len(words)])]
+            block.entries = tuple((line_text(own), Box.around(word.box for word in own)) for own in entries)
+        return block
 
 
 def find_paragraphs(items: Iterable[Line | Block], body_size: float) -> list[Paragraph | Block]:

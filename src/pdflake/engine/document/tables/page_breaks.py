@@ -1,81 +1,35 @@
 """Where a table meets a page break: whether it goes on, repeats its header, or is cut in the middle of a row."""
 
 import re
-from bisect import bisect_left
-from itertools import pairwise
+from collections import Counter
+from itertools import takewhile
+from math import inf
 
 from pdflake.core.text.lines import is_cjk
 from pdflake.core.text.numbers import NUMERIC, is_cut_number, is_number
 from pdflake.core.types import Cell
+from pdflake.engine.document.tables.columns import among, edges_of, last_row
+from pdflake.engine.document.tables.titles import is_period
 from pdflake.engine.tables.grid import Part
 from pdflake.engine.tables.headers import by_row, has_amounts
-from pdflake.engine.tables.wording import is_amount, is_figure
+from pdflake.engine.tables.wording import CONTINUED, UNIT, is_amount, is_figure
 
-# In points: how far a ruled column's border may move from one page to the next.
-DRIFT = 3.0
 # In font sizes: the mean width of a Latin letter, and the error in the room measured on a line.
 LETTER = 0.55
 SLACK = 0.35
+# In font sizes: a cell's own margin, which is no part of its text's indent.
+CELL_MARGIN = 0.6
+# The most rows over the first amount, with the labels of sections among them.
+TALLEST_HEADER = 10
 # How many rows on each side of the break show what the columns hold.
 SAMPLE_ROWS = 6
 
 FIRST_WORD = re.compile(r"[^\s\u2e80-\u9fff\uff00-\uffef]+|.[，。、；：）]?")
-NUMBERED = re.compile(r"(?:\d{1,2}|[一二三四五六七八九十]{1,2})[．、]|[（(][一二三四五六七八九十\d][)）]")
+WORD = re.compile(r"\d+|[\u2e80-\u9fff]|[^\W\d\u2e80-\u9fff]+")
+NUMBERED = re.compile(
+    r"(?:\d{1,2}|[一二三四五六七八九十]{1,2})[．、]|\d{1,2}\.(?!\d)|[（(][一二三四五六七八九十\d][)）]"
+)
 SENTENCE_ENDS = tuple("。；：.;:")
-
-
-def edges_of(cells: list[Cell]) -> list[float]:
-    """The borders of the columns, measured from the table's left side."""
-    widths = {(cell.col, cell.col + cell.col_span): cell.box for cell in cells}
-    # On a page printed sideways, the columns follow one another up or down the page.
-    axis = int(is_sideways(cells))
-    edges = {0: 0.0}
-    for (col, right), box in sorted(widths.items()):
-        edges.setdefault(right, edges[col] + box[axis + 2] - box[axis])
-    return [edges[col] for col in sorted(edges)]
-
-
-def last_row(part: Part) -> list[Cell]:
-    """The cells that reach the part's bottom, from left to right."""
-    n_rows = part.n_rows
-    return sorted((cell for cell in part.cells if cell.row + cell.row_span == n_rows), key=lambda cell: cell.col)
-
-
-def is_sideways(cells: list[Cell]) -> bool:
-    for a, b in pairwise(cells):
-        if a.row == b.row:
-            return min(a.box.x1, b.box.x1) - max(a.box.x0, b.box.x0) > 1
-    return False
-
-
-def same_columns(before: Part, after: Part, repeated: bool) -> bool:
-    ours, theirs = edges_of(before.cells), edges_of(after.cells)
-    if len(ours) == len(theirs):
-        if repeated or all(abs(a - b) <= DRIFT for a, b in zip(ours, theirs, strict=True)):
-            return True
-        if not before.method == after.method == "rules":
-            # Unruled columns have no fixed borders, but each one's middle stays within it.
-            return all(
-                low < (a + b) / 2 < high for (low, high), (a, b) in zip(*map(pairwise, (ours, theirs)), strict=True)
-            )
-    if abs(ours[-1] - theirs[-1]) > DRIFT or not before.method == after.method == "rules":
-        return False
-    # Merged cells hide some borders, so the rows at the break may show all that the two parts share.
-    seam = edges_of(last_row(before))
-    next_seam = edges_of([cell for cell in after.cells if cell.row == 0])
-    pairs = [(ours, theirs), (theirs, ours), (seam, next_seam), (next_seam, seam)]
-    return any(
-        _among(some, others) for some, others in pairs if len(some) > 2 or len(before.cells) < 3 or len(after.cells) < 3
-    )
-
-
-def _among(some: list[float], others: list[float]) -> bool:
-    return all(abs(others[nearest(others, at)] - at) <= DRIFT for at in some)
-
-
-def nearest(edges: list[float], at: float) -> int:
-    index = bisect_left(edges, at, 1, len(edges) - 1)
-    return index if edges[index] - at < at - edges[index - 1] else index - 1
 
 
 def repeated_rows(first: Part, after: Part, limit: int) -> int:
@@ -91,8 +45,42 @@ def _key(row: list[Cell]) -> list[str]:
     return ["".join(cell.text.split()) for cell in row if cell.text]
 
 
-def starts_afresh(before: Part, after: Part) -> bool:
-    """Whether `after` opens with a header of its own: names where `before` ended with amounts, or a header's looks."""
+def own_header(part: Part) -> list[Cell]:
+    """In a table of figures, the cells of the rows at the top that name its columns."""
+    top = list(takewhile(lambda cell: cell.row <= TALLEST_HEADER, part.cells))
+    first = next((cell.row for cell in top if cell.col and is_amount(cell.text)), 0)
+    names = [cell for cell in top if cell.row < first and cell.col and cell.text and not _is_filler(cell.text)]
+    end = max((cell.row + cell.row_span for cell in names), default=0)
+    return [cell for cell in top if cell.row < min(end, first)]
+
+
+def _is_filler(text: str) -> bool:
+    return is_figure(text) and not any(map(str.isdigit, text))
+
+
+def restates(header: list[Cell], again: list[Cell]) -> bool:
+    """Whether `again` has the numbers of `header` and no word of its own, however the two were cut into cells."""
+    ours, theirs = (
+        Counter(WORD.findall(" ".join(CONTINUED.sub("", c.text) for c in cells if not UNIT.match(c.text)).lower()))
+        for cells in (header, again)
+    )
+    missing = ours - theirs
+    return theirs <= ours and not any(map(str.isdigit, missing)) and 2 * missing.total() < ours.total()
+
+
+def starts_afresh(before: Part, after: Part, own: list[Cell], repeated: int, header_rows: int) -> bool:
+    """Whether `after` opens with a header of its own: other dates, names over amounts, or a header's looks.
+
+    `own` is what heads its columns, if that is not the table's header again, of which it has `repeated` rows.
+    """
+    new = [cell for cell in own if cell.row >= repeated and cell.text]
+    last = last_row(before)
+    if any(is_period(cell.text) for cell in new) and has_amounts(last) and not any(is_period(c.text) for c in last):
+        return True
+    if repeated == header_rows > 0:
+        return False
+    if new and after.header_rows and after.method != "rules" and not ends_in_header(before):
+        return True
     rows = by_row(after.cells)
     names = [cell for cell in rows[0] if cell.text]
     if has_amounts(rows[0]) or len(names) < 2:
@@ -123,28 +111,45 @@ def is_cut(before: Part, after: Part, row: int, in_header: bool) -> bool:
         return False
     if sum(cell.col_span for cell in rests) < after.n_cols:
         return False
-    if before.method == "rules" and not _among(edges_of(tops), edges_of(rests)):
+    if before.method == "rules" and not among(edges_of(tops), edges_of(rests)):
         return False
     if any(is_cut_number(top.text, rest.text) for top, rest in zip(tops, rests, strict=True)):
         return True
+    is_ruled = before.method == "rules"
+    label = _label_goes_on(tops[0], rests[0], before.room.get(0, inf) if is_ruled else inf)
     wraps = ended = 0
     for top, rest in zip(tops, rests, strict=True):
         if not rest.text:
             ended += bool(top.text)
         elif not top.text:
-            if is_amount(rest.text) and not ended and top.col < 2:
+            if is_amount(rest.text) and not ended and top.col < 2 and not label:
                 return False
-        elif (is_amount(rest.text) and (in_header or is_figure(top.text))) or (
-            NUMBERED.match(rest.text) and not rest.col
-        ):
+        elif _is_new_text(top, rest, in_header=in_header, is_ruled=is_ruled):
             return False
-        elif before.room.get(top.col, float("inf")) < _first_word(rest.text) + SLACK:
+        elif (label and not top.col) or before.room.get(top.col, inf) < _first_word(rest.text) + SLACK:
             wraps += 1
         elif "\n" in top.text and top.text.endswith(SENTENCE_ENDS) and not rests[0].text:
             wraps += 1  # a long cell, cut between two of its paragraphs
         else:
             return False
-    return bool(wraps) and (bool(ended) or in_header)
+    return bool(wraps) and (bool(ended) or in_header or (label and not any(top.text for top in tops[1:])))
+
+
+def _is_new_text(top: Cell, rest: Cell, *, in_header: bool, is_ruled: bool) -> bool:
+    """An amount under a figure or a header, anything under an unruled amount, or a numbered label."""
+    if is_amount(rest.text) and (in_header or is_figure(top.text)):
+        return True
+    return (is_amount(top.text) and not is_ruled) or bool(NUMBERED.match(rest.text) and not rest.col)
+
+
+def _label_goes_on(top: Cell, rest: Cell, room: float) -> bool:
+    """Whether a row's label stops in the middle: the rest is in small letters, or had no room on an indented line."""
+    if not (top.text and rest.text) or top.text.endswith(SENTENCE_ENDS) or NUMBERED.match(rest.text):
+        return False
+    if rest.text[0].islower():
+        return not top.text[0].islower()
+    indent = 0 if "\n" in top.text else max(top.indent - CELL_MARGIN, 0)
+    return room - indent < _first_word(rest.text) + SLACK and rest.indent < top.indent + SLACK
 
 
 def mended(top: str, rest: str, full: bool) -> str:

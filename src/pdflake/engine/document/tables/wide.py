@@ -26,6 +26,8 @@ def further_columns(before: Part, after: Part, header_rows: int) -> list[Cell] |
     if len(ours) != len(theirs) or 2 * sum(is_amount(cell.text) or not cell.text for cell in ours) > len(ours):
         return None
     if [cell.text for cell in ours] == [cell.text for cell in theirs]:
+        if _is_counterpart(before, after, header_rows):
+            return None
         repeated = 1
     elif all(
         abs(a.box.y0 - b.box.y0) < DRIFT and (is_amount(b.text) or not b.text)
@@ -40,3 +42,9 @@ def further_columns(before: Part, after: Part, header_rows: int) -> list[Cell] |
         if first < stop:
             added.append(replace(cell, col=before.n_cols + first - repeated, col_span=stop - first))
     return added or None
+
+
+def _is_counterpart(before: Part, after: Part, header_rows: int) -> bool:
+    """Whether `after` is the same table for another date: it names some column alike, or says so in its corner."""
+    ours, theirs = ({(c.col, c.text) for c in p.cells if c.row < header_rows and c.text} for p in (before, after))
+    return any(col for col, _ in ours & theirs) or not all(col for col, _ in theirs - ours)

@@ -1,3 +1,4 @@
+import pytest
 from support import tables as t
 
 HEADER = ["Cargo", "Landed", "Shipped"]
@@ -71,3 +72,60 @@ def test_a_number_with_no_commas_is_whole_in_a_row_that_is_cut():
         [["Port", "Sum", "Done"], ["Ob", "1,200", "106.9"]], [["", ".50", "5%"], ["Don", "7", "8%"]], width=33
     ).tables
     assert t.rows_of(table)[1] == ["Ob", "1,200.50", "106.95%"]
+
+
+def unruled_pages(first, second, **options):
+    document, page = t.new_page()
+    t.draw_unruled(page, first, top=780 - 14 * len(first), **options)
+    t.draw_unruled(document.new_page(), second, top=70, **options)
+    return t.read(document)
+
+
+def test_a_last_row_alone_on_its_page_stays_in_the_table():
+    document = unruled_pages([HEADER, *BODY * 3], [["Coal", "45.5", "1,310"]])
+    (table,) = document.tables
+    assert t.rows_of(table)[-1] == ["Coal", "45.5", "1,310"] and table.page_end == 2
+    assert document.pages[1].text == "Coal\t45.5\t1,310"
+
+
+def test_a_running_head_is_no_last_row():
+    document = unruled_pages([HEADER, *BODY * 3], [["Harbour annual report", "", "12"]])
+    assert [table.page_end for table in document.tables] == [1]
+
+
+def test_a_column_that_is_empty_on_the_second_page_keeps_its_place():
+    header = ["Details", "Paid out", "Paid in", "Balance"]
+    out, received = ["Postage and parcels", "31.02", "", "3,474.55"], ["Receipt", "", "351.89", "4,339.75"]
+    (table,) = unruled_pages([header, *[out, received] * 4], [out] * 6).tables
+    t.assert_tiles(table)
+    assert t.rows_of(table)[-6:] == [out] * 6
+
+
+def test_the_same_table_for_another_date_is_another_table():
+    first, second = ([[corner, "Landed", "Shipped"], *BODY * 2] for corner in ("June 30, 2023", "December 31, 2022"))
+    assert [t.rows_of(table) for table in unruled_pages(first, second).tables] == [first, second]
+
+
+def test_a_new_header_is_not_the_rest_of_the_last_amounts():
+    first = [["", "June 30, 2023", "June 30, 2022"], *BODY * 2]
+    second = [["", "March 31, 2023", "March 31, 2022"], *BODY[::-1] * 2]
+    assert [t.rows_of(table) for table in unruled_pages(first, second).tables] == [first, second]
+
+
+@pytest.mark.parametrize("amounts_first", [True, False])
+def test_a_label_cut_by_the_page_break_is_one_row(amounts_first):
+    amounts = [["9.5", "70"], ["", ""]][:: 1 if amounts_first else -1]
+    first, second = [HEADER, *BODY, ["Spare parts for", *amounts[0]]], [["cranes", *amounts[1]], *BODY]
+    (table,) = two_pages(first, second).tables
+    assert t.rows_of(table)[4:6] == [["Spare parts for cranes", "9.5", "70"], BODY[0]]
+
+
+def test_ruled_tables_that_touch_are_parted_at_their_captions():
+    other = [["Port", "Ships", "Crews"], ["Ob", "12", "140"], ["Don", "7", "85"]]
+    cells = [*t.unmerged([HEADER, *BODY]), (4, 0, 1, 3, "(2) Ships by port:")]
+    cells += [(row + 5, *rest) for row, *rest in t.unmerged(other)]
+    document, page = t.new_page()
+    t.draw_ruled(page, cells)
+    first, second = t.read(document).tables
+    assert (t.rows_of(first), t.rows_of(second)) == ([HEADER, *BODY], other)
+    assert second.caption == "(2) Ships by port:"
