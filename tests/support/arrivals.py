@@ -6,7 +6,9 @@ import tarfile
 import zipfile
 from email.message import EmailMessage
 
+import py7zr
 import pymupdf
+from asn1crypto import cms
 from PIL import Image
 
 from support.pdfs import SENTENCE
@@ -43,6 +45,34 @@ def tarred(files, mode="w:gz"):
             entry.size = len(content)
             archive.addfile(entry, io.BytesIO(content))
     return out.getvalue()
+
+
+def seven_zipped(files, **options):
+    with py7zr.SevenZipFile(out := io.BytesIO(), "w", **options) as archive:
+        for number, (name, content) in enumerate(files.items()):
+            archive.writestr(content, "placeholder")
+            archive.header.files_info.files[number]["filename"] = name  # which the library would refuse as a path
+    return out.getvalue()
+
+
+def winmail(files):
+    """A winmail.dat (MS-OXTNEF) from a Russian Outlook."""
+
+    def attribute(level, name, data):
+        return struct.pack("<BII", level, name, len(data)) + data + struct.pack("<H", sum(data) & 0xFFFF)
+
+    content = b"\x78\x9f\x3e\x22\1\0" + attribute(1, 0x69007, struct.pack("<Q", 1251))
+    for name, data in files.items():
+        content += attribute(2, 0x69002, bytes(14)) + attribute(2, 0x18010, f"{name}\0".encode("cp1251"))
+        content += attribute(2, 0x6800F, data)
+    return content
+
+
+def signed(content):
+    """The wrapping of a .p7m, with no signer."""
+    inner = {"content_type": "data", "content": content}
+    data = {"version": "v1", "digest_algorithms": [], "encap_content_info": inner, "signer_infos": []}
+    return cms.ContentInfo({"content_type": "signed_data", "content": data}).dump()
 
 
 def email(files, subject="Счёт за март"):

@@ -63,8 +63,9 @@ _TABLES = [
         Columns("ingested_at", TIME),
         Columns("attachments", INT, "How many documents are attached to it, or packed in it"),
         Columns("engine_version settings_hash", TEXT, "The engine and the settings that read it; null in format 1"),
-        Columns("file_type", TEXT, "`pdf`, `tiff`, `jpeg`, `png`, or with no pages of its own `zip`, `tar`, `tar.gz`, "
-                                   "`eml` or `msg`; null if it failed, and in format 1"),
+        Columns("file_type", TEXT, "`pdf`, `tiff`, `jpeg`, `png`, or with no pages of its own `zip`, `7z`, `tar`, "
+                                   "`gz`, `bz2`, `xz`, `tar.gz` and the like, `eml`, `msg`, `tnef` or `p7m`; "
+                                   "null if it failed, and in format 1"),
         Columns("sender", TEXT, "Of an [e-mail](sources.md#archives-and-e-mails), whose subject is in `subject`"),
         Columns("sent_at", TIME, "Of an e-mail"),
         Columns("manifest", TEXT, "The other columns of its [manifest's](sources.md#manifests) row, as a JSON object"),

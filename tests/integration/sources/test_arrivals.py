@@ -1,15 +1,18 @@
+import gzip
 import json
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pyarrow as pa
 import pymupdf
 from PIL import Image
 from support import scans
-from support.arrivals import email, image, outlook, pdf, tarred, zipped
+from support.arrivals import email, image, outlook, pdf, seven_zipped, tarred, winmail, zipped
 from support.lakes import by_name, cli, ingest, require, rows
 from support.web import reply, serving
 
 import pdflake
+from pdflake.lake.transactions import Change, writing
 
 
 def test_an_inbox_of_archives_and_mail(inbox, lake, monkeypatch):
@@ -53,6 +56,43 @@ def test_an_inbox_of_archives_and_mail(inbox, lake, monkeypatch):
     (inbox / "mail.eml").unlink()
     ingest(inbox, lake, "--prune", "--force-prune")
     assert texts(lake) == ["Cover", "New", "Outlook", "Stored", "Tarred"]
+
+
+def test_every_mail_and_archive_gives_its_pdf_or_goes_to_review(inbox, lake):
+    forwarded = email({"deep.zip": zipped({"deep.pdf": pdf("Deep")})})
+    for _ in range(2):
+        forwarded, inner = email({}), forwarded
+        forwarded.add_attachment(inner)
+    for name, content in {
+        "forwarded.eml": forwarded.as_bytes(),
+        "outlook.eml": email({"winmail.dat": winmail({"счёт.pdf": pdf("Winmail")})}).as_bytes(),
+        "rar.eml": email({"scans.rar": b"Rar!\x1a\7\0"}).as_bytes(),
+        "report.pdf.gz": gzip.compress(pdf("Gzip")),
+        "batch.tar.bz2": tarred({"b.pdf": pdf("Bzip")}, "w:bz2"),
+        "batch.7z": seven_zipped({"c.pdf": pdf("Seven")}),
+        "server.log.gz": gzip.compress(b"log"),
+    }.items():
+        (inbox / name).write_bytes(content)
+    assert ingest(inbox, lake, "--workers", 1)["passed_over"] == {".gz": 1, ".rar": 1}
+    assert texts(lake) == ["Bzip", "Deep", "Gzip", "Seven", "Winmail"]
+    documents = by_name(lake)
+    assert {name: row["status"] for name, row in documents.items() if row["status"] != "ok"} == {"rar.eml": "review"}
+    assert documents["report.pdf"]["source"] == f"{inbox}/report.pdf.gz!/1/report.pdf"
+    assert ingest(inbox, lake, "--workers", 1)["unchanged"] == 6
+
+
+def test_a_mail_from_a_release_that_read_less_loses_no_attachment(inbox, lake):
+    (inbox / "a.eml").write_bytes(
+        email({"winmail.dat": winmail({"new.pdf": pdf("New")}), "a.pdf": pdf("Old")}).as_bytes()
+    )
+    ingest(inbox, lake, "--workers", 1)
+    with writing(str(lake)) as writer:
+        table = writer.lake.read("documents", file_name=["a.eml"])
+        field = table.schema.field("attachments")
+        table = table.set_column(table.schema.get_field_index(field.name), field, pa.array([1], field.type))
+        writer.commit(Change({"documents": table}, {"documents": ("file_name", ["a.eml", "a.pdf", "new.pdf"])}))
+    ingest(inbox, lake, "--workers", 1)
+    assert {"new.pdf", "a.pdf"} < set(by_name(lake))
 
 
 def texts(lake):

@@ -13,7 +13,8 @@ class LimitSettings(Section):
     form_depth: int = Field(default=32, ge=1)  # forms drawn inside forms
     image_pixels: int = Field(default=1_000_000_000, ge=1)  # of one image; an A0 sheet at 600 dpi has 560 million
     pixels: int = Field(default=40_000_000, ge=100_000)  # of a page rendered for OCR; a larger one gets a lower dpi
-    attachment_depth: int = Field(default=3, ge=0)  # files inside files: a PDF in a zip in an e-mail is at 2
+    # Files inside files: a PDF in a zip in an e-mail is at 2, and each forwarding of the e-mail adds 1.
+    attachment_depth: int = Field(default=8, ge=0)
     # Of one archive or e-mail, with all that is nested in it.
     archive_files: int = Field(default=50_000, ge=1)
     archive_mb: int = Field(default=8192, ge=1)  # unpacked

@@ -3,6 +3,7 @@
 What is left to do is read from the catalog, not remembered by the run, so a killed run resumes here too.
 """
 
+import contextlib
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pdflake.core.errors import DocumentError
-from pdflake.core.file_types import CONTAINER_SUFFIXES, extension
+from pdflake.core.file_types import CONTAINERS, file_type, unwrapped_name
 from pdflake.lake.catalog import Record, SourceIndex
 from pdflake.lake.rows import storable
 from pdflake.runs.executors.batch import Attached, Item
@@ -85,7 +86,8 @@ class _Family:
             return True
         current = self.current(record)
         wanted = record["attachments"] - self.run.forgotten_attachments[record["doc_id"]]
-        return len(current) == wanted and all(
+        # The release that counted them may have read fewer kinds of attachment.
+        return len(current) >= wanted and all(
             child["manifest"] == record["manifest"]
             and not self.is_due(child)
             and self.is_whole(child["source"], depth - 1)
@@ -122,8 +124,7 @@ def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest:
         record = records[item.source.key]
         held = {child["source"] for child in family.current(record)}
         if item.source.key in found:
-            # An earlier release may have counted fewer kinds of attachment, which come first.
-            files = enumerate(found[item.source.key][: record["attachments"]], 1)
+            files = enumerate(found[item.source.key], 1)
             own = [_child(item, number, file, is_deepest=is_deepest) for number, file in files]
             misnamed |= held - {child.key for child in own}
         else:
@@ -137,13 +138,20 @@ def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest:
 def _child(parent: Item, number: int, file: Unpacked, *, is_deepest: bool = False) -> Attached:
     """The name inside the parent is only ever text: the bytes are in a file that is named by its number."""
     written, content = file
+    written = written or unwrapped_name(parent.source.name)
     parts = storable(written[-LONGEST_NAME:]).replace("!", "_").split("/")
     parts = [part for part in parts if part.strip(".")] or ["attachment"]
-    if is_deepest and extension(parts[-1]) in CONTAINER_SUFFIXES:
+    if is_deepest and _is_container(content):
         content = DocumentError("it is nested too deep for what it holds to be read (limits.attachment_depth)")
     place = f"{parent.source.key}{INSIDE}{number}/{'/'.join(parts)}"
     error = content if isinstance(content, DocumentError) else None
     return Attached(str(content), parts[-1], parent.doc_id, extra=parent.source.extra, place=place, error=error)
+
+
+def _is_container(content: Path | DocumentError) -> bool:
+    with contextlib.suppress(DocumentError):
+        return isinstance(content, Path) and file_type(content) in CONTAINERS
+    return False
 
 
 def _unread(parent: Item, count: int, held: set[str]) -> list[Attached]:

@@ -1,8 +1,8 @@
-"""The attachments of an e-mail, saved as .eml or as Outlook's .msg, with its sender, date and subject."""
+"""The attachments of an e-mail that is saved as .eml, with its sender, date and subject."""
 
+import base64
 import codecs
 import contextlib
-import io
 import mimetypes
 import re
 from collections.abc import Iterator
@@ -10,73 +10,47 @@ from datetime import UTC, datetime
 from email import errors, message_from_bytes, policy
 from email.message import Message
 from email.utils import parsedate_to_datetime
-from functools import partial
 from typing import IO, Any
 from urllib.parse import unquote
-
-from olefile import OleFileIO
-from oxmsg import Message as Outlook
-from oxmsg.attachment import Attachment
-from oxmsg.domain.model import UnrecognizedCodePageError, UnsupportedEncodingError
-from oxmsg.storage import Storage
 
 from pdflake.core.errors import DocumentError
 from pdflake.core.types import Finding
 from pdflake.sources.containers.members import Container, Member
 
-# A picture in the body that is smaller than this is a logo or a signature, not a pasted scan.
-LOGO_BYTES = 100_000
+TRANSFER_ENCODING = "content-transfer-encoding"
+MAIL_HEADERS = {"from", "to", "subject", "received", "return-path", "delivered-to", "message-id", "content-type"}
 # Mail programs write GBK and call it GB2312, which lacks many characters of names.
-MISLABELLED = re.compile(r"(?i)(?<==\?)gb2312(?=\?)")
-# An Outlook attachment's properties: its 8.3 name, and flags of which one says that the body shows it.
-SHORT_NAME, ATTACH_FLAGS, SHOWN_IN_BODY = 0x3704, 0x3714, 0x4
-SENDER_NAME, SENDER_SMTP_ADDRESS, DELIVERY_TIME = 0x0C1A, 0x5D01, 0x0E06
-# What oxmsg raises for text that it cannot decode, which must not cost the attachments.
-UNDECODABLE = (UnicodeError, LookupError, OverflowError, UnrecognizedCodePageError, UnsupportedEncodingError)
+MISLABELLED = re.compile(r"(?i)(?:(?<==\?)|(?<=\*=))gb2312(?=[?'])")
+# What headers are written in by programs that do not encode them, if the body does not say.
+RAW_ENCODINGS = ("gb18030", "cp1251", "koi8-r", "cp1252")
+NO_CLUE = ("utf", "iso-8859-1", "latin")  # as the body's charset: defaults, and the last two fit any bytes
+# Files that are written into the text of the body.
+UUENCODED = re.compile(rb"^begin [0-7]{3,4} +([^\r\n]+)\r?\n(?:[ -`]*\r?\n)*+(end)?", re.MULTILINE)
+PASTED_PICTURE = re.compile(rb"data:image/(png|jpeg|tiff);base64,([A-Za-z0-9+/\s]+)")
+NOT_DECODED = re.compile(rb"^(-----BEGIN PGP MESSAGE|begin-base64 |=ybegin |\(This file must be converted with)", re.M)
 
 
 def read_eml(file: IO[bytes]) -> Container:
     """Parsed with the old policy, which is the one that takes malformed headers."""
     message = message_from_bytes(file.read().removeprefix(codecs.BOM_UTF8).lstrip(), policy=policy.compat32)
-    parts = list(_leaves(message))
-    html = b"".join(_content(part) for part in parts if part.get_content_type() == "text/html")
-    shown = {unquote(cid.decode("latin-1")) for cid in re.findall(rb"""cid:([^"'\s>)]+)""", html)}
-    members = (_attachment(part, shown) for part in parts if _file_name(part) or part.get_content_maintype() != "text")
     headers = {name.lower(): value for name, value in reversed(list(message.raw_items()))}
-    sent = None
+    if MAIL_HEADERS.isdisjoint(headers):
+        raise DocumentError("the file is not a PDF")
+    parts, sent = list(_leaves(message)), None
+    encoding = _raw_encoding(message, parts)
     with contextlib.suppress(ValueError, OverflowError):
         sent = parsedate_to_datetime(headers.get("date", ""))
-    container = Container(members, _metadata(headers.get("from"), sent, _decoded(headers.get("subject", ""))))
+    sender, subject = (_unfolded(headers.get(name, ""), encoding) for name in ("from", "subject"))
+    container = Container(_members(parts, encoding), mail_metadata(sender, sent, _decoded(subject)))
     if any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects):
         cause = "the e-mail's end is missing, so attachments may be missing"
         container.findings.append(Finding("damaged_part", "warning", cause))
     return container
 
 
-def read_msg(file: IO[bytes]) -> Container:
-    with OleFileIO(file) as ole:
-        if not ole.exists("__properties_version1.0"):
-            raise DocumentError("the file is an Office document, not a PDF")
-        root = Storage.from_ole(ole)
-    container = Container(_outlook_attachments(root))
-    try:
-        container.metadata = _outlook_metadata(Outlook(root))
-    except UNDECODABLE:
-        container.findings.append(Finding("damaged_part", "warning", "the sender and subject cannot be decoded"))
-    return container
-
-
-def _outlook_metadata(message: Any) -> dict[str, str]:
-    sender, properties = message.sender, message.properties
-    # Inside a company, Exchange gives a directory entry in place of the address.
-    if "</o=" in (sender or "").lower() and (address := properties.str_prop_value(SENDER_SMTP_ADDRESS)):
-        sender = f"{properties.str_prop_value(SENDER_NAME) or ''} <{address}>"
-    return _metadata(sender, message.sent_date or properties.date_prop_value(DELIVERY_TIME), message.subject)
-
-
-def _metadata(sender: str | None, sent: datetime | None, subject: str) -> dict[str, str]:
+def mail_metadata(sender: str, sent: datetime | None, subject: str) -> dict[str, str]:
     when = sent.replace(tzinfo=sent.tzinfo or UTC).isoformat() if sent else ""
-    found = {"sender": _decoded(sender or ""), "sent_at": when, "subject": subject}
+    found = {"sender": _decoded(sender), "sent_at": when, "subject": subject}
     return {name: text for name, value in found.items() if (text := value.strip("\0 "))}
 
 
@@ -86,17 +60,46 @@ def _leaves(part: Any) -> Iterator[Message]:
         for inner in part.get_payload():
             yield from _leaves(inner)
     else:
+        # Mail programs pass over spaces, quotes and comments here, and the library leaves such a part encoded.
+        if word := re.search(r"[\w-]+", str(part.get(TRANSFER_ENCODING, ""))):
+            part.replace_header(TRANSFER_ENCODING, word[0].lower())
         yield part
 
 
-def _attachment(part: Message, shown: set[str]) -> Member:
-    content, kind = _content(part), part.get_content_type()
+def _members(parts: list[Message], encoding: str) -> Iterator[Member]:
+    html = b"".join(_content(part) for part in parts if part.get_content_type() == "text/html")
+    shown = {unquote(cid.decode("latin-1")) for cid in re.findall(rb"""cid:([^"'\s>)]+)""", html)}
+    for part in parts:
+        name, content = _file_name(part, encoding), _content(part)
+        if name or part.get_content_maintype() != "text" or content.startswith(b"%PDF-"):
+            yield _attachment(part, name or "attachment", content, shown)
+        else:
+            yield from _in_text(content, encoding)
+
+
+def _attachment(part: Message, name: str, content: bytes, shown: set[str]) -> Member:
+    kind = part.get_content_type()
     suffix = ".eml" if kind == "message/rfc822" else mimetypes.guess_extension(kind) or ""
-    name = _file_name(part) or "attachment"
     if "." not in name or (suffix == ".eml" and not name.lower().endswith(suffix)):
         name += suffix
+    # One piece of a mail that was sent in several, or parts whose boundary is not found.
+    if kind == "message/partial" or part.get_content_maintype() == "multipart":
+        return Member(f"{name} ({kind})", 0, None, is_unopened=True)
     is_shown = kind.startswith("image/") and str(part.get("content-id", "")).strip(" <>") in shown
-    return _member(name, content, is_shown=is_shown)
+    return Member.of(name, content, is_shown=is_shown)
+
+
+def _in_text(text: bytes, encoding: str) -> Iterator[Member]:
+    for block in UUENCODED.finditer(text):
+        part = message_from_bytes(f"{TRANSFER_ENCODING}: uuencode\n\n".encode() + block[0])
+        name, content = block[1].strip().decode(encoding, "replace"), _content(part)
+        is_whole = block[2] and content != block[0]  # the library hands back what it cannot decode
+        yield Member.of(name, content) if is_whole else Member(name, 0, None, is_unopened=True)
+    for kind, data in PASTED_PICTURE.findall(text):
+        with contextlib.suppress(ValueError):
+            yield Member.of(f"picture.{kind.decode()}", base64.b64decode(data + b"=="), is_shown=True)
+    if NOT_DECODED.search(text):
+        yield Member("the encoded or encrypted text of its body", 0, None, is_unopened=True)
 
 
 def _content(part: Any) -> bytes:
@@ -104,45 +107,39 @@ def _content(part: Any) -> bytes:
         return part.get_payload(decode=True) or b""
     inner = part.get_payload(0)
     # The standard forbids encoding a forwarded e-mail, and some programs do.
-    if str(part.get("content-transfer-encoding", "")).strip().lower() == "base64" and not inner.keys():
-        inner["content-transfer-encoding"] = "base64"
+    if part.get(TRANSFER_ENCODING) == "base64" and not inner.keys():
+        inner[TRANSFER_ENCODING] = "base64"
         return inner.get_payload(decode=True)
     return inner.as_bytes(policy=policy.compat32.clone(max_line_length=None, mangle_from_=False))
 
 
-def _file_name(part: Message) -> str:
-    """compat32 replaces the bytes of a header in raw UTF-8, so they are decoded first."""
+def _raw_encoding(message: Message, parts: list[Message]) -> str:
+    """Of the headers that hold bare bytes. A few words fit many encodings, so those that the body names come first."""
+    values = (value for part in (message, *parts) for _, value in part.raw_items() if not value.isascii())
+    raw = "\n".join(values).encode(errors="surrogateescape")
+    charsets = (part.get_content_charset("") for part in parts)
+    named = ("gb18030" if charset == "gb2312" else charset for charset in charsets if not charset.startswith(NO_CLUE))
+    for encoding in ("utf-8", *named):
+        with contextlib.suppress(ValueError, LookupError):
+            raw.decode(encoding)
+            return encoding
+    import chardet
+
+    return chardet.detect(raw, include_encodings=RAW_ENCODINGS, no_match_encoding="gb18030")["encoding"] or "gb18030"
+
+
+def _file_name(part: Message, encoding: str) -> str:
+    """compat32 replaces the bare bytes of a header, so they are decoded first."""
     headers = Message()
     for name, value in part.raw_items():
         if name.lower() in ("content-disposition", "content-type"):
-            headers[name] = _unfolded(value)
+            headers[name] = MISLABELLED.sub("gb18030", _unfolded(value, encoding))
     return _decoded(headers.get_filename(""))
 
 
 def _decoded(header: str) -> str:
-    return str(policy.default.header_factory("subject", MISLABELLED.sub("gb18030", _unfolded(header))))
+    return str(policy.default.header_factory("subject", MISLABELLED.sub("gb18030", re.sub(r"[\r\n]", "", header))))
 
 
-def _unfolded(header: str) -> str:
-    return re.sub(r"[\r\n]", "", header).encode(errors="surrogateescape").decode(errors="replace")
-
-
-def _outlook_attachments(storage: Any) -> Iterator[Member]:
-    """A forwarded message is no file of its own here, so its attachments count as those of the outer one."""
-    for inner in storage.iter_attachment_storages():
-        attachment = Attachment(inner)
-        properties = attachment.properties
-        if forwarded := next((each for each in inner.storages if each.name == "__substg1.0_3701000D"), None):
-            yield from _outlook_attachments(forwarded)
-            continue
-        name = "attachment"
-        with contextlib.suppress(*UNDECODABLE):
-            name = (attachment.file_name or properties.str_prop_value(SHORT_NAME) or name).rstrip("\0")
-        is_shown = bool((properties.int_prop_value(ATTACH_FLAGS) or 0) & SHOWN_IN_BODY)
-        is_picture = (mimetypes.guess_type(name)[0] or "").startswith("image/")
-        yield _member(name, attachment.file_bytes or b"", is_shown=is_shown and is_picture)
-
-
-def _member(name: str, content: bytes, *, is_shown: bool) -> Member:
-    is_logo = is_shown and len(content) < LOGO_BYTES
-    return Member(name, len(content), None if is_logo else partial(io.BytesIO, content))
+def _unfolded(header: str, encoding: str) -> str:
+    return re.sub(r"[\r\n]", "", header).encode(errors="surrogateescape").decode(encoding, "replace")

@@ -2,28 +2,28 @@
 
 import contextlib
 import errno
-import shutil
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 from pdflake.core.errors import DocumentError
 from pdflake.core.file_types import (
-    CONTAINER_SUFFIXES,
-    CONTAINERS,
     HEADER_WINDOW,
-    SUFFIXES,
+    IMAGE_SUFFIXES,
+    PDF_SUFFIXES,
     checked_type,
     extension,
     not_read,
+    unwrapped_name,
 )
 from pdflake.core.settings import Settings
 from pdflake.core.settings.limits import LimitSettings
 from pdflake.core.types import Document
-from pdflake.sources.containers.archives import read_tar, read_zip
+from pdflake.sources.containers.archives import read_compressed, read_tar, read_zip
 from pdflake.sources.containers.members import Container, Member
+from pdflake.sources.containers.roles import Role, role_of
 
 # Whatever its ratio, an archive may unpack to this many bytes: a few blank, uncompressed scans shrink a thousandfold.
 ALWAYS_ALLOWED = 256 << 20
@@ -44,6 +44,11 @@ class _Budget:
     files: int = 0
     unpacked: int = 0
 
+    @property
+    def most_bytes(self) -> int:
+        """Past this, a member is refused for one reason or another."""
+        return min(self.limits.file_mb << 20, max(ALWAYS_ALLOWED, self.limits.archive_ratio * self.packed))
+
     def spend(self, *, files: int = 0, size: int = 0) -> None:
         self.files, self.unpacked, limits = self.files + files, self.unpacked + size, self.limits
         if self.files > limits.archive_files:
@@ -57,19 +62,22 @@ class _Budget:
 def survey(path: Path, doc_id: str, settings: Settings) -> Document:
     """The container's facts and the names of the members to read. One that is past a limit is refused whole."""
     budget = _Budget(settings.limits, path.stat().st_size)
-    with path.open("rb") as file, _opened(file, settings) as (kind, container):
-        wanted, others = _count(container, budget, settings.limits.attachment_depth, settings)
+    with path.open("rb") as file, _opened(file, budget, settings) as (kind, container):
+        roles = _count(container, budget, settings.limits.attachment_depth, settings)
+    wanted = [name for name, role in roles if role is Role.READ]
     document = Document(doc_id, 0, file_type=kind, metadata=container.metadata, attachments=wanted)
-    document.findings = container.findings + not_read(others)
-    document.passed_over = others
+    document.passed_over = [name for name, role in roles if role is not Role.READ and not name.endswith("/")]
+    unopened = {name for name, role in roles if role is Role.UNOPENED}
+    document.findings = container.findings + not_read(document.passed_over, unopened)
     return document
 
 
 def unpack(path: Path, folder: Path, settings: Settings) -> list[Unpacked]:
     """Write the members that `survey` named into `folder`, under numbers."""
     found: list[Unpacked] = []
-    with path.open("rb") as file, _opened(file, settings) as (_, container):
-        for member in filter(_is_wanted, container.members):
+    budget = _Budget(settings.limits, path.stat().st_size)
+    with path.open("rb") as file, _opened(file, budget, settings) as (_, container):
+        for member in (member for member, role in _members(container, budget, settings) if role is Role.READ):
             target = folder / str(len(found))
             try:
                 with target.open("wb") as copy:
@@ -82,21 +90,41 @@ def unpack(path: Path, folder: Path, settings: Settings) -> list[Unpacked]:
 
 
 @contextlib.contextmanager
-def _opened(file: IO[bytes], settings: Settings) -> Iterator[tuple[str, Container]]:
+def _opened(file: IO[bytes], budget: _Budget, settings: Settings) -> Iterator[tuple[str, Container]]:
     file.seek(0)
     kind = checked_type(file.read(HEADER_WINDOW))
     file.seek(0)
-    with _explained("the e-mail" if kind in ("eml", "msg") else "the archive"):
-        if kind == "zip":
-            yield kind, read_zip(file, settings.passwords())
-        elif kind in ("tar", "tar.gz"):
-            yield kind, read_tar(file, is_packed=kind == "tar.gz")
-        elif kind in CONTAINERS:
-            from pdflake.sources.containers.mail import read_eml, read_msg
-
-            yield kind, read_eml(file) if kind == "eml" else read_msg(file)
+    with _explained("the e-mail" if kind in ("eml", "msg", "tnef", "p7m") else "the archive"):
+        if kind in ("gz", "bz2", "xz"):
+            yield read_compressed(file, kind, budget.most_bytes)
         else:
-            raise DocumentError("the file is no archive or e-mail")
+            yield kind, _read(file, kind, settings)
+
+
+def _read(file: IO[bytes], kind: str, settings: Settings) -> Container:
+    """Each library is imported when a file needs it, since most workers never meet one."""
+    match kind:
+        case "zip":
+            return read_zip(file, settings.passwords())
+        case "tar":
+            return read_tar(file)
+        case "7z":
+            from pdflake.sources.containers.sevenzip import read_7z
+
+            return read_7z(file, settings.passwords())
+        case "eml":
+            from pdflake.sources.containers.mail import read_eml
+
+            return read_eml(file)
+        case "msg" | "tnef":
+            from pdflake.sources.containers.outlook import read_msg, read_tnef
+
+            return read_msg(file) if kind == "msg" else read_tnef(file)
+        case "p7m":
+            from pdflake.sources.containers.smime import read_p7m
+
+            return read_p7m(file)
+    raise DocumentError("the file is no archive or e-mail")
 
 
 @contextlib.contextmanager
@@ -113,50 +141,67 @@ def _explained(what: str) -> Iterator[None]:
         raise DocumentError(f"{what} is damaged or cut short: {error}") from None
 
 
-def _count(container: Container, budget: _Budget, depth: int, settings: Settings) -> tuple[list[str], list[str]]:
-    """The names of the members that are read, and of those that are not."""
-    wanted, others = [], []
+def _members(container: Container, budget: _Budget, settings: Settings) -> Iterator[tuple[Member, Role]]:
+    """Each is charged to the budget before it is unpacked. An envelope gives way to what it holds."""
+    replace(budget).spend(size=container.solid_bytes)
     for member in container.members:
         budget.spend(files=1, size=member.size * member.is_in_the_way)
-        if _is_wanted(member):
-            wanted.append(member.name)
-            if member.size <= settings.limits.file_mb << 20:
-                budget.spend(size=member.size * (not member.is_in_the_way))
-                if depth > 1 and extension(member.name) in CONTAINER_SUFFIXES:
-                    _count_inside(member, budget, depth - 1, settings)
-        elif not member.name.endswith("/"):
-            others.append(member.name)
-    return wanted, others
+        role = Role.OTHER
+        with contextlib.suppress(DocumentError), _explained("it"):
+            role = role_of(member)
+        if role in (Role.READ, Role.ENVELOPE) and member.size <= settings.limits.file_mb << 20:
+            budget.spend(size=member.size * (not member.is_in_the_way))
+        if role is Role.ENVELOPE:
+            yield from _enclosed(member, container, budget, settings)
+        else:
+            yield member, role
+
+
+def _enclosed(envelope: Member, outer: Container, budget: _Budget, settings: Settings) -> list[tuple[Member, Role]]:
+    try:
+        with _inside(envelope, budget, settings) as inner:
+            name = unwrapped_name(envelope.name)
+            inner.members = [replace(member, name=member.name or name) for member in inner.members]
+            found = list(_members(inner, budget, settings))
+    except DocumentError as error:
+        if isinstance(error, _PastLimitError) or error.needs == "retry":
+            raise
+        return [(envelope, Role.UNOPENED)]
+    outer.findings += inner.findings
+    return found or [(envelope, Role.OTHER)]
+
+
+def _count(container: Container, budget: _Budget, depth: int, settings: Settings) -> list[tuple[str, Role]]:
+    """Each member's name and role. What is nested in it is charged too."""
+    roles = []
+    for member, role in _members(container, budget, settings):
+        roles.append((member.name, role))
+        if role is Role.READ and depth > 1 and extension(member.name) not in PDF_SUFFIXES | IMAGE_SUFFIXES:
+            _count_inside(member, budget, depth - 1, settings)
+    return roles
 
 
 def _count_inside(member: Member, budget: _Budget, depth: int, settings: Settings) -> None:
     try:
-        with tempfile.TemporaryFile() as file:
-            _copy(member, file, settings.limits)
-            with _opened(file, settings) as (_, inner):
-                _count(inner, budget, depth, settings)
+        with _inside(member, budget, settings) as inner:
+            _count(inner, budget, depth, settings)
     except _PastLimitError:
         raise
     except DocumentError:
-        pass  # it fails by itself when its turn comes
+        pass  # it is a PDF, or fails by itself when its turn comes
 
 
-def _is_wanted(member: Member) -> bool:
-    """By its name, or because it is a PDF under any other."""
-    if not member.open:
-        return False
-    if extension(member.name) in SUFFIXES:
-        return True
-    with contextlib.suppress(DocumentError), _explained("it"):
-        return not member.is_encrypted and member.open().read(5) == b"%PDF-"
-    return False
+@contextlib.contextmanager
+def _inside(member: Member, budget: _Budget, settings: Settings) -> Iterator[Container]:
+    with tempfile.TemporaryFile() as file:
+        _copy(member, file, settings.limits)
+        with _opened(file, budget, settings) as (_, inner):
+            yield inner
 
 
 def _copy(member: Member, target: IO[bytes], limits: LimitSettings) -> None:
     if member.size > limits.file_mb << 20:
         raise DocumentError(f"the file is larger than {limits.file_mb} MB (limits.file_mb)")
-    assert member.open
-    with _explained("the file"), member.open() as source:
-        checked_type(head := source.read(HEADER_WINDOW))
-        target.write(head)
-        shutil.copyfileobj(source, target)
+    with _explained("the file"):
+        checked_type(member.head)
+        member.copy_to(target)
