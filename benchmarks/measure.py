@@ -1,18 +1,21 @@
 """The cost of a command, with every process that it starts."""
 
+import compileall
 import contextlib
 import os
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
 SAMPLE_SECONDS = 0.1
-SMALL = Path(__file__).parents[1] / "examples" / "pdfs" / "columns.pdf"
+ROOT = Path(__file__).parents[1]
+SMALL = ROOT / "examples" / "pdfs" / "columns.pdf"
 
 
 @dataclass
@@ -43,8 +46,23 @@ def measure(command: Sequence[object]) -> Cost:
     return Cost(cpu, time.monotonic() - started, main / 1e6, child / 1e6, total / 1e6)
 
 
-def ingest(source: Path, lake: Path, *flags: object) -> list[object]:
-    return [sys.executable, "-m", "pdflake", "ingest", source, "--lake", lake, *flags]
+def ingest(source: Path, lake: Path, *flags: object, python: Sequence[object] = (sys.executable,)) -> list[object]:
+    return [*python, "-m", "pdflake", "ingest", source, "--lake", lake, *flags]
+
+
+@contextlib.contextmanager
+def python_of(commit: str | None) -> Iterator[list[object]]:
+    """The command for a Python that imports that commit's pdflake, or with None the one that is installed."""
+    if commit is None:
+        yield [sys.executable]
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        files = subprocess.run(["git", "-C", ROOT, "archive", commit], stdout=subprocess.PIPE, check=True).stdout
+        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
+        for name in ("expectations", "flows", "tasks"):  # as they are installed
+            Path(folder, name).rename(Path(folder, "src", "pdflake", name))
+        compileall.compile_dir(Path(folder, "src"), quiet=1)
+        yield ["env", f"PYTHONPATH={folder}/src", sys.executable, "-P"]
 
 
 def pdfs(source: Path) -> list[Path]:
