@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # Repetition cannot be judged on fewer pages than this, so neighbours are read to settle a doubt.
 FEW_PAGES = 3
+# A watermark that is placed in more ways than this is placed anew on each page.
+MOST_PLACINGS = 4
 
 
 class Search:
@@ -63,9 +65,7 @@ class Search:
             self._decide()
 
     def _look_closer(self) -> None:
-        # A run does not show the opacity of the group that it is in, nor its layer, nor that it is only outlined.
-        for number in sorted({s.context.number for s in self.elements if s.score >= DOUBTFUL and not s.is_mark}):
-            self._read(number)
+        self._seek_hidden_signs()
         self._seek_declared()
         self._seek_images()
         for number in self._contexts:
@@ -78,6 +78,21 @@ class Search:
                 self._read(number)
             self._decide()
 
+    def _seek_hidden_signs(self) -> None:
+        """A run does not show the opacity of the group that it is in, nor its layer, nor that it is only outlined.
+
+        In ingest, if the first page with text of a doubtful look has none of those, it speaks for the rest.
+        """
+        doubted = defaultdict(set)
+        for each in self.elements:
+            if each.score >= DOUBTFUL and not each.is_mark:
+                doubted[each.look].add(each.context.number)
+        for first, *others in map(sorted, doubted.values()):
+            self._read(first)
+            if self._exact or any(s.whole.declared or s.whole.hollow or s.whole.opacity < 1 for s in self._seen[first]):
+                for number in others:
+                    self._read(number)
+
     def _seek_declared(self) -> None:
         """In ingest, one that looks like body text is sought on every page only if the first, middle or last has it."""
         numbers = list(self._contexts)
@@ -86,11 +101,18 @@ class Search:
         for first in numbers if self._exact else sorted(likely):
             if may_declare(self._pdf, first):
                 self._read(first)
-                if declared := [each for each in self._seen[first] if each.whole.declared or _is_veiled_image(each)]:
+                if declared := self._declared(first):
+                    known = [declared]  # a page that is turned, or of another size, has them in another place
                     for number in numbers:
-                        if not self._recognise(declared, number) and may_declare(self._pdf, number):
+                        if not any(self._recognise(models, number) for models in known) and may_declare(
+                            self._pdf, number
+                        ):
                             self._read(number)
+                            known += filter(None, [self._declared(number)] if len(known) < MOST_PLACINGS else [])
                     return
+
+    def _declared(self, number: int) -> list[Element]:
+        return [each for each in self._seen[number] if each.whole.declared or _is_veiled_image(each)]
 
     def _seek_images(self) -> None:
         """Images placed as watermarks are. Of the pages that have one of the same size, the first speaks for all."""
