@@ -35,7 +35,7 @@ def prose(name, times=1):
 
 def laid_out(runs, number=1, settings=None, **graphics):
     page = Page(number, 600, 800, drawing=Drawing(runs=list(runs), **graphics))
-    lay_out(None, page, parse_settings(settings or {}))
+    lay_out(None, [page], parse_settings(settings or {}))
     return page
 
 

@@ -7,9 +7,11 @@ Pages count from 1; blocks, rows and columns from 0.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date
 from decimal import Decimal
+from itertools import repeat
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -185,10 +187,8 @@ class Cell:
     bold: bool = False
     text_confidence: float = 1.0  # the probability that its text is read right; 1 for a sound text layer
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Cells pass between stages by the million, and this is a third of the cost of pickling them by default.
-        fields = self.page, self.row, self.col, self.text, self.box, self.row_span, self.col_span, self.role, self.value
-        return Cell, (*fields, self.confidence, self.indent, self.bold, self.text_confidence)
+
+_CELL_FIELDS = [each.name for each in fields(Cell)]
 
 
 class Fact(NamedTuple):
@@ -269,6 +269,17 @@ class Table:
     is_context_set: bool = False  # `unit` and `period` are a reviewer's, and its facts follow them
     statement: Statement | None = None  # of a primary statement only
     scope: Scope | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Cells pass between stages by the million, and as columns they pickle in a third of the time.
+        columns = {name: list(map(attrgetter(name), self.cells)) for name in _CELL_FIELDS}
+        columns["box"] = list(map(tuple, columns["box"]))
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"cells": columns}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        columns = state["cells"] | {"box": map(tuple.__new__, repeat(Box), state["cells"]["box"])}
+        for name, value in (state | {"cells": list(map(Cell, *columns.values()))}).items():
+            setattr(self, name, value)
 
     @property
     def n_rows(self) -> int:

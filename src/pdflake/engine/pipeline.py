@@ -12,6 +12,7 @@ import os
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from pdflake.core.errors import DocumentError
 from pdflake.core.frame import Frame
@@ -25,7 +26,7 @@ from pdflake.engine.facts.reading import add_facts
 from pdflake.engine.gc_tuning import collecting_seldom
 from pdflake.engine.layout.blocks import find_blocks
 from pdflake.engine.layout.imposition import split_sheet
-from pdflake.engine.layout.listings.code import take_code
+from pdflake.engine.layout.listings.code import Code, take_code
 from pdflake.engine.layout.listings.line_numbers import as_header, take_line_numbers
 from pdflake.engine.layout.strategy import blocks_by_strategy
 from pdflake.engine.layout.turned import turn_stacked_characters
@@ -57,15 +58,26 @@ from pdflake.engine.tables.finding import find_tables
 log = logging.getLogger(__name__)
 
 
+class Leaf(NamedTuple):
+    """An upright page, which may be one of several on its sheet."""
+
+    page: Page
+    drawing: Drawing
+    evidence: PageEvidence
+    size: float  # of most of the sheet's text
+    advances: dict[str, float]  # of a character in each monospaced font
+
+
 def extract_document(path: str | os.PathLike[str], settings: Settings) -> Document:
-    try:
-        with ONE_THREAD, collecting_seldom(), open_pdf(path, settings) as pdf, Path(path).open("rb") as file:
-            check_size(pdf.path, settings)
-            document = triage(pdf, hashlib.file_digest(file, "sha256").hexdigest(), settings)
-            document.pages = read_pages(pdf, document, range(1, pdf.page_count + 1), settings)
-    except DocumentError as error:
-        raise DocumentError(f"{path}: {error}", error.needs) from None
-    clean(document, settings)
+    with ONE_THREAD, collecting_seldom():
+        try:
+            with open_pdf(path, settings) as pdf, Path(path).open("rb") as file:
+                check_size(pdf.path, settings)
+                document = triage(pdf, hashlib.file_digest(file, "sha256").hexdigest(), settings)
+                document.pages = read_pages(pdf, document, range(1, pdf.page_count + 1), settings)
+        except DocumentError as error:
+            raise DocumentError(f"{path}: {error}", error.needs) from None
+        clean(document, settings)
     return document
 
 
@@ -103,31 +115,40 @@ def extract_pages(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> tuple
     broken = judge_fonts(pdf, pages, settings)
     for page in pages:
         classify(pdf, page, broken.keys(), settings)
-        if page.route in ("text", "none"):
-            lay_out(None if is_heavy(page) else pdf, page, settings)
+    lay_out(pdf, [page for page in pages if page.route in ("text", "none")], settings)
     return pages, broken
 
 
 def repair_pages(pdf: Pdf, pages: list[Page], fonts: list[Font], settings: Settings) -> tuple[list[Page], list[Font]]:
     """Mend the fonts of the pages routed to repair and lay them out, or route them on to OCR."""
     repair_fonts(pdf, pages, fonts, settings)
-    for page in pages:
-        if page.route == "repair":
-            lay_out(pdf, page, settings)
+    lay_out(pdf, [page for page in pages if page.route == "repair"], settings)
     return pages, fonts
 
 
 def ocr_page(pdf: Pdf, page: Page, fonts: list[Font], settings: Settings, cache: Path | None = None) -> Page:
     read_by_ocr(pdf, page, {font.name for font in fonts if font.health != "ok" and not font.repair}, settings, cache)
-    lay_out(pdf, page, settings)
+    lay_out(pdf, [page], settings)
     return page
 
 
-def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
-    """Turn the page's drawing into blocks, which go before any that it already has (watermarks).
+def lay_out(pdf: Pdf | None, pages: list[Page], settings: Settings) -> None:
+    """Turn each page's drawing into blocks, which go before any that it already has (watermarks).
 
     The text layer, a repaired font and OCR all come through here. With no `pdf`, no further evidence is read.
+    All the pages take a step before any takes the next, which keeps its code and weights in the processor's cache.
     """
+    leaves = [leaf for page in pages for leaf in _leaves(None if is_heavy(page) else pdf, page, settings)]
+    placed = list(map(_take_code_and_tables, leaves))
+    layouts = list(map(_find_blocks, leaves, placed))
+    for leaf, blocks in zip(leaves[::-1], layouts[::-1], strict=True):
+        leaf.page.blocks[:0] = blocks
+    for page in pages:
+        log.debug("page %d: %d blocks, by %s", page.number, len(page.blocks), page.method)
+
+
+def _leaves(pdf: Pdf | None, page: Page, settings: Settings) -> list[Leaf]:
+    """Takes the page's drawing, and reads its words."""
     drawing, page.drawing = page.drawing, Drawing()
     has_text_layer = not drawing.words
     read_words(pdf, page, drawing)
@@ -136,13 +157,9 @@ def lay_out(pdf: Pdf | None, page: Page, settings: Settings) -> None:
     frame, advances = Frame(page.width, page.height, page.angle), monospaced_fonts(drawing.runs)
     drawing = frame.drawing(drawing)
     # A user's strategy is promised the whole sheet.
-    leaves = [(drawing, frame)] if settings.layout.strategy else split_sheet(drawing, frame)
-    blocks: list[Block] = []
-    for leaf, view in leaves:
-        evidence = PageEvidence(pdf if has_text_layer else None, page.number, view, settings)
-        blocks += _lay_out_leaf(page, leaf, evidence, size, advances)
-    page.blocks[:0] = blocks
-    log.debug("page %d: %d blocks, by %s", page.number, len(page.blocks), page.method)
+    parts = [(drawing, frame)] if settings.layout.strategy else split_sheet(drawing, frame)
+    source = pdf if has_text_layer else None
+    return [Leaf(page, part, PageEvidence(source, page.number, view, settings), size, advances) for part, view in parts]
 
 
 def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
@@ -159,18 +176,21 @@ def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
     join_boxed_letters(drawing)
 
 
-def _lay_out_leaf(
-    page: Page, drawing: Drawing, evidence: PageEvidence, size: float, advances: dict[str, float]
-) -> list[Block]:
-    """The blocks of an upright page, which may be one of several on its sheet."""
+def _take_code_and_tables(leaf: Leaf) -> tuple[Code, list[Block]]:
+    """Their words leave the drawing."""
+    page, drawing, evidence, _, advances = leaf
     numbers = take_line_numbers(drawing, evidence.frame.inverse.height)
-    listings, code, code_numbers = take_code(drawing, advances)
-    numbers += code_numbers
+    code = take_code(drawing, advances)
+    code.numbers[:0] = numbers
     tables, drawing.words = find_tables(drawing, evidence, page.findings)
-    parts = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table) for table in tables]
-    if not (layout := blocks_by_strategy([*drawing.words, *code, *chain(*numbers)], parts, page, evidence)):
-        layout = find_blocks(drawing, parts + listings, evidence, size)
-        layout.blocks.extend(map(as_header, numbers))
+    return code, [Block("table", "", Box.around([cell.box for cell in table.cells]), table=table) for table in tables]
+
+
+def _find_blocks(leaf: Leaf, placed: tuple[Code, list[Block]]) -> list[Block]:
+    (page, drawing, evidence, size, _), (code, tables) = leaf, placed
+    if not (layout := blocks_by_strategy(chain(drawing.words, code.words, *code.numbers), tables, page, evidence)):
+        layout = find_blocks(drawing, tables + code.blocks, evidence, size)
+        layout.blocks.extend(map(as_header, code.numbers))
     turn_back(layout.blocks, evidence.frame)
     # A scan's confidence is its words', which have a check of their own, unless its order is probably wrong.
     if page.route != "ocr" or layout.confidence < 0.5:

@@ -1,5 +1,6 @@
 """A document as rows of the lake's tables."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -120,7 +121,9 @@ def _alternatives(table: Table) -> str | None:
 
 
 def _array(field: pa.Field, values: Sequence[Any]) -> pa.Array:
-    if field.type == TEXT and UNSTORABLE.search("".join(filter(None, set(values)))):
-        values = [value and storable(value) for value in values]
-    array = pa.array(values, field.type)
+    array = None
+    with contextlib.suppress(UnicodeError):  # a lone surrogate
+        array = pa.array(values, field.type)
+    if array is None or (field.type == TEXT and b"\x00" in array.buffers()[2].to_pybytes()):
+        array = pa.array([value and storable(value) for value in values], field.type)
     return pc.round(array, 2) if field.name in BOX and pa.types.is_floating(field.type) else array

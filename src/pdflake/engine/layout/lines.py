@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ RELATIONS = frozenset("=≈≡≤≥∝")
 LONGEST_FORMULA = 60
 
 _BY_PLACE = attrgetter("box", "text")
+_STYLE = attrgetter("font", "size", "bold", "italic", "color")
 _DIVISION = re.compile(
     r"第.{1,4}(?:[章节節篇条]|部分)|(?i:item|part|note|section|chapter|article|глава|раздел|статья)[\dIVX]{1,4}[A-C]?[.:]?"
 )
@@ -82,10 +84,12 @@ def make_line(words: list[Word], *, tabbed: bool = False) -> Line:
         (word,) = words
         only = Style(word.font, round(word.size, 1), word.bold, word.italic, word.color)
         return Line(words, word.box, word.text, only, True, tabbed)
-    styles: dict[tuple[str, float, bool, bool, int], int] = {}
-    for word in words[1:] if MARKER.fullmatch(words[0].text) else words:
-        key = word.font, word.size, word.bold, word.italic, word.color
-        styles[key] = styles.get(key, 0) + len(word.text)
+    keys = list(map(_STYLE, words))
+    styles: dict[tuple[str, float, bool, bool, int], int] = {keys[0]: 1}
+    if keys.count(keys[0]) < len(keys):
+        styles.clear()
+        for key, word in islice(zip(keys, words, strict=True), bool(MARKER.fullmatch(words[0].text)), None):
+            styles[key] = styles.get(key, 0) + len(word.text)
     key = max(styles, key=styles.__getitem__)
     alike = sum(count for other, count in styles.items() if other[2:] == key[2:])
     style = Style(key[0], round(key[1], 1), *key[2:])
@@ -163,9 +167,15 @@ def _phrases(words: Sequence[Word]) -> list[_Phrase]:
     band = max(sorted([word.size for word in words])[len(words) // 2], 1.0)
     bands: dict[int, list[_Phrase]] = defaultdict(list)
     phrases = []
+    latest: dict[float, _Phrase] = {}  # by the top of its last word
     for word in sorted(words, key=_BY_PLACE):
         x0, y0, x1, y1 = word.box
-        middle, size = (y0 + y1) / 2, word.size
+        size, left = word.size, latest.get(y0)
+        if left and left.size == size and 0 <= x0 - left.x1 < SPACE * size:  # as most words do, it goes straight on
+            left.words.append(word)
+            left.x1 = x1
+            continue
+        middle = (y0 + y1) / 2
         at = int(middle // band)
         left, best = None, float("inf")
         for near in (at, at - 1, at + 1):
@@ -184,9 +194,11 @@ def _phrases(words: Sequence[Word]) -> list[_Phrase]:
                 left.middle, left.size = middle, size
             if at != int(left.middle // band) or left not in bands[at][-2:]:
                 bands[at].append(left)
+            latest[y0] = left
         else:
             phrases.append(_Phrase([word], x0, x1, middle, size, left))
             bands[at].append(phrases[-1])
+            latest[y0] = phrases[-1]
     return phrases
 
 

@@ -1,5 +1,6 @@
 """A user's own way from a page's words to its blocks."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import get_args
 
@@ -12,7 +13,7 @@ from pdflake.engine.layout.blocks import Layout
 KINDS = frozenset(get_args(BlockKind)) - {"table"}
 
 
-def blocks_by_strategy(words: list[Word], tables: list[Block], page: Page, evidence: PageEvidence) -> Layout | None:
+def blocks_by_strategy(words: Iterable[Word], tables: list[Block], page: Page, evidence: PageEvidence) -> Layout | None:
     """None if no strategy is set, or if it leaves this page to the built-in layout."""
     if not (name := evidence.settings.layout.strategy):
         return None
@@ -21,7 +22,7 @@ def blocks_by_strategy(words: list[Word], tables: list[Block], page: Page, evide
     return None if blocks is None else Layout(_with_tables(blocks, tables), 1.0)
 
 
-def _run(name: str, words: list[Word], page: Page) -> list[Block] | None:
+def _run(name: str, words: Iterable[Word], page: Page) -> list[Block] | None:
     strategy = load_function(name)
     try:
         result = strategy([replace(word) for word in words], page)

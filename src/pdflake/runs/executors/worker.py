@@ -13,7 +13,7 @@ from logging.handlers import QueueHandler
 from types import SimpleNamespace
 
 from pdflake.core.errors import DocumentError, PdflakeError
-from pdflake.engine.gc_tuning import GC_THRESHOLDS
+from pdflake.engine.gc_tuning import GC_THRESHOLDS, collect_between_calls
 
 PR_SET_PDEATHSIG = 1
 
@@ -48,6 +48,8 @@ def main() -> None:
         except Exception as error:
             reply = pickle.dumps((None, _as_user_error(error, memory_mb)))
         send(reply)
+        reply = b""
+        collect_between_calls()
 
 
 def _as_user_error(error: Exception, memory_mb: int) -> PdflakeError:

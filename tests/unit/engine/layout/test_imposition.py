@@ -13,7 +13,7 @@ NAMES = ["Grain", "Timber", "Coal", "Salt"]
 
 def sheet(width, height, runs, rules=()):
     page = Page(1, width, height, drawing=Drawing(runs=runs, rules=list(rules)))
-    lay_out(None, page, parse_settings({}))
+    lay_out(None, [page], parse_settings({}))
     return page
 
 

@@ -142,7 +142,7 @@ def test_words_from_ocr_with_noisy_boxes_lay_out_the_same():
                 words.append(Word(text, Box(start + noise.random(), top, start + 5 * len(text), top + size), size=size))
                 start += 5 * len(text) + 5
     page = Page(1, 600, 800, drawing=Drawing(words=words))
-    lay_out(None, page, parse_settings({}))
+    lay_out(None, [page], parse_settings({}))
     assert [" ".join(block.text.split()) for block in page.blocks] == [prose("Left", 2), prose("Right", 2)]
 
 

@@ -20,7 +20,7 @@ def monospaced_fonts(runs: list[Run]) -> dict[str, float]:
     uneven: set[str] = set()
     chinese = False
     for run in runs:
-        if run.font in uneven or run.size <= 0 or run.angle % 90 or not run.text:
+        if run.font in uneven or run.size <= 0 or run.angle % 90 or not run.text.strip():
             continue
         if max(run.text) >= "\u2e80":
             uneven.add(run.font)
@@ -40,6 +40,8 @@ def monospaced_fonts(runs: list[Run]) -> dict[str, float]:
 
 def _add_widths(run: Run, widths: dict[str, float]) -> bool:
     """False as soon as one differs from the others."""
+    if widths.keys() >= set(run.text.replace(" ", "")):
+        return True
     for char, (x0, y0, x1, y1) in zip(run.text, run.boxes, strict=True):
         if char not in widths and not char.isspace() and (width := (y1 - y0 if run.angle % 180 else x1 - x0)) > 0:
             widths[char] = width = width / run.size

@@ -16,6 +16,7 @@ DRAWN_OBJECT = re.compile(rb"/([!-~]{1,127}?)\s+Do\b")
 NAME = re.compile(rb"#([0-9a-fA-F]{2})")
 # The resources through which a page can paint a picture, if it has none inline.
 PICTURED = ("XObject", "Pattern", "Shading")
+PIECE = 1 << 16  # bytes unpacked at once
 
 
 class Content(NamedTuple):
@@ -30,6 +31,7 @@ class ContentMeter:
         self._document = mupdf.pdf_specifics(pdf.raw.this)
         self._limits = limits
         self._most = limits.drawing_mb << 20
+        self._piece = bytearray(PIECE)
         self._forms: dict[int, int] = {}
 
     def measure(self, number: int) -> Content:
@@ -45,10 +47,12 @@ class ContentMeter:
             return Content(0, True)  # damage is for the reader to report, which gets further than this does
 
     def _read(self, contents: Any) -> bytes:
-        """It is measured before it is held, since a small stream can unpack to gigabytes."""
-        size = self._checked(mupdf.fz_skip(mupdf.pdf_open_contents_stream(self._document, contents), self._most + 1))
-        stream = mupdf.pdf_open_contents_stream(self._document, contents)
-        return bytes(mupdf.fz_buffer_extract(mupdf.fz_read_all(stream, size)))
+        """A piece at a time, since a small stream can unpack to gigabytes."""
+        stream, pieces = mupdf.pdf_open_contents_stream(self._document, contents), list[bytes]()
+        while count := mupdf.fz_read(stream, mupdf.python_mutable_buffer_data(self._piece), PIECE):
+            pieces.append(bytes(self._piece[:count]))
+            self._checked((len(pieces) - 1) * PIECE + count)
+        return b"".join(pieces)
 
     def _size(self, data: bytes, resources: Any, depth: int) -> int:
         size, objects = len(data), mupdf.pdf_dict_get(resources, mupdf.PDF_ENUM_NAME_XObject)

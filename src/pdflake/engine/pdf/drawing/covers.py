@@ -8,6 +8,7 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
+from pdflake.core.arrays import Array
 from pdflake.core.types import Box, Cover, Drawing, Rule
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.drawing.graphics import RULE_THICKNESS, Paths
@@ -37,11 +38,16 @@ def read_images(text_page: TextPage, drawing: Drawing) -> None:
     for order in orders:
         if (box := Box(*text_page.blocks["box"][order].tolist())).overlap(sheet):
             drawing.images.append(box)
-            if box.area < LARGEST_PATCH * sheet.area:
+            if box.area < LARGEST_PATCH * sheet.area and _is_over_text(box, text_page.blocks[:order]):
                 while at < order:
                     block, at = block.next, at + 1
                 if not mupdf.FzStextBlock(block).i_image().m_internal.mask:
                     drawing.covers.append(Cover(box, order))
+
+
+def _is_over_text(box: Box, earlier: Array) -> bool:
+    left, top, right, bottom = earlier["box"][earlier["type"] == TEXT_BLOCK].T
+    return bool(((box.x0 < right) & (box.x1 > left) & (box.y0 < bottom) & (box.y1 > top)).any())
 
 
 def read_covers(paths: Paths, text_page: TextPage, drawing: Drawing) -> None:
