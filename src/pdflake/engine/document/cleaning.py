@@ -32,8 +32,7 @@ def clean_pages(document: Document, settings: Settings) -> None:
     label_furniture(document.pages, _body_size(blocks))
     for page in document.pages:
         page.findings = [finding for finding in page.findings if not _is_about_furniture(finding, page)]
-    for earlier, page in zip([None, *document.pages], document.pages, strict=False):
-        mark_out_statement_titles(page, earlier)
+    mark_out_statement_titles(document.pages)
     for before, page in neighbours:
         _link(before, page)
     contents = mark_out_headings(document)

@@ -50,7 +50,7 @@ def label_furniture(pages: list[Page], body_size: float) -> None:
         for spot in spots:
             # A stock phrase of the body now and then falls at the top of several pages in a row.
             if spot.block.kind in RUNNING or everywhere[spot.block.text] < 3 * here[spot.block.text]:
-                alike[_NUMBER.sub("#", "".join(spot.block.text.split()))].append(spot)
+                alike[_wording(spot.block)].append(spot)
         repeated = {id(spot.block) for group in alike.values() for spot in _repeats(group, len(printed))}
         repeated |= {id(spot.block) for spot in _numbered_rows(edges, body_size)}
         if len(printed) >= REPEATS:
@@ -60,6 +60,21 @@ def label_furniture(pages: list[Page], body_size: float) -> None:
         for page, edge in zip(printed, edges, strict=True):
             for spot in _running(page, edge, repeated, on_top):
                 spot.block.kind, spot.block.level = "header" if on_top else "footer", None
+    _label_raised_footers(printed)
+
+
+def _wording(block: Block) -> str:
+    return _NUMBER.sub("#", "".join(block.text.split()))
+
+
+def _label_raised_footers(pages: list[Page]) -> None:
+    """A web page saved as PDF has its footer right under the text, wherever that ends."""
+    footers = Counter(_wording(block) for page in pages for block in page.blocks if block.kind == "footer")
+    for page in pages:
+        last = max(page.blocks, key=lambda block: block.box.y1)
+        is_text = last.kind in ("paragraph", "heading", "list_item") and len(last.text) <= LONGEST
+        if is_text and footers[wording := _wording(last)] > REPEATS and any(map(str.isalpha, wording)):
+            last.kind, last.level = "footer", None
 
 
 def _numbered_rows(edges: list[list[Spot]], body_size: float) -> list[Spot]:

@@ -176,7 +176,8 @@ def test_numbers_are_read(text, scheme, values):
 
 
 @pytest.mark.parametrize(
-    "text", ["1.5 million tonnes", "2024 in brief", "Part of the cargo", "Item 2 shows", "U.S. sales"]
+    "text",
+    ["1.5 million tonnes", "2024 in brief", "Part of the cargo", "Item 2 shows", "U.S. sales", "NOTES TO ACCOUNTS"],
 )
 def test_other_openings_are_no_numbers(text):
     assert number_of(text) is None
@@ -234,3 +235,44 @@ def test_a_numbered_list_with_another_inside_it_has_no_headings():
     lines = [run(text, x, 220 + 12 * at) for at, (text, x) in enumerate([*items, ("3. Sign the bill", 60)])]
     document = cleaned([*column(prose("Grain", 3), 50, 150, 90), *lines, *column(prose("Coal", 3), 50, 300, 90)])
     assert of_kind(document, "heading") == []
+
+
+def test_contents_with_no_title_open_no_part():
+    parts = {"PART I": ["Item 1. Business", "Item 2. Berths"], "PART II": ["Item 5. Shares", "Item 7. Results"]}
+    listing = [line for part, items in parts.items() for line in (f"# {part}", *items)]
+    pages = [[f"# {part}", *(line for item in items for line in (f"# {item}", "..."))] for part, items in parts.items()]
+    assert tree(settled(listing, *pages)) == [
+        line for part, items in parts.items() for line in (part, *(f"-{item}" for item in items))
+    ]
+
+
+def test_a_part_is_under_no_other_part_and_no_item():
+    lines = ["# Item 4. Mines", "...", "# PART II", "# Item 5. Shares", "...", "# PART I", "# Item 6. Results", "..."]
+    assert tree(settled(lines)) == ["Item 4. Mines", "PART II", "-Item 5. Shares", "PART I", "-Item 6. Results"]
+
+
+def test_statements_and_notes_are_siblings_whatever_their_type():
+    document = settled(
+        ["# Item 8. Financial Statements", "#12 Report of the Auditor", "#11 Basis for Opinion", "..."],
+        ["# Consolidated Statements of Income", "..."],
+        ["#9 Consolidated Balance Sheets", "..."],
+        ["#8 NOTES TO CONSOLIDATED FINANCIAL STATEMENTS", "# Note 1. Policies", "...", "# Note 2. Debt", "..."],
+        ["#9 Note 3. Taxes", "...", "# Item 9. Controls", "..."],
+    )
+    assert tree(document)[3:] == [
+        "-Consolidated Statements of Income",
+        "-Consolidated Balance Sheets",
+        "-NOTES TO CONSOLIDATED FINANCIAL STATEMENTS",
+        *("--Note 1. Policies", "--Note 2. Debt", "--Note 3. Taxes"),
+        "Item 9. Controls",
+    ]
+
+
+def test_the_title_of_the_notes_is_a_running_header_after_its_first_page():
+    title = "NOTES TO CONSOLIDATED FINANCIAL STATEMENTS"
+    pages = [
+        [run(title + more, 50, 130, bold=True), *column(prose(name, 4), 50, 160, 90)]
+        for name, more in (("Debt", ""), ("Taxes", " (Continued)"))
+    ]
+    document = cleaned(*pages)
+    assert of_kind(document, "heading") == [title] and document.pages[1].blocks[-1].section == title

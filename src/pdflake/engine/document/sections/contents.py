@@ -1,6 +1,8 @@
 """The printed table of contents. Its entries are not headings, but they say which later lines are."""
 
+import functools
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
@@ -11,6 +13,10 @@ from pdflake.engine.document.sections.schemes import keys_of, number_of
 FRONT_PAGES, FRONT_SHARE, FEWEST_ENTRIES = 8, 0.1, 3
 # A line with more characters than this is neither an entry nor a heading.
 LONGEST_TITLE = 300
+# A number such as "Chapter twelve" is settled by this many characters.
+LONGEST_NUMBER = 24
+# A list of parts or chapters has this many, in this share of its page's lines.
+FEWEST_DIVISIONS, DIVISIONS_SHARE = 4, 0.2
 
 TITLE = re.compile(
     r"(?i)(?:tableof)?contents?|index|目录|目錄|目次|содержание|оглавление|inhalt(?:sverzeichnis)?|sommaire"
@@ -19,6 +25,8 @@ _LEADER = re.compile(r"\s*(?:[.·…_-] ?){4,}\s*(?:\d{1,4}|[ivxl]+\b)?\s*")
 # Dots also lead to the blanks of a form and to a statement's amounts, so a page's number must end the line.
 _DOTS_TO_PAGE = re.compile(r"(?m)(?:[.·…_-] ?){4}\s*(?:\d{1,3}|[ivxl]+)$")
 _PAGE = re.compile(r"\s+\d{1,4}$")
+
+Recurs = Callable[[str], bool]
 
 
 @dataclass(slots=True)
@@ -30,38 +38,64 @@ class Contents:
 
 def find_contents(pages: list[Page]) -> Contents:
     contents = Contents()
-    front = pages[: max(FRONT_PAGES, int(FRONT_SHARE * len(pages)))]
-    for at, page in enumerate(front):
+    front = max(FRONT_PAGES, int(FRONT_SHARE * len(pages)))
+    last_pages = functools.cache(lambda: _last_pages(pages))
+    for at, page in enumerate(pages):
         body = [block for block in page.blocks if block.kind not in FURNITURE]
-        title = next((b for b in body if not b.table and TITLE.fullmatch("".join(b.text.split()))), None)
+        title = next((b for b in body if at < front and TITLE.fullmatch("".join(b.text.split()))), None)
+
+        def recurs(title: str, at: int = at) -> bool:
+            return any(last_pages().get(key, 0) > at for key in keys_of(title))
+
         if title and not contents.entries:
             body = [block for block in body if block is not title and block.box.y1 > title.box.y0]
-            entries = _entries(body, _later_keys(pages[at + 1 :])) or _paged_entries(body)
+            entries = _entries(body, recurs) or _paged_entries(body)
+        elif _lists_divisions(body, recurs):
+            # A part may open with a list of its own chapters.
+            opens = body[0].kind == "heading" and not recurs(body[0].text)
+            title, entries = None, _entries(body[opens:], recurs)
         else:
-            title, entries = None, _entries(body, set())
+            title, entries = None, _entries(body, None) if at < front else []
         if entries:
             contents.title = contents.title or title
             contents.entries += entries
         elif contents.entries:
-            break
+            front = 0
     titles = [title for block in contents.entries for title in _titles(block)]
     contents.keys = {key for title in titles for key in keys_of(title)}
     return contents
 
 
-def _later_keys(pages: list[Page]) -> set[str]:
-    short = [block for page in pages for block in page.blocks if 0 < len(block.text) < LONGEST_TITLE]
-    return {key for block in short if block.kind not in FURNITURE for key in keys_of(block.text)}
+def _last_pages(pages: list[Page]) -> dict[str, int]:
+    """The index of the last page on which each short text is a block of the body."""
+    return {
+        key: at
+        for at, page in enumerate(pages)
+        for block in page.blocks
+        if 0 < len(block.text) < LONGEST_TITLE and block.kind not in FURNITURE
+        for key in keys_of(block.text)
+    }
 
 
-def _entries(body: list[Block], later: set[str]) -> list[Block]:
-    """The blocks down to the last that lists a title: with dots and a page, or by repeating one of `later`."""
-    counts = [_count_entries(block, later) for block in body]
+def _lists_divisions(body: list[Block], recurs: Recurs) -> bool:
+    """With no title and no dots, the contents are still a page that is mostly parts or chapters which come later."""
+    if not any((number := number_of(block.text[:LONGEST_NUMBER])) and number.is_named for block in body):
+        return False
+    lines = [line for block in body for line in _text(block).split("\n") if any(map(str.isalpha, line))]
+    named = [line for line in lines if (number := number_of(line[:LONGEST_NUMBER])) and number.is_named]
+    if len(named) < max(FEWEST_DIVISIONS, DIVISIONS_SHARE * len(lines)):
+        return False
+    return 2 * sum(recurs(_PAGE.sub("", line)) for line in named) >= len(named)
+
+
+def _entries(body: list[Block], recurs: Recurs | None) -> list[Block]:
+    """The blocks down to the last that lists a title: with dots and a page, or one that `recurs` later."""
+    counts = [_count_entries(block, recurs) for block in body]
     listing = [block for block, count in zip(body, counts, strict=True) if count]
     if sum(counts) < FEWEST_ENTRIES:
         return []
     top, bottom = min(block.box.y0 for block in listing), max(block.box.y1 for block in listing)
-    if later:
+    if recurs:
         return [block for block in body if block.box.y0 < bottom]
     # Chapters often go without dots, and may stand before the first entry that has them, or after the last.
     return [block for block in body if (block.box.y0 < bottom and block.box.y1 > top) or _PAGE.search(block.text)]
@@ -75,10 +109,10 @@ def _paged_entries(body: list[Block]) -> list[Block]:
     return body[: paged[-1][0] + 1] if is_listing else []
 
 
-def _count_entries(block: Block, later: set[str]) -> int:
+def _count_entries(block: Block, recurs: Recurs | None) -> int:
     if dotted := len(_DOTS_TO_PAGE.findall(_text(block))):
         return dotted
-    return sum(not later.isdisjoint(keys_of(title)) for title in _titles(block)) if later else 0
+    return sum(map(recurs, _titles(block))) if recurs else 0
 
 
 def _text(block: Block) -> str:

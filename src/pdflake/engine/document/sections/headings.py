@@ -56,7 +56,9 @@ class Heading:
         if _ENDS_IN_PAGE.search(title):
             return False
         if self.is_named:
-            return printed_length(title) <= NAMED_TITLE and not _SENTENCE.search(title.removesuffix("."))
+            return printed_length(title.partition(" (")[0]) <= NAMED_TITLE and not _SENTENCE.search(
+                title.removesuffix(".")
+            )
         is_short = printed_length(title) <= SHORT_TITLE and not _SENTENCE.search(title)
         return is_short and any(map(str.isalpha, title)) and not title[0].islower()
 
@@ -81,10 +83,13 @@ def lift_centred_titles(page: Page) -> None:
             page.blocks[: at + 1] = [*(block for block in before if id(block) not in moved), title, *under]
 
 
-def join_parted_headings(page: Page) -> None:
-    """Give a chapter's name, such as "Chapter 3", the title that stands beside it or right under it."""
+def join_parted_headings(page: Page, running: set[str]) -> None:
+    """Give a chapter's name, such as "Chapter 3", the title that stands beside it or right under it.
+
+    `running` are the texts that head several pages.
+    """
     for label in [block for block in page.blocks if len(block.text) < LONGEST_NAME and block.kind in MISTAKEN]:
-        number = number_of(label.text)
+        number = None if label.kind == "header" and label.text in running else number_of(label.text)
         if number and number.is_named and number.end == len(label.text) and (title := _title_of(label, page.blocks)):
             label.text += " " + title.text
             label.box = Box.around([label.box, title.box])
@@ -133,6 +138,7 @@ def _stands_alone(lines: list[str], at: int) -> bool:
     longest = max(map(printed_length, lines))
     before, after = lines[at - 1] if at else "", lines[at + 1] if at + 1 < len(lines) else ""
     opens = not before or _opens_block(before) or printed_length(before) < UNWRAPPED * longest
+    opens |= lines[at].isupper() and number.end == len(lines[at]) and not before[-1:].islower()
     is_short = printed_length(lines[at]) < UNWRAPPED * longest and len(lines) > 2 and number.end < len(lines[at])
     return opens and (not after or _opens_block(after) or is_short)
 

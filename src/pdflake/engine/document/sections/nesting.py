@@ -6,17 +6,21 @@ the document's habit decides, and then type, and then how numbering schemes usua
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from pdflake.engine.document.sections.contents import TITLE
 from pdflake.engine.document.sections.headings import Heading, is_centred, same_size
-from pdflake.engine.document.sections.schemes import ARTICLE, Number, keys_of
+from pdflake.engine.document.sections.schemes import ARTICLE, NOTE, Number, keys_of
 from pdflake.engine.document.sections.series import link_series
+from pdflake.engine.document.tables.titles import kind_of_line
 
 # A series is the document's spine if it spans this share of the pages, and there are at least this many.
 SPINE_SHARE, SPINE_PAGES = 0.5, 5
 # No tree is deeper than this, whatever a file holds.
 DEEPEST = 12
+# In pages: the most from one financial statement's title to the next.
+RUN_STEP = 4
 
 # Front and back matter, which stands beside numbered chapters and not over or under them.
 _MATTER = re.compile(
@@ -24,6 +28,11 @@ _MATTER = re.compile(
     "|glossary|index|реферат|аннотация|предисловие|введение|заключение|литература"
     "|(?:список|перечень)\\w*(?:литературы|источников)|摘要|前言|引言|参考文献|致谢|索引"
 )
+_STATEMENTS = re.compile(
+    "(?:consolidated|condensed|unaudited|interim|group|company)*financial(?:statements|information)|财务报[表告]"
+    "|(?:консолидированная|бухгалтерская|финансовая)+отч[её]тность"
+)
+_INNERMOST = ("item", "note")
 # An amount in display type heads nothing but its own label.
 _KEY_FIGURE = re.compile(r"\w{0,2}[$€£¥₽]\s?[\d.,]+\s?\w{0,7}|[-+]?[\d.,]+\s?%")
 _ITALIC = re.compile("(?i)ital|oblique")
@@ -58,6 +67,7 @@ class _Tree:
         self._contents_page = contents_page or 0
         self._last_numbered = max((heading.place for heading in headings if heading.number), default=0)
         self._types = {heading: _type_of(heading) for heading in headings}
+        self._statements = _statement_titles(headings)
         self._open: list[Heading] = []  # from the inside out
         self._declared: list[Heading] = []
         self._habits: set[tuple[object, object]] = set()  # the looks that were seen over and under each other
@@ -67,11 +77,21 @@ class _Tree:
             self._declared = [above for above in self._declared if (above.declared or 0) < heading.declared]
             heading.parent = self._declared[-1] if self._declared else None
             self._declared.append(heading)
-        elif sibling := next((above for above in self._open if above.series is heading.series), None):
+        elif sibling := next((above for above in self._open[::-1] if _is_sibling(above, heading)), None):
             heading.parent = sibling.parent
+        elif self._is_statement(heading) or _is_note(heading):
+            heading.parent = next((above for above in self._open if _holds_statements(above, heading)), None)
         else:
+            self._open = [above for above in self._open if not any(_closes(heading, up) for up in ancestry(above))]
             heading.parent = self._by_prefix(heading) or self._holder(heading, following)
         self._open = list(ancestry(heading))[-DEEPEST:]
+
+    def _is_statement(self, heading: Heading) -> bool:
+        """Whether it is one of a run of financial statements, or heads their notes, and is not quoted in a note."""
+        if heading not in self._statements:
+            return False
+        in_notes = any(_is_note(above) or self._statements.get(above) == "notes" for above in self._open)
+        return not (in_notes and any(a.series[-1] is not a and (_is_note(a) or not a.is_named) for a in self._open))
 
     def _by_prefix(self, heading: Heading) -> Heading | None:
         """The "2" or "Chapter 2" that "2.1" belongs to."""
@@ -99,6 +119,8 @@ class _Tree:
             return False
         if _KEY_FIGURE.fullmatch(above.block.text):
             return False
+        if self._statements.get(above) == "notes" and heading.number:
+            return heading.number.rank > ARTICLE
         if _is_matter(heading):
             return _size_order(above, heading) > 0 or self._type_order(above, heading) > 0
         if above.number and heading.number:
@@ -145,6 +167,41 @@ class _Tree:
     def _type_order(self, above: Heading, heading: Heading) -> int:
         first, second = self._types[above], self._types[heading]
         return (first > second) - (first < second) if same_size(above.block, heading.block) else 0
+
+
+def _statement_titles(headings: list[Heading]) -> dict[Heading, str]:
+    """The titles, with no number, of the statements that have another near them, and of their notes."""
+    kinds = {heading: kind_of_line(heading.block.text) for heading in headings if not heading.number}
+    titles = [heading for heading, kind in kinds.items() if kind in ("statement", "notes")]
+    runs = {heading for a, b in pairwise(titles) if b.page.number - a.page.number <= RUN_STEP for heading in (a, b)}
+    return {heading: kinds[heading] for heading in titles if heading in runs or kinds[heading] == "notes"}
+
+
+def _is_sibling(above: Heading, heading: Heading) -> bool:
+    """Members of one series are siblings, and so are two parts or two items, however they are numbered."""
+    if above.series is heading.series:
+        return True
+    return bool(above.number and heading.number and above.is_named and above.number.scheme == heading.number.scheme)
+
+
+def _closes(heading: Heading, above: Heading) -> bool:
+    """Items and notes are numbered on through a filing's parts, and never hold one."""
+    outer, inner = heading.number, above.number
+    return bool(outer and inner and inner.scheme in _INNERMOST and outer.is_named and outer.rank < inner.rank)
+
+
+def _is_note(heading: Heading) -> bool:
+    return bool(heading.number and heading.number.rank == NOTE and len(heading.series) > 2)
+
+
+def _holds_statements(above: Heading, heading: Heading) -> bool:
+    """A division of the document does, or a title such as "Financial statements". The notes' title holds the notes."""
+    if any(map(_is_note, ancestry(above))):
+        return False
+    if above.number:
+        return above.is_named or above.series[-1] is not above or bool(_STATEMENTS.match(keys_of(above.block.text)[1]))
+    is_notes = _is_note(heading) and kind_of_line(above.block.text) == "notes"
+    return is_notes or bool(above.declared or _STATEMENTS.match(keys_of(above.block.text)[0]))
 
 
 def _type_of(heading: Heading) -> _Type:

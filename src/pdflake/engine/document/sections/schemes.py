@@ -21,6 +21,7 @@ _NAMES = {
     5: "note примечание 附注",
 }
 ARTICLE = 4  # the ranks before this one divide a whole document
+NOTE = 5
 _APPENDICES = ("appendix", "annex", "приложение", "附录", "附件")
 NAMED_RANKS = {name: rank for rank, names in _NAMES.items() for name in names.split()} | dict.fromkeys(_APPENDICES, 0)
 _WORDS = "|".join(sorted(NAMED_RANKS, key=len, reverse=True))
@@ -29,7 +30,7 @@ _TITLE = r"(?=[^\W\d_a-zа-я]|[\"“«《(（]|(?:19|20)\d\d)"
 _NAMED = re.compile(
     rf"第\s?(?P<han>{_HAN}|\d{{1,3}})\s?(?P<unit>部分|[章节節篇编部条])"
     rf"|(?P<name>(?i:{_WORDS}))\s*(?:№\s*)?"
-    rf"(?P<count>\d{{1,3}}(?:\.\d{{1,2}})?[A-C]?|{_ROMAN}|[A-ZА-Я]|{_HAN}|(?i:{'|'.join(_SPELLED)}))"
+    rf"(?P<count>\d{{1,3}}(?:\.\d{{1,2}})?[A-C]?|{_ROMAN}|(?<![A-Za-zА-я])[A-ZА-Я]|{_HAN}|(?i:{'|'.join(_SPELLED)}))"
     rf"(?:\s*[.:：、–—-](?!\d)|\s*$|\s+{_TITLE})"
 )
 _DOTTED = re.compile(rf"(\d{{1,2}}|[A-ZА-Я])((?:\.\d{{1,2}})+)[.、]?\s*{_TITLE}")

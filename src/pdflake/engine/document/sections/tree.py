@@ -1,6 +1,6 @@
 """The steps from a document's blocks to its sections."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from pdflake.core.types import FURNITURE, Bookmark, Document
 from pdflake.engine.document.sections.contents import LONGEST_TITLE, Contents, find_contents
@@ -30,10 +30,12 @@ def mark_out_headings(document: Document) -> Contents:
             block.kind, block.level = "paragraph", None
     if contents.title:
         contents.title.kind = "heading"
+    headers = Counter(block.text for block in document.blocks if block.kind == "header")
+    running = {text for text, count in headers.items() if count > 1}
     for page in document.pages:
         if listing.isdisjoint(map(id, page.blocks)):
             part_stacked_headings(page)
-            join_parted_headings(page)
+            join_parted_headings(page, running)
             lift_centred_titles(page)
     return contents
 

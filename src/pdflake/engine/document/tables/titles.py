@@ -1,23 +1,28 @@
 """The lines that stand over a table: its title, the company's name, and those that only qualify the title."""
 
 import functools
+import math
 import re
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 from typing import Literal
 
-from pdflake.core.types import Block, Box, Page
-from pdflake.engine.tables.wording import CONTINUED, TICK_BOX, UNIT
+from pdflake.core.types import Block, BlockKind, Box, Page
+from pdflake.engine.tables.wording import TICK_BOX, UNIT
 
-LineKind = Literal["statement", "company", "qualifier", "other"]
+LineKind = Literal["statement", "notes", "company", "qualifier", "other"]
 
 # In characters: a longer line is prose.
 LONGEST_LINE = 130
 # A company, a title of two lines, a date, a unit and "unaudited" take at most this many lines.
 MOST_LINES = 7
+LONGEST_BLOCK = 320  # characters
 # In points: a statement begins at most this far under the block that holds its title.
 STATEMENT_REACH = 110.0
+# The notes' title runs within this share of the page from its top, and is printed again within this many pages.
+TOP, NOTES_STEP = 0.18, 20
 
+_MISTAKEN = ("heading", "paragraph", "list_item", "header")
 _SUBJECT = r"(?:income|earnings|loss|operations|cash|equity|financial (?:position|condition)|changes|results|profit)"
 _STATEMENT = re.compile(
     rf"(?!.*\b(?:notes?|see|in|on|to|of|from|following|our)\b.*\b(?:statements?|sheets?)\b)(?:\S+ ){{0,9}}?"
@@ -28,6 +33,10 @@ _STATEMENT = re.compile(
     r"|(?:\w+ ){0,3}(?:бухгалтерский баланс|отч[её]т об? (?:финансов|прибыл|движении д|изменени|совокупн).*)"
     r"(?: на .*)?",
     re.IGNORECASE,
+)
+_NOTES = re.compile(
+    r"(?i)notes to (?:the )?(?:[\w()]+ ){0,4}(?:financial statements|accounts)|(?:合并)?财务报表附注"
+    r"|(?:примечания|пояснения) к (?:\w+ ){1,5}отч[её]тности"
 )
 _STATEMENT_HINT = re.compile("(?i)statement|sheet|account|表|баланс|отч[её]т")
 _TRAILING = re.compile(r"(?i)(?:[\s,–—-]*(?:[(（][^()（）]*[)）]|unaudited|continued))+$")
@@ -43,68 +52,77 @@ _PERIOD_WORDS = re.compile(
     r"|periods?|half|first|second|third|fourth|three|six|nine|twelve|thirteen|date|q[1-4]|h[12]"
     r"|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|nov(?:ember)?|dec(?:ember)?|за|на|по|состоянию|год[а]?|гг?|месяц\w*|квартал|полугодие|закончивш\w+"
-    r"|(?:янва|февра|март|апрел|ию[нл]|август|сентяб|октяб|нояб|декаб)\w*|мая)\b|[年月日度止至第季半截个]"
+    r"|(?:янва|февра|март|апрел|ию[нл]|август|сентяб|октяб|нояб|декаб)\w*|мая)\b|[年月日度止至第季半截个末初]"
 )
+_NO_DATE = re.compile(r"[^\W\d_]|\d,\d{3}\b|\d{5}|[$%]")
 _YEAR_OR_DAY = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d)|[^\W\d]{3}\.? \d\d?\b")
 
 
 def is_period(text: str) -> bool:
     """Whether all that `text` says is a date or a period, as "2020:" and "Year Ended December 31, 2022" do."""
-    return bool(_YEAR_OR_DAY.search(text)) and not any(map(str.isalpha, _PERIOD_WORDS.sub("", _TRAILING.sub("", text))))
+    if len(text) > LONGEST_LINE or not _YEAR_OR_DAY.search(text):
+        return False
+    return not _NO_DATE.search(_PERIOD_WORDS.sub("", _TRAILING.sub("", text)))
 
 
 @functools.lru_cache(maxsize=4096)  # headings, captions and sections each ask
 def kind_of_line(text: str) -> LineKind:
     if not 0 < len(text) <= LONGEST_LINE:
         return "other"
-    if _STATEMENT_HINT.search(text) and not text[0].islower() and _STATEMENT.fullmatch(_TRAILING.sub("", text)):
-        return "statement"
+    if _STATEMENT_HINT.search(text) and not text[0].islower():
+        bare = _TRAILING.sub("", text)
+        if _STATEMENT.fullmatch(bare) or _NOTES.fullmatch(bare):
+            return "notes" if _NOTES.fullmatch(bare) else "statement"
     is_unit = (unit := UNIT.search(text)) and unit.end() == len(text) and (not unit.start() or "单位" in unit[0])
     if is_unit or _QUALIFIER.fullmatch(text) or TICK_BOX.match(text) or is_period(text):
         return "qualifier"
     return "company" if _COMPANY.fullmatch(text) and not _NOT_COMPANY.search(text) else "other"
 
 
-def mark_out_statement_titles(page: Page, before: Page | None) -> None:
-    """Make a heading of each statement's title, and plain text of the company's name and the other lines beside it.
+def mark_out_statement_titles(pages: list[Page]) -> None:
+    """Make a heading of the title of each statement and of the notes, and plain text of the lines that go with it.
 
-    Blocks must still have their line breaks.
+    Where the notes' title is printed again, it is a running header. Blocks must still have their line breaks.
     """
-    tables = [block.box for block in page.blocks if block.table]
-    if not tables:
-        return
-    blocks: list[Block] = []
-    titles = []
-    for block in page.blocks:
-        parts = _parts(block) if _is_over(block, tables) else [block]
-        if title := next((part for part in parts if _is_title(part, tables)), None):
-            is_repeat = CONTINUED.search(title.text) or (before and any(title.text in b.text for b in before.blocks))
-            if block.kind == "header" and is_repeat:
-                parts = [block]
-            else:
-                titles.append(title)
+    printed: dict[str, int] = {}  # the last page of each title
+    for page in pages:
+        tables = [block.box for block in page.blocks if block.table]
+        blocks: list[Block] = []
+        titles = []
+        for block in page.blocks:
+            parts = _parts(block) if block.kind in _MISTAKEN and len(block.text) < LONGEST_BLOCK else []
+            title = next((part for part in parts if _is_title(part, tables, page)), None)
+            blocks += parts if title else [block]
+            if title:
+                name, is_notes = _TRAILING.sub("", _flat(title)).casefold(), kind_of_line(_flat(title)) == "notes"
+                is_again = page.number - printed.get(name, -math.inf) <= (NOTES_STEP if is_notes else 1)
+                is_running = is_notes and title.box.y0 < TOP * page.height
+                kind: BlockKind = "header" if is_again and (is_running or block.kind == "header") else "heading"
+                printed[name] = page.number
                 for part in parts:
-                    part.kind, part.level = ("heading", block.level) if part is title else ("paragraph", None)
-        blocks += parts if title else [block]
-    page.blocks = blocks
-    for block in blocks if titles else ():
-        is_beside = any(abs(block.box.y0 - title.box.y0) < STATEMENT_REACH / 2 for title in titles)
-        if block.kind == "heading" and is_beside and kind_of_line(_flat(block)) in ("company", "qualifier"):
-            block.kind, block.level = "paragraph", None
+                    part.kind = kind if part is title else _beside(kind)
+                    part.level = part.level if part.kind == "heading" else None
+                titles.append(title)
+        page.blocks = blocks
+        for title, block in product(titles, blocks):
+            is_beside = abs(block.box.y0 - title.box.y0) < STATEMENT_REACH / 2
+            if block.kind == "heading" and is_beside and kind_of_line(_flat(block)) in ("company", "qualifier"):
+                block.kind, block.level = _beside(title.kind), None
+
+
+def _beside(title: BlockKind) -> BlockKind:
+    return "header" if title == "header" else "paragraph"
 
 
 def _flat(block: Block) -> str:
     return block.text.replace("\n", " ")
 
 
-def _is_over(block: Block, tables: list[Box]) -> bool:
-    return block.kind in ("heading", "paragraph", "list_item", "header") and any(
-        -block.size < table.y0 - block.box.y1 < STATEMENT_REACH for table in tables
-    )
-
-
-def _is_title(block: Block, tables: list[Box]) -> bool:
-    return kind_of_line(_flat(block)) == "statement" and _is_over(block, tables)
+def _is_title(block: Block, tables: list[Box], page: Page) -> bool:
+    kind = kind_of_line(_flat(block))
+    if kind == "notes":
+        return block.bold or block.kind in ("heading", "header") or block.box.y0 < TOP * page.height
+    return kind == "statement" and any(-block.size < table.y0 - block.box.y1 < STATEMENT_REACH for table in tables)
 
 
 def _parts(block: Block) -> list[Block]:
@@ -130,5 +148,5 @@ def grouped_lines(text: str) -> list[list[str]]:
             kinds[at] = kinds[at + 1] = "statement"
     if any(kind == "other" and line.endswith((".", ":")) for kind, line in zip(kinds, lines, strict=True)):
         return [lines]  # a sentence that names a statement
-    groups = groupby(zip(kinds, lines, strict=True), lambda pair: pair[0] == "statement")
+    groups = groupby(zip(kinds, lines, strict=True), lambda pair: pair[0] in ("statement", "notes"))
     return [[line for _, line in group] for _, group in groups]
