@@ -18,8 +18,11 @@ def balance_lines(lines: Sequence[Line]) -> dict[str, Line | None]:
 def _both_sides(lines: Sequence[Line]) -> tuple[Line | None, Line | None]:
     """Either total may have no label. It is then known by being equal to the other."""
     labelled = [line for line in lines if not line.is_unlabelled or line.code]
-    assets, other_side = (
-        next(iter(best_lines(labelled, name)), None) for name in ("total_assets", "liabilities_and_equity")
+    assets = next(iter(best_lines(labelled, "total_assets")), None)
+    # "Total liabilities and temporary equity" may come before the total that has all of equity.
+    sides = [line for line in labelled if line.fits("liabilities_and_equity")]
+    other_side = next(
+        (line for line in sides if assets and have_same_values(line, assets)), sides[-1] if sides else None
     )
     bare = [line for line in lines if line.is_unlabelled]
     if not other_side:
@@ -39,7 +42,7 @@ def _equity(lines: Sequence[Line], assets: Line | None, liabilities: Line | None
     totals = [line for line in lines if line.fits("equity_including_minorities") and not line.has("redeemable")]
     named = next(iter(best_lines(lines, "equity")), None)
     outside = [line for line in lines if line.label.has("minorities") and not line.label.has("redeemable")]
-    outside = [line for line in outside if line not in totals and any(fact.value for fact in line.facts.values())]
+    outside = [line for line in outside if line not in totals and not line.is_nil]
     if not outside:
         total = next(reversed(best_lines(totals, "equity_including_minorities")), None)
         return {"equity": named or total, "equity_including_minorities": total or named, "minority_interests": None}

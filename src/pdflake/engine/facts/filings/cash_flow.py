@@ -1,6 +1,7 @@
 """The lines of a cash flow statement that a label alone does not settle."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from pdflake.engine.facts.filings.lines import Line, best_lines
 
@@ -13,13 +14,16 @@ def cash_flow_lines(lines: Sequence[Line]) -> dict[str, Line | None]:
 
 
 def _net_flow(lines: Sequence[Line], concept: str) -> Line | None:
-    """Of all operations if that is printed, and otherwise of those that continue."""
-    fitting = [line for line in lines if line.fits(concept)]
+    """Of all operations if that is printed, and otherwise of those that continue.
+
+    Only its first section counts: the same labels may come again at the end, for discontinued operations.
+    """
+    start = next((at for at, line in enumerate(lines) if line.fits(concept)), len(lines))
+    section = takewhile(lambda line: line.fits(concept) or not line.fits(*FLOWS), lines[start:])
+    fitting = [line for line in section if line.fits(concept)]
     totals = [line for line in fitting if not line.has("discontinued")] or fitting
     whole = [line for line in totals if not line.label.has("continuing")]
-    # After the continuing and the discontinued part comes their sum, which may still stand under the second's heading.
-    sums = [line for line in fitting[2:] if line.label.text.startswith("total") and not line.label.has("continuing")]
-    return next(reversed(best_lines(whole or sums or totals, concept)), None)
+    return next(reversed(best_lines(whole or totals, concept)), None)
 
 
 def _capital_expenditure(lines: Sequence[Line], flows: dict[str, Line | None]) -> Line | None:

@@ -7,7 +7,7 @@ from pdflake.core.settings.concepts import Concepts, ConceptSettings
 from pdflake.core.types import Statement
 from pdflake.engine.facts.filings.balance import balance_lines
 from pdflake.engine.facts.filings.cash_flow import cash_flow_lines
-from pdflake.engine.facts.filings.income import PROFITS, income_lines, money_lines, tax_sign
+from pdflake.engine.facts.filings.income import PROFITS, income_lines, money_lines, opening_profit, tax_sign
 from pdflake.engine.facts.filings.lines import Line, best_lines, have_same_values
 from pdflake.engine.facts.filings.statements import FoundStatement
 from pdflake.engine.facts.filings.vocabulary import Concept, built_in_concepts, wording
@@ -62,8 +62,9 @@ def from_cash_flows(statements: Sequence[ReadStatement]) -> Iterator[ReadStateme
         closing = [line for line in lines if line.rank_as("closing_cash") == 0]
         if closing and not any(each.line("cash") for each in others):
             found["cash"] = closing[-1]
-        if any((line := each.line("net_income")) and _is_repeat(lines[0], line) for each in others):
-            found["net_income"] = lines[0]
+        start = opening_profit(lines)
+        if start and any((line := each.line("net_income")) and _is_repeat(start, line) for each in others):
+            found["net_income"] = start
         yield ReadStatement(
             statement.found, {name: Match(built_in_concepts()[name], line, 1) for name, line in found.items()}
         )

@@ -9,7 +9,7 @@ from pdflake.core.types import Fact, Table
 from pdflake.engine.facts.filings.arithmetic import adds_up, adds_up_with_some, last_digit
 from pdflake.engine.facts.filings.cash_flow import FLOWS
 from pdflake.engine.facts.filings.figures import ReadStatement
-from pdflake.engine.facts.filings.income import PROFITS
+from pdflake.engine.facts.filings.income import PROFITS, opening_profit
 from pdflake.engine.facts.filings.lines import Column, Line, best_lines, columns_of, lines_of
 
 # The figures that summaries give under the statement's own definition.
@@ -42,12 +42,17 @@ def identities(statements: Sequence[ReadStatement], summaries: Iterable[Table]) 
 
 
 def _sum(
-    name: str, column: Column, total: Line | None, parts: Sequence[Line | None], others: Sequence[Line] = ()
+    name: str,
+    column: Column,
+    total: Line | None,
+    parts: Sequence[Line | None],
+    others: Sequence[Line] = (),
+    unsigned: Sequence[Line | None] = (),
 ) -> Iterator[Identity]:
-    """Nothing, if one of the lines is not printed."""
+    """Nothing, if one of the lines is not printed. The `unsigned` may be printed as deductions."""
     lines = [line for line in (total, *parts) if line and column in line.facts]
     if len(lines) == 1 + len(parts):
-        whole, *values = (line.value(column) for line in lines)
+        whole, *values = (abs(line.value(column)) if line in unsigned else line.value(column) for line in lines)
         extra = [line.value(column) for line in others if line not in lines][:MOST_CANDIDATES]
         gap = 0 if adds_up_with_some(whole, values, extra) else whole - sum(values)
         cited = [(line.table, line.facts[column]) for line in lines]
@@ -63,7 +68,7 @@ def _balance(sheet: ReadStatement, column: Column) -> Iterator[Identity]:
     equity = sheet.line("equity_including_minorities") or sheet.line("equity")
     if equity and (last := liabilities[-1]):
         between = [*lines[lines.index(last) + 1 :], *(line for line in lines if line.label.has("minorities"))]
-        yield from _sum("balance_sheet_balances", column, assets, [*liabilities, equity], between)
+        yield from _sum("balance_sheet_balances", column, assets, [*liabilities, equity], between, unsigned=liabilities)
 
 
 def _cash(statement: ReadStatement, column: Column) -> Iterator[Identity]:
@@ -91,7 +96,7 @@ def _net_income(income: ReadStatement, column: Column, statements: Sequence[Read
     for other in statements if own else ():
         if other.found.scope != income.found.scope or other.found.kind not in ("cash_flow", "comprehensive_income"):
             continue
-        start = next((line for line in other.found.lines[:2] if line.fits(*PROFITS)), None)
+        start = opening_profit(other.found.lines)
         if not (start and column in start.facts):
             continue
         cited, value = (start.table, start.facts[column]), abs(start.value(column))

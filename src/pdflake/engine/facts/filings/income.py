@@ -1,6 +1,6 @@
 """The lines of an income statement that a label alone does not settle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product, takewhile
 
 from pdflake.engine.facts.filings.arithmetic import adds_up
@@ -14,9 +14,18 @@ LINES_AROUND_TAX = 3
 
 
 def money_lines(lines: Sequence[Line]) -> list[Line]:
-    """Those above other comprehensive income that are not amounts per share. Both repeat the labels of net income."""
-    above = takewhile(lambda line: not line.has("comprehensive") or line.fits(*PROFITS[1:2]), _from_profit(lines))
-    kept = [*lines[: len(lines) - len(_from_profit(lines))], *above]
+    """Without amounts per share and other comprehensive income, which both repeat the labels of net income."""
+    below = _from_profit(lines)
+    above = takewhile(lambda line: not line.has("comprehensive") or line.fits("net_income_including_minorities"), below)
+    kept = [*lines[: len(lines) - len(below)], *above]
+    # Under IFRS, the profit is shared out after comprehensive income.
+    kept += [
+        line
+        for line in lines[len(kept) :]
+        if (line.fits("net_income", "net_income_to_common") or _is_minorities(line))
+        and (line.has("profit") or line.has("loss"))
+        and not line.has("comprehensive")
+    ]
     return [line for line in kept if not _is_per_share(line)]
 
 
@@ -36,6 +45,11 @@ def income_lines(lines: Sequence[Line]) -> dict[str, Line | None]:
     }
 
 
+def opening_profit(lines: Sequence[Line]) -> Line | None:
+    """The net income with which another statement begins. Opening cash may stand before it."""
+    return next((line for line in lines[:2] if line.fits(*PROFITS)), None)
+
+
 def tax_sign(lines: Sequence[Line], tax: Line) -> int | None:
     """1 if an expense is printed as positive, and -1 if as negative. None if nothing shows which."""
     signs = [sign for sign in (1, -1) if _leads_to_a_result(lines, tax, sign)]
@@ -51,21 +65,14 @@ def tax_sign(lines: Sequence[Line], tax: Line) -> int | None:
 
 def _leads_to_a_result(lines: Sequence[Line], tax: Line, sign: int) -> bool:
     """Whether a line above, less the tax, gives a line below, in every column. Lines between may count either way."""
-    at, columns = lines.index(tax), list(tax.facts)
+    at = lines.index(tax)
     starts = [start for start in range(at) if start >= at - LINES_AROUND_TAX or lines[start].fits("pretax_income")]
-    for start in starts:
-        for end in range(at + 1, min(at + 2 + LINES_AROUND_TAX, len(lines))):
-            between = [line for line in lines[start + 1 : end] if line is not tax]
-            for weights in _weights(len(between)):
-                terms = [(lines[start], 1), (tax, -sign), *zip(between, weights, strict=True)]
-                if all(adds_up(lines[end].value(c), [line.value(c) * by for line, by in terms if by]) for c in columns):
-                    return True
+    for start, end in product(starts, range(at + 1, min(at + 2 + LINES_AROUND_TAX, len(lines)))):
+        between = [line for line in lines[start + 1 : end] if line is not tax]
+        signs = product((0, 1, -1), repeat=len(between)) if len(between) <= LINES_AROUND_TAX + 1 else ()
+        if any(_is_sum(lines[end], [lines[start], tax, *between], (1, -sign, *each)) for each in signs):
+            return True
     return False
-
-
-def _weights(count: int) -> Iterator[tuple[int, ...]]:
-    if count <= LINES_AROUND_TAX + 1:
-        yield from product((0, 1, -1), repeat=count)
 
 
 def _from_profit(lines: Sequence[Line]) -> Sequence[Line]:
@@ -78,25 +85,36 @@ def _last(lines: Sequence[Line]) -> Line | None:
 
 
 def _revenue(lines: Sequence[Line]) -> Line | None:
+    """Of several totals the last, which has all the kinds of revenue, and for a bank is net of interest."""
     top = [line for line in takewhile(lambda line: not line.fits(*RESULTS), lines) if not _is_under_costs(line)]
     if not (fitting := best_lines(top, "revenue")):
-        return None
-    found = fitting[-1] if fitting[-1].facts and next(iter(fitting[-1].facts.values())).is_total else fitting[0]
+        return _only_revenue(lines)
+    found = fitting[-1] if any(line.label.has("total") for line in fitting) else fitting[0]
     if found.code or found.label.language.name == "zh":
         return found  # the form prescribes the line
+    if found.label.has("part_of_revenue") and any(line.fits("net_interest_income") for line in lines):
+        return None
     # Sales may be only the first of several revenues, whose total has no label.
     parts = list(takewhile(lambda line: not line.label.has("cost"), lines[lines.index(found) :]))
-    for count in range(2, len(parts)):
-        total, columns = parts[count], columns_of(parts)
-        if total.is_unlabelled and all(adds_up(total.value(c), [p.value(c) for p in parts[:count]]) for c in columns):
-            return total
-    return found
+    totals = (total for at, total in enumerate(parts) if at > 1 and total.is_unlabelled and _is_sum(total, parts[:at]))
+    return next(totals, found)
+
+
+def _only_revenue(lines: Sequence[Line]) -> Line | None:
+    """A company with one kind of revenue names the kind, as in "Product sales", and goes straight on to its costs."""
+    is_alone = len(lines) > 1 and lines[0].label.has("sales") and not lines[0].has("cost") and lines[1].has("cost")
+    return lines[0] if is_alone else None
+
+
+def _is_sum(total: Line, parts: Sequence[Line], signs: Sequence[int] | None = None) -> bool:
+    terms = [(part, sign) for part, sign in zip(parts, signs or [1] * len(parts), strict=True) if sign]
+    columns = columns_of([total, *parts])
+    return all(adds_up(total.value(each), [part.value(each) * sign for part, sign in terms]) for each in columns)
 
 
 def _is_under_costs(line: Line) -> bool:
-    return any(heading.has("cost") and heading.rank_as("revenue") is None for heading in line.headings[-1:]) and (
-        not line.label.text.startswith("total")
-    )
+    heading = line.headings[-1] if line.headings else None
+    return bool(heading and heading.has("cost") and heading.rank_as("revenue") is None and not line.label.has("total"))
 
 
 def _bare_gross_profit(lines: Sequence[Line], revenue: Line | None) -> Line | None:
@@ -118,9 +136,10 @@ def _operating_income(lines: Sequence[Line]) -> Line | None:
 
 def _income_tax(lines: Sequence[Line]) -> Line | None:
     """Taxes among the operating costs are other taxes, and those under net income are on something else."""
-    start = max((at for at, line in enumerate(lines) if line.fits("pretax_income")), default=0)
+    start = next((at for at, line in enumerate(lines) if line.fits("pretax_income")), 0)
     below = takewhile(lambda line: not line.fits(*PROFITS), lines[start:])
-    return next(iter(best_lines((line for line in below if not line.has("discontinued")), "income_tax")), None)
+    fitting = best_lines((line for line in below if not line.has("discontinued")), "income_tax")
+    return fitting[0] if len(fitting) == 1 else None  # federal and state taxes with no total
 
 
 def _net_income(lines: Sequence[Line]) -> tuple[Line | None, Line | None]:
@@ -128,18 +147,26 @@ def _net_income(lines: Sequence[Line]) -> tuple[Line | None, Line | None]:
     whole = [line for line in lines if not (line.label.has("continuing") or line.label.has("discontinued"))]
     plain = [line for line in whole if line.fits("net_income_including_minorities")]
     named = next((line for line in whole if line.fits("net_income") and not _is_of_a_part(line)), None)
-    common = next((line for line in whole if line.fits("net_income_to_common")), None)
-    minorities = [
-        at for at, line in enumerate(lines) if _is_minorities(line) and any(f.value for f in line.facts.values())
-    ]
+    common = _without_preferred(lines, next((line for line in whole if line.fits("net_income_to_common")), None))
+    minorities = [line for line in lines if _is_minorities(line) and not line.is_nil]
     if not minorities:
         only = next(iter(plain), None)
-        return only, named or only or _without_preferred(lines, common)
-    total = next((line for line in plain if lines.index(line) < minorities[-1]), None)
-    below = next((line for line in plain if lines.index(line) > minorities[0] and line is not total), None)
-    if below and total and have_same_values(below, total):
-        below = None  # the total again, under its two parts
-    return total, named or below or _without_preferred(lines, common)
+        return only, named or only or common
+    first, last = lines.index(minorities[0]), lines.index(minorities[-1])
+    total = next((line for line in plain if lines.index(line) < last), None)
+    # The total may be printed again, under its two parts.
+    rest = [line for line in lines[first + 1 :] if line in whole and not (total and have_same_values(line, total))]
+    below = next((line for line in rest if line in plain), None)
+    return total, named or below or _remainder(total, minorities, rest) or common
+
+
+def _remainder(total: Line | None, minorities: Sequence[Line], below: Sequence[Line]) -> Line | None:
+    """The line that is the total less the minorities, whatever it is called."""
+    ways = [[1, *[sign] * len(minorities)] for sign in (1, -1)] if total else []
+    others = (line for line in below if line not in minorities)
+    return next(
+        (line for line in others for signs in ways if total and _is_sum(line, [total, *minorities], signs)), None
+    )
 
 
 def _is_minorities(line: Line) -> bool:
@@ -154,7 +181,11 @@ def _is_of_a_part(line: Line) -> bool:
 def _without_preferred(lines: Sequence[Line], common: Line | None) -> Line | None:
     """What is left for common shares is all of the parent's part, unless others have had some first."""
     above = _from_profit(lines[: lines.index(common)]) if common else []
-    return None if any(line.label.has("preferred") and not _is_minorities(line) for line in above) else common
+    return (
+        None
+        if any(line.label.has("preferred") and not (_is_minorities(line) or line.is_nil) for line in above)
+        else common
+    )
 
 
 def _is_per_share(line: Line) -> bool:
@@ -187,7 +218,12 @@ def _is_eps(line: Line) -> bool:
     for heading in reversed(line.headings):
         if heading.has("not_eps") or heading.has("per_share"):
             return not heading.has("not_eps")
-    return False
+    # With no heading to say so, a bare "Basic" is an amount per share if it is in cents.
+    return (
+        bool(_dilution(line))
+        and all(fact.scale == 1 for fact in line.facts.values())
+        and any(fact.value % 1 for fact in line.facts.values())
+    )
 
 
 def _dilution(line: Line) -> set[str]:

@@ -32,6 +32,10 @@ class Line:
     code: str | None
     facts: dict[Column, Fact] = field(default_factory=dict)
 
+    @property
+    def is_nil(self) -> bool:
+        return not any(fact.value for fact in self.facts.values())
+
     def rank_as(self, concept: str) -> int | None:
         """How well it fits a concept, from -1 for its line code. None if it does not."""
         known = built_in_concepts().get(concept)
@@ -60,7 +64,7 @@ def lines_of(table: Table) -> list[Line]:
     for row, facts in sorted(rows.items()):
         label, path = wording(facts[0].row_label or ""), facts[0].row_path
         headings = [wording(heading) for heading in path.split(PATH_JOINER)] if path else []
-        is_unlabelled = not label.text or label.has("total")
+        is_unlabelled = not label.text or label.has("bare_total")
         if is_unlabelled and headings and path not in totalled and (label.text or facts[0].is_total):
             totalled.add(path)
             label = Wording(headings[-1].language.total_of(headings[-1].text), headings[-1].language)

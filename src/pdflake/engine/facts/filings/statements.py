@@ -34,7 +34,7 @@ KEY_LINES: dict[Statement, tuple[tuple[str, ...], ...]] = {
         ("comprehensive_income_including_minorities",),
     ),
 }
-MAIN: tuple[Statement, ...] = ("income", "balance", "cash_flow")
+MAIN: tuple[Statement, ...] = ("cash_flow", "balance", "income")
 # With no title, a table needs this share of its statement's key lines, and this many lines in all.
 UNTITLED_SHARE, FEWEST_LINES = 0.6, 8
 # Points for a title, and for a column of the period on the cover. All of its key lines are worth 1, as is full length.
@@ -45,6 +45,8 @@ FULL_LENGTH = 15
 SCORE_MARGIN = 1.0
 # Statements of one set are at most this many pages apart, and have at most this many other tables between them.
 PAGES_APART, TABLES_APART = 3, 3
+# Between a statement's parts there may be this many other tables, such as a bank's variable interest entities.
+TABLES_INSIDE = 1
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +56,7 @@ class FoundStatement:
     kind: Statement
     title: Title
     place: int  # among the document's tables of figures
+    last_place: int
     tables: list[Table]
     lines: list[Line]
     scope: Scope = "consolidated"
@@ -100,17 +103,20 @@ def _candidates(titled: Sequence[tuple[Table, Title]]) -> Iterator[FoundStatemen
         page for table, _ in plain for page in range(table.page_start - PAGES_APART, table.page_end + PAGES_APART + 1)
     }
     has_all = {title.statement for _, title in plain} >= set(MAIN)
-    place = 0
-    while place < len(titled):
-        (table, title), start = titled[place], place
-        place += 1
-        if title.is_derived or (has_all and table.facts[0].page not in pages):
+    taken: set[int] = set()
+    for place, (table, title) in enumerate(titled):
+        if place in taken or title.is_derived or (has_all and table.facts[0].page not in pages):
             continue
         lines = lines_of(table)
         if kind := _kind(lines, title):
-            found = FoundStatement(kind, title, start, [table], lines)
-            while place < len(titled) and _extend(found, *titled[place]):
-                place += 1
+            found, later = FoundStatement(kind, title, place, place, [table], lines), place + 1
+            while later < min(found.last_place + 1 + TABLES_INSIDE, len(titled) - 1) + 1:
+                if _extend(found, *titled[later]):
+                    found.last_place = later
+                    taken.add(later)
+                elif titled[later][1].statement and not titled[later][1].is_derived:
+                    break
+                later += 1
             if _has_content(found):
                 yield found
 
@@ -121,14 +127,14 @@ def _kind(lines: Sequence[Line], title: Title) -> Statement | None:
         return "income"
     if title.statement or len(lines) < FEWEST_LINES // 2:
         return title.statement
-    if key_share(lines, "equity") == 1:
-        return "equity" if any(line.fits(*KEY_LINES["comprehensive_income"][0]) for line in lines) else None
-    shares = {kind: key_share(lines, kind) for kind in KEY_LINES}
     if any(line.fits("total_assets") for line in lines) and any(line.fits("revenue") for line in lines):
         return None  # a summary, or a segment's figures
-    kind = next(
-        (kind for kind, share in shares.items() if share >= UNTITLED_SHARE), max(shares, key=shares.__getitem__)
-    )
+    shares = {kind: key_share(lines, kind) for kind in KEY_LINES}
+    if kind := next((kind for kind in MAIN if shares[kind] >= UNTITLED_SHARE), None):
+        return kind
+    if key_share(lines, "equity") == 1:
+        return "equity" if any(line.fits(*KEY_LINES["comprehensive_income"][0]) for line in lines) else None
+    kind = max(shares, key=shares.__getitem__)
     return kind if shares[kind] else None
 
 
@@ -180,7 +186,7 @@ def _group(candidates: Sequence[FoundStatement]) -> None:
             last = group[-1]
             pages, tables = (
                 each.tables[0].page_start - last.tables[-1].page_end,
-                each.place - last.place - len(last.tables),
+                each.place - last.last_place - 1,
             )
             group = group if pages <= PAGES_APART and tables <= TABLES_APART else []
         group.append(each)
@@ -213,7 +219,7 @@ def _best(candidates: Sequence[FoundStatement], period_end: date | None) -> list
     for each in candidates:
         if each not in chosen and each.neighbours is chosen[0].neighbours and each.title == chosen[0].title:
             taken, own = {column for other in chosen for column in columns_of(other.lines)}, columns_of(each.lines)
-            is_next = each.place == chosen[-1].place + len(chosen[-1].tables)
+            is_next = each.place == chosen[-1].last_place + 1
             if is_next if each.kind == "equity" else own and taken.isdisjoint(own):
                 chosen.append(each)
     return chosen

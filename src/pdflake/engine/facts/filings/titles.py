@@ -83,7 +83,10 @@ def _title(lines: list[str], running: list[str]) -> Title:
 
 
 def _scope(title: Wording, lines: list[Wording]) -> Scope | None:
-    """A title that names both scopes has columns for each."""
-    if title.has("consolidated"):
-        return "consolidated"
-    return "parent" if any(line.has("parent") for line in (title, *lines)) else None
+    """By the title, or else by the lines around it. Where both scopes are named, there are columns for each."""
+    for some in ([title], lines):
+        if any(line.has("parent") for line in some):
+            return "consolidated" if any(line.has("consolidated") for line in some) else "parent"
+        if title.has("consolidated"):
+            return "consolidated"
+    return None
