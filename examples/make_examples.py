@@ -145,12 +145,15 @@ def russian() -> pymupdf.Document:
     return document
 
 
+def save(document: pymupdf.Document, path: Path) -> None:
+    document.subset_fonts()
+    document.save(path, garbage=4, deflate=True, no_new_id=True)
+
+
 def main(out: Path = OUT) -> None:
     out.mkdir(exist_ok=True)
     for make in (columns, report, scan, broken_font, watermark, form, chinese, russian):
-        document = make()
-        document.subset_fonts()
-        document.save(out / f"{make.__name__.replace('_', '-')}.pdf", garbage=4, deflate=True, no_new_id=True)
+        save(make(), out / f"{make.__name__.replace('_', '-')}.pdf")
 
 
 if __name__ == "__main__":

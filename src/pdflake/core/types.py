@@ -416,6 +416,8 @@ class Document:
     findings: list[Finding] = field(default_factory=list)
     file_type: str = "pdf"  # or that of an image, an archive or an e-mail
     passed_over: list[str] = field(default_factory=list)  # the names of the other attachments
+    file_name: str | None = None
+    manifest: dict[str, Any] = field(default_factory=dict)  # the other columns of its manifest's row
     filing: Filing | None = None
     financials: list[Financial] = field(default_factory=list, repr=False)
 

@@ -78,6 +78,7 @@ def extract_document(path: str | os.PathLike[str], settings: Settings) -> Docume
         except DocumentError as error:
             raise DocumentError(f"{path}: {error}", error.needs) from None
         clean(document, settings)
+    document.file_name = Path(path).name
     return document
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from pdflake.core.errors import UsageError
 from pdflake.core.types import Box, Cell, Document, Page, Table
 from pdflake.export.body import Passage, header_height, one_line, passages, printable, rows_of
-from pdflake.export.records import box_record
+from pdflake.export.records import box_record, origin
 
 # In characters: about 500 tokens of English, which most embedding models take whole.
 CHUNK_SIZE = 2000
@@ -48,7 +48,7 @@ def chunks(document: Document, size: int) -> list[dict[str, Any]]:
         elif passage.text.strip() and not any(_captions(passage, p.block.table) for p in _beside(body, at)):
             cutter.add_text(passage)
     seen: Counter[tuple[str, str]] = Counter()
-    return [_record(document.doc_id, chunk, seen) for chunk in cutter.chunks if chunk.parts]
+    return [_record(document.doc_id, chunk, seen) | origin(document) for chunk in cutter.chunks if chunk.parts]
 
 
 def _beside(body: list[Passage], at: int) -> list[Passage]:
@@ -171,5 +171,5 @@ def _record(doc_id: str, chunk: _Chunk, seen: Counter[tuple[str, str]]) -> dict[
         "pages": sorted({number for (number, _), _ in places}),
         "boxes": [{"page": number, **box_record(box)} for (number, box), _ in places],
         "confidence": round(float(min(confidences)), 3),
-        "table_id": chunk.table.table_id if chunk.table else None,
+        **{name: getattr(chunk.table, name, None) for name in ("table_id", "statement", "scope")},
     }

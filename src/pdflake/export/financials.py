@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 
+from pdflake.core.errors import UsageError
 from pdflake.core.text.dates import fold
 from pdflake.export.stored import PUBLISHED, Row
 from pdflake.lake.store import Lake
@@ -34,21 +35,20 @@ def read_financials(
 
     `entities` are tickers, stock codes or parts of names, in any letter case. A figure is `restated` if an earlier
     filing gave another amount, which is in `previous_amount`. A filing whose cover names nobody goes by its file name.
+    Raises `UsageError` if one of `entities` is nobody's.
     """
+    doc_ids = lake.read("financials", ["doc_id"])["doc_id"].unique().to_pylist()
+    records = lake.read("documents", FILING, doc_id=doc_ids, status=PUBLISHED).sort_by([("source", "descending")])
+    companies = _chosen(_companies({record["doc_id"]: record for record in records.to_pylist()}.values()), entities)
     where = {name: values for name, values in (("concept", concepts), ("scope", [scope] if scope else ())) if values}
-    figures = defaultdict(list)
-    for row in lake.read("financials", None, **where).to_pylist():
+    chosen, figures = [filing["doc_id"] for company in companies for filing in company], defaultdict(list)
+    for row in lake.read("financials", None, doc_id=chosen, **where).to_pylist():
         figures[row["doc_id"]].append(row)
-    records = lake.read("documents", FILING, doc_id=figures, status=PUBLISHED).sort_by([("source", "descending")])
-    filings = list({record["doc_id"]: record for record in records.to_pylist()}.values())
-    filings.sort(key=lambda filing: _recency(filing, figures[filing["doc_id"]]))
-    companies = _chosen(_companies(filings), entities)
-    rows = [row for company in companies for row in _latest(company, figures)]
-    return sorted(rows, key=_order)
+    return sorted((row for company in companies for row in _latest(company, figures)), key=_order)
 
 
 def _recency(filing: Row, figures: list[Row]) -> tuple[date, bool, str]:
-    end = filing["period_end"] or max(figure["period_end"] for figure in figures)
+    end = filing["period_end"] or max((figure["period_end"] for figure in figures), default=date.min)
     return end, bool(_AMENDED.search(filing["form"] or "")), filing["source"]
 
 
@@ -80,8 +80,13 @@ def _chosen(companies: list[list[Row]], wanted: Sequence[str]) -> list[list[Row]
     chosen: set[int] = set()
     for name in wanted:
         code, key = fold(name), _name_key(name)
-        by_code = {id(each) for each in companies if any(code == fold(f["entity_code"] or "") for f in each)}
-        chosen |= by_code or {id(each) for each in companies if key and any(key in _name_key(_entity(f)) for f in each)}
+        found = [each for each in companies if any(code == fold(filing["entity_code"] or "") for filing in each)]
+        found = found or [
+            each for each in companies if key and any(key in _name_key(_entity(filing)) for filing in each)
+        ]
+        if not found:
+            raise UsageError(f"{name}: no company with financials in the lake has that ticker, stock code or name")
+        chosen.update(map(id, found))
     return [company for company in companies if id(company) in chosen or not wanted]
 
 
@@ -90,7 +95,8 @@ def _entity(filing: Row) -> str:
 
 
 def _latest(filings: list[Row], figures: dict[str, list[Row]]) -> Iterable[Row]:
-    """`filings` are one company's, from the earliest."""
+    """`filings` are one company's."""
+    filings = sorted(filings, key=lambda filing: _recency(filing, figures[filing["doc_id"]]))
     company = {
         "entity": _entity(next((filing for filing in reversed(filings) if filing["entity"]), filings[-1])),
         "entity_code": next(filter(None, (filing["entity_code"] for filing in reversed(filings))), None),

@@ -1,13 +1,14 @@
 """The formats that hold a whole document as text, and the choice of some of its tables."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from pdflake.core.types import Document, Table
+from pdflake.core.types import Document, Fact, Financial, Table
 from pdflake.export.chunks import CHUNK_SIZE, chunks
 from pdflake.export.html import to_html
 from pdflake.export.markdown import to_markdown
-from pdflake.export.records import json_line, to_dict
+from pdflake.export.records import json_line, origin, to_dict
 
 SUFFIXES = {"md": ".md", "html": ".html", "json": ".json", "chunks": ".jsonl"}
 
@@ -20,6 +21,24 @@ def as_text(
     if form == "json":
         return json_line(to_dict(document))
     return (to_html if form == "html" else to_markdown)(document, figures)
+
+
+def figure_rows(document: Document, form: str) -> list[Sequence[Any]]:
+    """The `facts` or `financials` under a header, each with its document's origin. Empty if there are none.
+
+    A column of the origin whose name is taken is written as `document.period_end` or `manifest.page`.
+    """
+    header: Sequence[str] = Financial._fields
+    rows: Sequence[Sequence[Any]] = document.financials if form == "financials" else []
+    if form == "facts":
+        header = ("table_id", *Fact._fields, "statement", "scope")
+        rows = [
+            (table.table_id, *fact, table.statement, table.scope) for table in document.tables for fact in table.facts
+        ]
+    columns = {f"document.{name}" if name in header else name: value for name, value in origin(document).items()}
+    for name, value in columns.pop("manifest").items():
+        columns[f"manifest.{name}" if name in (*header, *columns) else name] = value
+    return [(*header, *columns), *((*row, *columns.values()) for row in rows)] if rows else []
 
 
 def names_of(number: int, table: Table) -> set[str]:
@@ -40,4 +59,6 @@ def with_tables_alone(document: Document, names: Collection[str]) -> Document:
         ]
         if blocks:
             pages.append(replace(page, blocks=blocks))
-    return replace(document, pages=pages, tables=tables)
+    ids = {table.table_id for table in tables}
+    financials = [figure for figure in document.financials if figure.table_id in ids]
+    return replace(document, pages=pages, tables=tables, financials=financials)

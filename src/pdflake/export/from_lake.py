@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from pdflake.core.errors import DocumentError, UsageError
-from pdflake.core.types import Document, Fact, Table
+from pdflake.core.types import Document, Table
 from pdflake.export.body import grid_of
 from pdflake.export.figures import PagePicture, write_figures
-from pdflake.export.formats import SUFFIXES, as_text, names_of, with_tables_alone
+from pdflake.export.formats import SUFFIXES, as_text, figure_rows, names_of, with_tables_alone
 from pdflake.export.spreadsheets import write_csv, write_xlsx
 from pdflake.export.stored import PUBLISHED, Row, holders, named, read_documents
 from pdflake.export.written import Written, WrittenFiles, digest
@@ -68,7 +68,7 @@ def _write(
 ) -> set[tuple[str, str]]:
     """Gives each source and form of which every file has been written."""
     unmet, renewed = set(request.tables), set()
-    for record, document in read_documents(lake, chosen, details=request.form in ("json", "facts")):
+    for record, document in read_documents(lake, chosen, details=request.form in ("json", "facts", "financials")):
         tables = dict(enumerate(document.tables, 1))
         if request.tables:
             tables = {n: table for n, table in tables.items() if not names_of(n, table).isdisjoint(request.tables)}
@@ -76,7 +76,7 @@ def _write(
             document = with_tables_alone(document, request.tables)
         files, faults = len(result.files), len(result.without_figures)
         if request.form not in SUFFIXES:
-            _write_tables(tables, stems[record["source"]], request, result)
+            _write_tables(document, tables, stems[record["source"]], request, result)
         elif tables or not request.tables:
             _write_text(document, record, stems[record["source"]], request, result)
         for path in result.files[files:]:
@@ -120,7 +120,7 @@ def _write_text(document: Document, record: Row, stem: str, request: Request, re
     result.files += [path, *figures.values()]
 
 
-def _write_tables(tables: dict[int, Table], stem: str, request: Request, result: Result) -> None:
+def _write_tables(document: Document, tables: dict[int, Table], stem: str, request: Request, result: Result) -> None:
     if request.form == "csv":
         for number, table in tables.items():
             result.files.append(path := _path(request.out, stem, f".table-{number}.csv"))
@@ -128,9 +128,9 @@ def _write_tables(tables: dict[int, Table], stem: str, request: Request, result:
     elif request.form == "xlsx" and tables:
         result.files.append(path := _path(request.out, stem, ".xlsx"))
         result.remarks += write_xlsx(path, tables)
-    elif facts := [(table.table_id, *fact) for table in tables.values() for fact in table.facts]:
-        result.files.append(path := _path(request.out, stem, ".facts.csv"))
-        write_csv(path, [("table_id", *Fact._fields), *facts])
+    elif rows := figure_rows(document, request.form):
+        result.files.append(path := _path(request.out, stem, f".{request.form}.csv"))
+        write_csv(path, rows)
 
 
 def _unique_stems(records: list[Row]) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from pdflake.core.types import Box, Document, Fact
+from pdflake.core.types import Box, Document, Fact, Filing, Financial
 from pdflake.export.spreadsheets import plain_number
 
 SCHEMA_VERSION = 1
@@ -17,10 +17,11 @@ POINT_PLACES, OTHER_PLACES = 2, 3
 DOCUMENT = "doc_id page_count pdf_version encrypted permissions revisions"
 PAGE = "number label width height kind method confidence"
 BLOCK = "kind text box font size level section continues"
-TABLE = "table_id page_start page_end n_rows n_cols caption unit notes method confidence"
+TABLE = "table_id page_start page_end n_rows n_cols caption unit notes method confidence statement scope"
 CELL = "page row col row_span col_span role text value box confidence"
 FACT = " ".join(Fact._fields)
 LISTS = {
+    "financials": " ".join(Financial._fields),
     "outline": "level title page",
     "fields": "page name value kind",
     "annotations": "page kind text box",
@@ -47,12 +48,19 @@ def to_dict(document: Document) -> dict[str, Any]:
     return {
         "schema_version": SCHEMA_VERSION,
         **_record(document, DOCUMENT),
+        **origin(document),
         "metadata": dict(sorted(document.metadata.items())),
         "pages": pages,
         "tables": tables,
         **{name: [_record(item, names) for item in getattr(document, name)] for name, names in LISTS.items()},
         "findings": [_record(finding, FINDING) for finding in findings],
     }
+
+
+def origin(document: Document) -> dict[str, Any]:
+    """Which file it is, whose filing, and its row of the manifest."""
+    cover = _record(document.filing or Filing(), " ".join(Filing._fields))
+    return {"file_name": document.file_name, **cover, "manifest": dict(document.manifest)}
 
 
 def json_line(value: Any) -> str:
@@ -64,10 +72,10 @@ def box_record(box: Box) -> dict[str, float]:
 
 
 def _record(item: object, names: str) -> dict[str, Any]:
-    return {name: _plain(name, getattr(item, name)) for name in names.split()}
+    return {name: plain_value(name, getattr(item, name)) for name in names.split()}
 
 
-def _plain(name: str, value: Any) -> Any:
+def plain_value(name: str, value: Any) -> Any:
     """An exact number is text, since most readers of JSON would round it to a float."""
     if isinstance(value, Box):
         return box_record(value)

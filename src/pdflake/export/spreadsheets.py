@@ -60,6 +60,23 @@ def write_xlsx(path: Path, tables: dict[int, Table]) -> list[str]:
     return [f'{path}: the text of {place} {limit}, and goes on in the sheet "{OVERFLOW_SHEET}"' for place in overflows]
 
 
+def write_sheet(path: Path, rows: Sequence[Sequence[Any]]) -> None:
+    """One sheet whose first row is its header. A number with more digits than Excel keeps is written as text."""
+    from openpyxl import Workbook
+
+    sheet = (book := Workbook()).active
+    for row, values in enumerate(rows, 1):
+        for col, value in enumerate(values, 1):
+            if isinstance(value, Decimal) and len(plain_number(value).replace(".", "").strip("-0")) > EXCEL_DIGITS:
+                value = plain_number(value)
+            if isinstance(value, str):
+                _put_text(sheet.cell(row, col), _ESCAPE.sub("_x005F_", UNPRINTABLE.sub("\ufffd", value))[:PIECE])
+            else:
+                sheet.cell(row, col, value)
+    sheet.freeze_panes, sheet.auto_filter.ref = "A2", sheet.dimensions
+    book.save(path)
+
+
 def plain_number(value: Decimal) -> str:
     """With no exponent, and no zeros at the end of its fraction."""
     text = f"{value:f}"

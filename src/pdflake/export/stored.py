@@ -1,5 +1,6 @@
 """Choosing among a lake's published documents, and reading them back from its rows, with any corrections."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,7 @@ def read_documents(lake: Lake, records: Sequence[Row], *, details: bool) -> Iter
             document = document_from_rows(record["doc_id"], record["page_count"], rows)
             document.metadata = {name: record[name] for name in METADATA if record[name]}
             document.filing = filing if any(filing := Filing(*(record[name] for name in Filing._fields))) else None
+            document.file_name, document.manifest = record["file_name"], json.loads(record["manifest"] or "{}")
             if details:
                 _add_details(document, record, rows)
             yield record, document

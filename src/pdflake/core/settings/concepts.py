@@ -10,7 +10,7 @@ from pdflake.core.errors import UsageError
 from pdflake.core.settings.base import Section
 
 
-def _as_name(value: Any) -> Any:
+def as_name(value: Any) -> Any:
     return re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
 
 
@@ -30,11 +30,11 @@ class ConceptSettings(Section):
     """Under the name of a built-in concept, it adds to that one. A new one may name its statement."""
 
     statement: Annotated[
-        Literal["income", "comprehensive_income", "balance", "cash_flow"] | None, BeforeValidator(_as_name)
+        Literal["income", "comprehensive_income", "balance", "cash_flow"] | None, BeforeValidator(as_name)
     ] = None
     labels: Annotated[tuple[str, ...], BeforeValidator(_as_texts), AfterValidator(_with_words)] = ()
     codes: Annotated[tuple[str, ...], BeforeValidator(_as_texts)] = ()  # line codes, as on Russian forms
-    sign: Annotated[Literal["printed", "positive"] | None, BeforeValidator(_as_name)] = None
+    sign: Annotated[Literal["printed", "positive"] | None, BeforeValidator(as_name)] = None
 
 
 def _from_file(value: Any) -> Any:
@@ -49,4 +49,4 @@ def _from_file(value: Any) -> Any:
         raise ValueError(str(error)) from None
 
 
-Concepts = Annotated[dict[Annotated[str, BeforeValidator(_as_name)], ConceptSettings], BeforeValidator(_from_file)]
+Concepts = Annotated[dict[Annotated[str, BeforeValidator(as_name)], ConceptSettings], BeforeValidator(_from_file)]

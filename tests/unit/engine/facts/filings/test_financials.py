@@ -94,8 +94,8 @@ INCOMES = {
     "discontinued operations": (
         "Revenue|700\nIncome from continuing operations before income taxes|100\nIncome taxes|20\n"
         "Income from continuing operations|80\nDiscontinued operations, net of tax|(30)\nNet income|50\n"
-        "Basic earnings per share:|\n  Continuing operations|0.80\n  Discontinued operations|(0.30)\n  Net income|0.50\n"
-        "Dividends declared per share|0.10",
+        "Basic earnings per share:|\n  Continuing operations|0.80\n  Discontinued operations|(0.30)\n"
+        "  Net income|0.50\nDividends declared per share|0.10",
         {"net_income": 50, "eps_basic": 0.5, "eps_diluted": None},
     ),
     "comprehensive income on the same page": (
