@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from training.generator import filings
 from training.generator import pieces as p
 from training.generator.dice import Dice
 from training.generator.document import Beside, Columns, Document, Figure, PageBreak, Panel, Text
@@ -29,14 +30,18 @@ class Genre(NamedTuple):
 _TEXT = {p.section: 5.0, p.prose: 4.0, p.items: 1.0}
 _SCHOLARLY = _TEXT | {p.figure: 1.6, p.references: 0.35}
 _OFFICE = {"office": 5.0, "words": 3.0, "key-value": 1.2, "government": 2.5, "statement": 0.7, "stack": 0.3}
+_OFFICE["passages"] = 0.7
+_FRONT = {filings.cover: 0.35, filings.signed: 0.3, filings.numbered_items: 0.3}
 _SHOWY = {p.cards: 3.0, p.sidebar: 2.0, p.figure: 2.0, p.lead: 1.5, p.callout: 1.0}
 GENRES = {
     "paper": Genre(
         (1, 2, 2), 0.42, {"paper": 12, "words": 1, "key-value": 0.6}, _SCHOLARLY | {p.formula: 1.5, p.code: 0.3}
     ),
-    "journal": Genre((1, 2, 2, 2, 3), 0.33, {"journal": 8, "words": 2, "paper": 0.5}, _SCHOLARLY | {p.formula: 0.3}),
+    "journal": Genre(
+        (1, 2, 2, 2, 3), 0.33, {"journal": 8, "words": 2, "paper": 0.5, "passages": 0.6}, _SCHOLARLY | {p.formula: 0.3}
+    ),
     "filing": Genre(
-        (1,), 0.45, {"statement": 9, "office": 1, "words": 0.6}, _TEXT | {p.signatures: 0.2, p.contents: 0.15}
+        (1,), 0.45, {"statement": 9, "office": 1, "words": 0.6}, _TEXT | _FRONT | {p.signatures: 0.2, p.contents: 0.15}
     ),
     "report": Genre(
         (1, 1, 1, 2), 0.35, _OFFICE, _TEXT | {p.figure: 1.3, p.contents: 0.5, p.callout: 0.6, p.index: 0.15}
@@ -49,7 +54,10 @@ GENRES = {
     ),
     "annual": Genre((1,), 0.7, {"annual": 8, "key-value": 1.5, "words": 1}, {p.section: 3, p.prose: 1, p.items: 1}),
     "front": Genre(
-        (1, 1, 2), 0.05, _OFFICE, {p.contents: 4, p.index: 1, p.signatures: 1, p.addresses: 1, p.section: 1}
+        (1, 1, 2),
+        0.05,
+        _OFFICE,
+        dict.fromkeys(_FRONT, 1.0) | {p.contents: 4, p.index: 1, p.signatures: 1, p.addresses: 1, p.section: 1},
     ),
     "invoice": Genre(
         (1,), 0.55, {"invoice": 5, "ledger": 3, "key-value": 2}, {p.addresses: 3, p.prose: 1, p.section: 1}

@@ -47,7 +47,11 @@ def table(theme: Theme, width: float, family: str, height: float) -> list[Node]:
     if made is None:
         return []
     nodes: list[Node] = [made]
-    if dice.chance({"journal": 0.95, "paper": 0.45, "government": 0.8, "words": 0.6, "office": 0.4}.get(family, 0.1)):
+    if dice.chance(
+        {"journal": 0.95, "paper": 0.45, "government": 0.8, "words": 0.6, "office": 0.4, "passages": 0.9}.get(
+            family, 0.1
+        )
+    ):
         nodes.insert(dice.chance(0.4 if family == "paper" else 0.06), theme.caption(writer.words.tables))
     elif dice.chance(0.1 if family == "paper" else 0.4):
         nodes.insert(0, theme.heading(dice.pick(2, 3)))

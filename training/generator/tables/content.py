@@ -238,6 +238,22 @@ def stack_table(writer: Writer, _: float) -> Table:
     return table
 
 
+def passages_table(writer: Writer, room: float) -> Table:
+    """Two or three columns of lists or paragraphs, in a few tall rows."""
+    dice = writer.dice
+    count, bullet = 2 + (room > 50 and dice.chance(0.25)), dice.pick("• ", "• ", "– ", "")
+
+    def listed() -> str:
+        return "\n".join(bullet + writer.label(2, 12) for _ in range(dice.randint(2, 6)))
+
+    table, passage = Table("passages", ["prose"] * count), dice.pick(listed, lambda: writer.prose(1, 3))
+    first = dice.pick(passage, lambda: writer.label(1, 5))
+    table.add_row("header", [writer.label(1, 3) for _ in range(count)])
+    for _ in range(dice.few(1, 6)):
+        table.add_row("body", [first(), *(passage() for _ in range(count - 1))])
+    return table
+
+
 def key_value_table(writer: Writer, room: float) -> Table:
     dice = writer.dice
     pairs = 2 if room > 40 and dice.chance(0.25) else 1

@@ -1,5 +1,6 @@
 """Financial statements, invoices and bank ledgers."""
 
+from training.generator.document import marked
 from training.generator.tables import values
 from training.generator.tables.model import Cell, Line, Table
 from training.generator.writer import Writer
@@ -10,14 +11,44 @@ BRACKET = 0.33
 
 def statement(writer: Writer, room: float) -> Table:
     dice = writer.dice
+    if room > 45 and dice.chance(0.12):
+        return _equity(writer)
     size = dice.pick(1, 2, 2, 2, 2, 3, 3, 4, 5, 6, 7)
     size = max(1, min(size, int(room / 7) - 1))
-    groups = 2 if size <= 4 and room > 14 * size + 16 and dice.chance(0.45) else 1
+    groups = dice.pick(2, 2, 2, 3, 4) if size <= 4 and dice.chance(0.5) else 1
+    groups = max(1, min(groups, int((room - 14) / 5 / size)))
     noted = dice.chance(0.08)
     table = Table("statement", ["label"] + ["word"] * noted + ["number"] * size * groups)
     if not dice.chance(0.06):
         _add_periods(writer, table, size, groups)
-    _StatementBody(writer, table, size).write(dice.pick(dice.few(2, 9), dice.few(3, 14), dice.randint(14, 48)))
+    body = _StatementBody(writer, table, size)
+    body.write(dice.pick(dice.few(1, 9), dice.few(3, 14), dice.randint(14, 48)))
+    if table.header_rows and len(table.rows) < 20 and dice.chance(0.1):  # the year before, under its own date
+        table.row_groups.add(len(table.rows))
+        texts: list[str | None] = [*[""] * (1 + noted), writer.date(0), *[None] * (size * groups - 1)]
+        dated = table.add_row("section", texts)[-1]
+        dated.col_span, dated.bold, dated.bottom = size * groups, True, body.single
+        body.write(dice.few(2, 9))
+    return table
+
+
+def _equity(writer: Writer) -> Table:
+    """Many columns in small type, most of their cells empty, and labels that wrap in the little room that is left."""
+    dice = writer.dice
+    sizes = [2] * dice.few(1, 5) + [1] * dice.randint(3, 6)
+    table = Table("statement", ["label"] + ["number"] * sum(sizes))
+    if dice.chance(0.5):
+        period = f"{writer.title(2, 3, 'title')} {writer.date(0)}"
+        table.add_row("header", ["", period, *[None] * (sum(sizes) - 1)])[1].col_span = sum(sizes)
+    parents = [text for size in sizes for text in ([writer.title(2, 3, "title"), None] if size > 1 else [""])]
+    for cell in table.add_row("header", ["", *parents]):
+        cell.col_span = 1 + bool(cell.text)
+    pair = [writer.label(1, 1), writer.label(1, 1)]
+    leaves = [text for size in sizes for text in (pair if size > 1 else [writer.title(1, 5, "title")])]
+    table.add_row("header", ["", *leaves])
+    body = _StatementBody(writer, table, sum(sizes))
+    body.missing, body.percent, body.longest = dice.pick(0.4, 0.6, 0.7), "", dice.pick(6, 12, 16)
+    body.write(dice.randint(5, 24))
     return table
 
 
@@ -29,6 +60,12 @@ def _add_periods(writer: Writer, table: Table, size: int, groups: int) -> None:
     leaves = [writer.title(1, 6, "title") if named else dated.format(y=year - at) for at in range(size)]
     if size > 2 and not named and dice.chance(0.6):
         leaves[-1] = dice.pick("% Change", "Change", "$ Change") if writer.language == "en" else writer.label(1, 2)
+    if groups > 1 and dice.chance(0.25):
+        crowns = 2 if groups == 4 else 1
+        span = size * groups // crowns
+        crown: list[str | None] = [writer.title(2, 6), *[None] * (span - 1)]
+        for cell in table.add_row("header", [""] * stub + crown * crowns)[stub:]:
+            cell.col_span = span
     for _ in range((size > 1 and (groups > 1 or dice.chance(0.55))) + (size > 1 and dice.chance(0.08))):
         period = writer.title(2, 3, "title") + dice.pick(f" {day}", f"\n{day}", "", f" {day} {year}")
         texts: list[str | None] = [""] * stub
@@ -54,6 +91,8 @@ class _StatementBody:
         self.step, self.longest = dice.pick(0, 0.6, 1, 1, 1.5, 2), dice.pick(4, 6, 9, 16)
         self.leaders, self.bold_totals = dice.chance(0.15), dice.chance(0.4)
         self.single = Line(dice.pick(0.5, 0.75, 1), trimmed=True) if dice.chance(0.92) else None
+        self.case, self.noted = dice.pick("sentence", "sentence", "sentence", "title"), dice.pick(0, 0, 0.1, 0.4)
+        self.signs_all = dice.chance(0.1)
 
     def write(self, count: int) -> None:
         dice, table = self.writer.dice, self.table
@@ -66,10 +105,20 @@ class _StatementBody:
                 cell = table.add_section(self.writer.title(1, self.longest, case) + colon, spanning=spanning)
                 cell.bold, cell.indent = bold and not level, level * self.step
             for _ in range(min(count, dice.few(1, 9))):
-                self._row("body", self.writer.label(1, self.longest), depth, signed="body" not in table.rows)
+                self._row("body", self._label(), depth, signed=self.signs_all or "body" not in table.rows)
             last = len(table.rows) + 1 >= end
             if dice.chance(0.75):
                 self._total(dice.pick(0, depth, depth + 1), final=last or dice.chance(0.2))
+
+    def _label(self) -> str:
+        writer, dice = self.writer, self.writer.dice
+        label = writer.title(1, self.longest, self.case)
+        if dice.chance(0.12):
+            endings = [f" {writer.date(0)}", f" (${self.ratio()} {writer.phrase(2)})", f" ({writer.label(1, 1)} 4)"]
+            label += dice.choice(
+                [*endings, f", {writer.phrase(2)} ${self.amount()} {writer.phrase(1)} ${self.amount()}"]
+            )
+        return label + (dice.pick("", " ") + marked("^", f"({dice.choice('123ab')})")) * dice.chance(self.noted)
 
     def _total(self, depth: int, *, final: bool) -> None:
         dice, writer = self.writer.dice, self.writer
@@ -112,16 +161,19 @@ def invoice(writer: Writer, room: float) -> Table:
     """Items whose descriptions may take several lines, and the sums under them."""
     dice, counter = writer.dice, iter(range(1, 999))
     amount, form = values.number(writer, dice.pick(2, 3, 4), 2), dice.pick("{}", "{}", "${}", "$ {}", "{} €", "€ {}")
-    extra, unit = dice.pick(0, 0.3, 0.7, 1), dice.pick("", "", ".00", " " + writer.phrase(1))
+    extra, unit = dice.pick(0, 0.3, 0.6, 0.7, 1), dice.pick("", "", ".00", " " + writer.phrase(1))
 
     def description() -> str:
-        more = [dice.pick(writer.label(2, 8), f"{writer.label(1, 1)}: {writer.identifier()}") for _ in range(2)]
+        more = [
+            dice.pick(writer.label(2, 8), writer.label(1, 3), f"{writer.label(1, 1)}: {writer.identifier()}")
+            for _ in range(2)
+        ]
         return "\n".join([writer.label(1, 6), *more[: dice.few(1, 2) if dice.chance(extra) else 0]])
 
     money = values.Column("number", lambda: form.format(amount()))
     optional = [
-        (0.45, values.Column("word", lambda: str(next(counter)))),
-        (0.4, values.Column("word", writer.identifier)),
+        (0.35, values.Column("word", lambda: str(next(counter)))),
+        (0.3, values.Column("word", writer.identifier)),
         (1, values.Column("prose", description)),
         (0.9, values.Column("number", lambda: f"{dice.few(1, 40)}{unit}")),
         (0.25, values.words(writer)),

@@ -52,7 +52,7 @@ def _needs(dice: Dice, table: Table) -> tuple[list[float], list[float]]:
     """For each column, the least width that it can take and the width that it would like."""
     least, wanted = [1.0] * len(table.columns), [1.0] * len(table.columns)
     heading, text = dice.pick(4, 6, 9, 14, 30), dice.pick(10, 16, 24, 40, 40)
-    narrowest = 14 if table.family == "statement" else dice.pick(5, 8, 12)
+    narrowest = dice.pick(6, 10, 14, 14, 14) if table.family == "statement" else dice.pick(5, 8, 12)
     if table.family == "annual":
         narrowest = dice.pick(3, 5, 8)
     if table.family == "paper" and dice.chance(0.85):

@@ -12,6 +12,7 @@ MAKERS = {
     "invoice": financial.invoice,
     "ledger": financial.ledger,
     "stack": content.stack_table,
+    "passages": content.passages_table,
     "key-value": content.key_value_table,
 }
 ATTEMPTS = 8

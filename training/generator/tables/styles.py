@@ -21,8 +21,9 @@ RULING_WEIGHTS = {
     "forecast": (22, 2, 12, 6, 25, 30, 2, 0, 1, 0),
     "words": (22, 28, 22, 4, 8, 10, 2, 1, 3, 1),
     "key-value": (12, 34, 20, 0, 3, 18, 6, 1, 5, 1),
-    "invoice": (18, 16, 20, 0, 24, 8, 4, 9, 1, 0),
-    "ledger": (10, 10, 22, 0, 30, 16, 3, 8, 1, 0),
+    "invoice": (16, 14, 18, 0, 22, 8, 4, 20, 1, 0),
+    "ledger": (10, 10, 22, 0, 30, 16, 3, 14, 1, 0),
+    "passages": (45, 15, 25, 0, 5, 0, 8, 4, 0, 0),
 }
 _AFTER_UNITS = re.compile(r"^[^\d]*[\d,\xa0]+(.*)$")
 
@@ -180,7 +181,9 @@ def _rule_sparsely(dice: Dice, table: Table, ruling: str, groups: set[int], line
         _down(table, (table.col_groups or {1}) - {cols}, line)
     if ruling == "uprights":
         _down(table, range(1, cols), line, head if head and dice.chance(0.25) else None)
-    if ruling == "frame" or (ruling in ("uprights", "groups") and dice.chance(0.3)):
+    if ruling == "frame" or (
+        ruling in ("uprights", "groups") and dice.chance(0.7 if table.family == "invoice" else 0.3)
+    ):
         _down(table, [0, cols], line)
 
 
@@ -206,22 +209,30 @@ def _shade(dice: Dice, table: Table, ruling: str) -> None:
 
 
 def _dress_statement(dice: Dice, table: Table) -> None:
-    table.gutter, table.pad_x = dice.uniform(0.3, 1.6), dice.uniform(0.05, 0.2)
+    table.gutter = dice.uniform(0.15, 0.6) if len(table.columns) > 8 else dice.uniform(0.3, 1.6)
+    table.pad_x = dice.uniform(0.05, 0.2)
     table.pad_y = dice.pick(0, 0.05, 0.1, 0.15, 0.25)
     shade, phase = dice.pick(0xCCEEFF, 0xCCEEFF, dice.pale(), None, None), dice.pick(0, 0, 0, 1)
     other, hang, bold = dice.pick(None, WHITE), dice.pick(0, 0.7, 1, 1), dice.chance(0.75)
     under = Line(dice.pick(0.5, 1), trimmed=dice.chance(0.8)) if dice.chance(0.93) else None
     heading, whole = dice.pick("center", "center", "center", "right"), dice.chance(0.15)
+    valign, band = dice.weighted({"bottom": 8, "top": 1, "middle": 1}), dice.weighted({None: 7, dice.dark(): 1})
     for cell in table.cells:
-        kind, cell.valign = table.rows[cell.row], "bottom"
+        kind = table.rows[cell.row]
+        cell.valign = "bottom" if kind == "header" else valign
         if kind == "header":
             cell.align, cell.bold = ("center" if cell.col_span > 1 else heading) if cell.col else "left", bold
             closes = whole and cell.end_row == table.header_rows
             cell.bottom = Line(0.75) if closes else under if cell.text and cell.col else None
+            if band:
+                cell.fill, cell.color, cell.bottom = band, WHITE, cell.bottom and cell.bottom._replace(color=WHITE)
         else:
-            cell.align, cell.hang = ("right", 0) if cell.col else ("left", hang)
+            cell.align, cell.hang = ("center" if cell.col_span > 1 else "right", 0) if cell.col else ("left", hang)
             cell.fill = shade and (shade if (cell.row - table.header_rows) % 2 == phase else other)
     if dice.chance(0.08):
         _across(table, range(table.header_rows + 1, len(table.rows) + 1), Line(0.3, color=0x999999))
+    if dice.chance(0.08):
+        _across(table, [0, table.header_rows, len(table.rows)], Line(0.75))
+        _down(table, [0, len(table.columns)], Line(0.75))
     if dice.chance(0.45):
         table.space_above = dict.fromkeys(table.row_groups, dice.uniform(0.4, 1.3))
