@@ -2,17 +2,15 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
-from pdflake.core.text.lines import group_lines, line_text
-from pdflake.core.types import Box, Word
+from pdflake.core.types import Box
 from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.models.trees import probability
 from pdflake.engine.tables import proposers
 from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.phrase_graph import PHRASE_GAP, phrases_of
 from pdflake.engine.tables.borderless.regions import LIKELIEST, LONGEST_TIE, OTHER_CUTS
-from pdflake.engine.tables.borderless.text import text_of
+from pdflake.engine.tables.borderless.text import Text, text_of
 from pdflake.engine.tables.candidates import DRAWN_SCORE, LEAST_SCORE, Candidate, Contest
 from pdflake.engine.tables.features import is_drawn_table, is_ruled_throughout, looks_of
 from pdflake.engine.tables.grid import Grid
@@ -20,7 +18,7 @@ from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.grids import ruled_grids
 from pdflake.engine.tables.ruled.headings import with_headings
 from pdflake.engine.tables.ruled.rules import DASH_GAP
-from pdflake.engine.tables.wording import TICK_BOX
+from pdflake.engine.tables.wording import BULLET, TICK_BOX
 
 # By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
 PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.95}
@@ -100,7 +98,10 @@ def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float
 
 def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest | None:
     """The page without the tables already found, unless nothing there could be another."""
-    if len(words := page.rest()) < 2 or not (always or _has_rows(words)):
+    if len(words := page.rest()) < 2:
+        return None
+    text = text_of(words)
+    if not (always or any(word.angle for word in words) or _has_rows(text)):
         return None
     rules, fills = page.drawn, page.drawing.fills
     for x0, y0, x1, y1 in tables:
@@ -109,21 +110,24 @@ def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest
             r for r in rules if not box.holds(Box(r[2], r[1], r[3], r[1]) if r[0] else Box(r[1], r[2], r[1], r[3]))
         ]
         fills = [fill for fill in fills if not box.holds(fill.box)]
-    text, graphics = text_of(words), Graphics.of(replace(page.drawing, fills=fills), rules)
+    graphics = Graphics.of(replace(page.drawing, fills=fills), rules)
     return Contest(page, text, phrases_of(text, graphics), graphics, tables)
 
 
-def _has_rows(words: list[Word]) -> bool:
-    """Whether two lines near one another have phrases side by side. A line of options to tick does not count."""
-    if any(word.angle for word in words):
-        return True
-    last = -math.inf
-    for line in group_lines(words):
-        parted = (b.box[0] - a.box[2] > PHRASE_GAP * b.size or a.text.endswith("..") for a, b in pairwise(line))
-        if any(parted) and not TICK_BOX.match(line_text(line[:2])):
-            if line[0].box[1] - last < LONGEST_TIE * line[0].size:
-                return True
-            last = line[0].box[3]
+def _has_rows(text: Text) -> bool:
+    """Whether two lines near one another have phrases side by side. A bullet is none, nor are options to tick."""
+    a = text.pairs
+    parted = a[(text.x0[a + 1] - text.x1[a] > PHRASE_GAP * text.size[a + 1]) | (text.led[a] > 0)]
+    last, lines = -math.inf, text.line[parted]
+    for at, line, start in zip(parted.tolist(), lines.tolist(), text.line.searchsorted(lines).tolist(), strict=True):
+        if TICK_BOX.match(" ".join(text.texts[start : start + 2])) or (
+            at == start and BULLET.fullmatch(text.texts[at])
+        ):
+            continue
+        y = text.line_y[line]
+        if 0 < y - last < (LONGEST_TIE + 1) * text.size[at]:
+            return True
+        last = y
     return False
 
 

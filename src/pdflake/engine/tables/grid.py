@@ -94,6 +94,8 @@ class Grid:
 
     def agreement(self, other: "Grid") -> float:
         """The F1 of the two grids' pairs of neighbours."""
+        if self.slots is other.slots:
+            return 1.0
         ours, theirs = self.neighbours, other.neighbours
         return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1.0
 
@@ -128,22 +130,25 @@ def _ranks(kept: list[bool]) -> list[int]:
 
 def tile(xs: list[float], ys: list[float], slots: list[Slot], method: str) -> Grid:
     """The grid that holds `slots`, with empty ones in the gaps. A slot that runs into an earlier one gives way."""
-    owners: dict[tuple[int, int], Slot] = {}
-    kept = []
+    owners: list[list[Slot | None]] = [[None] * (len(xs) - 1) for _ in ys[1:]]
     for slot in slots:
-        if owner := owners.get((slot.row, slot.col)):
-            owner.words += slot.words
-            owner._lines = None
-            continue
-        slot.right = next((c for c in range(slot.col, slot.right) if (slot.row, c) in owners), slot.right)
-        cols = range(slot.col, slot.right)
-        slot.bottom = next(
-            (r for r in range(slot.row, slot.bottom) if any((r, c) in owners for c in cols)), slot.bottom
-        )
-        owners |= {(r, c): slot for r in range(slot.row, slot.bottom) for c in cols}
-        kept.append(slot)
-    kept += [Slot(r, c, r + 1, c + 1) for r in range(len(ys) - 1) for c in range(len(xs) - 1) if (r, c) not in owners]
-    return Grid(xs, ys, sorted(kept, key=lambda slot: (slot.row, slot.col)), method)
+        row, col = slot.row, slot.col
+        if owner := owners[row][col]:
+            owner.words, owner._lines = owner.words + slot.words, None
+        elif slot.right - col + slot.bottom - row == 2:
+            owners[row][col] = slot
+        else:
+            slot.right = next((c for c in range(col, slot.right) if owners[row][c]), slot.right)
+            slot.bottom = next((r for r in range(row, slot.bottom) if any(owners[r][col : slot.right])), slot.bottom)
+            for line in owners[row : slot.bottom]:
+                line[col : slot.right] = [slot] * (slot.right - col)
+    tiles = [
+        slot or Slot(r, c, r + 1, c + 1)
+        for r, line in enumerate(owners)
+        for c, slot in enumerate(line)
+        if not slot or (slot.row == r and slot.col == c)
+    ]
+    return Grid(xs, ys, tiles, method)
 
 
 def index_of(edges: list[float], at: float) -> int:

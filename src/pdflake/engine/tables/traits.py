@@ -3,6 +3,7 @@
 import functools
 import math
 import re
+import struct
 
 import numpy as np
 
@@ -13,26 +14,30 @@ from pdflake.engine.tables.wording import BULLET, CAPTION, DATE, ENUMERATOR, FIG
 CURRENCY_SIGNS = frozenset({"$", "€", "£", "¥", "₽", "US$", "HK$", "A$", "S$", "RMB", "($", "$("})
 OPERATORS = frozenset("±=×<>≤≥→←/–-−+&~∼≈·:")
 CLOSERS = ")]%*†‡"
-_DIGITS = str.maketrans("", "", "0123456789")
+_DIGIT = re.compile("[0-9]")
+_OPENER, _CLOSER = re.compile(r"[(\[（]"), re.compile(r"[)\]）]")
 _MATH = re.compile("[\u0370-\u03ff\u2200-\u22ff=+^|\U0001d400-\U0001d7ff]")
 _CODE = re.compile(r"[{};_#\\]|\w\(")
 
-TRAITS = [
+TRAITS = (
     *("length", "spaces", "digits", "capitals", "figure", "amount", "date", "decimal", "currency", "signed_money"),
     *("lower", "upper", "opens", "unclosed", "hyphen", "comma", "colon", "stop", "short_end", "operator_first"),
     *("operator_last", "closer", "bullet", "enumerator", "cjk", "caption", "figure_caption", "note", "unit"),
     *("math", "code"),
-]
+)
 TRAIT = {name: index for index, name in enumerate(TRAITS)}
+_PACK = struct.Struct(f"{len(TRAITS)}f").pack
+# A byte that UTF-8 never uses stands for the digits that may begin a year.
+_CENTURY, _ONE_DIGIT = b"\xfe", bytes.maketrans(b"0123456789", b"3" * 10)
 
 
-@functools.lru_cache(maxsize=16384)
+@functools.lru_cache(maxsize=4096)
 def traits_of(text: str) -> tuple[float, ...]:
     count, first, last = len(text), text[0], text[-1]
-    digits = count - len(text.translate(_DIGITS))
+    digits = len(_DIGIT.findall(text))
     figure = is_figure(text)
     date = digits > 3 and bool(DATE.fullmatch(text) or YEAR.fullmatch(text) or YEAR.fullmatch(text[-4:]))
-    end = text.rpartition(" ")[2]
+    start, end = text.partition(" ")[0], text.rpartition(" ")[2]
     worded = not figure
     return (
         math.log(count) / 3,
@@ -48,7 +53,7 @@ def traits_of(text: str) -> tuple[float, ...]:
         first.islower(),
         first.isupper(),
         first in "([（",
-        max(min(sum(map(text.count, "([（")) - sum(map(text.count, ")]）")), 1), -1),
+        max(min(len(_OPENER.findall(text)) - len(_CLOSER.findall(text)), 1), -1),
         last in "-‐" and count > 1,
         last in ",;，、；",
         last in ":：",
@@ -57,8 +62,8 @@ def traits_of(text: str) -> tuple[float, ...]:
         first in OPERATORS,
         last in OPERATORS,
         not text.strip(CLOSERS),
-        bool(BULLET.fullmatch(text.partition(" ")[0])),
-        bool(ENUMERATOR.fullmatch(text.partition(" ")[0])),
+        bool(BULLET.fullmatch(start)),
+        bool(ENUMERATOR.fullmatch(start)),
         is_cjk(first) or is_cjk(last),
         worded and bool(CAPTION.match(text)),
         worded and bool(FIGURE.match(text)),
@@ -69,11 +74,13 @@ def traits_of(text: str) -> tuple[float, ...]:
     )
 
 
+@functools.lru_cache(maxsize=16384)
+def _packed(shape: bytes) -> bytes:
+    return _PACK(*traits_of(shape.replace(_CENTURY, b"20").decode()))
+
+
 def trait_table(texts: list[str]) -> Array:
-    """One row for each text."""
-    return np.array(list(map(traits_of, texts)), np.float32).reshape(len(texts), len(TRAITS))
-
-
-def named(prefix: str, table: Array, names: str) -> dict[str, Array]:
-    """Some columns of a table of traits, as features."""
-    return {f"{prefix}_{name}": table[:, TRAIT[name]] for name in names.split()}
+    """One row for each text. Figures that differ only in their digits have one shape, which is worked out once."""
+    joined = b"\xff".join([text.encode(errors="replace") for text in texts])
+    shapes = joined.replace(b"19", _CENTURY).replace(b"20", _CENTURY).translate(_ONE_DIGIT).split(b"\xff")
+    return np.frombuffer(b"".join(map(_packed, shapes)), np.float32).reshape(len(texts), len(TRAITS))

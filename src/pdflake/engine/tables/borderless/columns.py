@@ -6,6 +6,7 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.engine.models.trees import Features
+from pdflake.engine.tables.borderless.blocks import beside, named
 from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.text import Text
 
@@ -49,77 +50,62 @@ def find_gutters(text: Text) -> Gutters:
 
 def gutter_features(text: Text, gutters: Gutters, graphics: Graphics) -> Features:
     em, n_lines, box, low, high = text.em, text.n_lines, text.box, gutters.low, gutters.high
-    index = np.arange(len(gutters))[:, None]
-    ending, beginning = gutters.last == index, gutters.first == index + 1
-    crossing = (gutters.first <= index) & (gutters.last > index)
-    a = text.pairs
+    index, a = np.arange(len(gutters))[:, None], text.pairs
+    sides = np.array(
+        [gutters.last == index, gutters.first == index + 1, (gutters.first <= index) & (gutters.last > index)]
+    )
+    ending, beginning, crossing = sides
+    counts = sides.sum(axis=2)
     between = (gutters.last[a] <= index) & (gutters.first[a + 1] > index)
     facing = ending[:, a] & beginning[:, a + 1]
-    gap = (text.x0[a + 1] - text.x1[a]) / em
-    choices = np.maximum(gutters.first[a + 1] - gutters.last[a], 1)
+    n_between, n_facing, gap = between.sum(axis=1), facing.sum(axis=1), (text.x0[a + 1] - text.x1[a]) / em
+    claim = between @ (1 / np.maximum(gutters.first[a + 1] - gutters.last[a], 1))
     walls = graphics.upright.cover(low - 1, high + 1, box.y0, box.y1)
     level = graphics.level
     rule_ends = np.concatenate([level.start, level.end])
-    own = {
-        "width": (high - low) / em,
-        "crossing": crossing.sum(axis=1) / n_lines,
-        "ending": ending.sum(axis=1) / n_lines,
-        "beginning": beginning.sum(axis=1) / n_lines,
-        "facing": facing.sum(axis=1) / n_lines,
-        "claim": (between / choices).sum(axis=1) / n_lines,
-        "wall": walls,
-    }
-    beside: dict[str, Array] = {}
-    for name, values in own.items():
-        padded = np.concatenate([[-1], values, [-1]])
-        beside |= {f"{name}_before": padded[:-2], f"{name}_after": padded[2:]}
+    names = ("width", "wall", "ending", "beginning", "crossing", "facing", "claim")
+    own = np.array([(high - low) / em, walls, *counts, n_facing, claim])
+    own[2:] /= n_lines
     return {
-        **own,
-        **beside,
+        **named("{}", names, own),
+        **beside("{}_before", "{}_after", names, own),
         "n_lines": n_lines,
         "n_gutters": len(gutters),
         "index": index[:, 0],
-        "left_of_end": len(gutters) - 1 - index[:, 0],
-        "n_facing": facing.sum(axis=1),
-        "n_crossing": crossing.sum(axis=1),
-        "n_between": between.sum(axis=1),
-        "between": between.sum(axis=1) / n_lines,
-        "usual_gap": _means(between, [gap])[0],
-        "facing_gap": _means(facing, [gap])[0],
-        "stack_before": (low - np.append(box.x0, high[:-1])) / em,
-        "stack_after": (np.append(low[1:], box.x1) - high) / em,
-        "walled_share": float((walls > 0.3).mean()),
+        "left_of_end": index[::-1, 0],
+        "n_facing": n_facing,
+        "n_crossing": counts[2],
+        "n_between": n_between,
+        "between": n_between / n_lines,
+        "usual_gap": np.where(n_between, between @ gap / np.maximum(n_between, 1), -1),
+        "facing_gap": np.where(n_facing, facing @ gap / np.maximum(n_facing, 1), -1),
+        "stack_before": (low - np.concatenate([[box.x0], high[:-1]])) / em,
+        "stack_after": (np.concatenate([low[1:], [box.x1]]) - high) / em,
+        "walled_share": np.count_nonzero(walls > 0.3) / len(walls),
         "edge": graphics.upright_edges.cover(low - 1, high + 1, box.y0, box.y1),
         "rule_ends": ((rule_ends > low[:, None] - 1) & (rule_ends < high[:, None] + 1)).sum(axis=1),
         "rules_through": ((level.start < low[:, None]) & (level.end > high[:, None])).sum(axis=1) / max(len(level), 1),
         "crossing_ends_next": (crossing & (gutters.last == index + 1)).sum(axis=1) / n_lines,
         "crossing_began_here": (crossing & (gutters.first == index)).sum(axis=1) / n_lines,
-        **_kinds("ending", ending, text),
-        **_kinds("beginning", beginning, text),
-        **_kinds("crossing", crossing, text),
+        **_kinds(sides, counts, text),
     }
 
 
-def _means(chosen: Array, values: list[Array]) -> Array:
-    """For each of the values and each gutter, its mean over the chosen pieces, or -1 with none."""
-    count = chosen.sum(axis=1)
-    return np.asarray(np.where(count > 0, np.array(values, np.float64) @ chosen.T / np.maximum(count, 1), -1))
-
-
-def _kinds(name: str, chosen: Array, text: Text) -> dict[str, Array]:
-    """What the chosen pieces are like, and on which lines they stand."""
-    x0, x1 = text.x0 / text.em, text.x1 / text.em
-    features = {trait: text.trait(trait) for trait in ("figure", "currency", "opens", "closer", "bullet")}
-    features |= {"width": (text.x1 - text.x0) / text.em, "bold": text.bold}
-    means = _means(chosen, [*features.values(), x0, x1, x0**2, x1**2])
-    left, right = np.sqrt(np.maximum(means[-2:] - means[-4:-2] ** 2, 0))
-    return {
-        **{f"{name}_{key}": mean for key, mean in zip(features, means, strict=False)},
-        f"{name}_ragged_left": left,
-        f"{name}_ragged_right": right,
-        f"{name}_top": np.where(chosen, text.line, text.n_lines).min(axis=1),
-        f"{name}_bottom": np.where(chosen, text.line + 1, 0).max(axis=1) / text.n_lines,
-    }
+def _kinds(sides: Array, counts: Array, text: Text) -> dict[str, Array]:
+    """What the pieces that end at each gutter, begin at it and cross it are like, and on which lines they stand."""
+    x0, x1, traits = text.x0 / text.em, text.x1 / text.em, ("figure", "currency", "opens", "closer", "bullet")
+    values = np.array([*map(text.trait, traits), x1 - x0, text.bold, x0, x1, x0**2, x1**2])
+    means = np.where(counts[..., None], sides @ values.T / np.maximum(counts, 1)[..., None], -1)
+    means[..., -4:-2] = np.sqrt(np.maximum(means[..., -2:] - means[..., -4:-2] ** 2, 0))
+    means[..., -2] = np.where(counts, text.line[sides.argmax(axis=2)], text.n_lines)
+    means[..., -1] = np.where(counts, text.line[-1 - sides[..., ::-1].argmax(axis=2)] + 1, 0) / text.n_lines
+    names = (*traits, "width", "bold", "ragged_left", "ragged_right", "top", "bottom")
+    ending, beginning, crossing = means.transpose(0, 2, 1)
+    return (
+        named("ending_{}", names, ending)
+        | named("beginning_{}", names, beginning)
+        | named("crossing_{}", names, crossing)
+    )
 
 
 def make_columns(text: Text, gutters: Gutters, chosen: Array, graphics: Graphics) -> Columns:
@@ -137,7 +123,7 @@ def columns_at(text: Text, borders: Array) -> Columns:
     first = np.searchsorted(borders, text.x0, "right")
     crosses = np.searchsorted(borders, text.x1, "left") > first
     most = (np.minimum(text.x1[:, None], edges[1:]) - np.maximum(text.x0[:, None], edges[:-1])).argmax(axis=1)
-    of = np.where(text.x0 - edges[first] < OVERFLOWS_FROM * np.diff(edges)[first], first, most)
+    of = np.where(text.x0 - edges[first] < OVERFLOWS_FROM * (edges[1:] - edges[:-1])[first], first, most)
     left, right = np.full(len(edges) - 1, np.inf), np.full(len(edges) - 1, -np.inf)
     np.minimum.at(left, of[~crosses], text.x0[~crosses])
     np.maximum.at(right, of[~crosses], text.x1[~crosses])

@@ -30,6 +30,8 @@ def currency_lines(pieces: Text, links: tuple[Array, Array]) -> Array:
     line, tied = pieces.line[lower], np.zeros(len(lower), bool)
     for link in np.flatnonzero((line < MAX_HEADER_ROWS) & (pieces.line[upper] == line - 1)):
         tied[link] = bool(CURRENCY.fullmatch(pieces.texts[lower[link]]))
+    if not tied.any():
+        return tied
     tied &= np.bincount(upper, minlength=len(pieces))[upper] == 1
     count = np.bincount(line, tied, pieces.n_lines)
     return np.asarray(tied & ((count > 1) & (count >= np.bincount(pieces.line) - 1))[line])

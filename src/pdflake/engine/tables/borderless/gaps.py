@@ -4,9 +4,10 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.engine.models.trees import Features
+from pdflake.engine.tables.borderless.blocks import median, named
 from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.text import Text
-from pdflake.engine.tables.traits import named
+from pdflake.engine.tables.traits import TRAITS
 
 # The region is measured in upright strips, this many to a font size, and no more than this many in all.
 STRIPS, MOST_STRIPS = 6, 1500
@@ -17,11 +18,6 @@ ALIGNED = 0.12
 # How many lines above and below count as near.
 NEAR = 3
 
-BEFORE = (
-    "length digits figure decimal currency lower upper unclosed comma colon stop operator_last bullet enumerator cjk"
-)
-AFTER = "length digits figure decimal currency signed_money lower upper opens unclosed operator_first closer cjk"
-
 
 def gap_features(text: Text, graphics: Graphics) -> Features:
     """A row for each of `text.pairs`."""
@@ -30,7 +26,7 @@ def gap_features(text: Text, graphics: Graphics) -> Features:
     low, high, y = text.x1[a], text.x0[b], text.y[a]
     gap = (high - low) / np.maximum(text.size[a], text.size[b])
     spaces = gap[(gap > 0.1) & (gap < 0.7) & (text.trait("lower")[b] > 0)]
-    space = float(np.median(spaces)) if len(spaces) else SPACE
+    space = median(spaces) if len(spaces) else SPACE
     after = np.full(len(text) + 1, 50.0)  # the gap after each word, with none at the end of a line
     after[a] = gap
     least = np.full(n_lines, 50.0)
@@ -63,20 +59,20 @@ def gap_features(text: Text, graphics: Graphics) -> Features:
         "rule_ends": _count_between(np.concatenate([graphics.level.start, graphics.level.end]), low - 1, high + 1),
         **_alignment(text, after),
         **_channels(text, gap, space),
-        **named("a", text.traits[a], BEFORE),
-        **named("b", text.traits[b], AFTER),
+        **named("a_{}", TRAITS, text.traits[a].T),
+        **named("b_{}", TRAITS, text.traits[b].T),
     }
 
 
 def _count_between(places: Array, low: Array, high: Array) -> Array:
     ordered = np.sort(places)
-    return np.asarray(np.searchsorted(ordered, high) - np.searchsorted(ordered, low))
+    return np.asarray(ordered.searchsorted(high) - ordered.searchsorted(low))
 
 
 def _alignment(text: Text, after: Array) -> dict[str, Array]:
     """The share of other lines with a word that starts where the gap ends, or ends where it starts."""
     a, slack, others = text.pairs, ALIGNED * text.em, max(text.n_lines - 1, 1)
-    opening, closing = np.roll(after, 1)[:-1] > WIDE, after[:-1] > WIDE
+    opening, closing = after[np.arange(-1, len(text) - 1)] > WIDE, after[:-1] > WIDE
     features = {}
     for name, edges, own, clear in (("starts", text.x0, a + 1, opening), ("ends", text.x1, a, closing)):
         low, high = edges[own] - slack, edges[own] + slack
@@ -95,26 +91,35 @@ def _channels(text: Text, gap: Array, space: float) -> dict[str, Array]:
     high = np.maximum(start[a + 1], low + 1)
 
     def paint(lines: Array, first: Array, last: Array) -> Array:
-        size = n_lines * width
-        steps = np.bincount(lines * width + first, minlength=size) - np.bincount(lines * width + last, minlength=size)
-        return np.asarray(steps.reshape(n_lines, width).cumsum(axis=1, dtype=np.int16) > 0)
+        """The strips from `first` to `last` on each line, which come in order but may overlap."""
+        edges = np.empty(2 * len(lines) + 2, np.intp)
+        edges[0], edges[1:-1:2], edges[2::2], edges[-1] = (
+            0,
+            lines * width + first,
+            lines * width + last,
+            n_lines * width,
+        )
+        np.maximum.accumulate(edges, out=edges)
+        return (np.arange(len(edges) - 1) & 1).astype(bool).repeat(edges[1:] - edges[:-1]).reshape(n_lines, width)
 
-    bounds = np.stack([line * width + low, line * width + high], axis=1).ravel()
+    strips = np.array([low, high]).T.ravel()
+    bounds = strips + line.repeat(2) * width
 
     def least(counts: Array) -> Array:
         return np.asarray(np.minimum.reduceat(counts.ravel(), bounds)[::2])
 
     def least_overall(counts: Array) -> Array:
-        return np.asarray(np.minimum.reduceat(counts, bounds % width)[::2])
+        return np.asarray(np.minimum.reduceat(counts, strips)[::2])
 
     small, wide = gap < 1.4 * space, gap > WIDE
     words = paint(text.line, start, end)
     phrases = words | paint(line[small], low[small], high[small])
     running = np.zeros((n_lines + 1, width), np.int16)
-    np.cumsum(phrases, axis=0, out=running[1:])
+    running[1:] = phrases
+    np.add.accumulate(running, out=running)
     rows, others = np.arange(n_lines), max(n_lines - 1, 1)
     total = running[-1]
-    clear = np.append(0, np.cumsum(total <= n_lines // 6))
+    clear = np.concatenate([[0], (total <= n_lines // 6).cumsum()])
     return {
         "crossed": (least_overall(total) - small) / others,
         "crossed_by_words": least_overall(words.sum(axis=0)) / others,

@@ -1,6 +1,7 @@
 """A page's rules, fills and pictures as arrays, and the questions that the models ask of them."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -31,21 +32,30 @@ class Lines:
         return len(self.at)
 
     def __add__(self, other: "Lines") -> "Lines":
+        if not (len(self.at) and len(other.at)):
+            return self if len(self.at) else other
         return Lines(*map(np.concatenate, ((self.at, other.at), (self.start, other.start), (self.end, other.end))))
 
     def only(self, kept: Array) -> "Lines":
         return Lines(self.at[kept], self.start[kept], self.end[kept])
 
     def meeting(self, low: float, high: float, start: float, end: float) -> "Lines":
+        if not len(self.at):
+            return self
         return self.only((self.at >= low) & (self.at <= high) & (self.end > start) & (self.start < end))
 
     def cover(self, low: Array, high: Array, start: Array | float, end: Array | float) -> Array:
         """For each band from `low` to `high`, the share of `start` to `end` along which lines in it run."""
         if not len(self.at):
             return np.zeros(len(low))
-        shared = np.minimum(self.end[:, None], end) - np.maximum(self.start[:, None], start)
-        shared = np.maximum(shared, 0) * ((self.at[:, None] >= low) & (self.at[:, None] <= high))
-        return np.asarray(np.minimum(shared.sum(axis=0) / np.maximum(np.subtract(end, start), 0.1), 1))
+        inside = (self.at >= low[:, None]) & (self.at <= high[:, None])
+        if isinstance(start, np.ndarray) and isinstance(end, np.ndarray):
+            band, line = np.divmod(inside.ravel().nonzero()[0], len(self.at))
+            shared = np.minimum(self.end[line], end[band]) - np.maximum(self.start[line], start[band])
+            total = np.bincount(band, np.maximum(shared, 0), len(low))
+        else:
+            total = inside @ np.maximum(np.minimum(self.end, end) - np.maximum(self.start, start), 0)
+        return np.asarray(np.minimum(total / np.maximum(end - start, 0.1), 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +89,7 @@ class Graphics:
 
 
 def _boxes(boxes: list[Box]) -> Array:
-    table = np.array(boxes, np.float64).reshape(-1, 4)
+    table = np.fromiter(chain.from_iterable(boxes), np.float64).reshape(-1, 4)
     if len(table) > MOST_SHAPES:
         table = table[np.argsort(table[:, 0] + table[:, 1] - table[:, 2] - table[:, 3], kind="stable")[:MOST_SHAPES]]
     return table

@@ -4,9 +4,10 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.core.types import Box
+from pdflake.engine.tables.borderless.blocks import named
 from pdflake.engine.tables.borderless.gaps import WIDE
 from pdflake.engine.tables.borderless.reading import Reading
-from pdflake.engine.tables.borderless.rows import ACROSS
+from pdflake.engine.tables.borderless.rows import ACROSS, BETWEEN, HOLDS
 
 # A decision between this probability and its complement may well go the other way.
 OPEN = 0.12
@@ -21,8 +22,8 @@ def by_alignment(reading: Reading) -> Reading:
     ending, beginning = (gutters.last == index).sum(axis=1), (gutters.first == index + 1).sum(axis=1)
     crossing = ((gutters.first <= index) & (gutters.last > index)).sum(axis=1)
     plain.bordered = 1.0 * ((np.minimum(ending, beginning) > 1) & (crossing < np.maximum(ending, beginning)))
-    holds, between = plain.lines.holds, plain.lines.between
-    fresh = (holds["filled"] > 0.5) | (holds["first"] & (holds["lower"] == 0))
+    holds, between = named("{}", HOLDS, plain.lines.holds), named("{}", BETWEEN, plain.lines.between)
+    fresh = (holds["filled"] > 0.5) | ((holds["first"] > 0) & (holds["lower"] == 0))
     plain.broken = 1.0 * (fresh[1:] | (between["rule"] > ACROSS))
     plain.linked = np.zeros(len(plain.links[0]))
     return plain

@@ -24,14 +24,17 @@ class Implied:
     @classmethod
     def by(cls, grid: Grid, reading: Reading) -> "Implied":
         owner = {id(word): index for index, slot in enumerate(grid.slots) for word in slot.words}
-        places = np.array([(slot.row, slot.bottom, slot.col, slot.right) for slot in grid.slots])
+        places = np.array([at for slot in grid.slots for at in (slot.row, slot.bottom, slot.col, slot.right)]).reshape(
+            -1, 4
+        )
 
-        def cell(text: Text, index: int) -> int:
-            """A word that a rule cut in two is found by its place."""
-            found = owner.get(id(text.words[index][0]))
-            return grid.slot_at(text.x0[index] + 1, text.y[index]) if found is None else found
+        def cells_of(text: Text) -> Array:
+            cells = np.array([owner.get(id(words[0]), -1) for words in text.words])
+            for index in (cells < 0).nonzero()[0]:  # a word that a rule cut in two is found by its place
+                cells[index] = grid.slot_at(text.x0[index] + 1, text.y[index])
+            return cells
 
-        return cls(reading, places, lambda text: np.array([cell(text, index) for index in range(len(text))]))
+        return cls(reading, places, cells_of)
 
     @cached_property
     def cell_of(self) -> Array:

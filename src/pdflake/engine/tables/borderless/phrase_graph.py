@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from pdflake.core.arrays import Array
+from pdflake.engine.tables.borderless.blocks import FAR, windows
 from pdflake.engine.tables.borderless.graphics import Graphics, Lines, count_near
 from pdflake.engine.tables.borderless.text import Text
 
@@ -17,7 +17,6 @@ WINDOW = 64
 ALIGNED = 0.25
 # In font sizes: a rule shorter than this underlines a word, and bounds nothing.
 LONG_RULE = 6.0
-FAR = 1e6
 
 
 class Graph(NamedTuple):
@@ -38,7 +37,7 @@ def graph_of(phrases: Text, graphics: Graphics, width: float, height: float) -> 
     neighbours, alignment = _surroundings(phrases)
     bounds, band = _bounding_rules(phrases, graphics.level + graphics.level_edges)
     x, y, size = phrases.middle, phrases.y, phrases.size
-    body = np.average(size, weights=phrases.x1 - phrases.x0)
+    body = size @ (widths := phrases.x1 - phrases.x0) / widths.sum()
     own = [
         *(phrases.bold, phrases.italic, phrases.led, 2 * np.log(size / body), squash((phrases.x1 - phrases.x0) / size)),
         *((phrases.x1 - phrases.x0) / width, phrases.x0 / width, phrases.x1 / width),
@@ -67,11 +66,10 @@ def _surroundings(phrases: Text) -> tuple[Array, list[Array]]:
     """Each phrase's neighbours, and how many of the phrases near it line up with it."""
     count = len(phrases)
     reach = min(WINDOW, count)
-    padded = np.full((3, count + 2 * reach), FAR, np.float32)
-    padded[:, reach:-reach] = phrases.x0, phrases.x1, phrases.y
-    own = padded[:, reach:-reach, None]
+    places = np.array([phrases.x0, phrases.x1, phrases.y], np.float32)
+    own = places[..., None]
     size = phrases.size.astype(np.float32)[:, None]
-    left, right, down = (sliding_window_view(padded, 2 * reach + 1, axis=1) - own) / size
+    left, right, down = (windows(places, reach, reach) - own) / size
     width = (own[1] - own[0]) / size
     after, before = left - width, -right - width
     apart, off, distance = np.maximum(np.maximum(after, before), 0), np.abs(left + right) / 2, np.abs(down)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from pdflake.core.arrays import Array
+from pdflake.core.calibration import log_odds
 from pdflake.engine.models.trees import Features, probability
 from pdflake.engine.tables.borderless.cells import Cells, grid_of, make_cells
 from pdflake.engine.tables.borderless.columns import Columns, Gutters, find_gutters, gutter_features, make_columns
@@ -81,7 +83,10 @@ class Reading:
         arguments = self.pieces, self.columns, self.lines, self.links, self.graphics
         linked = self.ask("wraps", lambda: link_features(*arguments), len(self.links[0]))
         wrapped, parents = self._proofs
-        return np.asarray(np.maximum(linked, wrapped) * ~np.isin(self.pieces.line[self.links[0]], parents))
+        linked[wrapped] = 1
+        for line in parents.tolist():
+            linked[self.pieces.line[self.links[0]] == line] = 0
+        return linked
 
     @cached_property
     def _proofs(self) -> tuple[Array, Array]:
@@ -100,14 +105,14 @@ class Reading:
 
     @cached_property
     def row_of_line(self) -> Array:
-        return np.append(0, np.cumsum(self.broken > 0.5))
+        return np.concatenate([[0], (self.broken > 0.5).cumsum()])
 
     @cached_property
     def header_rows(self) -> int:
         count = min(int(self.row_of_line[-1]) + 1, MAX_HEADER_ROWS)
         odds = self.ask("header", lambda: header_features(self.pieces, self.lines, self.row_of_line, count), count)
-        odds = np.clip(odds, 1e-4, 1 - 1e-4)
-        return int(np.append(0, np.cumsum(np.log(odds / (1 - odds)))).argmax())
+        sums = [0.0, *accumulate(map(log_odds, odds.tolist()))]
+        return sums.index(max(sums))
 
     @cached_property
     def cells(self) -> Cells:
@@ -131,7 +136,7 @@ class Reading:
 
     def rate_spans(self, model: str, axis: Axis, owners: Array, options: Options) -> Array:
         arguments = axis, owners, options, self.cells.facts, self.pieces.em
-        return self.ask(model, lambda: span_features(*arguments), len(options.cell))
+        return self.ask(model, lambda: {**span_features(*arguments), **self.cells.whole}, len(options.cell))
 
     @cached_property
     def grid(self) -> Grid:

@@ -1,93 +1,96 @@
 """The rows of a region: which pieces of text go on from the piece above, and between which lines a row ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.core.text.lines import is_cjk
+from pdflake.core.types import Word
 from pdflake.engine.models.trees import Features
+from pdflake.engine.tables.borderless.blocks import beside, median, named, run_starts, windows
 from pdflake.engine.tables.borderless.columns import Columns
 from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.text import Text
-from pdflake.engine.tables.traits import named
+from pdflake.engine.tables.traits import TRAITS
 
 # A rule along this share of a region's width runs across it.
 ACROSS = 0.85
 # How many pieces before one, in line order, may be the piece above it. It keeps the work linear.
 WINDOW = 96
 
-UPPER = "length spaces digits capitals figure date lower upper unclosed hyphen comma colon stop short_end operator_last"
-LOWER = "length spaces digits figure date lower upper opens unclosed colon operator_first bullet enumerator cjk"
+HOLDS = ("filled", "first", "amounts", "last", "bold", "lower", "opens", "crossing")
+BETWEEN = (
+    *("pitch", "rule", "edge", "over_usual", "over_least", "under_most"),
+    *("rules_before", "rules_after", "edges_before", "amounts_before", "index", "lines_left"),
+)
 
 
 @dataclass(slots=True)
 class LineFacts:
-    """What each line holds, and what lies between each line and the next."""
-
-    holds: dict[str, Array]
-    between: dict[str, Array]
+    holds: Array  # HOLDS, for each line
+    between: Array  # BETWEEN, for each line and the next
     whole: dict[str, float]
     filled: Array  # for each line and column
 
 
 def line_facts(text: Text, columns: Columns, graphics: Graphics) -> LineFacts:
     n_lines, line, y, box = text.n_lines, text.line, text.line_y, text.box
-    count = np.bincount(line)
     filled = np.zeros((n_lines, len(columns)), bool)
     filled[line, columns.of] = True
     rule = graphics.level.cover(y[:-1], y[1:], box.x0, box.x1)
     edge = graphics.level_edges.cover(y[:-1], y[1:], box.x0, box.x1)
-    amounts = np.bincount(line, text.trait("amount") * (columns.of > 0)) / count
-    pitch = np.diff(y) / text.em
-    ordered = np.sort(pitch) if len(pitch) else np.ones(1)
-    full = np.flatnonzero(filled.mean(axis=1) > 0.6)
-    holds = {
-        "filled": filled.mean(axis=1),
-        "first": filled[:, 0],
-        "last": filled[:, -1],
-        "amounts": amounts,
-        "bold": np.bincount(line, text.bold) / count,
-        "lower": np.bincount(line, text.trait("lower")) / count,
-        "opens": np.bincount(line, text.trait("opens")) / count,
-        "crossing": np.bincount(line, columns.crosses),
-    }
-    between = {
-        "pitch": pitch,
-        "over_least": pitch - ordered[len(ordered) // 10],
-        "over_usual": pitch - ordered[len(ordered) // 2],
-        "under_most": ordered[-1 - len(ordered) // 6] - pitch,
-        "rule": rule,
-        "edge": edge,
-        "rules_before": np.cumsum(rule > ACROSS) - (rule > ACROSS),
-        "rules_after": np.cumsum(rule[::-1] > ACROSS)[::-1] - (rule > ACROSS),
-        "edges_before": np.cumsum(edge > ACROSS) - (edge > ACROSS),
-        "amounts_before": np.cumsum(amounts[:-1] > 0.3),
-        "index": np.arange(n_lines - 1),
-        "lines_left": np.arange(n_lines - 1)[::-1],
-    }
+    kinds = text.trait("amount") * (columns.of > 0), text.bold, text.trait("lower"), text.trait("opens")
+    amounts, *shares = _means(line, kinds)
+    pitch, index = (y[1:] - y[:-1]) / text.em, np.arange(n_lines - 1)
+    ordered = sorted(pitch.tolist()) or [1.0]
+    share = filled.sum(axis=1) / len(columns)
+    full, ruled, edged = y[share > 0.6], rule > ACROSS, edge > ACROSS
+    n_ruled, rules_so_far = np.count_nonzero(ruled), ruled.cumsum()
+    holds = [share, filled[:, 0], amounts, filled[:, -1], *shares, np.bincount(line, columns.crosses)]
+    between = [
+        *(pitch, rule, edge, pitch - ordered[len(ordered) // 2], pitch - ordered[len(ordered) // 10]),
+        *(ordered[-1 - len(ordered) // 6] - pitch, rules_so_far - ruled, n_ruled - rules_so_far),
+        *(edged.cumsum() - edged, (amounts[:-1] > 0.3).cumsum(), index, index[::-1]),
+    ]
     whole = {
         "n_columns": len(columns),
-        "ruled_share": float((rule > ACROSS).sum() / max(n_lines - 1, 1)),
-        "edged_share": float((edge > ACROSS).sum() / max(n_lines - 1, 1)),
+        "ruled_share": n_ruled / max(n_lines - 1, 1),
+        "edged_share": np.count_nonzero(edged) / max(n_lines - 1, 1),
         "full_share": len(full) / n_lines,
-        "first_share": float(filled[:, 0].mean()),
-        "figure_share": float(text.trait("figure").mean()),
-        "row_pitch": float(np.median(np.diff(y[full])) / text.em) if len(full) > 1 else 0.0,
+        "first_share": np.count_nonzero(filled[:, 0]) / n_lines,
+        "figure_share": np.count_nonzero(text.trait("figure")) / len(text),
+        "row_pitch": median(full[1:] - full[:-1]) / text.em if len(full) > 1 else 0.0,
         "n_walls": len(graphics.upright),
     }
-    return LineFacts(holds, between, whole, filled)
+    return LineFacts(np.array(holds), np.array(between), whole, filled)
+
+
+def _means(group: Array, values: Sequence[Array]) -> Array:
+    """Of each of the values, in each group. The groups come in order, and none is empty."""
+    return np.asarray(np.add.reduceat(np.array(values), run_starts(group).nonzero()[0], axis=1) / np.bincount(group))
 
 
 def find_links(text: Text, columns: Columns) -> tuple[Array, Array]:
     """Each piece that has one above it, and that one: the nearest that it overlaps or shares a column with."""
-    before = np.maximum(np.arange(len(text))[:, None] - np.arange(1, min(WINDOW, len(text)) + 1), 0)
-    shared = np.minimum(text.x1[before], text.x1[:, None]) - np.maximum(text.x0[before], text.x0[:, None])
-    same = columns.of[before] == columns.of[:, None]
-    possible = ((shared > 0) | same) & (text.line[before] < text.line[:, None])
-    best = np.where(possible, text.line[before] * 1e5 + shared + same * 1e3, -np.inf).argmax(axis=1)
-    lower = np.flatnonzero(possible.any(axis=1))
-    return before[lower, best[lower]], lower
+    own = np.array([text.x0, text.x1, columns.of, text.line], np.float32)
+    reach = min(WINDOW, len(text))
+    x0, x1, col, line = windows(own, reach, 0)[..., -2::-1]
+    shared = np.minimum(x1, own[1, :, None]) - np.maximum(x0, own[0, :, None])
+    piece, back = np.divmod(
+        (((shared > 0) | (col == own[2, :, None])) & (line < own[3, :, None])).ravel().nonzero()[0], reach
+    )
+    upper = piece - 1 - back
+    merit = text.line[upper] * 1e5 + shared[piece, back] + (columns.of[upper] == columns.of[piece]) * 1e3
+    starts = run_starts(piece)
+    best = (
+        (merit == np.maximum.reduceat(merit, starts.nonzero()[0])[starts.cumsum() - 1]).nonzero()[0]
+        if len(piece)
+        else piece
+    )
+    best = best[run_starts(piece[best])]
+    return upper[best], piece[best]
 
 
 def link_features(
@@ -101,10 +104,9 @@ def link_features(
     above, below = np.full(len(text), 50.0), np.full(len(text), 50.0)
     above[b], below[a] = pitch, pitch
     width = (columns.right - columns.left)[col]
-    first_word = np.array([_first_word(text, index) for index in b.tolist()])
+    first_word = np.array([_room_for(words[0]) for words in text.words])[b]
     count = np.maximum(np.bincount(columns.of, minlength=len(columns)), 1)
     start, end = np.minimum(x0[a], x0[b]), np.maximum(x1[a], x1[b])
-    gap = text.line[b] - 1
     upper, lower = facts.filled[text.line[a]], facts.filled[text.line[b]]
     return {
         "pitch": pitch,
@@ -131,97 +133,81 @@ def link_features(
         "same_column": columns.of[a] == col,
         "column_figures": (np.bincount(columns.of, text.trait("figure"), len(columns)) / count)[col],
         "column_lower": (np.bincount(columns.of, text.trait("lower"), len(columns)) / count)[col],
-        "column_filled": facts.filled.mean(axis=0)[col],
-        "both_filled": (upper & lower).mean(axis=1),
-        "newly_filled": (~upper & lower).mean(axis=1),
+        "column_filled": facts.filled.sum(axis=0)[col] / text.n_lines,
+        "both_filled": (upper & lower).sum(axis=1) / len(columns),
+        "newly_filled": (lower > upper).sum(axis=1) / len(columns),
         "bold_change": text.bold[b] - text.bold[a],
         "italic_change": text.italic[b] - text.italic[a],
         "size_ratio": text.size[b] / text.size[a],
         "led": text.led[a],
-        **named("upper", text.traits[a], UPPER),
-        **named("lower", text.traits[b], LOWER),
-        **{f"upper_line_{name}": values[text.line[a]] for name, values in facts.holds.items()},
-        **{f"lower_line_{name}": values[text.line[b]] for name, values in facts.holds.items()},
-        **{f"gap_{name}": values[gap] for name, values in facts.between.items()},
+        **named("upper_{}", TRAITS, text.traits[a].T),
+        **named("lower_{}", TRAITS, text.traits[b].T),
+        **named("upper_line_{}", HOLDS, facts.holds[:, text.line[a]]),
+        **named("lower_line_{}", HOLDS, facts.holds[:, text.line[b]]),
+        **named("gap_{}", BETWEEN, facts.between[:, text.line[b] - 1]),
         **facts.whole,
     }
 
 
-def _first_word(text: Text, index: int) -> float:
-    """The room that a piece would need at the end of the line above. Chinese breaks after any character."""
-    word = text.words[index][0]
-    return word.size if is_cjk(word.text[0]) else word.box[2] - word.box[0] + word.size / 4
+def _room_for(word: Word) -> float:
+    """The room that a word would need at the end of the line above. Chinese breaks after any character."""
+    return word.size if not word.text.isascii() and is_cjk(word.text[0]) else word.box[2] - word.box[0] + word.size / 4
 
 
 def break_features(
     text: Text, columns: Columns, facts: LineFacts, links: tuple[Array, Array], linked: Array
 ) -> Features:
     """A row for the gap under each line but the last. `linked` is the probability of each link."""
-    a, b = links
-    n_lines, line = text.n_lines, text.line
-    goes_on, carried = np.zeros(len(text)), np.zeros(len(text))
+    (a, b), line = links, text.line
+    goes_on, carried = np.zeros((2, len(text)))
     goes_on[b] = linked
     np.maximum.at(carried, a, linked)
-    count = np.bincount(line)
-    gaps = np.arange(n_lines - 1)[:, None]
+    gaps, first = np.arange(text.n_lines - 1)[:, None], columns.of == 0
     crossing = (line[a] <= gaps) & (line[b] > gaps)
-    direct = (line[a] == gaps) & (line[b] == gaps + 1)
-    first = columns.of == 0
-    holds = facts.holds | {
-        "goes_on": np.bincount(line, goes_on) / count,
-        "carried": np.bincount(line, carried) / count,
-        "fresh": np.bincount(line, 1 - goes_on),
-        "first_goes_on": np.bincount(line, goes_on * first),
-        "first_carried": np.bincount(line, carried * first),
-    }
-    between = facts.between | {
-        "most_linked": (crossing * linked).max(axis=1, initial=0),
+    direct = crossing & (line[b] - line[a] == 1)
+    n_direct, tied = direct.sum(axis=1), direct @ linked
+    sums = [np.bincount(line, own) for own in (1 - goes_on, carried * first, goes_on * first)]
+    holds = np.concatenate([_means(line, (carried, goes_on)), sums, facts.holds])
+    held = ("carried", "goes_on", "fresh", "first_carried", "first_goes_on", *HOLDS)
+    between = np.array(
+        [(crossing * linked).max(axis=1, initial=0), n_direct / len(columns), n_direct - tied, *facts.between[:3]]
+    )
+    features = {
+        **named("{}", BETWEEN, facts.between),
+        **named("{}", across := ("most_linked", "direct", "parted", *BETWEEN[:3]), between),
+        **beside("{}_above", "{}_below", across, between),
+        **named("upper_{}", held, holds[:, :-1]),
+        **named("lower_{}", held, holds[:, 1:]),
+        **beside("higher_{}", "deeper_{}", held[1:8], holds[1:8], skip=1),
         "linked": crossing @ linked / np.maximum(crossing.sum(axis=1), 1),
-        "direct": direct.sum(axis=1) / len(columns),
-        "direct_linked": np.where(direct.any(axis=1), direct @ linked / np.maximum(direct.sum(axis=1), 1), -1),
+        "direct_linked": np.where(n_direct, tied / np.maximum(n_direct, 1), -1),
         "least_linked": np.where(direct, linked, 2).min(axis=1, initial=2),
-        "parted": direct @ (1 - linked),
+        "newly_filled": (facts.filled[1:] > facts.filled[:-1]).sum(axis=1) / len(columns),
     }
-    features: dict[str, Array | float] = {**between, **facts.whole}
-    for name, values in holds.items():
-        features |= {f"upper_{name}": values[:-1], f"lower_{name}": values[1:]}
-    for name in ("filled", "first", "amounts", "goes_on", "fresh"):
-        padded = np.concatenate([[-1], holds[name], [-1]])
-        features |= {f"higher_{name}": padded[:-3], f"deeper_{name}": padded[3:]}
-    for name in ("pitch", "rule", "edge", "most_linked", "direct", "parted"):
-        padded = np.concatenate([[-1], between[name], [-1]])
-        features |= {f"{name}_above": padded[:-2], f"{name}_below": padded[2:]}
-    features |= {
-        "over_pitch_above": between["pitch"] - features["pitch_above"],
-        "over_pitch_below": between["pitch"] - features["pitch_below"],
-        "newly_filled": (~facts.filled[:-1] & facts.filled[1:]).mean(axis=1),
-    }
-    return features
+    steps = {f"over_pitch_{side}": features["pitch"] - features[f"pitch_{side}"] for side in ("above", "below")}
+    return {**features, **steps, **facts.whole}
 
 
 def header_features(text: Text, facts: LineFacts, row_of_line: Array, count: int) -> Features:
     """A row for each of the table's first `count` rows: is it part of the header?"""
-    n_rows, row = int(row_of_line[-1]) + 1, row_of_line[text.line]
-    pieces = np.bincount(row)
-    filled = np.maximum.reduceat(facts.filled, np.searchsorted(row_of_line, np.arange(n_rows)))
-    kinds = "amount", "date", "digits", "colon", "unit"
-    own: dict[str, Array] = {name: np.bincount(row, text.trait(name)) / pieces for name in kinds}
-    own |= {
-        "bold": np.bincount(row, text.bold) / pieces,
-        "italic": np.bincount(row, text.italic) / pieces,
-        "size": np.bincount(row, text.size) / pieces / text.em,
-        "filled": filled.mean(axis=1),
-        "first": filled[:, 0],
-        "lines": np.bincount(row_of_line),
+    n_rows, starts = int(row_of_line[-1]) + 1, run_starts(row_of_line).nonzero()[0]
+    filled, kinds = np.maximum.reduceat(facts.filled, starts), ("amount", "date", "digits", "colon", "unit")
+    names = ("rule", "edge", "over_usual", "filled", "first", "lines", *kinds, "bold", "italic", "size")
+    own = np.empty((len(names), n_rows))
+    own[:3, :-1], own[:3, -1] = facts.between[1:4, starts[1:] - 1], -1
+    own[3], own[4], own[5] = filled.sum(axis=1) / filled.shape[1], filled[:, 0], np.bincount(row_of_line)
+    own[6:] = _means(row_of_line[text.line], (*map(text.trait, kinds), text.bold, text.italic, text.size / text.em))
+    marks = ("rule", "edge", "filled", "amount")
+    marked = own[[0, 1, 3, 6], :count] > [[ACROSS], [ACROSS], [ACROSS], [0.3]]
+    passed, body = marked.cumsum(axis=1), own[:, n_rows // 2 :]
+    around = beside("{}_above", "{}_below", names, own[:, : count + 1])
+    return {
+        "row": np.arange(count),
+        "n_rows": n_rows,
+        **facts.whole,
+        **named("{}", names, own[:, :count]),
+        **{name: values[:count] for name, values in around.items()},
+        **named("{}_body", names, body.sum(axis=1) / body.shape[1]),
+        **named("{}_so_far", marks, passed - marked),
+        **named("{}_soon", marks, passed[:, -1]),
     }
-    ends = np.flatnonzero(np.diff(row_of_line))
-    own |= {name: np.append(facts.between[name][ends], -1) for name in ("rule", "edge", "over_usual")}
-    features: dict[str, Array | float] = {"row": np.arange(count), "n_rows": n_rows, **facts.whole}
-    for name, values in own.items():
-        padded = np.concatenate([[-1], values, [-1]])
-        features |= {name: values[:count], f"{name}_above": padded[:count], f"{name}_below": padded[2 : count + 2]}
-        features[f"{name}_body"] = float(values[n_rows // 2 :].mean())
-    for name in ("rule", "edge", "amount", "filled"):
-        passed = np.cumsum(own[name] > (0.3 if name == "amount" else ACROSS))
-        features |= {f"{name}_so_far": np.append(0, passed)[:count], f"{name}_soon": float(passed[count - 1])}
-    return features

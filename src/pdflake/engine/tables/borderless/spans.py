@@ -10,6 +10,10 @@ from pdflake.engine.tables.borderless.graphics import Lines
 
 # A cell spreads over at most this many empty places on either side, unless it takes all that there are.
 MOST_STEPS = 12
+WALLS = (
+    *("walls_inside", "wall_at_first", "wall_at_stop", "walls_in_lane"),
+    *("inside_elsewhere", "first_elsewhere", "stop_elsewhere", "walls_elsewhere"),
+)
 
 
 @dataclass(slots=True)
@@ -49,29 +53,34 @@ class Options:
     stop: Array
     room_first: Array  # the widest that the cell could be
     room_stop: Array
-
-    @property
-    def starts(self) -> Array:
-        return np.flatnonzero(np.diff(self.cell, prepend=-1))
+    group: Array  # which of the cells with options it is
+    starts: Array  # for each of those, its first option
 
 
 def find_options(axis: Axis, owners: Array) -> Options:
     count = owners.shape[1]
     index = np.arange(count)
     # For each place, where the run of empty places before it begins, and where the run after it ends.
-    before = np.maximum.accumulate(np.where(owners >= 0, index + 1, 0), axis=1)
-    before = np.concatenate([np.zeros((len(owners), 1), np.intp), before], axis=1)
-    after = np.minimum.accumulate(np.where(owners >= 0, index, count)[:, ::-1], axis=1)[:, ::-1]
-    after = np.concatenate([after, np.full((len(owners), 1), count)], axis=1)
+    before, after = np.zeros((2, len(owners), count + 1), np.intp)
+    before[:, 1:], after[:, :-1] = (owners >= 0) * (index + 1), (owners >= 0) * (count - index)
+    before, after = (
+        np.maximum.accumulate(before, axis=1),
+        count - np.maximum.accumulate(after[:, ::-1], axis=1)[:, ::-1],
+    )
     low, high = before[axis.lane, axis.first], after[axis.lane, axis.stop]
-    rows = []
-    for cell in np.flatnonzero((low < axis.first) | (high > axis.stop)).tolist():
-        lanes, first, stop = slice(axis.lane[cell], axis.lane_stop[cell]), int(axis.first[cell]), int(axis.stop[cell])
-        least, most = int(before[lanes, first].max()), int(after[lanes, stop].min())
-        firsts = sorted({least, *range(max(least, first - MOST_STEPS), first + 1)})
-        stops = sorted({most, *range(stop, min(most, stop + MOST_STEPS) + 1)})
-        rows += [(cell, a, b, least, most) for a in firsts for b in stops]
-    return Options(*np.array(rows, np.intp).reshape(-1, 5).T)
+    cell = ((low < axis.first) | (high > axis.stop)).nonzero()[0]
+    for own in cell[(axis.lane_stop - axis.lane)[cell] > 1].tolist():
+        lanes = slice(axis.lane[own], axis.lane_stop[own])
+        low[own], high[own] = before[lanes, axis.first[own]].max(), after[lanes, axis.stop[own]].min()
+    n_firsts = np.minimum((axis.first - low)[cell], MOST_STEPS + 1) + 1
+    n_stops = np.minimum((high - axis.stop)[cell], MOST_STEPS + 1) + 1
+    counts = n_firsts * n_stops
+    starts, group = counts.cumsum() - counts, np.arange(len(cell)).repeat(counts)
+    back, forward = np.divmod(np.arange(len(group)) - starts[group], n_stops[group])
+    cell, back = cell[group], n_firsts[group] - 1 - back
+    first = np.where(back > MOST_STEPS, low[cell], axis.first[cell] - back)
+    stop = np.where(forward > MOST_STEPS, high[cell], axis.stop[cell] + forward)
+    return Options(cell, first, stop, low[cell], high[cell], group, starts)
 
 
 def span_features(axis: Axis, owners: Array, options: Options, cells: dict[str, Array], em: float) -> Features:
@@ -82,8 +91,7 @@ def span_features(axis: Axis, owners: Array, options: Options, cells: dict[str, 
     low, high = axis.low[first], axis.high[stop - 1]
     off = np.abs(start + end - low - high) / 2 / em
     off_borders = np.abs(start + end - axis.edges[first] - axis.edges[stop]) / 2 / em
-    starts = options.starts
-    group = np.cumsum(np.diff(cell, prepend=-1) != 0) - 1
+    starts, group = options.starts, options.group
     filled = np.zeros((n_lanes + 2, n_tracks + 1))
     np.cumsum(owners >= 0, axis=1, out=filled[1:-1, 1:])
     in_lane = np.bincount(axis.lane, minlength=n_lanes)
@@ -132,38 +140,43 @@ def span_features(axis: Axis, owners: Array, options: Options, cells: dict[str, 
     }
 
 
-def _walls(axis: Axis, options: Options) -> dict[str, Array]:
+def _walls(axis: Axis, options: Options) -> Features:
     """Whether the borders inside a span, and at its ends, are drawn beside its text and elsewhere."""
     cell, first, stop, walls = options.cell, options.first, options.stop, axis.walls
+    if not len(walls):
+        return dict.fromkeys(WALLS, 0.0)
     middles = np.concatenate([[-np.inf], (axis.low + axis.high) / 2, [np.inf]])
     order = np.argsort(walls.at)
     at, start, end = walls.at[order], walls.start[order], walls.end[order]
-    cells, own = np.unique(cell, return_inverse=True)
+    cells, own = cell[options.starts], options.group
     across = (axis.side[cells] + axis.side_end[cells])[:, None] / 2
-    passing = np.zeros((len(cells), len(at) + 1))
-    np.cumsum((start < across) & (across < end), axis=1, out=passing[:, 1:])
-    here = np.diff(passing[:, np.searchsorted(at, middles)], axis=1) > 0  # for each cell and border
+    passing = np.zeros((len(cells), len(at) + 1), np.int16)
+    passing[:, 1:] = (start < across) & (across < end)
+    np.add.accumulate(passing, axis=1, out=passing)
+    passed = passing[:, at.searchsorted(middles)]
+    here = passed[:, 1:] > passed[:, :-1]  # for each cell and border
     anywhere = walls.cover(middles[:-1], middles[1:], axis.lane_edges[0], axis.lane_edges[-1])
     drawn = np.concatenate([np.zeros((len(cells), 1)), np.cumsum(here, axis=1)], axis=1)
-    elsewhere = np.append(0, np.cumsum(anywhere))
-    return {
-        "walls_inside": drawn[own, stop] - drawn[own, first + 1],
-        "wall_at_first": here[own, first],
-        "wall_at_stop": here[own, stop],
-        "walls_in_lane": here[:, 1:-1].sum(axis=1)[own] / max(len(axis.low) - 1, 1),
-        "inside_elsewhere": (elsewhere[stop] - elsewhere[first + 1]) / np.maximum(stop - first - 1, 1),
-        "first_elsewhere": anywhere[first],
-        "stop_elsewhere": anywhere[stop],
-        "walls_elsewhere": np.full(len(cell), anywhere[1:-1].sum() / max(len(axis.low) - 1, 1)),
-    }
+    elsewhere = np.concatenate([[0], anywhere.cumsum()])
+    inner = max(len(axis.low) - 1, 1)
+    beside = (
+        drawn[own, stop] - drawn[own, first + 1],
+        here[own, first],
+        here[own, stop],
+        here[:, 1:-1].sum(axis=1)[own] / inner,
+    )
+    inside = (elsewhere[stop] - elsewhere[first + 1]) / np.maximum(stop - first - 1, 1)
+    return dict(
+        zip(WALLS, (*beside, inside, anywhere[first], anywhere[stop], anywhere[1:-1].sum() / inner), strict=True)
+    )
 
 
-def _floors(axis: Axis, options: Options, em: float) -> dict[str, Array]:
+def _floors(axis: Axis, options: Options, em: float) -> Features:
     """How well the line that follows a cell, such as the rule under a heading, fits each span."""
     floors, cell = axis.floors, options.cell
     if not len(floors):
-        return dict.fromkeys(("floor_fit", "floor_share", "floor_misses"), np.full(len(cell), -1.0))
-    cells, own = np.unique(cell, return_inverse=True)
+        return dict.fromkeys(("floor_fit", "floor_share", "floor_misses"), -1.0)
+    cells, own = cell[options.starts], options.group
     along = (axis.start[cells] + axis.end[cells])[:, None] / 2
     distance = floors.at - axis.side_end[cells][:, None]
     distance = np.where((floors.start < along) & (along < floors.end) & (distance > -em / 2), distance, np.inf)
@@ -184,11 +197,12 @@ def _floors(axis: Axis, options: Options, em: float) -> dict[str, Array]:
 
 def choose_spans(axis: Axis, owners: Array, options: Options, odds: Array) -> Array:
     """Give each cell its likeliest span that is still free, the surest first. Returns each cell's certainty."""
-    starts = options.starts
-    share = odds / np.repeat(np.add.reduceat(odds, starts), np.diff(starts, append=len(odds)))
-    certainty = np.ones(len(axis.first))
+    share, certainty = odds / np.add.reduceat(odds, options.starts)[options.group], np.ones(len(axis.first))
+    stays = (options.first == axis.first[options.cell]) & (options.stop == axis.stop[options.cell])
+    certainty[options.cell[stays]] = share[stays]
     done: set[int] = set()
-    order = np.argsort(-share, kind="stable")
+    order = (share > certainty[options.cell]).nonzero()[0]
+    order = order[np.argsort(-share[order], kind="stable")]
     columns = (array[order].tolist() for array in (options.cell, options.first, options.stop, share))
     for cell, first, stop, own in zip(*columns, strict=True):
         if cell in done:

@@ -1,8 +1,9 @@
 """Words as arrays, in lines from the top down, and the longer pieces of text that they are joined into."""
 
+import struct
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from pdflake.core.arrays import Array
 from pdflake.core.frame import Frame
 from pdflake.core.text.lines import SAME_LINE, group_lines
 from pdflake.core.types import Box, Word
+from pdflake.engine.tables.borderless.blocks import run_starts
 from pdflake.engine.tables.traits import TRAIT, trait_table
 
 LEADER = ".·…_"
@@ -17,6 +19,7 @@ LEADER = ".·…_"
 LETTER = 0.55
 # In font sizes: turned words closer than this along their line are one heading.
 TURNED_GAP = 0.8
+_PACK = struct.Struct("7d").pack
 
 
 @dataclass
@@ -49,11 +52,11 @@ class Text:
         """The usual font size, which is the unit of every length that a model sees."""
         return float(np.sort(self.size)[len(self) // 2])
 
-    @property
+    @cached_property
     def n_lines(self) -> int:
         return int(self.line[-1]) + 1
 
-    @property
+    @cached_property
     def middle(self) -> Array:
         return np.asarray((self.x0 + self.x1) / 2)
 
@@ -81,9 +84,10 @@ class Text:
         line = _lines(self.y[chosen], self.size[chosen])
         order = np.lexsort((self.x0[chosen], line))
         at = chosen[order]
-        arrays = (array[at] for array in (self.x0, self.x1, self.y, self.size, self.bold, self.italic, self.led))
         places = at.tolist()
-        x0, x1, y, size, bold, italic, led = arrays
+        x0, x1, y, size, bold, italic, led = (
+            array[at] for array in (self.x0, self.x1, self.y, self.size, self.bold, self.italic, self.led)
+        )
         words, texts = [self.words[i] for i in places], [self.texts[i] for i in places]
         return Text(words, texts, x0, x1, y, size, bold, italic, led, line[order])
 
@@ -94,12 +98,10 @@ class Text:
         starts = np.flatnonzero(begins)
         bounds = list(pairwise([*starts.tolist(), len(self)]))
         weight = (self.x1 - self.x0 + 0.1) * self.size**2
-        total = np.add.reduceat(weight, starts)
-        y, size, bold, italic = (
-            np.add.reduceat(array * weight, starts) / total for array in (self.y, self.size, self.bold, self.italic)
-        )
+        sums = np.add.reduceat(np.array([self.y, self.size, self.bold, self.italic]) * weight, starts, axis=1)
+        y, size, bold, italic = sums / np.add.reduceat(weight, starts)
         return Text(
-            [self.words[a] if b == a + 1 else [w for own in self.words[a:b] for w in own] for a, b in bounds],
+            [self.words[a] if b == a + 1 else list(chain(*self.words[a:b])) for a, b in bounds],
             [" ".join(self.texts[a:b]) for a, b in bounds],
             self.x0[starts],
             np.maximum.reduceat(self.x1, starts),
@@ -113,30 +115,34 @@ class Text:
 
 
 def _lines(y: Array, size: Array) -> Array:
-    order = np.argsort(y, kind="stable")
+    order = y.argsort(kind="stable")
+    y, size = y[order], size[order]
+    fresh = run_starts(y) | run_starts(size)
     numbers, number, middle, largest = [], -1, -np.inf, 0.0
-    for here, own in zip(y[order].tolist(), size[order].tolist(), strict=True):
+    for here, own in zip(y[fresh].tolist(), size[fresh].tolist(), strict=True):
         if here - middle >= SAME_LINE * max(largest, own):
             number, largest = number + 1, 0.0
         if own > largest:
             middle, largest = here, own
         numbers.append(number)
     line = np.empty(len(y), np.intp)
-    line[order] = numbers
+    line[order] = np.array(numbers, np.intp)[fresh.cumsum() - 1]
     return line
 
 
 def text_of(words: list[Word]) -> Text:
     """A piece for each word. Rows of dots are no piece, and a turned heading is one."""
-    groups = [[word] for word in words if not word.angle]
-    rows = [(w.box[0], w.box[2], (w.box[1] + w.box[3]) / 2, w.size, w.bold, w.italic, 0) for (w,) in groups]
-    if len(groups) < len(words):
+    upright = [word for word in words if not word.angle]
+    groups, texts = [[word] for word in upright], [word.text for word in upright]
+    rows = [_PACK(*word.box, word.size, word.bold, word.italic) for word in upright]
+    if len(upright) < len(words):
         turned = _turned([word for word in words if word.angle])
         rows += _upright_places(turned)
         groups += turned
-    x0, x1, y, size, bold, italic, led = np.array(rows, np.float64).reshape(-1, 7).T
-    texts = [group[0].text if len(group) == 1 else " ".join(word.text for word in group) for group in groups]
-    loose = Text(groups, texts, x0, np.maximum(x1, x0 + 0.1), y, np.maximum(size, 1.0), bold, italic, led, x0)
+        texts += [" ".join(word.text for word in group) for group in turned]
+    x0, y0, x1, y1, size, bold, italic = np.frombuffer(b"".join(rows)).reshape(-1, 7).T
+    x1, size = np.maximum(x1, x0 + 0.1), np.maximum(size, 1.0)
+    loose = Text(groups, texts, x0, x1, (y0 + y1) / 2, size, bold, italic, np.zeros(len(x0)), x0)
     return _without_leaders(loose.pick(np.arange(len(groups))))
 
 
@@ -169,7 +175,7 @@ def _slanted(words: list[Word]) -> list[list[Word]]:
     return groups
 
 
-def _upright_places(groups: list[list[Word]]) -> list[tuple[float, float, float, float, bool, bool, int]]:
+def _upright_places(groups: list[list[Word]]) -> list[bytes]:
     """A turned heading stands for one line of text: at its foot if others stand there too, or else at its middle."""
     boxes = [Box.around(word.box for word in group) for group in groups]
     feet = np.sort([box.y1 for box in boxes])
@@ -179,7 +185,7 @@ def _upright_places(groups: list[list[Word]]) -> list[tuple[float, float, float,
         shared = np.searchsorted(feet, y1 + word.size / 2) - np.searchsorted(feet, y1 - word.size / 2) > 1
         if word.angle % 90:
             x0, x1 = (x0, x0 + 2 * word.size) if word.angle < 90 else (x1 - 2 * word.size, x1)
-        rows.append((x0, x1, y1 - word.size / 2 if shared else (y0 + y1) / 2, word.size, word.bold, word.italic, 0))
+        rows.append(_PACK(x0, y1 - word.size if shared else y0, x1, y1, word.size, word.bold, word.italic))
     return rows
 
 
