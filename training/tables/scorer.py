@@ -7,8 +7,8 @@ import numpy as np
 from pdflake.core.types import Box
 from pdflake.engine.tables import proposers
 from pdflake.engine.tables.borderless.regions import LIKELIEST, OTHER_CUTS
-from pdflake.engine.tables.choosing import PLAINLY_RULED, open_contest, plainly_ruled
-from pdflake.engine.tables.features import looks_of
+from pdflake.engine.tables.choosing import PLAINLY_RULED, pool_of, plainly_ruled
+from pdflake.engine.tables.features import grid_features
 from pdflake.engine.tables.grid import Grid
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.grids import ruled_grids
@@ -46,7 +46,7 @@ def ruled_rows(examples: Iterable[Example]) -> list[Row]:
         page = _page(example)
         if grids := list(ruled_grids(page)):
             truths, weight = _truths(example), REAL_WEIGHT if example.is_real else 1.0
-            rows += [(looks_of(grid, page), _f1(grid, truths), weight) for grid in grids]
+            rows += [(grid_features(grid, page), _f1(grid, truths), weight) for grid in grids]
     return rows
 
 
@@ -55,19 +55,19 @@ def candidate_rows(examples: Iterable[Example]) -> list[Row]:
     for example in examples:
         page = _page(example)
         plain, ruled = plainly_ruled(page, PLAINLY_RULED["thorough"])
-        if not (contest := open_contest(page, [grid.box for grid, _ in plain], always=bool(ruled))):
+        if not (pool := pool_of(page, [grid.box for grid, _ in plain], always=bool(ruled))):
             continue
         for grid in ruled:
-            contest.propose(grid, "rules", grid.box)
-        proposers.from_network(contest, LIKELIEST + OTHER_CUTS)
-        for candidate in [other for other in contest.candidates if other.evidence["inside_mean"] > 0.5][:4]:
-            proposers.from_variations(contest, candidate, 2)
+            pool.propose(grid, "rules", grid.box)
+        proposers.from_network(pool, LIKELIEST + OTHER_CUTS)
+        for candidate in [other for other in pool.candidates if other.evidence["inside_mean"] > 0.5][:4]:
+            proposers.from_variations(pool, candidate, 2)
             if candidate.evidence["surprise"] > 1:
-                proposers.from_alignment(contest, candidate)
+                proposers.from_alignment(pool, candidate)
         # What the models have been fitted to looks surer than it would on a new page.
         weight = REAL_WEIGHT if example.is_real and example.is_held_back else 1.0
         truths = _truths(example)
-        rows += [(other.evidence, _f1(other.grid, truths), weight) for other in contest.candidates]
+        rows += [(other.evidence, _f1(other.grid, truths), weight) for other in pool.candidates]
     return rows
 
 

@@ -78,7 +78,7 @@ class TaughtReading(Reading):
         return np.asarray(labels * 1.0)
 
     @cached_property
-    def _proofs(self) -> tuple[Array, Array]:
+    def _constraints(self) -> tuple[Array, Array]:
         """Nothing overrules the labels, or the rows that are read would not be those that the labels describe."""
         return np.zeros(len(self.links[0]), bool), np.zeros(0, int)
 

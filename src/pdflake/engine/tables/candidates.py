@@ -14,7 +14,7 @@ from pdflake.engine.tables.borderless.phrase_graph import graph_of
 from pdflake.engine.tables.borderless.reading import Reading
 from pdflake.engine.tables.borderless.regions import TableMap, map_tables
 from pdflake.engine.tables.borderless.text import Text
-from pdflake.engine.tables.features import is_drawn_table, looks_of
+from pdflake.engine.tables.features import grid_features, is_drawn_table
 from pdflake.engine.tables.grid import Grid, plainly_wrapped
 from pdflake.engine.tables.page_words import PageWords
 
@@ -42,7 +42,7 @@ MOST_STEPS = 5000
 
 
 @dataclass(eq=False)
-class Candidate:
+class ScoredGrid:
     grid: Grid
     sources: set[str]  # the proposers that gave this very grid
     members: frozenset[int]  # its words, as places in the page's text
@@ -71,7 +71,7 @@ class Candidate:
 
 
 @dataclass
-class Contest:
+class CandidatePool:
     """The words that no plainly ruled table took, and every grid that has been proposed for them."""
 
     page: PageWords
@@ -79,7 +79,7 @@ class Contest:
     phrases: Text
     graphics: Graphics
     taken: list[Box]  # the plainly ruled tables
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[ScoredGrid] = field(default_factory=list)
     _readings: dict[frozenset[int], Reading] = field(default_factory=dict)
     _proposed: set[tuple[frozenset[int], str]] = field(default_factory=set)
     _scored: int = 0
@@ -109,9 +109,9 @@ class Contest:
                 other.sources.add(source)
                 return
         implied = Implied.by(grid, reading)
-        evidence = looks_of(grid, self.page) | _region_evidence(self.map, box) | _grid_evidence(grid, implied)
+        evidence = grid_features(grid, self.page) | _region_evidence(self.map, box) | _grid_evidence(grid, implied)
         self.candidates.append(
-            Candidate(grid, {source}, members, implied, evidence, len(members) * _tabular(self.map, box))
+            ScoredGrid(grid, {source}, members, implied, evidence, len(members) * _tabular(self.map, box))
         )
 
     def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
@@ -126,7 +126,7 @@ class Contest:
             self._proposed.add((found[1], source))
             self.propose_reading(found[0], source, method)
 
-    def choose(self) -> list[Candidate]:
+    def choose(self) -> list[ScoredGrid]:
         if fresh := self.candidates[self._scored :]:
             features = {name: [candidate.evidence[name] for candidate in fresh] for name in fresh[0].evidence}
             scores, exacts = probability("table_score", features), probability("table_exact", features)
@@ -148,13 +148,13 @@ class Contest:
                         drawn.score, drawn.exact = max(drawn.score, other.score), max(drawn.exact, other.exact)
                         other.score = other.exact = 0.0
 
-    def rivals(self, chosen: Candidate) -> list[Candidate]:
+    def rivals(self, chosen: ScoredGrid) -> list[ScoredGrid]:
         """The other candidates for some of its words, the best first."""
         others = [c for c in self.candidates if c is not chosen and not c.members.isdisjoint(chosen.members)]
         return sorted(others, key=lambda candidate: -candidate.score - EXACT_WEIGHT * candidate.exact)
 
 
-def best_set(candidates: list[Candidate]) -> list[Candidate]:
+def best_set(candidates: list[ScoredGrid]) -> list[ScoredGrid]:
     """The candidates, no two with a word in common, that are worth the most together."""
     ranked = sorted(candidates, key=lambda candidate: -candidate.worth)
     clashes = [{j for j, b in enumerate(ranked) if not a.members.isdisjoint(b.members)} for a in ranked]

@@ -9,10 +9,10 @@ from pdflake.engine.models.trees import probability
 from pdflake.engine.tables import proposers
 from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.phrase_graph import PHRASE_GAP, phrases_of
-from pdflake.engine.tables.borderless.regions import LIKELIEST, LONGEST_TIE, OTHER_CUTS
+from pdflake.engine.tables.borderless.regions import LIKELIEST, LONGEST_TIE, LOOSER, OTHER_CUTS
 from pdflake.engine.tables.borderless.text import Text, text_of
-from pdflake.engine.tables.candidates import DRAWN_SCORE, LEAST_SCORE, Candidate, Contest
-from pdflake.engine.tables.features import is_drawn_table, is_ruled_throughout, looks_of
+from pdflake.engine.tables.candidates import DRAWN_SCORE, LEAST_SCORE, CandidatePool, ScoredGrid
+from pdflake.engine.tables.features import grid_features, is_drawn_table, is_ruled_throughout
 from pdflake.engine.tables.grid import Grid
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.grids import ruled_grids
@@ -26,8 +26,8 @@ PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.95}
 THROUGHOUT = 0.85
 # One that is less likely than this is not even a candidate: it is a shaded row, a chart or a frame.
 HOPELESS = 0.01
-# A candidate that is this likely to be exact is settled.
-SETTLED = 0.75
+# A candidate with this expected F1 is read no other way.
+SURE = 0.93
 # Rules close a grid if they close this share of its cells.
 CLOSED = 0.9
 # Between these expected F1s it is open whether, and where, there is a table. Only that is worth the layout model.
@@ -48,14 +48,14 @@ VARIATIONS = {"balanced": 2, "thorough": 10}
 @dataclass
 class Choice:
     plain: list[tuple[Grid, float]] = field(default_factory=list)  # with the probability that each is exact
-    contest: Contest | None = None
-    chosen: list[Candidate] = field(default_factory=list)
+    pool: CandidatePool | None = None
+    chosen: list[ScoredGrid] = field(default_factory=list)
 
-    def passed_over(self) -> list[Candidate]:
+    def passed_over(self) -> list[ScoredGrid]:
         """The best candidate for each stretch of words that ended in no table."""
         taken = set().union(*(candidate.members for candidate in self.chosen))
         best = []
-        for candidate in sorted(self.contest.candidates if self.contest else (), key=lambda other: -other.score):
+        for candidate in sorted(self.pool.candidates if self.pool else (), key=lambda other: -other.score):
             if taken.isdisjoint(candidate.members):
                 taken |= candidate.members
                 best.append(candidate)
@@ -66,16 +66,15 @@ def choose_tables(page: PageWords, evidence: PageEvidence) -> Choice:
     """The words of the tables that are chosen are taken from `page`."""
     effort = evidence.settings.effort
     plain, ruled = plainly_ruled(page, PLAINLY_RULED[effort])
-    choice = Choice(plain, open_contest(page, [grid.box for grid, _ in plain], always=bool(ruled)))
-    if contest := choice.contest:
+    choice = Choice(plain, pool_of(page, [grid.box for grid, _ in plain], always=bool(ruled)))
+    if pool := choice.pool:
         for grid in ruled:
-            contest.propose(grid, "rules", grid.box)
-        proposers.from_network(contest, LIKELIEST)
-        if contest.candidates:
-            proposers.from_tags(contest, evidence)
-        choice.chosen = contest.choose()
-        if effort != "fast":
-            _settle(choice, contest, evidence)
+            pool.propose(grid, "rules", grid.box)
+        proposers.from_network(pool, LIKELIEST)
+        if pool.candidates:
+            proposers.from_tags(pool, evidence)
+        _propose_more(choice, pool, evidence)
+        choice.chosen = pool.choose()
         for candidate in choice.chosen:
             page.take(candidate.grid.words)
     return choice
@@ -85,18 +84,18 @@ def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float
     """The ruled grids that need no other proposal, whose words are taken, and the other ruled grids."""
     plain, others = [], []
     for grid in ruled_grids(page):
-        looks = looks_of(grid, page)
-        exact = max(float(probability("table_ruled", looks)[0]), THROUGHOUT * is_ruled_throughout(grid, looks))
+        seen = grid_features(grid, page)
+        exact = max(float(probability("table_ruled", seen)[0]), THROUGHOUT * is_ruled_throughout(grid, seen))
         # Curves in a grid may be a chart's, so it must then be surer.
-        if exact >= (max(least, THROUGHOUT) if looks["curves"] else least) and not _is_open(grid):
+        if exact >= (max(least, THROUGHOUT) if seen["curves"] else least) and not _is_open(grid):
             page.take((whole := with_headings(grid, page)).words)
             plain.append((whole, exact))
-        elif exact > HOPELESS or is_drawn_table(looks):
+        elif exact > HOPELESS or is_drawn_table(seen):
             others.append(grid)
     return plain, [grid for grid in others if page.has(grid.words)]
 
 
-def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest | None:
+def pool_of(page: PageWords, tables: list[Box], *, always: bool) -> CandidatePool | None:
     """The page without the tables already found, unless nothing there could be another."""
     if len(words := page.rest()) < 2:
         return None
@@ -111,7 +110,7 @@ def open_contest(page: PageWords, tables: list[Box], *, always: bool) -> Contest
         ]
         fills = [fill for fill in fills if not box.holds(fill.box)]
     graphics = Graphics.of(replace(page.drawing, fills=fills), rules)
-    return Contest(page, text, phrases_of(text, graphics), graphics, tables)
+    return CandidatePool(page, text, phrases_of(text, graphics), graphics, tables)
 
 
 def _has_rows(text: Text) -> bool:
@@ -120,9 +119,8 @@ def _has_rows(text: Text) -> bool:
     parted = a[(text.x0[a + 1] - text.x1[a] > PHRASE_GAP * text.size[a + 1]) | (text.led[a] > 0)]
     last, lines = -math.inf, text.line[parted]
     for at, line, start in zip(parted.tolist(), lines.tolist(), text.line.searchsorted(lines).tolist(), strict=True):
-        if TICK_BOX.match(" ".join(text.texts[start : start + 2])) or (
-            at == start and BULLET.fullmatch(text.texts[at])
-        ):
+        opening = text.texts[start : start + 2]
+        if TICK_BOX.match(" ".join(opening)) or (at == start and BULLET.fullmatch(opening[0])):
             continue
         y = text.line_y[line]
         if 0 < y - last < (LONGEST_TIE + 1) * text.size[at]:
@@ -131,8 +129,8 @@ def _has_rows(text: Text) -> bool:
     return False
 
 
-def _is_settled(candidate: Candidate) -> bool:
-    return not _is_open(candidate.grid) and (candidate.exact >= SETTLED or candidate.is_agreed)
+def _is_sure(candidate: ScoredGrid) -> bool:
+    return not _is_open(candidate.grid) and (candidate.score >= SURE or candidate.is_agreed)
 
 
 def _is_open(grid: Grid) -> bool:
@@ -140,10 +138,10 @@ def _is_open(grid: Grid) -> bool:
     return 0 < grid.closed < CLOSED
 
 
-def _break_ties(contest: Contest, seen: list[Box]) -> None:
+def _break_ties(pool: CandidatePool, seen: list[Box]) -> None:
     """Where the scorer cannot tell whether there is a table, the layout model's word decides."""
-    contest.choose()
-    for candidate in contest.candidates:
+    pool.choose()
+    for candidate in pool.candidates:
         if FAINT < candidate.score < UNCLEAR[1] and not _is_surely_a_table(candidate):
             box = candidate.implied.reading.words.box
             shared = max((box.overlap(other) / max(box.area, other.area) for other in seen), default=0)
@@ -154,36 +152,42 @@ def _break_ties(contest: Contest, seen: list[Box]) -> None:
                 candidate.score *= UNSEEN
 
 
-def _is_surely_a_table(candidate: Candidate) -> bool:
+def _is_surely_a_table(candidate: ScoredGrid) -> bool:
     """Whether it has many figures, or rules close it around text that the network does not take for prose in boxes."""
     seen = candidate.evidence
     is_drawn = candidate.grid.closed == 1 and seen["inside_mean"] > FAINT
     return is_drawn or (candidate.score > LEAST_SCORE and seen["figures"] * seen["n_filled"] >= MANY_FIGURES)
 
 
-def _is_unclear(candidate: Candidate) -> bool:
+def _is_unclear(candidate: ScoredGrid) -> bool:
     return UNCLEAR[0] < candidate.score < UNCLEAR[1] and not _is_surely_a_table(candidate)
 
 
-def _settle(choice: Choice, contest: Contest, evidence: PageEvidence) -> None:
+def _propose_more(choice: Choice, pool: CandidatePool, evidence: PageEvidence) -> None:
     effort = evidence.settings.effort
     thorough = effort == "thorough"
 
-    def doubted() -> list[Candidate]:
-        choice.chosen = contest.choose()
-        return [candidate for candidate in choice.chosen if thorough or not _is_settled(candidate)]
+    def doubted() -> list[ScoredGrid]:
+        choice.chosen = pool.choose()
+        return [candidate for candidate in choice.chosen if thorough or not _is_sure(candidate)]
 
+    def sure() -> list[ScoredGrid]:
+        unsure = doubted()
+        return [candidate for candidate in choice.chosen if candidate not in unsure]
+
+    proposers.from_network(pool, LOOSER, sure())
+    if effort == "fast":
+        return
     if thorough or doubted() or choice.passed_over():
-        proposers.from_network(contest, OTHER_CUTS)
+        proposers.from_network(pool, OTHER_CUTS, sure())
     for candidate in doubted():
-        proposers.from_variations(contest, candidate, VARIATIONS[effort])
+        proposers.from_variations(pool, candidate, VARIATIONS[effort])
         if thorough or candidate.evidence["surprise"] - candidate.evidence["spans_surprise"] > SURPRISING:
-            proposers.from_alignment(contest, candidate)
+            proposers.from_alignment(pool, candidate)
     if any(_is_open(candidate.grid) for candidate in doubted()):
-        proposers.from_plumber(contest, evidence)
+        proposers.from_plumber(pool, evidence)
     if thorough or any(map(_is_unclear, doubted() + choice.passed_over())):
-        if (seen := proposers.from_layout_model(contest, evidence)) is not None:
-            _break_ties(contest, seen)
+        if (seen := proposers.from_layout_model(pool, evidence)) is not None:
+            _break_ties(pool, seen)
         for candidate in doubted() if thorough else ():
-            proposers.from_grid_network(contest, evidence, candidate)
-    choice.chosen = contest.choose()
+            proposers.from_grid_network(pool, evidence, candidate)

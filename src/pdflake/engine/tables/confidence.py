@@ -8,7 +8,7 @@ from pdflake.core.settings import Settings
 from pdflake.core.settings.checks import CheckSettings
 from pdflake.core.types import Document, Table
 from pdflake.engine.models.store import load_weights
-from pdflake.engine.tables.candidates import Candidate
+from pdflake.engine.tables.candidates import ScoredGrid
 from pdflake.engine.tables.grid import Grid
 
 # A document that rules this many of its tables, and this share of them, draws every border that it means.
@@ -20,7 +20,7 @@ def evidence_of_plain(grid: Grid, exact: float) -> dict[str, float]:
     return {"plain": 1.0, "plain_exact": log_odds(exact), **_of_any(grid)}
 
 
-def evidence_of_chosen(chosen: Candidate, rivals: list[Candidate]) -> dict[str, float]:
+def evidence_of_chosen(chosen: ScoredGrid, rivals: list[ScoredGrid]) -> dict[str, float]:
     seen = chosen.evidence
     return {
         "exact": log_odds(chosen.exact),

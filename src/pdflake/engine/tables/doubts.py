@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdflake.engine.tables.candidates import LEAST_SCORE, Candidate
+from pdflake.engine.tables.candidates import LEAST_SCORE, ScoredGrid
 from pdflake.engine.tables.grid import Grid, Slot
 
 # A decision that is surer than this is not mentioned.
@@ -22,7 +22,7 @@ class Doubt(NamedTuple):
     slots: list[Slot]
 
 
-def doubts_about(chosen: Candidate, rivals: list[Candidate], neighbours: list[Candidate]) -> list[Doubt]:
+def doubts_about(chosen: ScoredGrid, rivals: list[ScoredGrid], neighbours: list[ScoredGrid]) -> list[Doubt]:
     """The least sure first. `neighbours` are the page's other chosen tables."""
     found = [*_columns(chosen), *_rows(chosen), *_cells(chosen), *_extent(chosen), *_joins(chosen, rivals, neighbours)]
     return sorted((doubt for doubt in found if doubt.certainty < SURE), key=lambda doubt: doubt.certainty)
@@ -36,7 +36,7 @@ def undecoded(grid: Grid) -> list[Doubt]:
     return [Doubt(0.0, f"{_quoted(slots)} has a character that could not be decoded", slots)]
 
 
-def _least_sure(chosen: Candidate, step: str) -> Iterator[tuple[int, float]]:
+def _least_sure(chosen: ScoredGrid, step: str) -> Iterator[tuple[int, float]]:
     certainty = chosen.implied.certainty[step]
     return ((i, float(certainty[i])) for i in np.argsort(certainty)[:MOST_DOUBTS].tolist() if certainty[i] < SURE)
 
@@ -50,7 +50,7 @@ def _row(grid: Grid, row: int) -> list[Slot]:
     return [slot for slot in grid.slots if slot.row == row]
 
 
-def _columns(chosen: Candidate) -> Iterator[Doubt]:
+def _columns(chosen: ScoredGrid) -> Iterator[Doubt]:
     """The cells to look at are those that the gutter touches, up to the first few."""
     implied, slots = chosen.implied, chosen.grid.slots
     gutters = implied.reading.gutters
@@ -61,7 +61,7 @@ def _columns(chosen: Candidate) -> Iterator[Doubt]:
         yield Doubt(certainty, message, [slots[cell] for cell in np.concatenate(touching)])
 
 
-def _rows(chosen: Candidate) -> Iterator[Doubt]:
+def _rows(chosen: ScoredGrid) -> Iterator[Doubt]:
     for index, certainty in _least_sure(chosen, "rows"):
         above, below = (_row(chosen.grid, row) for row in chosen.implied.line_rows[index : index + 2])
         if above == below:
@@ -71,7 +71,7 @@ def _rows(chosen: Candidate) -> Iterator[Doubt]:
             yield Doubt(certainty, message, [slot for slot in above[:1] + below if slot.words])
 
 
-def _cells(chosen: Candidate) -> Iterator[Doubt]:
+def _cells(chosen: ScoredGrid) -> Iterator[Doubt]:
     implied, slots = chosen.implied, chosen.grid.slots
     words, links = implied.reading.words, implied.reading.links
     sides = {"gaps": (implied.cells_of(words), words.pairs, words.pairs + 1), "wraps": (implied.cell_of, *links)}
@@ -87,7 +87,7 @@ def _cells(chosen: Candidate) -> Iterator[Doubt]:
             yield Doubt(slot.certainty, f"{_quoted([slot])} may span other rows or columns", [slot])
 
 
-def _extent(chosen: Candidate) -> Iterator[Doubt]:
+def _extent(chosen: ScoredGrid) -> Iterator[Doubt]:
     grid, seen = chosen.grid, chosen.evidence
     top, bottom = _row(grid, 0), _row(grid, grid.n_rows - 1)
     left, right = ([slot for slot in grid.slots if slot.col == col][:3] for col in (0, grid.n_cols - 1))
@@ -101,7 +101,7 @@ def _extent(chosen: Candidate) -> Iterator[Doubt]:
     yield Doubt(min(seen["inside_mean"], 2 * chosen.score - LEAST_SCORE) - 0.01, "it may not be a table", top)
 
 
-def _joins(chosen: Candidate, rivals: list[Candidate], neighbours: list[Candidate]) -> Iterator[Doubt]:
+def _joins(chosen: ScoredGrid, rivals: list[ScoredGrid], neighbours: list[ScoredGrid]) -> Iterator[Doubt]:
     for rival in rivals:
         for other in neighbours:
             if rival.members >= chosen.members | other.members:

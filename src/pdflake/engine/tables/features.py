@@ -21,7 +21,7 @@ SAMPLE = 12
 MOSTLY = 0.65
 
 
-def looks_of(grid: Grid, page: PageWords) -> dict[str, float]:
+def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
     filled = [slot for slot in grid.slots if slot.words]
     box, em = grid.box, max(filled[len(filled) // 2].words[0].size, 1.0)
     above = page.within(Box(box.x0, box.y0 - REACH * em, box.x1, box.y0 - 0.1))
@@ -47,23 +47,23 @@ def looks_of(grid: Grid, page: PageWords) -> dict[str, float]:
     }
 
 
-def is_drawn_table(looks: dict[str, float]) -> bool:
+def is_drawn_table(seen: dict[str, float]) -> bool:
     """Whether rules close every cell of a regular grid, and its cells or its first row and column are mostly filled."""
-    filled = max(looks["filled"], min(looks["first_row"], looks["first_col"]))
-    whole = looks["closed"] == 1 and looks["n_rows"] > 1 < looks["n_cols"] and not looks["cut_words"]
-    return whole and min(filled, looks["regular"]) >= MOSTLY
+    filled = max(seen["filled"], min(seen["first_row"], seen["first_col"]))
+    whole = seen["closed"] == 1 and seen["n_rows"] > 1 < seen["n_cols"] and not seen["cut_words"]
+    return whole and min(filled, seen["regular"]) >= MOSTLY
 
 
-def is_ruled_throughout(grid: Grid, looks: dict[str, float]) -> bool:
+def is_ruled_throughout(grid: Grid, seen: dict[str, float]) -> bool:
     """Chinese tables rule every cell, and their text wraps and spreads in ways that look like undrawn borders.
 
     So a closed grid of Chinese is whole, unless figures are stacked in its cells or a line beside it keeps to it.
     """
     sample = grid.words[:: len(grid.words) // (2 * SAMPLE) + 1] + grid.words[:SAMPLE]
     chinese = 4 * sum(is_cjk(word.text[0]) for word in sample) > len(sample)
-    goes_on = any(looks[f"{side}_phrases"] > 2 and looks[f"{side}_fitting"] > MOSTLY for side in ("above", "below"))
-    closed = looks["closed"] > 0.95 and looks["n_cols"] > 1 and not looks["curves"] and not looks["left_level"]
-    return chinese and closed and looks["most_stacked"] < 3 and not goes_on
+    goes_on = any(seen[f"{side}_phrases"] > 2 and seen[f"{side}_fitting"] > MOSTLY for side in ("above", "below"))
+    closed = seen["closed"] > 0.95 and seen["n_cols"] > 1 and not seen["curves"] and not seen["left_level"]
+    return chinese and closed and seen["most_stacked"] < 3 and not goes_on
 
 
 def _shape(grid: Grid, filled: list[Slot]) -> dict[str, float]:

@@ -6,8 +6,8 @@ from pdflake.core.frame import Frame
 from pdflake.core.types import Box, Drawing, Finding, Table, Word
 from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.borderless.text import LEADER
-from pdflake.engine.tables.candidates import Candidate
-from pdflake.engine.tables.choosing import Choice, choose_tables, open_contest
+from pdflake.engine.tables.candidates import ScoredGrid
+from pdflake.engine.tables.choosing import Choice, choose_tables, pool_of
 from pdflake.engine.tables.confidence import evidence_of_chosen, evidence_of_plain, part_confidence
 from pdflake.engine.tables.doubts import Doubt, doubts_about, undecoded
 from pdflake.engine.tables.grid import Grid, Part, to_part
@@ -47,15 +47,15 @@ def read_table(drawing: Drawing, box: Box, number: int) -> Table | None:
     """The best grid for the words in a box of an upright drawing, where a person has said that there is a table."""
     inside = replace(drawing, words=[word for word in drawing.words if box.holds(word.box)])
     page = PageWords(with_typed_rules(inside), box.x0 + box.x1, box.y0 + box.y1)
-    if not (contest := open_contest(page, [], always=True)):
+    if not (pool := pool_of(page, [], always=True)):
         return None
     for grid in ruled_grids(page):
-        contest.propose(grid, "rules", grid.box)
-    contest.propose_region(box, "fitted")
-    contest.choose()
-    whole = [candidate for candidate in contest.candidates if len(candidate.members) == len(contest.text)]
+        pool.propose(grid, "rules", grid.box)
+    pool.propose_region(box, "fitted")
+    pool.choose()
+    whole = [candidate for candidate in pool.candidates if len(candidate.members) == len(pool.text)]
     best = sorted(whole, key=lambda candidate: candidate.score)[-1:]
-    for part in _parts(Choice([], contest, best), page, number):
+    for part in _parts(Choice([], pool, best), page, number):
         header_rows = count_header_rows(part.cells, part.header_rows, part.styled)
         for cell in part.cells:
             cell.role = "header" if cell.row < header_rows else "body"
@@ -102,7 +102,7 @@ def _parts(choice: Choice, page: PageWords, number: int) -> list[Part]:
         parts.append(_part(grid, page, number, part_confidence(grid, evidence), []))
         parts[-1].evidence = evidence
     for chosen in choice.chosen:
-        rivals = choice.contest.rivals(chosen) if choice.contest else []
+        rivals = choice.pool.rivals(chosen) if choice.pool else []
         evidence = evidence_of_chosen(chosen, rivals)
         doubts = doubts_about(chosen, rivals, [other for other in choice.chosen if other is not chosen])
         parts.append(part := _part(chosen.grid, page, number, part_confidence(chosen.grid, evidence), doubts))
@@ -131,7 +131,7 @@ def _part(grid: Grid, page: PageWords, number: int, confidence: float, doubts: l
     return part
 
 
-def _alternative(rival: Candidate, number: int) -> Table:
+def _alternative(rival: ScoredGrid, number: int) -> Table:
     cells = to_part(rival.grid, number).cells
     for cell in cells:
         cell.role = "header" if cell.row < rival.implied.reading.header_rows else "body"

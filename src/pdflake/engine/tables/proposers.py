@@ -1,12 +1,13 @@
 """The ways of proposing grids, from the cheapest to the dearest."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pdflake.core.types import Box, Rule
 from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.borderless import guided
 from pdflake.engine.tables.borderless.regions import Cuts
-from pdflake.engine.tables.candidates import Candidate, Contest
+from pdflake.engine.tables.candidates import CandidatePool, ScoredGrid
 from pdflake.engine.tables.grid import Grid
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.lattice import enclose
@@ -16,43 +17,44 @@ from pdflake.engine.tables.ruled.rules import merge_rules
 FORGIVING = {"snap_tolerance": 4, "join_tolerance": 8, "intersection_tolerance": 6}
 
 
-def from_network(contest: Contest, cuts: Cuts) -> None:
-    for box in contest.map.regions(cuts):
-        contest.propose_region(box, "fitted")
+def from_network(pool: CandidatePool, cuts: Cuts, sure: Sequence[ScoredGrid] = ()) -> None:
+    """The `sure` tables are left as they are."""
+    for box in pool.map.regions(cuts, [candidate.implied.reading.words.box for candidate in sure]):
+        pool.propose_region(box, "fitted")
 
 
-def from_tags(contest: Contest, evidence: PageEvidence) -> None:
+def from_tags(pool: CandidatePool, evidence: PageEvidence) -> None:
     for cells in evidence.tagged_tables():
-        if found := contest.reading_of(Box.around(box for _, box in cells)):
-            contest.propose_reading(guided.by_tags(found[0], cells), "tags", "tags")
+        if found := pool.reading_of(Box.around(box for _, box in cells)):
+            pool.propose_reading(guided.by_tags(found[0], cells), "tags", "tags")
 
 
-def from_alignment(contest: Contest, doubted: Candidate) -> None:
-    contest.propose_reading(guided.by_alignment(doubted.implied.reading), "alignment")
+def from_alignment(pool: CandidatePool, doubted: ScoredGrid) -> None:
+    pool.propose_reading(guided.by_alignment(doubted.implied.reading), "alignment")
 
 
-def from_variations(contest: Contest, doubted: Candidate, most: int) -> None:
+def from_variations(pool: CandidatePool, doubted: ScoredGrid, most: int) -> None:
     for reading in guided.variations(doubted.implied.reading, most):
-        contest.propose_reading(reading, "variation")
+        pool.propose_reading(reading, "variation")
 
 
-def from_plumber(contest: Contest, evidence: PageEvidence) -> None:
-    for grid in plumber_grids(evidence, contest.page, FORGIVING):
-        contest.propose(grid, "pdfplumber", grid.box)
+def from_plumber(pool: CandidatePool, evidence: PageEvidence) -> None:
+    for grid in plumber_grids(evidence, pool.page, FORGIVING):
+        pool.propose(grid, "pdfplumber", grid.box)
 
 
-def from_layout_model(contest: Contest, evidence: PageEvidence) -> list[Box] | None:
+def from_layout_model(pool: CandidatePool, evidence: PageEvidence) -> list[Box] | None:
     """Also gives the boxes of the tables that the model sees, if it could be asked."""
     if (regions := evidence.regions(unsure=True)) is None:
         return None
     for box in (boxes := [box for box, label in regions if label == "table"]):
-        contest.propose_region(box, "layout model", "model")
+        pool.propose_region(box, "layout model", "model")
     return boxes
 
 
-def from_grid_network(contest: Contest, evidence: PageEvidence, doubted: Candidate) -> None:
+def from_grid_network(pool: CandidatePool, evidence: PageEvidence, doubted: ScoredGrid) -> None:
     if borders := evidence.grid_borders(doubted.grid.box):
-        contest.propose_reading(guided.by_borders(doubted.implied.reading, *borders), "grid network", "model")
+        pool.propose_reading(guided.by_borders(doubted.implied.reading, *borders), "grid network", "model")
 
 
 def plumber_grids(evidence: PageEvidence, page: PageWords, table_settings: dict[str, Any]) -> list[Grid]:

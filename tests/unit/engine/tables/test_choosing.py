@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdflake.engine.tables.borderless.regions import components
-from pdflake.engine.tables.candidates import Candidate, best_set
+from pdflake.engine.tables.candidates import ScoredGrid, best_set
 
 SPANS = st.lists(st.tuples(st.integers(0, 12), st.integers(1, 6), st.floats(0.41, 1)), max_size=8)
 
@@ -17,7 +17,7 @@ def apart(candidates):
 
 @given(SPANS)
 def test_the_chosen_set_is_the_best_that_shares_no_word(spans):
-    candidates = [Candidate(None, set(), frozenset(range(at, at + n)), None, {}, n, score) for at, n, score in spans]
+    candidates = [ScoredGrid(None, set(), frozenset(range(at, at + n)), None, {}, n, score) for at, n, score in spans]
     chosen = best_set(candidates)
     sets = [own for size in range(len(spans) + 1) for own in combinations(candidates, size) if apart(own)]
     assert apart(chosen)

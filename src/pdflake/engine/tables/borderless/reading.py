@@ -82,14 +82,14 @@ class Reading:
         """For each link, the probability that its two pieces are lines of one cell."""
         arguments = self.pieces, self.columns, self.lines, self.links, self.graphics
         linked = self.ask("wraps", lambda: link_features(*arguments), len(self.links[0]))
-        wrapped, parents = self._proofs
+        wrapped, parents = self._constraints
         linked[wrapped] = 1
         for line in parents.tolist():
             linked[self.pieces.line[self.links[0]] == line] = 0
         return linked
 
     @cached_property
-    def _proofs(self) -> tuple[Array, Array]:
+    def _constraints(self) -> tuple[Array, Array]:
         joined = cut_numbers(self.pieces, self.links) | currency_lines(self.pieces, self.links)
         joined |= shared_openings(self.pieces, self.columns, self.links)
         return joined, parents_of_repeats(self.pieces, self.columns)
@@ -99,7 +99,7 @@ class Reading:
         """For each line but the last, the probability that a row ends with it."""
         arguments = self.pieces, self.columns, self.lines, self.links, self.linked
         broken = self.ask("rows", lambda: break_features(*arguments), self.pieces.n_lines - 1)
-        wrapped, parents = self._proofs
+        wrapped, parents = self._constraints
         broken[self.pieces.line[self.links[1][wrapped]] - 1], broken[parents] = 0, 1
         return broken
 

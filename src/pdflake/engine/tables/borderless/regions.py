@@ -14,7 +14,8 @@ from pdflake.engine.tables.borderless.text import Text
 # Each pair is the least probability of a phrase being in a table, and of two being in the same one. Where the network
 # is unsure, the other cuts give larger, smaller, parted and joined regions.
 Cuts = tuple[tuple[float, float], ...]
-LIKELIEST: Cuts = ((0.5, 0.5), (0.1, 0.3))
+LIKELIEST: Cuts = ((0.5, 0.5),)
+LOOSER: Cuts = ((0.1, 0.3),)
 OTHER_CUTS: Cuts = ((0.9, 0.7), (0.5, 0.97), (0.4, 0.03), (0.02, 0.1))
 # A table has at least this many phrases.
 FEWEST_PHRASES = 3
@@ -31,14 +32,16 @@ class TableMap:
     inside: Array  # for each phrase, the probability that it is in a table
     together: Array  # for each side and phrase, the probability that its neighbour there is in the same one
 
-    def regions(self, cuts: Cuts) -> list[Box]:
-        """Boxes of the groups that hold together, each once, the likeliest first."""
-        return list(dict.fromkeys(box for cut in cuts for box in _merged(self._groups(*cut))))
+    def regions(self, cuts: Cuts, taken: list[Box]) -> list[Box]:
+        """Boxes of the groups that hold together outside those `taken`, each once, the likeliest first."""
+        free = np.concatenate([self.inside, [0]])
+        for box in taken:
+            free[self.phrases.within(box)] = 0
+        return list(dict.fromkeys(box for least, tie in cuts for box in _merged(self._groups(free > least, tie))))
 
-    def _groups(self, inside: float, together: float) -> list[Box]:
+    def _groups(self, member: Array, together: float) -> list[Box]:
         phrases, count = self.phrases, len(self.phrases)
-        member = np.append(self.inside > inside, False)
-        if member.sum() < FEWEST_PHRASES:
+        if np.count_nonzero(member) < FEWEST_PHRASES:
             return []
         side, a = np.nonzero((self.together > together) & member[self.neighbours] & member[:-1])
         b = self.neighbours[side, a]
@@ -65,12 +68,12 @@ def map_tables(graph: Graph) -> TableMap:
 def components(count: int, a: Array, b: Array) -> Array:
     """For each node, the lowest node that the edges from `a` to `b` connect it with."""
     label = np.arange(count)
-    while not np.array_equal(label[a], label[b]):
-        low = np.minimum(label[a], label[b])
-        np.minimum.at(label, label[a], low)
-        np.minimum.at(label, label[b], low)
-        while not np.array_equal(deeper := label[label], label):
-            label = deeper
+    while (apart := a != b).any():
+        a, b = a[apart], b[apart]
+        np.minimum.at(label, np.maximum(a, b), np.minimum(a, b))
+        for _ in range(count.bit_length()):
+            label = label[label]
+        a, b = label[a], label[b]
     return label
 
 
