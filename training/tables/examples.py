@@ -22,6 +22,8 @@ from training.tables.variety import span_sections, vary
 
 # Nothing is fitted to this typesetter's pages, so that they show how the models carry over.
 LEFT_OUT = "libreoffice"
+# In place of a typesetter: real pages whose whole grids are known, and those of which only tagged numbers are.
+REAL, TAGGED = "real", "tagged"
 # The share of generated pages that get the faults of OCR.
 SCANNED = 0.12
 # One generated document in this many, and one real journal or issuer in this many, is kept from the models that
@@ -35,7 +37,7 @@ class Example:
 
     @property
     def is_real(self) -> bool:
-        return self.page.typesetter == "real"
+        return self.page.typesetter in (REAL, TAGGED)
 
     @property
     def is_held_back(self) -> bool:

@@ -49,7 +49,7 @@ class ScoredGrid:
     implied: Implied
     evidence: dict[str, float]
     tabular: float  # how many of its words are level with a table; prose above or below one adds little
-    score: float = 0.0  # the F1 to expect against the true table
+    score: float = -1.0  # the F1 to expect against the true table, once it has been scored
     exact: float = 0.0  # the probability that it is that table exactly, before calibration
 
     @property
@@ -82,7 +82,6 @@ class CandidatePool:
     candidates: list[ScoredGrid] = field(default_factory=list)
     _readings: dict[frozenset[int], Reading] = field(default_factory=dict)
     _proposed: set[tuple[frozenset[int], str]] = field(default_factory=set)
-    _scored: int = 0
 
     @cached_property
     def map(self) -> TableMap:
@@ -100,18 +99,23 @@ class CandidatePool:
         return self._readings[members], members
 
     def propose(self, grid: Grid, source: str, box: Box) -> None:
-        """Add a grid of the words in `box`. One that is already there only gains a source."""
+        """Add a grid of the words in `box`. One that is already there gains a source, and is kept as drawn."""
         if len(grid.slots) < 2 or not (found := self.reading_of(box)):
             return
         reading, members = found
+        sources = {source}
         for other in self.candidates:
             if other.members == members and other.grid.neighbours == grid.neighbours:
                 other.sources.add(source)
-                return
+                if source != "rules":
+                    return
+                sources = other.sources
+                self.candidates.remove(other)
+                break
         implied = Implied.by(grid, reading)
         evidence = grid_features(grid, self.page) | _region_evidence(self.map, box) | _grid_evidence(grid, implied)
         self.candidates.append(
-            ScoredGrid(grid, {source}, members, implied, evidence, len(members) * _tabular(self.map, box))
+            ScoredGrid(grid, sources, members, implied, evidence, len(members) * _tabular(self.map, box))
         )
 
     def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
@@ -127,12 +131,11 @@ class CandidatePool:
             self.propose_reading(found[0], source, method)
 
     def choose(self) -> list[ScoredGrid]:
-        if fresh := self.candidates[self._scored :]:
+        if fresh := [candidate for candidate in self.candidates if candidate.score < 0]:
             features = {name: [candidate.evidence[name] for candidate in fresh] for name in fresh[0].evidence}
             scores, exacts = probability("table_score", features), probability("table_exact", features)
             for candidate, score, exact in zip(fresh, scores.tolist(), exacts.tolist(), strict=True):
                 candidate.score, candidate.exact = max(score, DRAWN_SCORE * is_drawn_table(candidate.evidence)), exact
-            self._scored = len(self.candidates)
             self._defer_to_rules()
         return best_set([candidate for candidate in self.candidates if candidate.worth])
 

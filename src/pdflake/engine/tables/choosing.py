@@ -68,9 +68,8 @@ def choose_tables(page: PageWords, evidence: PageEvidence) -> Choice:
     plain, ruled = plainly_ruled(page, PLAINLY_RULED[effort])
     choice = Choice(plain, pool_of(page, [grid.box for grid, _ in plain], always=bool(ruled)))
     if pool := choice.pool:
-        for grid in ruled:
-            pool.propose(grid, "rules", grid.box)
         proposers.from_network(pool, LIKELIEST)
+        proposers.from_rules(pool, ruled)
         if pool.candidates:
             proposers.from_tags(pool, evidence)
         _propose_more(choice, pool, evidence)

@@ -15,12 +15,22 @@ from pdflake.engine.tables.ruled.rules import merge_rules
 
 # In points: wider than our own tolerances, so that rules which nearly meet are given another chance.
 FORGIVING = {"snap_tolerance": 4, "join_tolerance": 8, "intersection_tolerance": 6}
+# A grid of fills that covers less than this share of a region is a scrap of it.
+WHOLE = 0.9
 
 
 def from_network(pool: CandidatePool, cuts: Cuts, sure: Sequence[ScoredGrid] = ()) -> None:
     """The `sure` tables are left as they are."""
     for box in pool.map.regions(cuts, [candidate.implied.reading.words.box for candidate in sure]):
         pool.propose_region(box, "fitted")
+
+
+def from_rules(pool: CandidatePool, grids: list[Grid]) -> None:
+    """A statement's shaded rows enclose scraps of it, which are not worth reading."""
+    regions = [candidate.implied.reading.words.box for candidate in pool.choose()] if grids else []
+    for grid in grids:
+        if grid.closed > 0 or not any(grid.box.area / 2 < box.overlap(grid.box) < WHOLE * box.area for box in regions):
+            pool.propose(grid, "rules", grid.box)
 
 
 def from_tags(pool: CandidatePool, evidence: PageEvidence) -> None:
