@@ -54,9 +54,8 @@ def fit_kinds_of_text(args: argparse.Namespace) -> None:
 
 def calibrate(args: argparse.Namespace) -> None:
     log.info("pages: %s", calibrate_pages(args.graded))
-    graded = [table for folder in _sets(args.graded) for table in confidence.graded_tables(folder, Settings())]
-    found, missed = [table for table in graded if table.evidence], [table for table in graded if not table.evidence]
-    log.info("%s", confidence.report(found, confidence.fit_confidence(found), missed, args.plot))
+    graded = [table for folder in sorted(args.graded.iterdir()) for table in confidence.graded_tables(folder)]
+    log.info("%s\n%s", confidence.fit_confidence(graded, args.plot), confidence.fit_risk(graded))
 
 
 def _sets(folder: Path) -> list[Path]:

@@ -1,8 +1,8 @@
-"""Calibrating the tables' confidence on real pages that no other model was fitted to."""
+"""Calibrating the tables' confidence and risk on real pages that no other model was fitted to."""
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +17,9 @@ from pdflake.engine.tables.confidence import evidence_of_whole
 from pdflake.engine.tables.grid import Part
 from training.boosting import save
 from training.folds import out_of_fold
-from training.tables.metrics import TextCell, f1, key, neighbour_pairs
+from training.tables.metrics import HARMED, TextCell, f1, key, neighbour_pairs
 from training.tables.real_pages import read_grids, read_groups
+from training.tables.tagged import is_placed, read_tags
 
 FOLDS = 10
 # Each weight is held towards its prior with this strength. The priors are what holds on generated pages.
@@ -26,6 +27,7 @@ STRENGTH = 6.0
 PRIORS = {"exact": 0.6, "plain_exact": 0.6, "sums_hold": 0.5, "sums_fail": -0.7, "agreed": 0.3, "undecoded": -2.0}
 # Single pages cannot show a document's habit, so its weight stays as it is set here.
 PRIORS["habit"] = 0.8
+RISK_PRIORS = {"score": -0.8, "plain_exact": -0.6, "sums_hold": -0.5, "sums_fail": 0.5, "undecoded": 2.0, "habit": -0.8}
 FREE = ("bias", "plain")
 
 
@@ -33,17 +35,18 @@ class Graded(NamedTuple):
     folder: str
     group: str  # a journal, an issuer or a table that recurs stays on one side of every split
     evidence: dict[str, float]  # none for a true table that was not found
-    f1: float
+    f1: float | None  # None where only tagged numbers are known
+    harmed: bool
 
 
-def graded_tables(folder: Path, settings: Settings) -> Iterator[Graded]:
+def graded_tables(folder: Path) -> Iterator[Graded]:
     """Every table that is found on a set's pages, with its F1 against the true table that shares most words, and then
     one with no evidence for each true table that is left over."""
     groups = read_groups(folder)
     for path in sorted((folder / "grids").glob("*.json")):
         truths = [cells for cells, _ in read_grids(path)]
         matched = set()
-        for table, evidence in _read(folder / "pdfs" / f"{path.stem}.pdf", settings):
+        for _, table, evidence in _read(folder / "pdfs" / f"{path.stem}.pdf", [1]):
             cells = [TextCell(c.row, c.col, c.row_span, c.col_span, c.text) for c in table.cells]
             words = _words(cells)
             truth = max(
@@ -51,55 +54,62 @@ def graded_tables(folder: Path, settings: Settings) -> Iterator[Graded]:
             )
             group = groups.get(path.stem) or " ".join(cell.text for cell in truth[:12])
             matched.add(id(truth))
-            yield Graded(folder.name, group, evidence, f1(neighbour_pairs(cells), neighbour_pairs(truth)))
-        yield from [Graded(folder.name, path.stem, {}, 0.0)] * (len(truths) - len(matched))
+            score = f1(neighbour_pairs(cells), neighbour_pairs(truth))
+            yield Graded(folder.name, group, evidence, score, score < HARMED)
+        yield from [Graded(folder.name, path.stem, {}, 0.0, True)] * (len(truths) - len(matched))
+    for path in sorted((folder / "tags").glob("*.parquet")):
+        tags = read_tags(path)
+        for number, table, evidence in _read(folder / "pdfs" / f"{path.stem}.pdf", sorted(tags)):
+            cells = [cell for cell in table.cells if cell.page == number]
+            if own := [tag for tag in tags[number] if any(cell.box.holds(tag.box) for cell in cells)]:
+                harmed = not all(is_placed(tag, cells) for tag in own)
+                yield Graded(folder.name, path.stem.split("_")[0], evidence, None, harmed)
 
 
 def _words(cells: list[TextCell]) -> Counter[str]:
     return Counter([""] + [key(word) for cell in cells for word in cell.text.split()])
 
 
-def _read(path: Path, settings: Settings) -> Iterator[tuple[Table, dict[str, float]]]:
-    with pipeline.open_pdf(path, settings) as pdf:
+def _read(path: Path, numbers: list[int]) -> Iterator[tuple[int, Table, dict[str, float]]]:
+    """Each part's page, its whole table, and its evidence."""
+    with pipeline.open_pdf(path, settings := Settings()) as pdf:
         document = pipeline.triage(pdf, "0" * 64, settings)
-        document.pages = pipeline.read_pages(pdf, document, range(1, pdf.page_count + 1), settings)
-    parts = [(block, block.table.evidence) for block in document.blocks if isinstance(block.table, Part)]
+        document.pages = pipeline.read_pages(pdf, document, numbers, settings)
+    parts = [
+        (page.number, b, b.table.evidence) for page in document.pages for b in page.blocks if isinstance(b.table, Part)
+    ]
     pipeline.clean(document, settings)
     whole = {id(table): evidence for table, evidence in evidence_of_whole(document)}
-    return ((block.table, evidence | whole[id(block.table)]) for block, evidence in parts if block.table)
+    return ((number, block.table, own | whole[id(block.table)]) for number, block, own in parts if block.table)
 
 
-def fit_confidence(graded: list[Graded]) -> Array:
-    """Returns each table's confidence by a fit that did not see its group."""
-    names = sorted({*PRIORS, *(name for table in graded for name in table.evidence)})
+def _fit(graded: list[Graded], labels: Iterable[bool], priors: dict[str, float]) -> tuple[dict[str, Array], Array]:
+    """The model, and each table's probability by a fit that did not see its group."""
+    names = sorted({*priors, *(name for table in graded for name in table.evidence)})
     evidence = np.array([[table.evidence.get(name, 0) for name in names] for table in graded])
-    right = np.array([table.f1 == 1 for table in graded]) * 1.0
-    prior = np.array([PRIORS.get(name, 0) for name in names])
+    truth, prior = np.array(list(labels)) * 1.0, np.array([priors.get(name, 0) for name in names])
     strength = np.array([0.3 if name in FREE else STRENGTH for name in names])
     fold = np.array([zlib.crc32(table.group.encode()) % FOLDS for table in graded])
-    unseen = out_of_fold(evidence, right, fold, prior, strength)
-    weights = fit_logistic(evidence, right, prior, strength)
-    save("table_confidence", {"names": np.array(names), "weights": weights, "usual": _usual(graded, unseen)})
-    return unseen
+    model = {"names": np.array(names), "weights": fit_logistic(evidence, truth, prior, strength)}
+    return model, out_of_fold(evidence, truth, fold, prior, strength)
 
 
-def _usual(graded: list[Graded], confidence: Array) -> Array:
-    """The confidences of a mix of tables in which each set has an equal share."""
-    folders = np.array([table.folder for table in graded])
-    steps = np.linspace(0, 1, 100)
-    return np.sort(np.concatenate([np.quantile(confidence[folders == name], steps) for name in set(folders)]))
-
-
-def report(graded: list[Graded], confidence: Array, missed: list[Graded], plot: Path) -> str:
+def fit_confidence(graded: list[Graded], plot: Path) -> str:
     """Draws the reliability of out-of-fold confidences, and gives the trade between accuracy and review."""
     from matplotlib.figure import Figure
 
-    right = np.array([table.f1 == 1 for table in graded]) * 1.0
-    bands = reliability(confidence, right)
+    graded = [table for table in graded if table.evidence and table.f1 is not None]
+    right = np.array([table.f1 == 1 for table in graded])
+    model, confidence = _fit(graded, right, PRIORS)
+    # The confidences of a mix of tables in which each set has an equal share.
+    folders, steps = np.array([table.folder for table in graded]), np.linspace(0, 1, 100)
+    usual = np.sort(np.concatenate([np.quantile(confidence[folders == name], steps) for name in set(folders)]))
+    save("table_confidence", model | {"usual": usual})
+    bands = reliability(confidence, right * 1.0)
     figure = Figure(figsize=(4.2, 4), layout="tight")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], color="0.7", linewidth=1)
-    reach = [[band.right - band.least for band in bands], [band.most - band.right for band in bands]]
+    reach = [[max(band.right - band.least, 0) for band in bands], [max(band.most - band.right, 0) for band in bands]]
     axes.errorbar([band.confidence for band in bands], [band.right for band in bands], reach, fmt="o", capsize=3)
     for band in bands:
         axes.annotate(f"  {band.graded}", (band.confidence, band.right), fontsize=8, va="top")
@@ -107,24 +117,25 @@ def report(graded: list[Graded], confidence: Array, missed: list[Graded], plot: 
     figure.savefig(plot, metadata={"Date": None, "Creator": None})
     lines = [f"{len(graded)} tables, calibration error {calibration_error(bands):.3f}"]
     for accuracy in (0.85, 0.9, 0.92, 0.945, 0.96):
-        kept = confidence >= (threshold := least_confidence(_usual(graded, confidence), accuracy))
+        kept = confidence >= (threshold := least_confidence(usual, accuracy))
         share = right[kept].sum() / max(kept.sum(), 1)
         lines.append(f"wanted {accuracy}: threshold {threshold:.2f}, flagged {1 - kept.mean():.2f}, right {share:.2f}")
-        flagged = np.append(~kept, np.zeros(len(missed), bool))
-        lines.append(f"  with the missed ones, as the mean of the sets: {_catch(graded + missed, flagged)}")
     return "\n".join(lines)
 
 
-def _catch(tables: list[Graded], flagged: Array) -> str:
-    scores, folders = np.array([table.f1 for table in tables]), np.array([table.folder for table in tables])
-    shares = {
-        "flagged": (flagged, scores >= 0),
-        "of the wrong": (flagged, scores < 1),
-        "of those under 0.9": (flagged, scores < 0.9),
-        "unflagged right": (scores == 1, ~flagged),
-    }
-    means = {
-        name: np.mean([hits[among & (folders == folder)].mean() for folder in set(folders)])
-        for name, (hits, among) in shares.items()
-    }
-    return ", ".join(f"{name} {share:.2f}" for name, share in means.items())
+def fit_risk(graded: list[Graded]) -> str:
+    """Gives, out of fold and by set, the shares flagged of all tables and of the harmed. Missed tables count."""
+    found = [table for table in graded if table.evidence]
+    model, risk = _fit(found, (table.harmed for table in found), RISK_PRIORS)
+    save("table_risk", model)
+    graded = found + [table for table in graded if not table.evidence]
+    risk, harmed = np.pad(risk, (0, len(graded) - len(found))), np.array([table.harmed for table in graded])
+    sets = {name: np.array([table.folder == name for table in graded]) for name in sorted({t.folder for t in graded})}
+    return "\n".join(
+        f"risk over {limit}: "
+        + "; ".join(
+            f"{name} {(risk[own] > limit).mean():.3f}, {(risk[own & harmed] > limit).sum()} of {(own & harmed).sum()}"
+            for name, own in sets.items()
+        )
+        for limit in (0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.3)
+    )

@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from pdflake.engine.tables.wording import NOTE, UNIT
 
+# A grid with a lower F1 than this has lost content, or has it under the wrong row or heading.
+HARMED = 0.9
+
 
 class TextCell(NamedTuple):
     row: int

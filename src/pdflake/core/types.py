@@ -269,6 +269,7 @@ class Table:
     is_context_set: bool = False  # `unit` and `period` are a reviewer's, and its facts follow them
     statement: Statement | None = None  # of a primary statement only
     scope: Scope | None = None
+    risk: float = 0.0  # the probability that content is lost, or stands under the wrong row or heading
 
     def __getstate__(self) -> dict[str, Any]:
         # Cells pass between stages by the million, and as columns they pickle in a third of the time.

@@ -1,4 +1,7 @@
-"""The probability that a table's grid is exactly right: a weighted sum of the evidence, calibrated on real pages."""
+"""A table's confidence, that its grid is exactly right, and its risk, that content is lost or stands in a wrong place.
+
+Each is a weighted sum of the same evidence, calibrated on real pages.
+"""
 
 import math
 from collections.abc import Iterator
@@ -32,6 +35,9 @@ def evidence_of_chosen(chosen: ScoredGrid, rivals: list[ScoredGrid]) -> dict[str
         "mixed_columns": 5 * seen["mixed_columns"],
         "left_over": math.log1p(seen["left_out"] + seen["inside_missing"]),
         "wrapped": 3 * seen["wrapped"],
+        "structure_worst": min(max(seen["rows_worst"], seen["columns_worst"]), 2),
+        "weakest_tie": 2 * (1 - min(seen["weakest_down"], seen["weakest_across"])),
+        "figures": 2 * seen["figures"],
         "size": math.log(seen["n_filled"] / 40),
         "empty": 2 * (1 - seen["filled"]),
         "spans": float(seen["wide_cells"] + seen["tall_cells"] > 0),
@@ -60,28 +66,36 @@ def evidence_of_whole(document: Document) -> Iterator[tuple[Table, dict[str, flo
         yield table, {name: float(holds) for name, holds in evidence.items()}
 
 
-def _weighed(evidence: dict[str, float]) -> float:
-    model = load_weights("table_confidence")
-    weights = dict(zip(model["names"].tolist(), model["weights"].tolist(), strict=True))
-    return sum(weights.get(name, 0) * value for name, value in evidence.items())
+def _weighed(model: str, evidence: dict[str, float]) -> float:
+    arrays = load_weights(model)
+    weights = dict(zip(arrays["names"].tolist(), arrays["weights"].tolist(), strict=True))
+    return float(sum([weights.get(name, 0) * value for name, value in evidence.items()]))
 
 
-def part_confidence(grid: Grid, evidence: dict[str, float]) -> float:
-    """A grid with a misread word in it is not right, so the confidence of OCR's least sure words counts too."""
+def rate_part(grid: Grid, evidence: dict[str, float]) -> tuple[float, float]:
+    """Its confidence and its risk. A grid with a misread word is not right, so OCR's least sure words count too."""
     unsure = sorted([word.confidence for word in grid.words])[:3]
-    return from_log_odds(_weighed(evidence)) * sum(unsure) / len(unsure)
+    confidence = from_log_odds(_weighed("table_confidence", evidence)) * sum(unsure) / len(unsure)
+    return confidence, from_log_odds(_weighed("table_risk", evidence))
 
 
 def rate_tables(document: Document, settings: Settings) -> None:
     slope, shift = settings.tables.calibration
     for table, evidence in evidence_of_whole(document):
-        odds = log_odds(table.confidence) + _weighed(evidence)
+        odds = log_odds(table.confidence) + _weighed("table_confidence", evidence)
         table.base_confidence = round(from_log_odds(odds), 3)
         table.confidence = round(from_log_odds(slope * odds + shift), 3)
+        table.risk = round(from_log_odds(log_odds(table.risk) + _weighed("table_risk", evidence)), 3)
 
 
-def review_threshold(settings: CheckSettings) -> float:
-    """The least confidence of a table that is not flagged."""
-    if settings.thresholds.table_confidence is not None:
+def least_table_confidence(settings: CheckSettings) -> float | None:
+    """Under which a table is flagged, if the user has asked for exact grids. Otherwise its risk decides."""
+    if settings.thresholds.table_confidence is not None or settings.table_accuracy is None:
         return settings.thresholds.table_confidence
     return round(least_confidence(load_weights("table_confidence")["usual"], settings.table_accuracy), 3)
+
+
+def is_doubtful(table: Table, settings: CheckSettings) -> bool:
+    """Whether the table fails the check `table_confidence`."""
+    least = least_table_confidence(settings)
+    return table.risk > settings.thresholds.table_risk if least is None else table.confidence < least

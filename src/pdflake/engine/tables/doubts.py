@@ -1,15 +1,19 @@
 """Where a chosen grid may be wrong, and why, in a reviewer's words. Columns are counted from 1 here."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from pdflake.engine.tables.candidates import LEAST_SCORE, ScoredGrid
-from pdflake.engine.tables.grid import Grid, Slot
+from pdflake.engine.tables.grid import PADDING, Grid, Slot, is_wrapped_number
+from pdflake.engine.tables.wording import is_amount
 
 # A decision that is surer than this is not mentioned.
 SURE = 0.97
+# A drawn cell with several figures in it is this sure, so that it ranks under the others.
+CROWDED = 0.9
 # In characters: how much of a cell's text is quoted.
 QUOTED = 30
 # Of each kind of decision, only this many of the least sure are looked at.
@@ -23,9 +27,14 @@ class Doubt(NamedTuple):
 
 
 def doubts_about(chosen: ScoredGrid, rivals: list[ScoredGrid], neighbours: list[ScoredGrid]) -> list[Doubt]:
-    """The least sure first. `neighbours` are the page's other chosen tables."""
+    """The least sure first, and a mere span after all that may do harm. `neighbours` are the page's other tables."""
     found = [*_columns(chosen), *_rows(chosen), *_cells(chosen), *_extent(chosen), *_joins(chosen, rivals, neighbours)]
-    return sorted((doubt for doubt in found if doubt.certainty < SURE), key=lambda doubt: doubt.certainty)
+    harmless = []
+    for slot in (slot for slot in chosen.grid.slots if slot.certainty < SURE):
+        is_heading = slot.row < chosen.implied.reading.header_rows and slot.col > 0
+        doubt = Doubt(slot.certainty, f"{_quoted([slot])} may span other rows or columns", [slot])
+        (found if is_heading or slot.bottom - slot.row > 1 else harmless).append(doubt)
+    return [doubt for doubts in (found, harmless) for doubt in sorted(doubts, key=itemgetter(0)) if doubt[0] < SURE]
 
 
 def undecoded(grid: Grid) -> list[Doubt]:
@@ -34,6 +43,15 @@ def undecoded(grid: Grid) -> list[Doubt]:
         return []
     slots = [slot for slot in grid.slots if "\ufffd" in slot.text]
     return [Doubt(0.0, f"{_quoted(slots)} has a character that could not be decoded", slots)]
+
+
+def crowded_cells(grid: Grid) -> list[Doubt]:
+    """Of a grid that was taken as drawn: the first cell that holds several figures, which may lack a border."""
+    for slot in grid.slots:
+        if len(slot.words) > 1 and all(is_amount(word.text) for word in slot.words[-2:]):
+            if not is_wrapped_number(slot.lines, grid.xs[slot.right] - grid.xs[slot.col] - PADDING):
+                return [Doubt(CROWDED, f"{_quoted([slot])} may be several cells", [slot])]
+    return []
 
 
 def _least_sure(chosen: ScoredGrid, step: str) -> Iterator[tuple[int, float]]:
@@ -56,9 +74,10 @@ def _columns(chosen: ScoredGrid) -> Iterator[Doubt]:
     gutters = implied.reading.gutters
     for index, certainty in _least_sure(chosen, "columns"):
         left, right = implied.stack_columns[index : index + 2] + 1
-        message = f"column {left} may be two" if left == right else f"columns {left} and {right} may be one"
         touching = [implied.cell_of[side][:2] for side in (gutters.last == index, gutters.first == index + 1)]
-        yield Doubt(certainty, message, [slots[cell] for cell in np.concatenate(touching)])
+        beside = [slots[cell] for cell in np.concatenate(touching)]
+        message = f"column {left} may be two" if left == right else f"columns {left} and {right} may be one"
+        yield Doubt(certainty, f"{message}, at {_quoted(beside)}", beside)
 
 
 def _rows(chosen: ScoredGrid) -> Iterator[Doubt]:
@@ -82,19 +101,16 @@ def _cells(chosen: ScoredGrid) -> Iterator[Doubt]:
                 yield Doubt(certainty, f"{_quoted([a])} may be two cells", [a])
             else:
                 yield Doubt(certainty, f"{_quoted([a])} and {_quoted([b])} may be one cell", [a, b])
-    for slot in slots:
-        if slot.certainty < SURE:
-            yield Doubt(slot.certainty, f"{_quoted([slot])} may span other rows or columns", [slot])
 
 
 def _extent(chosen: ScoredGrid) -> Iterator[Doubt]:
     grid, seen = chosen.grid, chosen.evidence
     top, bottom = _row(grid, 0), _row(grid, grid.n_rows - 1)
     left, right = ([slot for slot in grid.slots if slot.col == col][:3] for col in (0, grid.n_cols - 1))
-    yield Doubt(1 - seen["left_out_above"], "its header may have been left outside, above it", top)
-    yield Doubt(1 - seen["left_out_below"], "rows may have been left outside, below it", bottom)
-    yield Doubt(1 - seen["left_out_left"], "a column may have been left outside, on its left", left)
-    yield Doubt(1 - seen["left_out_right"], "a column may have been left outside, on its right", right)
+    yield Doubt(1 - seen["left_out_above"], f"its header may have been left outside, above {_quoted(top)}", top)
+    yield Doubt(1 - seen["left_out_below"], f"rows may have been left outside, below {_quoted(bottom)}", bottom)
+    yield Doubt(1 - seen["left_out_left"], f"a column may have been left outside, left of {_quoted(left)}", left)
+    yield Doubt(1 - seen["left_out_right"], f"a column may have been left outside, right of {_quoted(right)}", right)
     yield Doubt(seen["inside_first"], f"{_quoted(top)} may not be part of it", top)
     yield Doubt(seen["inside_last"], f"{_quoted(bottom)} may not be part of it", bottom)
     yield Doubt(min(seen["weakest_down"], seen["weakest_across"]), "it may be two tables", top)

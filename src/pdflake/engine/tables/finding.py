@@ -8,8 +8,8 @@ from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.borderless.text import LEADER
 from pdflake.engine.tables.candidates import ScoredGrid
 from pdflake.engine.tables.choosing import Choice, choose_tables, pool_of
-from pdflake.engine.tables.confidence import evidence_of_chosen, evidence_of_plain, part_confidence
-from pdflake.engine.tables.doubts import Doubt, doubts_about, undecoded
+from pdflake.engine.tables.confidence import evidence_of_chosen, evidence_of_plain, rate_part
+from pdflake.engine.tables.doubts import Doubt, crowded_cells, doubts_about, undecoded
 from pdflake.engine.tables.grid import Grid, Part, to_part
 from pdflake.engine.tables.headers import count_header_rows, is_styled
 from pdflake.engine.tables.overlooked import overlooked
@@ -69,7 +69,7 @@ def _as_asked(page: PageWords, evidence: PageEvidence) -> list[Part]:
     for grid in plumber_grids(evidence, page, own) if own is not None else ():
         if page.has(grid.words):
             page.take(grid.words)
-            parts.append(_part(grid, page, evidence.number, AS_ASKED * grid.closed, []))
+            parts.append(_part(grid, page, evidence.number, AS_ASKED * grid.closed, 1 - AS_ASKED * grid.closed, []))
     return parts
 
 
@@ -99,25 +99,25 @@ def _parts(choice: Choice, page: PageWords, number: int) -> list[Part]:
     parts = []
     for grid, exact in choice.plain:
         evidence = evidence_of_plain(grid, exact)
-        parts.append(_part(grid, page, number, part_confidence(grid, evidence), []))
+        parts.append(_part(grid, page, number, *rate_part(grid, evidence), crowded_cells(grid)))
         parts[-1].evidence = evidence
     for chosen in choice.chosen:
         rivals = choice.pool.rivals(chosen) if choice.pool else []
         evidence = evidence_of_chosen(chosen, rivals)
         doubts = doubts_about(chosen, rivals, [other for other in choice.chosen if other is not chosen])
-        parts.append(part := _part(chosen.grid, page, number, part_confidence(chosen.grid, evidence), doubts))
+        parts.append(part := _part(chosen.grid, page, number, *rate_part(chosen.grid, evidence), doubts))
         part.evidence = evidence
         if part.confidence < KEEPS_ALTERNATIVES:
             part.alternatives = [_alternative(rival, number) for rival in rivals[:ALTERNATIVES]]
     return sorted(parts, key=lambda part: (part.cells[0].box.y0, part.cells[0].box.x0))
 
 
-def _part(grid: Grid, page: PageWords, number: int, confidence: float, doubts: list[Doubt]) -> Part:
+def _part(grid: Grid, page: PageWords, number: int, confidence: float, risk: float, doubts: list[Doubt]) -> Part:
     part = to_part(grid, number)
     doubts = undecoded(grid) + doubts
-    part.confidence, part.styled = confidence, is_styled(grid, page)
+    part.confidence, part.risk, part.styled = confidence, risk, is_styled(grid, page)
     part.doubt = doubts[0].message if doubts else None
-    least = {id(slot): doubt.certainty for doubt in doubts[::-1] for slot in doubt.slots}
+    least = {id(slot): doubt.certainty for doubt in sorted(doubts, key=lambda d: -d.certainty) for slot in doubt.slots}
     even_share = round(confidence ** (1 / len(grid.slots)), 3)
     for slot, cell in zip(grid.slots, part.cells, strict=True):
         cell.confidence = min(even_share, round(least[id(slot)], 3)) if id(slot) in least else even_share
