@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from pdflake.core.errors import UsageError
 from pdflake.core.settings.checks import CheckSettings, read_suite
-from pdflake.engine.tables.confidence import review_threshold
+from pdflake.engine.tables.confidence import least_table_confidence
 from pdflake.lake.schemas import CONTENT
 
 USER_TABLES = ("documents", *CONTENT)
@@ -165,8 +165,8 @@ def user_suites(settings: CheckSettings) -> list[Suite]:
 
 def _config(check: Check, settings: CheckSettings) -> dict[str, Any]:
     limit = 0 if check.name in MEASURED_WITH_THRESHOLD else getattr(settings.thresholds, check.name, 0)
-    if check.name == "table_confidence":
-        limit = review_threshold(settings)
+    if check.name == "table_confidence" and (limit := least_table_confidence(settings)) is None:
+        check, limit = check._replace(column="harm", bound="max_value"), settings.thresholds.table_risk
     return {
         "type": check.expectation,
         "kwargs": {"column": check.column, check.bound: limit},

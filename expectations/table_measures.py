@@ -123,6 +123,7 @@ WITH covered AS (
     SELECT doc_id, table_id, arg_min([x0, y0, x1, y1], page) AS box FROM blocks WHERE kind = 'table' GROUP BY ALL
 )
 SELECT tables.*, page_start AS page, box, doubt_page, doubt_box, misfit_box, unsplit_box, total_box,
+    coalesce(risk, 1 - confidence) AS harm,
     coalesce(doubt, 'its rules may not part every cell, or may part too many') AS reason,
     (n_rows::BIGINT * n_cols + coalesce(claimed - 2 * filled, 0))::BIGINT AS grid_faults,
     CASE WHEN n_rows::BIGINT * n_cols < 2 THEN 'infinity'::DOUBLE ELSE n_cols END AS width,

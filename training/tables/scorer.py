@@ -7,7 +7,7 @@ import numpy as np
 from pdflake.core.types import Box
 from pdflake.engine.tables import proposers
 from pdflake.engine.tables.borderless.regions import LIKELIEST, OTHER_CUTS
-from pdflake.engine.tables.choosing import PLAINLY_RULED, pool_of, plainly_ruled
+from pdflake.engine.tables.choosing import PLAINLY_RULED, plainly_ruled, pool_of
 from pdflake.engine.tables.features import grid_features
 from pdflake.engine.tables.grid import Grid
 from pdflake.engine.tables.page_words import PageWords

@@ -269,7 +269,10 @@ class Table:
     is_context_set: bool = False  # `unit` and `period` are a reviewer's, and its facts follow them
     statement: Statement | None = None  # of a primary statement only
     scope: Scope | None = None
-    risk: float = 0.0  # the probability that content is lost, or stands under the wrong row or heading
+    risk: float = 1.0  # the probability that content is lost, or stands under the wrong row or heading
+
+    def __post_init__(self) -> None:
+        self.risk = min(self.risk, round(1 - self.confidence, 3))  # a grid that is exactly right does no harm
 
     def __getstate__(self) -> dict[str, Any]:
         # Cells pass between stages by the million, and as columns they pickle in a third of the time.

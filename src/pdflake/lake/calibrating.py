@@ -12,6 +12,8 @@ from pdflake.lake.store import Lake
 
 # With fewer grades than this, the interval of even one band is wider than a sixth on each side.
 FEWEST_GRADES = 40
+# The share of tables to be exactly right, where the user has set none. More review buys nothing that labels show.
+USUAL_ACCURACY = 0.945
 # The shipped mapping weighs about as much as a dozen grades, so that a few odd ones cannot bend it far.
 STRENGTH = 3.0
 # A mapping never turns the order of confidences round.
@@ -44,7 +46,8 @@ def calibrate(lake: Lake, settings: Settings, *, refit: bool) -> Calibration:
             calibration.calibration_error(calibration.reliability(_unseen(odds, right), right)), 3
         )
         everything = _odds(lake.read("tables", ["base_confidence"]).drop_null()["base_confidence"].to_pylist())
-        threshold = calibration.least_confidence(sigmoid(everything @ result.refit), settings.checks.table_accuracy)
+        accuracy = USUAL_ACCURACY if settings.checks.table_accuracy is None else settings.checks.table_accuracy
+        threshold = calibration.least_confidence(sigmoid(everything @ result.refit), accuracy)
         result.threshold = round(threshold, 3)
     return result
 

@@ -80,7 +80,7 @@ def content_tables(document: Document, run_id: str) -> dict[str, pa.Table]:
         "tables": [
             (key, t.table_id, t.page_start, t.page_end, t.n_rows, t.n_cols, t.caption, t.method, t.confidence, t.unit,
              t.notes, t.stray_chars, _alternatives(t), t.doubt, t.base_confidence,
-             t.period, t.is_context_set, t.statement, t.scope)
+             t.period, t.is_context_set, t.statement, t.scope, t.risk)
             for t in document.tables
         ],
         "cells": [

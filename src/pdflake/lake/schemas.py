@@ -121,6 +121,7 @@ _TABLES = [
         Columns("statement", TEXT, "Of a primary statement only: `income`, `comprehensive_income`, `balance`, "
                                    "`cash_flow` or `equity`"),
         Columns("scope", TEXT, "`consolidated` or `parent`. A company's only set of statements is `consolidated`"),
+        Columns("risk", REAL, "The probability that content is lost, or stands under the wrong row or heading"),
     ]),
     LakeTable("cells", "cell, empty ones too", key=("doc_id", "table_id", "row", "col"), content=True, columns=[
         _DOC_ID,

@@ -41,7 +41,8 @@ class Thresholds(Section):
     cut_words: Amount = 1  # one may be chance, as with "in" beside "come"
     prose_as_table: Share = 0.3  # of neighbouring cells: tables of phrases stay under this, and prose gives 0.6
     stray_text: Amount = 3  # characters: a footnote mark may fall between cells
-    table_confidence: Share | None = None  # by default, what `checks.table_accuracy` needs
+    table_risk: Share = 0.12  # above it a table fails `table_confidence`, unless a confidence is asked for
+    table_confidence: Share | None = None  # or else what `checks.table_accuracy` needs, if that is set
 
     failure_rate_drift: Share = 0.1  # rise in the share of documents failed or quarantined
     review_rate_drift: Share = 0.25  # rise in the share sent to review, beyond what chance explains
@@ -95,7 +96,7 @@ class Severities(Section):
 
 
 class CheckSettings(Section):
-    table_accuracy: Share = 0.945  # the share of unflagged tables that should be exactly right
+    table_accuracy: Share | None = None  # the share of unflagged tables that should be exactly right, span for span
     max_bad_share: Share = 0.5  # of documents failed or quarantined; past it the flow run fails
     drift_runs: int = Field(default=10, ge=1)  # how many earlier runs make the baseline
     drift_min_documents: int = Field(default=20, ge=1)  # with fewer on either side, a difference is chance

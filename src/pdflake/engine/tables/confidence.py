@@ -85,7 +85,8 @@ def rate_tables(document: Document, settings: Settings) -> None:
         odds = log_odds(table.confidence) + _weighed("table_confidence", evidence)
         table.base_confidence = round(from_log_odds(odds), 3)
         table.confidence = round(from_log_odds(slope * odds + shift), 3)
-        table.risk = round(from_log_odds(log_odds(table.risk) + _weighed("table_risk", evidence)), 3)
+        risk = from_log_odds(log_odds(table.risk) + _weighed("table_risk", evidence))
+        table.risk = round(min(risk, 1 - table.confidence), 3)
 
 
 def least_table_confidence(settings: CheckSettings) -> float | None:

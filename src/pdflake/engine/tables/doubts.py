@@ -29,7 +29,7 @@ class Doubt(NamedTuple):
 def doubts_about(chosen: ScoredGrid, rivals: list[ScoredGrid], neighbours: list[ScoredGrid]) -> list[Doubt]:
     """The least sure first, and a mere span after all that may do harm. `neighbours` are the page's other tables."""
     found = [*_columns(chosen), *_rows(chosen), *_cells(chosen), *_extent(chosen), *_joins(chosen, rivals, neighbours)]
-    harmless = []
+    harmless: list[Doubt] = []
     for slot in (slot for slot in chosen.grid.slots if slot.certainty < SURE):
         is_heading = slot.row < chosen.implied.reading.header_rows and slot.col > 0
         doubt = Doubt(slot.certainty, f"{_quoted([slot])} may span other rows or columns", [slot])
@@ -48,9 +48,9 @@ def undecoded(grid: Grid) -> list[Doubt]:
 def crowded_cells(grid: Grid) -> list[Doubt]:
     """Of a grid that was taken as drawn: the first cell that holds several figures, which may lack a border."""
     for slot in grid.slots:
-        if len(slot.words) > 1 and all(is_amount(word.text) for word in slot.words[-2:]):
-            if not is_wrapped_number(slot.lines, grid.xs[slot.right] - grid.xs[slot.col] - PADDING):
-                return [Doubt(CROWDED, f"{_quoted([slot])} may be several cells", [slot])]
+        has_several = len(slot.words) > 1 and is_amount(slot.words[-1].text) and is_amount(slot.words[-2].text)
+        if has_several and not is_wrapped_number(slot.lines, grid.xs[slot.right] - grid.xs[slot.col] - PADDING):
+            return [Doubt(CROWDED, f"{_quoted([slot])} may be several cells", [slot])]
     return []
 
 

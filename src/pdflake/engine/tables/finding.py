@@ -1,6 +1,7 @@
 """Finding the tables on a page: each as its part on that page, with its confidence and its doubts."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 from pdflake.core.frame import Frame
 from pdflake.core.types import Box, Drawing, Finding, Table, Word
@@ -117,7 +118,11 @@ def _part(grid: Grid, page: PageWords, number: int, confidence: float, risk: flo
     doubts = undecoded(grid) + doubts
     part.confidence, part.risk, part.styled = confidence, risk, is_styled(grid, page)
     part.doubt = doubts[0].message if doubts else None
-    least = {id(slot): doubt.certainty for doubt in sorted(doubts, key=lambda d: -d.certainty) for slot in doubt.slots}
+    # The flag's box is around the least sure cells, which must be those that its message names.
+    floors = accumulate(
+        (doubt.certainty for doubt in doubts), lambda before, own: own if own >= before else before + 0.001
+    )
+    least = {id(slot): floor for doubt, floor in [*zip(doubts, floors, strict=True)][::-1] for slot in doubt.slots}
     even_share = round(confidence ** (1 / len(grid.slots)), 3)
     for slot, cell in zip(grid.slots, part.cells, strict=True):
         cell.confidence = min(even_share, round(least[id(slot)], 3)) if id(slot) in least else even_share

@@ -6,7 +6,7 @@ from pathlib import Path
 from pdflake.core.settings import Settings
 from pdflake.core.types import Document, Finding, Page, Table
 from pdflake.engine import pipeline
-from pdflake.engine.tables.confidence import review_threshold
+from pdflake.engine.tables.confidence import is_doubtful
 from pdflake.runs.harvest.fields import FieldValues, read_fields
 from pdflake.runs.harvest.outcome import MisfitError, Outcome
 from pdflake.runs.harvest.pages.reading import Pages, SlowPagesError
@@ -195,9 +195,10 @@ def _doubts(tables: list[Table], pages: list[Page], settings: Settings) -> Itera
     limits = settings.checks.thresholds
     of_table, of_page = (min(each.confidence for each in group) for group in (tables, pages))
     by_ocr = min((page.confidence for page in pages if page.route == "ocr"), default=1.0)
-    least, stray = review_threshold(settings.checks), sum(table.stray_chars for table in tables)
+    doubtful = any(is_doubtful(table, settings.checks) for table in tables)
+    stray = sum(table.stray_chars for table in tables)
     for check, fails, message in (
-        ("table_confidence", of_table < least, f"the table's structure is doubtful ({of_table:.2f})"),
+        ("table_confidence", doubtful, f"the table's structure is doubtful ({of_table:.2f})"),
         ("page_confidence", of_page < limits.page_confidence, f"a page was read with low confidence ({of_page:.2f})"),
         ("ocr_confidence", by_ocr < limits.ocr_confidence, f"OCR was unsure of the text ({by_ocr:.2f})"),
         ("stray_text", stray > limits.stray_text, f"{stray} characters inside the table are in no cell"),

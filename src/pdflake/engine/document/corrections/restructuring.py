@@ -137,7 +137,7 @@ def _read_again(table: Table, part: Table) -> Table:
 
 
 def _rated_as(rated: Table, table: Table) -> Table:
-    rating = {name: getattr(rated, name) for name in ("confidence", "base_confidence", "doubt", "stray_chars")}
+    rating = {name: getattr(rated, name) for name in ("confidence", "base_confidence", "risk", "doubt", "stray_chars")}
     return replace(table, **rating)
 
 

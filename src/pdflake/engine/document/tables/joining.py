@@ -151,6 +151,7 @@ def _rows_text(cells: list[Cell]) -> str:
 def _widen(chain: TableParts) -> Table:
     first, second = chain.parts
     first.part.cells = sorted(first.part.cells + chain.further, key=lambda cell: (cell.row, cell.col))
+    first.part.risk = max(first.part.risk, second.part.risk)
     first.part.confidence, first.part.alternatives = min(first.part.confidence, second.part.confidence), []
     return _join([first])
 
@@ -189,6 +190,8 @@ def _join(parts: list[PlacedPart]) -> Table:
     rated = [placed.part for placed, sure in zip(parts, telling, strict=True) if sure or not any(telling)]
     weakest = min(rated, key=lambda part: part.confidence)
     table = Table(cells, weakest.method, weakest.confidence, stray_chars=sum(p.part.stray_chars for p in parts))
+    weakest = max(rated, key=lambda part: part.risk)
+    table.risk = weakest.risk
     table.doubt, table.alternatives = weakest.doubt, first.alternatives if len(parts) == 1 else []
     return table
 

@@ -41,7 +41,7 @@ def take_last_rows(before: Page, page: Page) -> None:
         elif taken or any(block.kind not in FURNITURE for block in blocks):
             break
     if any(is_amount(cell.text) for cell in cells):
-        table = Part(cells, part.method, part.confidence, header_rows=0)
+        table = Part(cells, part.method, part.confidence, risk=part.risk, header_rows=0)
         rest = [block for block in page.blocks if not any(block is other for other in taken)]
         at = next((at for at, block in enumerate(rest) if block.kind != "header"), len(rest))
         page.blocks = [*rest[:at], Block("table", "", Box.around(cell.box for cell in cells), table=table), *rest[at:]]
