@@ -1,5 +1,6 @@
 # A Prefect server and worker, PostgreSQL and the dashboard. Every port is published on loopback only.
 #   INBOX=/path/to/pdfs POSTGRES_PASSWORD=... docker compose -f deploy/compose.yaml up --build
+# Prefect's login is pdflake:PASSWORD, where that is PREFECT_PASSWORD or else POSTGRES_PASSWORD.
 name: pdflake
 
 x-pdflake: &pdflake
@@ -13,7 +14,9 @@ services:
     <<: *pdflake
     command: [prefect, server, start, --host, 0.0.0.0]
     environment:
-      PREFECT_SERVER_UI_API_URL: http://127.0.0.1:4200/api
+      PREFECT_SERVER_API_AUTH_STRING: &login pdflake:${PREFECT_PASSWORD:-${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}}
+      PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS: none
+      PREFECT_SERVER_UI_API_URL: /api
       # With leases in memory, a run that dies with this server would hold its slot for good, and cancel every later one.
       PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE: prefect.server.concurrency.lease_storage.filesystem
     ports: ["127.0.0.1:4200:4200"]
@@ -28,6 +31,7 @@ services:
     command: [prefect, worker, start, --pool, pdflake, --type, process, --install-policy, never]
     environment:
       PREFECT_API_URL: http://prefect:4200/api
+      PREFECT_API_AUTH_STRING: *login
       PDFLAKE_LOAD__TO: postgresql://pdflake@postgres/pdflake
       PDFLAKE_NOTIFY__TO: ${PDFLAKE_NOTIFY__TO:-}
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
@@ -46,6 +50,7 @@ services:
     restart: on-failure
     environment:
       PREFECT_API_URL: http://prefect:4200/api
+      PREFECT_API_AUTH_STRING: *login
     depends_on: [worker]
 
   postgres:

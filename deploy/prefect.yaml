@@ -3,6 +3,7 @@
 # Secrets stay out of this file, because Prefect stores it. Give PDFLAKE_LOAD__TO to the worker.
 # Start a server of your own with its leases on disk, or a run that dies with it holds its slot for good:
 #   PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE=prefect.server.concurrency.lease_storage.filesystem prefect server start
+# Its API can set a worker's command, so give it PREFECT_SERVER_API_AUTH_STRING, and its clients PREFECT_API_AUTH_STRING.
 name: pdflake
 
 # pdflake is installed where the worker runs, so there is no code to build or fetch.

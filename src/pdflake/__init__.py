@@ -36,6 +36,8 @@ for _name, _value in {
     "ORT_DISABLE_TELEMETRY": "1",
 }.items():
     os.environ.setdefault(_name, _value)
+# A Prefect server lets any web page call it, unless told otherwise. So does the one that a flow starts by itself.
+os.environ.setdefault("PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS", "none")
 
 
 def extract(path: str | os.PathLike[str], **settings: Any) -> Document:

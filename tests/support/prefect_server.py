@@ -12,8 +12,9 @@ from dataclasses import dataclass
 import httpx
 import pytest
 
+LOGIN = "tester:l0g1n"
 # A new client loads every root certificate, which costs more than the request.
-HTTP = httpx.Client(timeout=30, limits=httpx.Limits(max_keepalive_connections=0))
+HTTP = httpx.Client(auth=tuple(LOGIN.split(":")), timeout=30, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 def free_port():
@@ -65,10 +66,12 @@ def prefect_server(tmp_path_factory):
         "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
         "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "1",
     }
-    server = LocalServer(free_port(), variables)
+    server = LocalServer(free_port(), variables, LOGIN)
     try:
         server.wait()
-        yield Server(server.url, os.environ | variables | {"PREFECT_API_URL": server.url})
+        yield Server(
+            server.url, os.environ | variables | {"PREFECT_API_URL": server.url, "PREFECT_API_AUTH_STRING": LOGIN}
+        )
     finally:
         server.stop()
 
@@ -76,7 +79,7 @@ def prefect_server(tmp_path_factory):
 @pytest.fixture
 def prefect_here(prefect_server):
     """The session's server, for flows that run in this process."""
-    from prefect.settings import PREFECT_API_URL, temporary_settings
+    from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 
-    with temporary_settings({PREFECT_API_URL: prefect_server.url}):
+    with temporary_settings({PREFECT_API_URL: prefect_server.url, PREFECT_API_AUTH_STRING: LOGIN}):
         yield prefect_server

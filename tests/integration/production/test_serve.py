@@ -3,11 +3,10 @@ import os
 import shutil
 import signal
 
-import httpx
 import pytest
 from support.lakes import by_name, cli, rows
 from support.pdfs import EXAMPLES, text_pdf
-from support.prefect_server import eventually
+from support.prefect_server import HTTP, LOGIN, eventually
 from support.services import python
 from support.web import webhook
 
@@ -56,7 +55,7 @@ def test_a_scheduled_run_ingests_harvests_and_loads_alone_and_in_confidence(
             )
             eventually(lambda: runs("RUNNING") and runs("CANCELLED"), 240, pause=0.5)
             assert len(runs("RUNNING")) == 1
-            httpx.post(f"{prefect_server.url}/deployments/{deployment['id']}/pause_deployment", timeout=30)
+            HTTP.post(f"{prefect_server.url}/deployments/{deployment['id']}/pause_deployment")
             failed = eventually(lambda: runs("FAILED"), 300, pause=1)
             server.send_signal(signal.SIGTERM)
             assert server.wait(120) == 0
@@ -77,6 +76,7 @@ def test_a_scheduled_run_ingests_harvests_and_loads_alone_and_in_confidence(
     kept = (tmp_path / "log").read_text() + prefect_server.everything_stored() + str(rows(lake, "runs", "settings"))
     assert "Documents: 1 found" in kept
     assert "w0rd" not in kept
+    assert LOGIN not in kept
 
 
 def test_serve_frees_the_slot_of_a_run_that_died_with_it(prefect_here, tmp_path):

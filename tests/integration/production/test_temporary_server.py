@@ -5,11 +5,16 @@ import sqlite3
 import subprocess
 from pathlib import Path
 
+import httpx
 import psutil
+import pytest
 from support import faults
 from support.pdfs import text_pdf
-from support.prefect_server import eventually, free_port
+from support.prefect_server import HTTP, LOGIN, eventually, free_port
 from support.services import python
+
+from pdflake.core.errors import UsageError
+from pdflake.runs.executors import server, server_login
 
 HANGING = f"""
 import sys
@@ -44,10 +49,11 @@ def test_ctrl_c_ends_the_flow_its_workers_and_its_server(prefect_server, inbox, 
     with python("-c", HANGING, "ingest", inbox, "--lake", lake, "--workers", "1", **options) as run:
         eventually((inbox / "hang.pid").exists, 240)
         children = psutil.Process(run.pid).children(recursive=True)
-        listeners = [c.laddr.ip for child in children for c in child.net_connections() if c.status == "LISTEN"]
+        [listener] = [c.laddr for child in children for c in child.net_connections() if c.status == "LISTEN"]
+        stranger = httpx.post(f"http://127.0.0.1:{listener.port}/api/logs/filter", trust_env=False, timeout=60)
         os.killpg(run.pid, signal.SIGINT)
         err = run.communicate(timeout=60)[1].decode()
-    assert listeners == ["127.0.0.1"]
+    assert (listener.ip, stranger.status_code) == ("127.0.0.1", 401)
     assert (run.returncode, alive(children)) == (130, [])
     assert err.splitlines()[1:] == ["pdflake: interrupted; the same command resumes from here"]
     with contextlib.closing(sqlite3.connect(tmp_path / "prefect.db")) as database:
@@ -75,3 +81,27 @@ def test_a_server_from_a_profile_is_used_and_named_when_it_is_down(inbox, lake, 
     assert run.returncode == 1
     assert err.startswith(f"pdflake: the Prefect server at http://{place} does not answer")
     assert not (tmp_path / "prefect.db").exists()
+
+
+def test_the_server_wants_a_login_and_lets_no_other_origin_in(prefect_server):
+    url, origin = f"{prefect_server.url}/flow_runs/filter", {"Origin": "https://elsewhere.invalid"}
+    assert HTTP.post(url, auth=None).status_code == 401
+    for answer in (
+        HTTP.post(url, headers=origin),
+        HTTP.options(url, headers=origin | {"Access-Control-Request-Method": "POST"}),
+    ):
+        assert "access-control-allow-origin" not in answer.headers
+
+
+def test_a_command_finds_the_login_of_serve_and_otherwise_asks_for_one(prefect_server, tmp_path):
+    from prefect import get_client
+    from prefect.settings import PREFECT_API_URL, PREFECT_HOME, temporary_settings
+
+    made, path = server_login.lasting_login(tmp_path), tmp_path / server_login.FILE_NAME
+    assert (server_login.lasting_login(tmp_path), path.stat().st_mode & 0o777) == (made, 0o600)
+    with temporary_settings({PREFECT_API_URL: prefect_server.url, PREFECT_HOME: tmp_path}):
+        with pytest.raises(UsageError, match="PREFECT_API_AUTH_STRING"), server.lasting_session(print, None):
+            pass
+        path.write_text(f"{LOGIN}\n")
+        with server.lasting_session(print, None):
+            assert get_client(sync_client=True).hello().status_code == 200
