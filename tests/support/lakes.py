@@ -7,6 +7,7 @@ import os
 import shutil
 
 import duckdb
+import pyarrow.parquet as pq
 import pytest
 
 from pdflake.cli.main import main
@@ -38,6 +39,18 @@ def rows(lake, table, columns="*"):
 
 def by_name(lake):
     return {row["file_name"]: row for row in rows(lake, "documents")}
+
+
+def holders(lake, *words):
+    """The files under the lake that hold any of these words, in their bytes or in their rows once unpacked."""
+    found = set()
+    for path in filter(lambda path: path.is_file(), lake.rglob("*")):
+        data = path.read_bytes()
+        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+            data += repr(pq.ParquetFile(path).read().to_pylist()).encode()
+        if any(word in data for word in (word if isinstance(word, bytes) else word.encode() for word in words)):
+            found.add(path.relative_to(lake).as_posix())
+    return found
 
 
 def require(program):

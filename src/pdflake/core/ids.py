@@ -15,11 +15,16 @@ def table_id(doc_id: str, table: Table, taken: Container[str]) -> str:
     """From the top left corner of its first page's part. Ids sort by page, then down the page, then across."""
     page = table.page_start
     corner = Box.around(cell.box for cell in table.cells if cell.page == page)
-    name = plain = f"{doc_id[:16]}-p{page:05}-y{_stepped(corner.y0, TABLE_STEP)}-x{_stepped(corner.x0, TABLE_STEP)}"
+    top, left = _stepped(corner.y0, TABLE_STEP), _stepped(corner.x0, TABLE_STEP)
+    name = plain = f"{table_id_prefix(doc_id)}p{page:05}-y{top}-x{left}"
     count = 1
     while name in taken:
         name = f"{plain}-{(count := count + 1)}"
     return name
+
+
+def table_id_prefix(doc_id: str) -> str:
+    return f"{doc_id[:16]}-"
 
 
 def cell_ids(cells: Iterable[Cell]) -> list[str]:

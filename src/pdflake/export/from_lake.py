@@ -15,7 +15,7 @@ from pdflake.export.spreadsheets import write_csv, write_xlsx
 from pdflake.export.stored import PUBLISHED, Row, holders, named, read_documents
 from pdflake.export.written import Written, WrittenFiles, digest
 from pdflake.lake.erasure import read_forgotten
-from pdflake.lake.reviews import read_reviews, withheld
+from pdflake.lake.reviews import read_withheld
 from pdflake.lake.store import Lake
 
 # The bytes in a file's name that common file systems allow.
@@ -93,7 +93,7 @@ def _write(
 def _outdated(lake: Lake, published: list[Row], renewed: set[tuple[str, str]]) -> Callable[[Written], bool]:
     """The file of a source that has changed stays until it is exported again, unless a person withdrew that version."""
     sources = {digest(row["source"]) for row in published}
-    withdrawn = read_forgotten(lake) | withheld(read_reviews(lake))
+    withdrawn = read_forgotten(lake) | read_withheld(lake)
     return lambda file: file.source not in sources or file.doc_id in withdrawn or (file.source, file.form) in renewed
 
 

@@ -11,6 +11,7 @@ from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
+from pdflake.lake.versions import VERSIONS, departures
 
 Record = dict[str, Any]
 
@@ -71,10 +72,20 @@ class Catalog:
         return self._apply(dict.fromkeys(sources), set())
 
     def _apply(self, changed: Mapping[str, Record | None], replaced: set[str]) -> Change:
-        old = {source: self.records.pop(source)["doc_id"] for source in changed if source in self.records}
+        earlier = {source: self.records.pop(source) for source in changed if source in self.records}
+        old = {source: record["doc_id"] for source, record in earlier.items()}
         kept = [record for record in changed.values() if record]
         self.records.add(kept)
         stale = replaced | {doc_id for doc_id in old.values() if doc_id and not self.holds(doc_id)}
         change = Change({"documents": from_records(SCHEMAS["documents"], kept)}, {"documents": ("source", set(old))})
         change.remove |= dict.fromkeys(OWNED, ("doc_id", stale)) if stale else {}
+        if left := [
+            record for source, record in earlier.items() if _document(record) not in (None, _document(changed[source]))
+        ]:
+            change.add[VERSIONS] = departures(left)
         return change
+
+
+def _document(record: Record | None) -> str | None:
+    """The doc_id, if the file could be read."""
+    return record["doc_id"] if record and record["status"] != "failed" else None

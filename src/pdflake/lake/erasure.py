@@ -3,10 +3,12 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+
+import pyarrow as pa
 
 from pdflake.core.errors import UsageError
 from pdflake.lake import pending
@@ -14,61 +16,124 @@ from pdflake.lake.catalog import Record
 from pdflake.lake.commits import Change, Writer
 from pdflake.lake.repair import ASIDE
 from pdflake.lake.rows import from_records
-from pdflake.lake.schemas import SCHEMAS
+from pdflake.lake.schemas import KEPT_TWICE, SCHEMAS, recipe_table
 from pdflake.lake.storage import Storage
 from pdflake.lake.store import Lake
+from pdflake.lake.versions import NAME_COLUMNS, NEVER, VERSIONS
 
 FORGOTTEN = "forgotten"
 ID_LENGTH, SHORTEST_ID_PREFIX = 64, 6  # in hexadecimal digits
 MOST_CANDIDATES_NAMED = 5
-NAME_COLUMNS = ("doc_id", "source", "file_name")
 
 
 @dataclass
 class Erasure:
-    barred: set[str]  # the documents that were asked for, which no run may read again
-    doc_ids: set[str]  # those, and what is attached to them and to nothing else
-    names: list[Record]  # the rows of `documents` and `harvests` that go
+    # The documents that were asked for and their other versions, which no run may read again. Each with the one asked.
+    barred: dict[str, str] = field(default_factory=dict)
+    doc_ids: set[str] = field(default_factory=set)  # those, and what is attached to them and to nothing else
+    names: list[Record] = field(default_factory=list)  # the rows that go, each with its `table`
+    # Where the files went that once had one of these names and other text. They are documents in their own right.
+    spared: set[str] = field(default_factory=set)
 
     @property
     def sources(self) -> set[str]:
         return {name["source"] for name in self.names}
 
+    def rows_of(self, table: str) -> list[Record]:
+        return [name for name in self.names if name["table"] == table]
+
+
+class _Names:
+    """Every name that a document has or had: the rows of `documents`, `harvests` and `versions`."""
+
+    def __init__(self, lake: Lake) -> None:
+        columns = {
+            "documents": (*NAME_COLUMNS, "status"),
+            "harvests": ("doc_id", "source", "file_name", "parent_id", "recipe", "key", "outcome"),
+            VERSIONS: (*NAME_COLUMNS, "left_at"),
+        }
+        self.rows: list[Record] = [
+            {"table": table, "left_at": NEVER, "content_hash": None} | row
+            for table in columns
+            for row in lake.read(table, columns[table]).to_pylist()
+        ]
+        self._by: dict[str, defaultdict[str, list[Record]]] = {}
+
+    def having(self, column: str, values: Iterable[str | None]) -> list[Record]:
+        if column not in self._by:
+            self._by[column] = defaultdict(list)
+            for row in self.rows:
+                self._by[column][row[column]].append(row)
+        return [row for value in set(values) if value for row in self._by[column].get(value, ())]
+
+    def versions_of(self, name: Record) -> tuple[set[str], set[str]]:
+        """This document, those with the same text, and those that they replaced. Also `Erasure.spared`."""
+        doc_ids = {name["doc_id"]} - {None}
+        while True:
+            # The same junk, such as a login page, may have overwritten many files, and makes them no one document.
+            own = [name, *filter(_was_read, self.having("doc_id", doc_ids))]
+            sources, spared = {row["source"] for row in own}, set[str]()
+            found = {row["doc_id"] for row in self.having("content_hash", (row["content_hash"] for row in own))}
+            for row in own:
+                for other in self.having("source", [row["source"]]):
+                    if _was_read(other) and other["doc_id"] not in doc_ids and other["left_at"] <= row["left_at"]:
+                        later = self._later_names(other) - sources
+                        spared |= later
+                        found |= set() if later else {other["doc_id"]}
+            if found <= doc_ids:
+                return doc_ids, spared
+            doc_ids = doc_ids | found
+
+    def attached(self, parents: Collection[Record]) -> list[Record]:
+        """To any depth. A child's source starts with its parent's."""
+        found: list[Record] = []
+        while places := {(row["doc_id"], row["source"]) for row in parents}:
+            children = self.having("parent_id", (doc_id for doc_id, _ in places))
+            found += (parents := [c for c in children if (c["parent_id"], c["source"].rpartition("!/")[0]) in places])
+        return found
+
+    def _later_names(self, name: Record) -> set[str]:
+        others = self.having("doc_id", [name["doc_id"]])
+        others += self.having("content_hash", [row["content_hash"] for row in others])
+        return {row["source"] for row in others if row["left_at"] > name["left_at"] or row["left_at"] == NEVER}
+
 
 def plan_erasure(lake: Lake, asked: Sequence[str]) -> Erasure:
     """Each of `asked` is a file name, a source, the start of a doc_id, or the path of a file with the same bytes."""
-    documents = lake.read("documents", [*NAME_COLUMNS, "parent_id"]).to_pylist()
-    harvests = lake.read("harvests", NAME_COLUMNS).to_pylist()
-    found = [find_document(name, [*documents, *harvests]) for name in asked]
-    barred = {row["doc_id"] for row in found} - {None}
-    unread = {row["source"] for row in found if not row["doc_id"]}
-    names = [row for row in documents if row["doc_id"] in barred or row["source"] in unread]
-    names += _attached(names, documents)
-    sources = {row["source"] for row in names}
-    elsewhere = {row["doc_id"] for row in documents + harvests if row["source"] not in sources}
-    doc_ids = barred | ({row["doc_id"] for row in names} - elsewhere - {None})
-    return Erasure(barred, doc_ids, names + [r for r in harvests if r["doc_id"] in barred or r["source"] in unread])
+    names, erasure, unread = _Names(lake), Erasure(), list[Record]()
+    for name in asked:
+        matches = matching(name, names.rows) or [_with_rows(lake, names, name)]
+        unread += [row for row in matches if not row["doc_id"]]
+        doc_ids, spared = _one_document(name, matches, names)
+        erasure.barred = dict.fromkeys(doc_ids, min(doc_ids, default="")) | erasure.barred
+        erasure.spared |= spared
+    own = names.having("doc_id", erasure.barred) + unread
+    own += [row for row in names.having("source", (r["source"] for r in own)) if not _was_read(row)]
+    erasure.names = list({id(row): row for row in own + names.attached(own)}.values())
+    sources, inside = erasure.sources, {row["doc_id"] for row in erasure.names} - {None}
+    elsewhere = {row["doc_id"] for row in names.having("doc_id", inside) if row["source"] not in sources}
+    erasure.doc_ids = erasure.barred.keys() | (inside - elsewhere)
+    erasure.spared -= sources
+    return erasure
 
 
-def find_document(name: str, rows: Sequence[Record]) -> Record:
-    """A whole doc_id or a file needs no row, since a pruned document may have left verdicts and reports behind."""
+def matching(name: str, rows: Sequence[Record]) -> list[Record]:
+    """The rows with this file name, source or start of a doc_id."""
     path, prefix = Path(name).expanduser(), name.lower() if len(name) >= SHORTEST_ID_PREFIX else None
-    places = {name, str(path.absolute())}
-    found = {
-        row["doc_id"] or row["source"]: row
+    places = {name, os.path.abspath(path)}  # noqa: PTH100 (links are kept)
+    return [
+        row
         for row in rows
         if name == row["file_name"] or row["source"] in places or (prefix and (row["doc_id"] or "").startswith(prefix))
-    }
-    if len(found) > 1:
-        listed = sorted(f"{row['source']} ({(row['doc_id'] or 'not read')[:12]})" for row in found.values())
-        shown = ", ".join(listed[:MOST_CANDIDATES_NAMED])
-        raise UsageError(f"{name}: {len(found)} documents match; give the source or the doc_id: {shown}")
-    if found:
-        return next(iter(found.values()))
+    ]
+
+
+def doc_id_named(name: str) -> str:
+    """From a whole doc_id, or the path of a file."""
     if len(name) == ID_LENGTH and not name.lower().strip("0123456789abcdef"):
-        return {"doc_id": name.lower()}
-    if os.path.isfile(path):  # noqa: PTH113  (Path's own raises on a name that is too long, as a URL may be)
-        return {"doc_id": doc_id_of(path)}
+        return name.lower()
+    if os.path.isfile(path := Path(name).expanduser()):  # noqa: PTH113  (Path's own raises on a name as long as a URL)
+        return doc_id_of(path)
     raise UsageError(f"{name}: the lake has no document with this file name, source or doc_id")
 
 
@@ -77,43 +142,75 @@ def doc_id_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def erasing_change(writer: Writer, erasure: Erasure) -> Change:
+def erasing_change(writer: Writer, erasure: Erasure, content_hashes: Mapping[str, str | None]) -> Change:
     """From every table that has a `doc_id`, and all that a repair set aside, since that cannot be searched."""
     lake, change = writer.lake, Change()
     for table in writer.tables():
         if "doc_id" in (SCHEMAS.get(table) or lake.stored_schema(writer.parts(table)[0])).names:
             change.remove[table] = "doc_id", erasure.doc_ids
-    change.remove["documents"] = "source", {name["source"] for name in erasure.names if "parent_id" in name}
-    harvests = lake.read("harvests", ["doc_id", "source", "key"], source=erasure.sources).to_pylist()
-    change.remove["harvests"] = "key", {row["key"] for row in harvests if row["doc_id"] in {*erasure.doc_ids, None}}
+    # An attachment that is also elsewhere loses only its name here.
+    change.remove["documents"] = "source", {row["source"] for row in erasure.rows_of("documents")}
+    change.remove["harvests"] = "key", {row["key"] for row in erasure.rows_of("harvests")}
+    for recipe in {row["recipe"] for row in erasure.rows_of("harvests")}:
+        sources = {row["source"] for row in erasure.rows_of("harvests") if row["recipe"] == recipe}
+        change.remove[recipe_table(recipe)] = "source", sources
+    going = {(row["doc_id"], row["source"]) for row in erasure.rows_of(VERSIONS)}
+    versions = lake.read(VERSIONS, doc_id={doc_id for doc_id, _ in going}).to_pylist()
+    change.remove[VERSIONS] = "doc_id", {row["doc_id"] for row in versions}
+    staying = [row for row in versions if (row["doc_id"], row["source"]) not in going]
+    change.add[VERSIONS] = from_records(SCHEMAS[VERSIONS], staying)
 
     # A document that is barred already keeps its rows here.
     del change.remove[FORGOTTEN]
-    marks = {(name["doc_id"], name.get("parent_id")) for name in erasure.names if name["doc_id"] in erasure.barred}
-    marks |= {(doc_id, None) for doc_id in erasure.barred - {doc_id for doc_id, _ in marks}}
-    known, now = read_forgotten(lake), datetime.now(UTC)
-    records = [{"doc_id": key, "parent_id": parent, "forgotten_at": now} for key, parent in marks if key not in known]
-    change.add[FORGOTTEN] = from_records(SCHEMAS[FORGOTTEN], records)
+    marks = {(name["doc_id"], name["parent_id"]) for name in erasure.names if name["doc_id"] in erasure.barred}
+    marks |= {(doc_id, None) for doc_id in erasure.barred.keys() - {doc_id for doc_id, _ in marks}}
+    known = read_forgotten(lake)
+    change.add[FORGOTTEN] = forgotten_rows(
+        {"doc_id": key, "parent_id": parent, "content_hash": content_hashes.get(key), "group_id": erasure.barred[key]}
+        for key, parent in marks
+        if key not in known
+    )
 
     waiting = [path for path in lake.storage.listing(pending.FOLDER) if _owner(path) in erasure.doc_ids]
     change.files = dict.fromkeys([*waiting, *_files_under(lake.storage, ASIDE)])
     return change
 
 
+def forgotten_rows(records: Iterable[Record]) -> pa.Table:
+    now = datetime.now(UTC)
+    return from_records(SCHEMAS[FORGOTTEN], [record | {"forgotten_at": now} for record in records])
+
+
 def read_forgotten(lake: Lake) -> set[str]:
     return set(lake.read(FORGOTTEN, ["doc_id"])["doc_id"].to_pylist())
 
 
-def _attached(parents: Collection[Record], documents: Sequence[Record]) -> list[Record]:
-    """To any depth. A child's source starts with its parent's."""
-    children = defaultdict(list)
-    for row in documents:
-        if row["parent_id"]:
-            children[row["parent_id"]].append(row)
-    found: list[Record] = []
-    while parents := [c for p in parents for c in children[p["doc_id"]] if c["source"].startswith(p["source"] + "!")]:
-        found += parents
-    return found
+def _with_rows(lake: Lake, names: _Names, name: str) -> Record:
+    """A document that an earlier release pruned has no name left, but may have verdicts or corrections."""
+    doc_id = doc_id_named(name)
+    tables = ("checks", *sorted(KEPT_TWICE))
+    if names.having("doc_id", [doc_id]) or any(lake.read(table, ["doc_id"], doc_id=[doc_id]) for table in tables):
+        return {"doc_id": doc_id, "source": name, "content_hash": None, "left_at": NEVER}
+    raise UsageError(f"{name}: the lake has no document with this name or these bytes, so nothing was erased")
+
+
+def _one_document(name: str, matches: Sequence[Record], names: _Names) -> tuple[set[str], set[str]]:
+    """The versions of the one document that a name stands for, and `Erasure.spared`."""
+    latest: dict[str, Record] = {}
+    for row in sorted(matches, key=lambda row: (bool(row["doc_id"]), row["left_at"])):
+        latest[row["source"]] = row
+    found = {row["doc_id"] or row["source"]: row for row in latest.values()}
+    for first in found.values():
+        doc_ids, spared = names.versions_of(first)
+        if all(row is first or row["doc_id"] in doc_ids for row in found.values()):
+            return doc_ids, spared
+    listed = sorted(f"{row['source']} ({(row['doc_id'] or 'not read')[:12]})" for row in found.values())
+    shown = ", ".join(listed[:MOST_CANDIDATES_NAMED])
+    raise UsageError(f"{name}: {len(listed)} documents match; give the source or the doc_id: {shown}")
+
+
+def _was_read(name: Record) -> bool:
+    return bool(name["doc_id"]) and "failed" not in (name.get("status"), name.get("outcome"))
 
 
 def _owner(path: str) -> str:

@@ -1,4 +1,4 @@
-"""Rows of `documents` in a temporary SQLite file, so that a run's memory does not grow with its lake."""
+"""Rows of `documents` or `harvests` in a temporary SQLite file, so that a run's memory does not grow with its lake."""
 
 import pickle
 import sqlite3
@@ -8,6 +8,8 @@ from typing import Any
 Record = dict[str, Any]
 
 SEARCHED = ("source", "doc_id", "parent_id", "attachments")
+# A source has changed if one of these has. A row of `harvests` has an outcome in place of a status.
+COMPARED = ("doc_id", "status", "outcome", "run_id", "manifest")
 DDL = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE records (source TEXT PRIMARY KEY, doc_id TEXT, parent_id TEXT, attachments INT, record BLOB);
@@ -24,6 +26,7 @@ class Records(MutableMapping[str, Record]):
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.executescript(DDL)
         self._last: Record | None = None  # planning asks several things in a row about one source
+        self._before: dict[str, Record | None] | None = None
 
     def __getitem__(self, source: str) -> Record:
         if self._last is None or self._last["source"] != source:
@@ -37,6 +40,7 @@ class Records(MutableMapping[str, Record]):
         self.add([record | {"source": source}])
 
     def __delitem__(self, source: str) -> None:
+        self._note(source)
         self._last = None
         if not self._db.execute("DELETE FROM records WHERE source = ?", [source]).rowcount:
             raise KeyError(source)
@@ -48,9 +52,21 @@ class Records(MutableMapping[str, Record]):
         return self._db.execute("SELECT count(*) FROM records").fetchone()[0]
 
     def add(self, records: Iterable[Record]) -> None:
+        records = list(records)
+        for record in records:
+            self._note(record["source"])
         self._last = None
         rows = ((*map(row.get, SEARCHED), pickle.dumps(row)) for row in records)
         self._db.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", rows)
+
+    def track_changes(self) -> None:
+        self._before = {}
+
+    def changes(self) -> Iterator[tuple[str, Record | None, Record | None]]:
+        """Each source that differs since `track_changes`, with its `COMPARED` columns then and now."""
+        for source, before in sorted((self._before or {}).items()):
+            if before != (now := self._compared(source)):
+                yield source, before, now
 
     def has(self, source: str, doc_id: str | None) -> bool:
         return source in self and self[source]["doc_id"] == doc_id
@@ -78,3 +94,14 @@ class Records(MutableMapping[str, Record]):
         """The records of the sources that are inside others."""
         found = self._db.execute("SELECT record FROM records WHERE parent_id IS NOT NULL")
         return (pickle.loads(record) for (record,) in found)
+
+    def _note(self, source: str) -> None:
+        if self._before is not None and source not in self._before:
+            self._before[source] = self._compared(source)
+
+    def _compared(self, source: str) -> Record | None:
+        if not (record := self.get(source)):
+            return None
+        compared = {column: record.get(column) for column in COMPARED}
+        # Reading a file again is a change only if it gives something.
+        return compared | {"run_id": None} if "failed" in (compared["status"], compared["outcome"]) else compared

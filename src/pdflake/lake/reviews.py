@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -19,6 +19,19 @@ Row = dict[str, Any]
 
 # `accept` and `reject` answer a flag. `right` and `wrong` grade a page of the random sample.
 VERDICTS = ("accept", "reject", "right", "wrong")
+# The check, the severity and the message of the flag that each verdict raises.
+RAISED = {
+    "reject": ("rejected", "critical", "rejected in review"),
+    "wrong": ("marked_wrong", "warning", "a reviewer marked this page wrong"),
+    "changed": ("changed_since_review", "warning", "the file has changed since it was reviewed"),
+    "held": ("changed_since_rejection", "critical", "the file has changed since it was rejected in review"),
+}
+# The verdicts that pdflake itself gives. Their flags are repeated in `checks`.
+CHANGE_VERDICTS = ("changed", "held")
+CHANGE_CHECKS = tuple(RAISED[verdict][0] for verdict in CHANGE_VERDICTS)
+CONTAINER_CHECK = "container_rejected"
+# Checked or moved at once: enough to make the fixed costs small, and few enough to hold in memory.
+PAGES_AT_ONCE = 10_000
 
 
 def read_reviews(lake: Lake, doc_ids: Collection[str] | None = None) -> list[Row]:
@@ -47,11 +60,11 @@ def open_flags(checks: Iterable[Row], reviews: Iterable[Row]) -> dict[str, list[
     """
     raised: defaultdict[str, list[Row]] = defaultdict(list)
     for check in checks:
-        if check["severity"] != "info" and check["doc_id"]:
+        if check["severity"] != "info" and check["doc_id"] and check["check"] not in CHANGE_CHECKS:
             raised[check["doc_id"]].append(check)
     for review in standing(reviews):
         flags, verdict, page = raised[review["doc_id"]], review["verdict"], review["page"]
-        if verdict in ("reject", "wrong"):
+        if verdict in RAISED:
             flags.append(_flag_of(review))
         else:
             cleared = json.loads(review["checks"]) if verdict == "accept" else ["marked_wrong"]
@@ -69,12 +82,25 @@ def status_of(flags: Collection[Row]) -> str:
 
 
 def is_rejected(flags: Iterable[Row]) -> bool:
-    return any(flag["check"] == "rejected" for flag in flags)
+    """Whether a person has had the last word, on the document or on the file that it came in."""
+    return any(flag["check"] in ("rejected", CONTAINER_CHECK) for flag in flags)
 
 
-def withheld(reviews: Iterable[Row]) -> set[str]:
+def is_withheld(flags: Collection[Row]) -> bool:
+    """Whether it is rejected, or has changed since it was and waits for another verdict."""
+    return is_rejected(flags) or any(flag["check"] == RAISED["held"][0] for flag in flags)
+
+
+def withheld(reviews: Iterable[Row], checks: Iterable[Row] = ()) -> set[str]:
     """The documents that these verdicts keep from being published."""
-    return {doc_id for doc_id, flags in open_flags([], reviews).items() if is_rejected(flags)}
+    return {doc_id for doc_id, flags in open_flags(checks, reviews).items() if is_withheld(flags)}
+
+
+def read_withheld(lake: Lake) -> set[str]:
+    """With the documents inside those."""
+    if not (reviews := read_reviews(lake)):
+        return set()
+    return withheld(reviews, lake.read("checks", check=[CONTAINER_CHECK]).to_pylist())
 
 
 def with_statuses(documents: pa.Table, checks: pa.Table, reviews: Iterable[Row]) -> pa.Table:
@@ -108,13 +134,29 @@ def place_of(table: str, status: str) -> str:
     return quarantined(table) if status == "quarantined" else table
 
 
+def stored_content(lookup: Lookup, record: Row) -> dict[str, pa.Table]:
+    """A document's rows in each content table, whether it is published or quarantined."""
+    return {name: lookup.rows(place_of(name, record["status"]), [record["doc_id"]]) for name in CONTENT}
+
+
+def page_groups(page_counts: Mapping[str, int]) -> Iterator[list[str]]:
+    """The documents, in groups of about `PAGES_AT_ONCE` pages."""
+    group, pages = list[str](), 0
+    for doc_id, count in page_counts.items():
+        group.append(doc_id)
+        if (pages := pages + count) >= PAGES_AT_ONCE:
+            yield group
+            group, pages = [], 0
+    if group:
+        yield group
+
+
 def _flag_of(review: Row) -> Row:
-    rejected = review["verdict"] == "reject"
-    message = "rejected in review" if rejected else "a reviewer marked this page wrong"
+    check, severity, message = RAISED[review["verdict"]]
     return dict.fromkeys(("table_id", *BOX)) | {
         "doc_id": review["doc_id"],
         "page": review["page"],
-        "check": "rejected" if rejected else "marked_wrong",
-        "severity": "critical" if rejected else "warning",
+        "check": check,
+        "severity": severity,
         "message": message + (f": {review['note']}" if review["note"] else ""),
     }

@@ -75,6 +75,7 @@ _TABLES = [
                               "`quarterly_report` or `financial_statements`"),
         Columns("period_end", DATE, "Of the period that the filing reports on"),
         Columns("period_months", INT, "The length of that period"),
+        Columns("content_hash", TEXT, "Of its text as it was read, which stays the same when the file is saved again"),
     ]),
     LakeTable("pages", "page", key=("doc_id", "page"), content=True, columns=[
         _DOC_ID,
@@ -233,7 +234,8 @@ _TABLES = [
         Columns("review_id", TEXT),
         _DOC_ID,
         Columns("page", INT, "Null for the whole document"),
-        Columns("verdict", TEXT, "`accept` or `reject` for a flag; `right` or `wrong` for a sampled page; `undo`"),
+        Columns("verdict", TEXT, "`accept` or `reject` for a flag; `right` or `wrong` for a sampled page; `undo`. "
+                                 "pdflake adds `changed`, or after a rejection `held`, when a reviewed file changes"),
         Columns("checks", TEXT, "The names of the checks that were open, as a JSON list"),
         Columns("note reviewer", TEXT),
         Columns("reviewed_at", TIME),
@@ -249,7 +251,8 @@ _TABLES = [
         Columns("reviewer", TEXT),
         Columns("corrected_at", TIME),
         Columns("note", TEXT),
-        Columns("state", TEXT, "`applied`; `unneeded` or `unfit` after a new reading; `undone`"),
+        Columns("state", TEXT, "`applied`; `unneeded` or `unfit` after a new reading; `undone`; `superseded` when a "
+                               "later version of the file has taken it over"),
         Columns("undone_by", TEXT),
         Columns("undone_at", TIME),
         Columns("table_id", TEXT, "The table, as it was named then"),
@@ -270,6 +273,13 @@ _TABLES = [
         Columns("doc_id", TEXT, "No run reads a file with these bytes"),
         Columns("parent_id", TEXT, "The file that it was attached to"),
         Columns("forgotten_at", TIME),
+        Columns("content_hash", TEXT, "Nor does a run keep a file with this text"),
+        Columns("group_id", TEXT, "The same for the versions of one document"),
+    ]),
+    LakeTable("versions", "document that has left a source, replaced or pruned", by_people=True, columns=[
+        _DOC_ID,
+        Columns("source file_name parent_id content_hash", TEXT, "As they were in `documents`"),
+        Columns("left_at", TIME),
     ]),
     LakeTable("runs", "run", key=("run_id",), columns=[
         Columns("run_id command", TEXT),
@@ -287,7 +297,8 @@ _TABLES = [
     ]),
     LakeTable("harvests", "[recipe and source](recipes.md#the-result)", key=("key",), columns=[
         Columns("recipe source file_name doc_id", TEXT),
-        Columns("outcome detail", TEXT, "`found`, or the kind of miss; and the warnings or the cause"),
+        Columns("outcome detail", TEXT, "`found`, the kind of miss, or `unpacked` for an archive or an e-mail; and the "
+                                        "warnings or the cause"),
         Columns("column_name nearest_header", TEXT, "The column that is missing, and the header most like it"),
         Columns("page_start page_end n_rows", INT),
         Columns("located_by", TEXT, "How its pages were found"),
@@ -298,7 +309,9 @@ _TABLES = [
         Columns("seconds", REAL),
         Columns("harvested_at", TIME),
         Columns("key", TEXT, "The recipe and the source"),
-        Columns("engine_version settings_hash", TEXT, "As in `documents`"),
+        Columns("engine_version settings_hash parent_id", TEXT, "As in `documents`"),
+        Columns("attachments", INT, "As in `documents`"),
+        Columns("size", LONG, "In bytes"),
     ]),
 ]  # fmt: skip
 

@@ -141,7 +141,7 @@ class Lake:
         """The table, or some of its parts, for a scan by Arrow or DuckDB."""
         parts = self.parts(table) if parts is None else parts
         schema = SCHEMAS.get(table) or (self.stored_schema(parts[0]) if parts else pa.schema([]))
-        paths, filesystem = self.storage.for_arrow(parts)
+        paths, filesystem = self.storage.for_arrow(part for part in parts if not is_schema_part(part))
         return ds.FileSystemDataset.from_paths(paths, schema, ds.ParquetFileFormat(), filesystem)
 
     def read(self, table: str, columns: Sequence[str] | None = None, **where: Collection[str]) -> pa.Table:

@@ -10,8 +10,10 @@ from typing import ClassVar, TypeVar
 from pdflake.core.errors import TransientError
 from pdflake.core.settings import Settings
 from pdflake.engine.version import engine_version
+from pdflake.lake.catalog import SourceIndex
 from pdflake.lake.store import Lake
 from pdflake.runs.executors.batch import Item
+from pdflake.runs.ingest.attachments import INSIDE, forget_orphans, generations
 from pdflake.runs.loop import Names, Pipeline, as_list
 from pdflake.runs.plan import Record, identify, is_due, is_passing_failure, within_budget
 from pdflake.runs.pruning import plan_pruning
@@ -29,12 +31,12 @@ Summary = TypeVar("Summary", bound=RunSummary)
 
 class IncrementalPipeline(Pipeline[Summary]):
     command: ClassVar[str]
-    opens_containers = False  # archives and e-mails
+    index: SourceIndex  # set by `load`
 
     def __init__(self, names: Names, settings: Settings) -> None:
         self.settings, self.lake = settings, Lake(settings.lake_url())
         self.provenance = Provenance(stored_settings(settings))
-        self.listing = list_sources(as_list(names), settings, containers=self.opens_containers)
+        self.listing = list_sources(as_list(names), settings, containers=True)
         self.sources = self.listing.files
         self.doomed: list[str] = []  # to be pruned
         self.overwritten: set[str] = set()  # by a document that was forgotten, so their earlier rows go too
@@ -51,28 +53,55 @@ class IncrementalPipeline(Pipeline[Summary]):
         """Read what the lake says of its sources. There may be no lake yet."""
 
     @abstractmethod
-    def keys(self) -> Collection[str]:
-        """The lake's sources, without those that are inside others."""
-
-    @abstractmethod
-    def record(self, key: str) -> Record | None:
-        """What the lake says of a source, with the columns of `documents`."""
+    def as_document(self, row: Record) -> Record:
+        """A record of the index, with the columns of `documents`."""
 
     @abstractmethod
     def begin(self) -> Summary:
         """The lake is held: get ready, and give an empty summary."""
 
     @abstractmethod
-    def rounds(self, sources: list[Source]) -> Iterator[Iterable[Item]]:
-        """The items to read for these sources, in rounds."""
+    def prepare(self, items: Iterable[Item]) -> Iterable[Item]:
+        """Mark those of a round's items that need no reading."""
 
     @abstractmethod
     def end(self) -> str:
         """Every batch is published: prune, and judge the run as a whole. Gives the report."""
 
+    def keys(self) -> Collection[str]:
+        """The lake's sources, without those that are inside others."""
+        return self.index.records.top_level()
+
+    def record(self, key: str) -> Record | None:
+        """What the lake says of a source, with the columns of `documents`."""
+        return self.as_document(row) if (row := self.index.records.get(key)) else None
+
     def records(self) -> Iterator[tuple[str, Record]]:
         """What the lake holds from this run's sources, each with the source that gave it."""
-        return ((source.key, record) for source in self.sources if (record := self.record(source.key)))
+        yield from ((source.key, record) for source in self.sources if (record := self.record(source.key)))
+        named = {source.key for source in self.sources}
+        for child in self.index.records.children():
+            if (key := self.outermost(child["source"])) in named:
+                yield key, self.as_document(child)
+
+    def outermost(self, key: str) -> str:
+        """The source that this one is inside, or itself."""
+        while self.index.records.get(key, {}).get("parent_id"):
+            key = key.rpartition(INSIDE)[0]
+        return key
+
+    def rounds(self, sources: list[Source]) -> Iterator[Iterable[Item]]:
+        """The items to read for these sources and for what is inside them, in rounds."""
+        for generation in generations(self.run, self.index, sources, lambda row: self.is_due(self.as_document(row))):
+            yield self.prepare(self.changed(generation))
+
+    def remove(self, keys: Iterable[str] = ()) -> None:
+        """These sources, those that have given way to others, and what was inside any."""
+        records = self.index.records
+        superseded = self.listing.superseded({key: records[key]["doc_id"] for key in self.keys() if is_web(key)})
+        if gone := {key for key in (*keys, *superseded, *self.overwritten) if key in records}:
+            self.run.commit(self.index.forget(gone))
+        forget_orphans(self.run, self.index)
 
     def is_current(self, source: Source) -> bool:
         record = self.record(source.key)
@@ -87,6 +116,7 @@ class IncrementalPipeline(Pipeline[Summary]):
         with RunContext.open(self.command, self.settings) as run:
             self.run, self.run_id, self.work_dir, self.scratch = run, run.run_id, run.work_dir, run.scratch
             self.load(run.lake)
+            self.index.records.track_changes()
             self.doomed, refusals = self._plan_pruning()
             self.summary = run.summary = summary = self.begin()
             summary.gaps, summary.passed_over = self._gaps() + refusals, self.listing.passed_over
@@ -100,6 +130,7 @@ class IncrementalPipeline(Pipeline[Summary]):
             urls = set(filter(is_web, self.keys()))
             self.report = self.end()
             self._drop_downloads(urls.difference(self.keys()))
+            summary.list_changes(self.index.records)
 
     def plan(self) -> Iterator[Iterable[Item]]:
         """New and changed files come first, so that a refresh never delays them."""
@@ -136,7 +167,7 @@ class IncrementalPipeline(Pipeline[Summary]):
         """The files that may differ from what the lake holds, fetched and hashed as they are asked for."""
         self.summary.files += len(sources)
         items = identify(filter(self._may_have_changed, sources), self.work_dir, self.settings)
-        return filter(self._is_allowed, items)
+        return filter(self.is_allowed, items)
 
     def count_unchanged(self, source: Source) -> None:
         self.summary.unchanged += 1
@@ -160,17 +191,21 @@ class IncrementalPipeline(Pipeline[Summary]):
         doc_id = (self.record(source.key) or {}).get("doc_id") or item.doc_id
         self.run.add_check("not_read", "info", f"{source.key}: {cause}", doc_id)
 
-    def fails_again(self, item: Item, error: str | None) -> bool:
-        """Whether bytes that had failed have failed once more. That is no news, so the gate leaves them out."""
+    def is_old_failure(self, item: Item, error: str | None) -> bool:
+        """Whether bytes that had failed were read only because the engine is new, and have failed again.
+
+        Such a file is counted as unchanged. One that was read again for another reason is only left out of the gate.
+        """
         record = self.record(item.source.key)
         if not (error and item.doc_id and record and record["doc_id"] == item.doc_id):
             return False
-        return record["status"] == "failed" and record["needs"] != "retry"
-
-    def is_upgrade_retry(self, item: Item) -> bool:
-        """Whether the file is read only because another engine failed on it. If it fails again, nothing has changed."""
-        record = self.record(item.source.key)
-        return bool(record and not is_due({**record, "engine_version": engine_version()}, self.settings))
+        if record["status"] != "failed" or record["needs"] == "retry":
+            return False
+        if is_due({**record, "engine_version": engine_version()}, self.settings):
+            self.summary.outside_gate += 1
+            return False
+        self.count_unchanged(item.source)
+        return True
 
     def _plan_pruning(self) -> tuple[list[str], list[Gap]]:
         return plan_pruning(self.listing, self.keys(), lambda key: (self.record(key) or {})["stamp"], self.settings)
@@ -191,7 +226,7 @@ class IncrementalPipeline(Pipeline[Summary]):
             return False
         return True
 
-    def _is_allowed(self, item: Item) -> bool:
+    def is_allowed(self, item: Item) -> bool:
         """Bytes that a person had erased are not read again, and are not left in the cache."""
         if item.doc_id not in self.run.forgotten:
             return True

@@ -14,14 +14,15 @@ import pyarrow as pa
 
 import pdflake
 from pdflake.core.settings import Settings
-from pdflake.lake.catalog import Catalog
+from pdflake.lake.catalog import Catalog, Record
 from pdflake.lake.compaction import compact
-from pdflake.lake.erasure import read_forgotten
+from pdflake.lake.erasure import FORGOTTEN, forgotten_rows, read_forgotten
 from pdflake.lake.rows import from_records
 from pdflake.lake.run_counts import Figures
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.transactions import Change, Writer, writing
 from pdflake.runs.review.committing import commit_actions
+from pdflake.runs.review.propagation import propagate
 from pdflake.runs.stale import stored_settings
 from pdflake.runs.summary import RunSummary
 
@@ -51,6 +52,7 @@ class RunContext:
             shutil.rmtree(run.scratch, ignore_errors=True)
             try:
                 run.commit_reviews()
+                run.propagate_reviews()
                 yield run
                 run.commit(Change(), "gate_failed" if run.summary.gate_failure else "finished")
                 compact(writer)
@@ -73,9 +75,16 @@ class RunContext:
 
     def commit_reviews(self) -> None:
         """Commit what reviewers have done while this run held the lake."""
-        for record in commit_actions(self.writer, self.settings):
-            if "catalog" in vars(self):
-                self.catalog.records[record["source"]] = record
+        self._note(commit_actions(self.writer, self.settings))
+
+    def propagate_reviews(self) -> None:
+        self._note(propagate(self.writer, self.settings))
+
+    def bar(self, records: list[Record]) -> None:
+        """Add rows to `forgotten`."""
+        self.forgotten.update(record["doc_id"] for record in records)
+        self.forgotten_attachments.update(record["parent_id"] for record in records)
+        self.commit(Change({FORGOTTEN: forgotten_rows(records)}))
 
     def add_check(self, check: str, severity: str, message: str, doc_id: str | None = None) -> None:
         """A row of `checks`, which goes with the next commit."""
@@ -113,3 +122,7 @@ class RunContext:
         change.add["runs"] = from_records(SCHEMAS["runs"], [record])
         change.remove["runs"] = ("run_id", [self.run_id])
         self.writer.commit(change)
+
+    def _note(self, documents: list[Record]) -> None:
+        if "catalog" in vars(self):
+            self.catalog.records.add(documents)

@@ -1,7 +1,7 @@
 """What a run did."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.core.errors import PdflakeError
+from pdflake.lake.records import Records
 
 STATUSES = ("ok", "review", "quarantined", "failed")
 # The summary names this many files; the lake has them all.
@@ -44,6 +45,10 @@ class RunSummary:
     attention: list[dict[str, str]] = field(default_factory=list)  # file_name, status and cause, worst first
     gate_failure: str | None = None  # why the run as a whole did not pass
     seconds: float = 0.0
+    # By source: its `source`, `doc_id` and `status`, and in `changed` also `previous_doc_id`.
+    added: list[dict[str, str | None]] = field(default_factory=list)
+    changed: list[dict[str, str | None]] = field(default_factory=list)  # other bytes, read again, or another status
+    removed: list[dict[str, str | None]] = field(default_factory=list)
 
     @property
     def done(self) -> int:
@@ -69,8 +74,8 @@ class RunSummary:
             "forgotten": self.forgotten,
         }
 
-    def count(self, records: list[dict[str, Any]], tables: Mapping[str, pa.Table]) -> None:
-        """Add a published batch."""
+    def count(self, records: list[dict[str, Any]], tables: Mapping[str, pa.Table], withheld: Collection[str]) -> None:
+        """Add a published batch. `withheld` has the documents that people keep in quarantine."""
         self.pages = dict(Counter(self.pages) + Counter(tables["pages"]["route"].to_pylist()))
         self.characters += pc.sum(tables["pages"]["char_count"]).as_py() or 0
         self.tables += tables["tables"].num_rows
@@ -79,10 +84,20 @@ class RunSummary:
             causes[check["doc_id"]] = (f"page {check['page']}: " if check["page"] else "") + check["message"]
         for record in records:
             self.documents[record["status"]] += 1
+            self.outside_gate += record["status"] == "quarantined" and record["doc_id"] in withheld
             if record["status"] != "ok":
                 cause = record["error"] or causes.get(record["doc_id"], "see the checks table")
                 self.attention.append({"file_name": record["file_name"], "status": record["status"], "cause": cause})
         self._keep_worst()
+
+    def list_changes(self, records: Records) -> None:
+        for source, before, now in records.changes():
+            record = now or before or {}
+            entry = {"source": source, "doc_id": record["doc_id"], "status": record["status"] or record["outcome"]}
+            if before and now:
+                self.changed.append(entry | {"previous_doc_id": before["doc_id"]})
+            else:
+                (self.added if now else self.removed).append(entry)
 
     def pass_over(self, extensions: Iterable[str]) -> None:
         self.passed_over = dict((Counter(self.passed_over) + Counter(extensions)).most_common())

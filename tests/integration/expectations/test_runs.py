@@ -19,7 +19,6 @@ from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, writing
 from pdflake.runs.closing import close_run
 from pdflake.runs.run import RunContext
-from pdflake.runs.upkeep import revalidate
 
 MARKUP = "<img src=x>[a](b)|.pdf"
 WRONG_SUM = [["Cargo", "Tons"], ["Grain", "10"], ["Coal", "30"], ["Total", "90"]]
@@ -104,7 +103,7 @@ def test_a_rerun_with_nothing_new_does_not_import_great_expectations(original, l
 
 
 def test_validate_quarantines_by_a_users_suite_and_publishes_again_without_it(lake, tmp_path, monkeypatch):
-    monkeypatch.setattr(revalidate, "PAGES_AT_ONCE", 4)
+    monkeypatch.setattr("pdflake.lake.reviews.PAGES_AT_ONCE", 4)
     before = statuses(lake), rows(lake, "pages"), rows(lake, "checks", "* EXCLUDE (run_id)")
     summary = validate(lake, "--suite", suite_file(tmp_path / "s.json", NO_SECRETS))
     assert (summary["changed"], summary["exit"], statuses(lake)["secret.pdf"]) == (1, 3, "quarantined")

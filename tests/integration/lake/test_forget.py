@@ -4,10 +4,9 @@ import shutil
 import zipfile
 
 import duckdb
-import pyarrow.parquet as pq
 import pytest
 from support.format1 import unpack
-from support.lakes import by_name, cli, ingest, rows
+from support.lakes import by_name, cli, holders, ingest, rows
 from support.pdfs import table_pdf, text_pdf
 
 from pdflake.lake.repair import repair
@@ -25,18 +24,6 @@ SUITE = {
          "kwargs": {"column": "text", "value_set": ["Cargo"]}},
     ],
 }  # fmt: skip
-
-
-def holders(lake, *words):
-    """The files under the lake that hold any of these words, in their bytes or in their rows once unpacked."""
-    found = set()
-    for path in filter(lambda path: path.is_file(), lake.rglob("*")):
-        data = path.read_bytes()
-        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-            data += repr(pq.ParquetFile(path).read().to_pylist()).encode()
-        if any(word in data for word in (word if isinstance(word, bytes) else word.encode() for word in words)):
-            found.add(path.relative_to(lake).as_posix())
-    return found
 
 
 def harvest(lake, *flags):
@@ -121,8 +108,8 @@ def test_a_member_of_an_archive_stays_out_and_a_shared_one_outlives_its_parent(i
     assert holders(lake, SECRET)
 
 
-@pytest.mark.parametrize("name", ["none.pdf", "x" * 3000], ids=["short", "long"])
+@pytest.mark.parametrize("name", ["none.pdf", "x" * 3000, "cargo.toml", "0" * 64], ids=["short", "long", "file", "id"])
 def test_a_name_that_matches_nothing_erases_nothing(tmp_path, name):
-    lake = unpack(tmp_path, "lake")
+    lake = unpack(tmp_path, "lake", "cargo.toml")
     status, _, err = cli("forget", "north.pdf", name, "--lake", lake, "--yes")
     assert (status, "no document" in err, len(by_name(lake))) == (2, True, 6)

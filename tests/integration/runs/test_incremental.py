@@ -31,6 +31,21 @@ def test_a_changed_file_replaces_its_rows(inbox, lake):
     assert first_words(lake) == ["Gamma", "Other"]
 
 
+def test_a_run_lists_the_documents_that_it_added_changed_and_removed(inbox, lake):
+    for name in "abc":
+        text_pdf(inbox / f"{name}.pdf", name)
+    assert len(ingest(inbox, lake)["added"]) == 3
+    before = by_name(lake)
+    os.utime(inbox / "a.pdf", (1, 1)), text_pdf(inbox / "b.pdf", "Other"), (inbox / "c.pdf").rename(inbox / "d.pdf")
+    summary, now = ingest(inbox, lake, "--prune"), by_name(lake)
+
+    def entry(row):
+        return {key: row[key] for key in ("source", "doc_id", "status")}
+
+    assert (summary["added"], summary["removed"]) == ([entry(now["d.pdf"])], [entry(before["c.pdf"])])
+    assert summary["changed"] == [entry(now["b.pdf"]) | {"previous_doc_id": before["b.pdf"]["doc_id"]}]
+
+
 def test_the_same_bytes_under_two_names_are_stored_once_until_both_are_pruned(inbox, lake):
     shutil.copy(text_pdf(inbox / "a.pdf", "Alpha"), inbox / "b.pdf")
     text_pdf(inbox / "c.pdf", "Other")

@@ -1,7 +1,7 @@
-"""Erase documents from a lake for good, with what is attached to them.
+"""Erase documents from a lake for good, with their earlier versions and what is attached to them.
 
 They go from every table, quarantine, harvests, caches and Data Docs, and from the warehouse at the next load. No later
-run reads the same bytes again. The source files are not touched.
+run keeps the same file again, even saved anew. The source files are not touched.
 """
 
 import argparse
@@ -39,6 +39,7 @@ def run(args: argparse.Namespace) -> int:
         agreed = None if args.yes else _confirmed(plan_erasure(Lake.open(settings.lake_url()), args.documents))
         summary = forget(args.documents, settings, agreed)
         lines = [f"Erased {name}" for name in summary.sources or summary.doc_ids]
+        lines += [f"Left {name}, which once had this name but has other text" for name in summary.spared]
         lines.append("Run pdflake load to erase it from a warehouse too.")
     if args.json:
         show_json(asdict(summary))
@@ -51,7 +52,7 @@ def _confirmed(erasure: "Erasure") -> "Erasure":
     from pdflake.cli.terminal import CONTROL, say
 
     names = sorted(erasure.sources or erasure.doc_ids)
-    say("This erases for good, with any verdicts and corrections:")
+    say("This erases for good, with any earlier versions, verdicts and corrections:")
     for name in names[:MOST_SHOWN] + ([f"and {len(names) - MOST_SHOWN:,} more"] if names[MOST_SHOWN:] else []):
         say("  " + CONTROL.sub("\ufffd", name))
     if sys.stdin.isatty():

@@ -23,15 +23,11 @@ class Folder:
         self.work_dir = self._private / "work"
 
     def listing(self, folder: str) -> dict[str, Entry]:
-        paths = [f"{folder}/{found.name}" for found in self._entries(folder) if found.is_file()]
-        return {path: entry for path in paths if (entry := self.entry(path))}
+        files = (found for found in self._entries(folder) if found.is_file())
+        return {f"{folder}/{file.name}": entry for file in files if (entry := _entry(file))}
 
     def entry(self, path: str) -> Entry | None:
-        try:
-            stat = (self._root / path).stat()
-        except FileNotFoundError:
-            return None
-        return Entry(stat.st_size, f"{stat.st_size}:{stat.st_mtime_ns}")
+        return _entry(self._root / path)
 
     def folders(self, folder: str = "") -> list[str]:
         return [f"{folder}/{entry.name}".lstrip("/") for entry in self._entries(folder) if entry.is_dir()]
@@ -47,7 +43,8 @@ class Folder:
         write_durably(self._root / path, data)
 
     def for_arrow(self, paths: Iterable[str]) -> tuple[list[str], Any]:
-        return [f"{self._root.absolute()}/{path}" for path in paths], LocalFileSystem()
+        root = self._root.absolute()
+        return [f"{root}/{path}" for path in paths], LocalFileSystem()
 
     @contextlib.contextmanager
     def locked(self, wait: float) -> Iterator[None]:
@@ -84,6 +81,14 @@ class Folder:
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         try:
-            return list(os.scandir(self._root / folder))
+            return list(os.scandir(f"{self._root}/{folder}"))
         except (FileNotFoundError, NotADirectoryError):
             return []
+
+
+def _entry(file: Path | os.DirEntry[str]) -> Entry | None:
+    try:
+        stat = file.stat()
+    except FileNotFoundError:
+        return None
+    return Entry(stat.st_size, f"{stat.st_size}:{stat.st_mtime_ns}")

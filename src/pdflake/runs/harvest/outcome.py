@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Kind = Literal["found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed", "rejected"]
+Kind = Literal[
+    "found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed", "rejected", "unpacked"
+]
 
 
 @dataclass(slots=True)
 class Outcome:
-    """Only `found` has rows."""
+    """Only `found` has rows. `unpacked` is for an archive or an e-mail, whose members have outcomes of their own."""
 
     kind: Kind
     detail: str | None = None

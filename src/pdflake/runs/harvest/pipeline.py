@@ -1,10 +1,11 @@
 """Harvest: one table out of every document, as a pipeline."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from pdflake.core.errors import TransientError, UsageError
+from pdflake.core.file_types import CONTAINER_SUFFIXES, extension
 from pdflake.core.settings import Settings
 from pdflake.export.spreadsheets import write_csv
 from pdflake.lake.store import Lake
@@ -13,16 +14,19 @@ from pdflake.runs.harvest.expectations import check_expectations
 from pdflake.runs.harvest.ledger import Ledger, as_json
 from pdflake.runs.harvest.pages.stored import keep_recipe
 from pdflake.runs.harvest.recipe import Recipe, load_recipe
+from pdflake.runs.harvest.reviewed import apply_reviews
 from pdflake.runs.harvest.stages import HarvestItem, find_table, find_table_by_ocr, harvest_items, validate_rows
 from pdflake.runs.harvest.summary import HarvestSummary, group_misses, report
 from pdflake.runs.incremental import IncrementalPipeline
 from pdflake.runs.loop import Names, as_list, publish
 from pdflake.runs.plan import Record, identify
-from pdflake.runs.review.harvests import reviewed_outcomes
 from pdflake.sources.discover import one_file
 from pdflake.sources.folders import is_mounted
 from pdflake.sources.listing import is_gone
 from pdflake.sources.source import Source
+
+# Each outcome as a status of `documents`. Any other is a miss.
+STATUSES = {"found": "ok", "unpacked": "ok", "failed": "failed"}
 
 
 class Harvest(IncrementalPipeline[HarvestSummary]):
@@ -36,24 +40,21 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         _check_csv(self.csv, as_list(names))
 
     def load(self, lake: Lake) -> None:
-        self.ledger = Ledger(lake, self.recipe)
+        self.index = self.ledger = Ledger(lake, self.recipe)
 
-    def keys(self) -> Collection[str]:
-        return self.ledger.records
-
-    def record(self, key: str) -> Record | None:
-        if not (row := self.ledger.records.get(key)):
-            return None
-        is_pending = row["outcome"] == "pending" or row["recipe_hash"] != self._fingerprint
-        status = "failed" if is_pending else {"found": "ok", "failed": "failed"}.get(row["outcome"], "missed")
-        return row | {"status": status, "error": row["detail"], "needs": "retry" if is_pending else row["needs"]}
+    def as_document(self, row: Record) -> Record:
+        # A release that stored no size failed on every archive and e-mail that was named to it.
+        was_unknown = row["size"] is None and row["doc_id"] and extension(row["file_name"]) in CONTAINER_SUFFIXES
+        is_pending = row["outcome"] == "pending" or row["recipe_hash"] != self._fingerprint or was_unknown
+        status = "failed" if is_pending else STATUSES.get(row["outcome"], "missed")
+        return {**row, "status": status, "error": row["detail"], "needs": "retry" if is_pending else row["needs"]}
 
     def is_current(self, source: Source) -> bool:
         return super().is_current(source) and self._is_listed_alike(source)
 
     def begin(self) -> HarvestSummary:
         run = self.run
-        self._require_reachable(self.ledger.outdated() - set(self.doomed))
+        self._require_reachable(set(map(self.outermost, self.ledger.outdated())) - set(self.doomed))
         keep_recipe(run.lake, self.recipe)
         run.commit(self.ledger.begin(column for source in self.sources for column in source.extra))
         if self.doomed:
@@ -61,14 +62,13 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         self.sources = self.sources + self._left_pending()
         return HarvestSummary(run.run_id, run.summary.lake, recipe=self.recipe.name)
 
-    def rounds(self, sources: list[Source]) -> Iterator[Iterable[Item]]:
-        yield map(self._with_recipe, self.changed(sources))
+    def prepare(self, items: Iterable[Item]) -> Iterable[Item]:
+        return map(self._with_recipe, items)
 
     def commit(self, batch: Batch, state: State) -> None:
         self.run.commit_reviews()
-        summary, results, touched = self.summary, [], {}
-        doc_ids = [item.doc_id for item in state.live() if item.doc_id]
-        reviewed = reviewed_outcomes(self.run.lake, self.recipe, doc_ids, self.settings)
+        apply_reviews(self.run, self.ledger, harvest_items(state.live()))
+        results, touched = [], {}
         for item in harvest_items(state.items):
             if self.keeps(item, item.error, item.needs):
                 continue
@@ -80,37 +80,42 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
                     touched[item.source.key] = item.source.stamp
             if item.is_copy:
                 continue
-            outcome = reviewed.get(item.doc_id or "") or item.result()
-            self.run.figures.add("outcome", [outcome.kind])
-            names = item.names() | self.provenance.columns | {"seconds": round(item.seconds, 3)}
-            results.append((names, item.source.extra, outcome))
-            summary.outcomes[outcome.kind] += 1
-            summary.documents["ok" if outcome.rows else "failed"] += 1
-            summary.tables += bool(outcome.rows)
-            summary.pages["read"] = summary.pages.get("read", 0) + len(outcome.pages_read)
+            if not self.is_old_failure(item, item.error):
+                self._count(item)
+            measures = {"seconds": round(item.seconds, 3), "size": item.size, "attachments": item.attachments}
+            results.append((item.names() | self.provenance.columns | measures, item.source.extra, item.result()))
         if touched:
             self.run.commit(self.ledger.restamp(touched))
         if results:
             self.run.commit(self.ledger.put(results, state.run_id))
 
     def end(self) -> str:
-        summary, records = self.summary, self.ledger.records
-        superseded = self.listing.superseded({key: record["doc_id"] for key, record in records.items()})
-        if gone := {*superseded, *self.overwritten}:
-            self.run.commit(self.ledger.forget(gone))
-        summary.rows = sum(record["n_rows"] or 0 for record in records.values())
-        summary.misses = group_misses(records[source.key] for source in self.sources if source.key in records)
+        self.remove()
+        summary = self.summary
+        summary.rows = sum(record["n_rows"] or 0 for record in self.ledger.records.values())
+        summary.misses = group_misses(dict(record) for _, record in self.records())
         # A document without the section or the table may simply not have one, so those alone do not fail a run.
-        outcomes = (self.judged or summary).outcomes
-        read, limit = sum(outcomes.values()), self.settings.checks.max_bad_share
-        bad = sum(outcomes[kind] for kind in ("column_missing", "bad_value", "failed"))
-        if bad > limit * read:
-            summary.gate_failure = f"{bad} of {read} documents failed or did not fit, above the limit of {limit:.0%}"
+        judged, limit = self.judged or summary, self.settings.checks.max_bad_share
+        bad = sum(judged.outcomes[kind] for kind in ("column_missing", "bad_value", "failed"))
+        if share := judged.over_gate(bad, sum(judged.outcomes.values()), limit):
+            summary.gate_failure = f"{share} documents failed or did not fit, above the limit of {limit:.0%}"
         if self.csv:
             draft = self.csv.with_name(f".{self.csv.name}.part")
-            write_csv(draft, self.ledger.csv_rows([source.key for source in self.sources]))
+            write_csv(draft, self.ledger.csv_rows([source.key for source in self.sources], self.outermost))
             summary.csv = str(draft.replace(self.csv))
         return report(summary)
+
+    def _count(self, item: HarvestItem) -> None:
+        summary, outcome = self.summary, item.result()
+        summary.pass_over(item.passed_over)
+        if outcome.kind == "unpacked":
+            summary.files -= 1  # its members are counted in its place
+            return
+        self.run.figures.add("outcome", [outcome.kind])
+        summary.outcomes[outcome.kind] += 1
+        summary.documents["ok" if outcome.rows else "failed"] += 1
+        summary.tables += bool(outcome.rows)
+        summary.pages["read"] = summary.pages.get("read", 0) + len(outcome.pages_read)
 
     def _require_reachable(self, keys: set[str]) -> None:
         """A changed recipe empties its table, so it waits while any of the rows could not be read again."""
@@ -129,7 +134,8 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
     def _left_pending(self) -> list[Source]:
         """The files of earlier runs whose rows went when the recipe changed."""
         named, records = {source.key for source in self.sources}, self.ledger.records
-        return [self._source(key) for key in records if records[key]["outcome"] == "pending" and key not in named]
+        keys = dict.fromkeys(self.outermost(key) for key, record in records.items() if record["outcome"] == "pending")
+        return [self._source(key) for key in keys if key not in named and key in records]
 
     def _source(self, key: str) -> Source:
         source, record = one_file(key, Path()), self.ledger.records[key]

@@ -1,8 +1,12 @@
 """The stages of a harvest that read PDFs and judge what they gave."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from pdflake.core.file_types import CONTAINERS, extension, file_type
 from pdflake.core.settings import Settings
+from pdflake.engine.pdf.file.attachments import attachment_names
+from pdflake.engine.pipeline import open_pdf
 from pdflake.runs.executors.base import stage
 from pdflake.runs.executors.batch import Batch, Item, State
 from pdflake.runs.executors.jobs import Job, run_jobs
@@ -11,6 +15,7 @@ from pdflake.runs.harvest.expectations import judge_outcomes
 from pdflake.runs.harvest.outcome import Outcome
 from pdflake.runs.harvest.recipe import Recipe
 from pdflake.runs.ingest.stages import OCR_SECONDS_A_PAGE, fail_changed
+from pdflake.sources.containers.reading import survey
 
 SECONDS_A_BYTE = 2e-5  # a scan of every page, and the layout model on a few dozen, with room to spare
 
@@ -21,6 +26,7 @@ class HarvestItem(Item):
 
     recipe: Recipe = field(kw_only=True)
     outcome: Outcome | None = None
+    attachments: int = 0
     slow_pages: int = 0  # the file's page count, if it waits for repair or OCR
 
     def result(self) -> Outcome:
@@ -52,12 +58,27 @@ def validate_rows(batch: Batch, state: State) -> None:
 
 def find_quickly(items: list[HarvestItem], settings: Settings) -> None:
     jobs = [
-        Job(item, harvest_quickly, (item.path, item.doc_id, item.recipe, settings), (item.size or 0) * SECONDS_A_BYTE)
+        Job(item, first_look, (item.path, item.doc_id, item.recipe, settings), (item.size or 0) * SECONDS_A_BYTE)
         for item in items
     ]
-    for item, result in run_jobs(jobs, settings):
+    for item, (result, attached, others) in run_jobs(jobs, settings):
         assert isinstance(item, HarvestItem)
+        item.attachments, item.passed_over = len(attached), list(map(extension, others))
         item.outcome, item.slow_pages = (None, result) if isinstance(result, int) else (result, 0)
+
+
+def first_look(
+    path: Path, doc_id: str, recipe: Recipe, settings: Settings
+) -> tuple[Outcome | int, list[str], list[str]]:
+    """Runs in a worker. Also gives the names of the documents in the file, and those of its other attachments."""
+    if file_type(path) in CONTAINERS:
+        container = survey(path, doc_id, settings)
+        return Outcome("unpacked"), container.attachments, container.passed_over
+    attached, others = list[str](), list[str]()
+    with open_pdf(path, settings) as pdf, pdf.salvaging("the list of attachments", []):
+        if pdf.file_type == "pdf":
+            attached, others = attachment_names(pdf)
+    return harvest_quickly(path, doc_id, recipe, settings), attached, others
 
 
 def find_slowly(items: list[HarvestItem], settings: Settings) -> None:

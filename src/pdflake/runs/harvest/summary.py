@@ -29,7 +29,7 @@ def group_misses(records: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     """Rows of `harvests` as causes. Each has its count, some of its files, and one detail and header to mend from."""
     groups = defaultdict(list)
     for record in records:
-        if record["outcome"] != "found":
+        if record["outcome"] not in ("found", "unpacked"):
             kind_of_fault = re.sub(r"\b\d{1,2}\b|\d{4,}", "#", record["detail"] or "") * (record["outcome"] == "failed")
             groups[record["outcome"], record["column_name"], kind_of_fault].append(record)
     misses = []

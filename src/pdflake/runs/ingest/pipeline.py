@@ -2,54 +2,44 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pdflake.engine.page.ocr import cache
 from pdflake.expectations.running import warm_up
 from pdflake.lake.catalog import Catalog
+from pdflake.lake.erasure import FORGOTTEN
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
+from pdflake.lake.versions import content_hashes
 from pdflake.runs.closing import close_run
 from pdflake.runs.executors.batch import Attached, Batch, Item, State
 from pdflake.runs.incremental import IncrementalPipeline
-from pdflake.runs.ingest.attachments import INSIDE, forget_orphans, generations
 from pdflake.runs.ingest.stages import clean, extract, ocr, triage, validate
 from pdflake.runs.loop import publish
 from pdflake.runs.plan import Record, is_passing_failure
-from pdflake.runs.review.committing import keep_reviews
+from pdflake.runs.review.publishing import apply_reviews
+from pdflake.runs.review.revising import Rows
 from pdflake.runs.summary import RunSummary
 from pdflake.sources.source import Source
-from pdflake.sources.web.urls import is_web
 
 Row = dict[str, Any]
 
 
 class Ingest(IncrementalPipeline[RunSummary]):
     command = "ingest"
-    opens_containers = True
     stages = (triage, extract, ocr, clean, validate, publish)
 
     def load(self, lake: Lake) -> None:
-        self.catalog = Catalog(lake)
+        self.index = self.catalog = Catalog(lake)
 
-    def keys(self) -> Collection[str]:
-        return self.catalog.records.top_level()
-
-    def record(self, key: str) -> Record | None:
-        return self.catalog.records.get(key)
-
-    def records(self) -> Iterator[tuple[str, Record]]:
-        yield from super().records()
-        named, records = {source.key for source in self.sources}, self.catalog.records
-        for child in records.children():
-            key = child["source"]
-            while key in records and records[key]["parent_id"]:
-                key = key.rpartition(INSIDE)[0]
-            if key in named:
-                yield key, child
+    def as_document(self, row: Record) -> Record:
+        return row
 
     def is_current(self, source: Source) -> bool:
         manifest = (self.record(source.key) or {}).get("manifest")
@@ -62,47 +52,34 @@ class Ingest(IncrementalPipeline[RunSummary]):
         self._unstored: dict[str | None, Row] = {}  # by doc_id, the failures that gave way to earlier content
         return self.run.summary
 
-    def rounds(self, sources: list[Source]) -> Iterator[Iterable[Item]]:
-        for generation in generations(self.run, self.catalog, sources, self.is_due):
-            yield self._marking_copies(self.changed(generation))
-
     def commit(self, batch: Batch, state: State) -> None:
         run, catalog = self.run, self.catalog
         run.commit_reviews()
-        tables, reviewed = keep_reviews(run.lake, batch.staged(), self.run_id, self.settings)
+        items, tables = self._without_forgotten(state.items, _with_hashes(batch.staged()))
+        tables, reviewed, withheld = apply_reviews(run.lake, tables, [item.names() for item in items], self.settings)
         rows = {row["source"]: row | self.provenance.columns for row in tables.pop("documents").to_pylist()}
-        records = [rows[item.source.key] for item in state.items if not item.is_copy and self._stores(item, rows)]
-        copies = self._copies([item for item in state.items if item.is_copy], records)
+        records = [rows[item.source.key] for item in items if not item.is_copy and self._stores(item, rows)]
+        copies = self._copies([item for item in items if item.is_copy], records)
         renamed = [copy["source"] for copy in copies if not catalog.records.has(copy["source"], copy["doc_id"])]
         self.summary.unchanged += sum(copy["source"] not in self.held_back for copy in copies) - len(renamed)
         stored = {*renamed, *(record["source"] for record in records)}
-        for item in state.items:
-            key = item.source.key
-            if key in stored and not item.is_copy and self.fails_again(item, rows[key]["error"]):
-                if self.is_upgrade_retry(item):
-                    self.count_unchanged(item.source)
-                    stored.remove(key)
-                else:
-                    self.summary.outside_gate += 1
+        read = [item for item in items if item.source.key in stored and not item.is_copy]
+        stored -= {item.source.key for item in read if self.is_old_failure(item, rows[item.source.key]["error"])}
         change = catalog.put(records, tables, copies)
-        self.summary.count([catalog.records[i.source.key] for i in state.items if i.source.key in stored], tables)
-        self.summary.pass_over(kind for item in state.items for kind in item.passed_over)
-        run.figures.count(
-            tables | {"documents": from_records(SCHEMAS["documents"], [r for r in records if r["source"] in stored])},
-            copies=len(renamed),
-        )
+        names = [catalog.records[item.source.key] for item in items if item.source.key in stored]
+        self.summary.count(names, tables, withheld)
+        self.summary.pass_over(kind for item in items for kind in item.passed_over)
+        counted = from_records(SCHEMAS["documents"], [record for record in records if record["source"] in stored])
+        run.figures.count(tables | {"documents": counted}, copies=len(renamed))
         run.commit(Change(change.add | reviewed.add, change.remove | reviewed.remove))
         cache.forget(state.work_dir, [item.doc_id for item in state.live() if item.doc_id])
 
     def end(self) -> str:
-        records = self.catalog.records
-        superseded = self.listing.superseded({key: records[key]["doc_id"] for key in self.keys() if is_web(key)})
-        if gone := [*self.doomed, *superseded, *self.overwritten]:
-            self.run.commit(self.catalog.forget(gone))
-        forget_orphans(self.run, self.catalog)
+        self.remove(self.doomed)
+        self.run.propagate_reviews()
         return close_run(self.run, self.judged)
 
-    def _marking_copies(self, items: Iterable[Item]) -> Iterator[Item]:
+    def prepare(self, items: Iterable[Item]) -> Iterator[Item]:
         """A copy is an item whose bytes the lake will hold by the time that it is published."""
         catalog = self.catalog
         names = Counter(catalog.records.doc_ids())
@@ -117,6 +94,24 @@ class Ingest(IncrementalPipeline[RunSummary]):
                 names[record["doc_id"]] -= 1
             names[item.doc_id] += 1
             yield item
+
+    def _without_forgotten(self, items: list[Item], staged: Rows) -> tuple[list[Item], Rows]:
+        """A forgotten file that has been saved again is known only once it is read. Its new bytes are barred too."""
+        run = self.run
+        if not run.forgotten:
+            return items, staged
+        read = staged["documents"].filter(pc.field("content_hash").is_valid()).to_pylist()
+        barred = run.lake.read(FORGOTTEN, content_hash={record["content_hash"] for record in read}).to_pylist()
+        groups = {row["content_hash"]: row["group_id"] for row in barred}
+        # What the lake has already was not erased with it, and so stays.
+        again = [row for row in read if row["content_hash"] in groups and not self.catalog.holds(row["doc_id"])]
+        if again:
+            run.bar([record | {"group_id": groups[record["content_hash"]]} for record in again])
+            is_kept = ~pc.field("doc_id").isin([record["doc_id"] for record in again])
+            staged = {
+                name: rows.filter(is_kept) if "doc_id" in rows.schema.names else rows for name, rows in staged.items()
+            }
+        return list(filter(self.is_allowed, items)), staged
 
     def _stores(self, item: Item, rows: dict[str, Row]) -> bool:
         """Whether what was read replaces what the lake has. If the lake has better, the item becomes a copy of that."""
@@ -157,3 +152,11 @@ class Ingest(IncrementalPipeline[RunSummary]):
 
     def _stored(self, doc_id: str | None) -> Record | None:
         return self.catalog.by_id(doc_id) if doc_id and self.catalog.holds(doc_id) else None
+
+
+def _with_hashes(staged: Rows) -> Rows:
+    documents = staged["documents"]
+    hashes = content_hashes(documents.filter(pc.field("status") != "failed").to_pylist(), staged)
+    column = pa.array(map(hashes.get, documents["doc_id"].to_pylist()), pa.string())
+    place = documents.schema.get_field_index("content_hash")
+    return staged | {"documents": documents.set_column(place, "content_hash", column)}

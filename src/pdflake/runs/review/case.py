@@ -25,7 +25,14 @@ log = logging.getLogger(__name__)
 
 # A correction's patch can be as large as its table, so it is read only to be applied.
 CORRECTION_COLUMNS = tuple(name for name in SCHEMAS["corrections"].names if name != "patch")
-VERDICT_WORDS = {"accept": "accepted", "reject": "rejected", "right": "marked right", "wrong": "marked wrong"}
+VERDICT_WORDS = {
+    "accept": "accepted",
+    "reject": "rejected",
+    "right": "marked right",
+    "wrong": "marked wrong",
+    "changed": "flagged as changed since its review",
+    "held": "held back, as changed since its rejection",
+}
 
 
 class Case:

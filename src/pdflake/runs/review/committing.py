@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import pyarrow as pa
@@ -9,25 +10,23 @@ import pyarrow.compute as pc
 
 from pdflake.core.errors import PdflakeError, TransientError
 from pdflake.core.settings import Settings
-from pdflake.engine.document.corrections.applying import replay
 from pdflake.lake.compaction import compact
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.pending import Action, of_kind, read_pending
-from pdflake.lake.reviews import Row, in_order, is_rejected, open_flags, place_of, read_reviews, with_statuses
+from pdflake.lake.reviews import Row, in_order, place_of, read_reviews, stored_content, with_statuses, withheld
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, Writer, writing
-from pdflake.runs.review import harvests
 from pdflake.runs.review.case import as_corrections, carry_out
 from pdflake.runs.review.grades import latest_grades
+from pdflake.runs.review.harvests import HarvestUpdates
+from pdflake.runs.review.propagation import propagate
 from pdflake.runs.review.revising import (
     Revision,
     Rows,
     as_rows,
     concepts_of,
-    joined,
-    of_documents,
     rechecked,
     settings_of,
 )
@@ -75,38 +74,16 @@ def commit_actions(writer: Writer, settings: Settings, faults: list[str] | None 
                 cause = f"the reviews of document {doc_id[:8]} stay saved, but cannot be carried out: {error}"
                 (log.warning if faults is None else faults.append)(cause)
                 continue
-            change.files = {action.path: None for action in own}
-            writer.commit(change)
+            done: dict[str, bytes | None] = {action.path: None for action in own}
+            # A verdict on a container waits until its members have followed, so that a kill leaves none behind.
+            has_members = bool(of_kind(own, "verdict")) and any(names["attachments"].to_pylist())
+            writer.commit(change if has_members else replace(change, files=done))
             written += change.add["documents"].to_pylist() if "documents" in change.add else []
+            if has_members:
+                written += propagate(writer, settings)
+                writer.commit(Change(files=done))
+                documents = lake.read("documents", doc_id={action.doc_id for action in actions})
     return written
-
-
-def keep_reviews(lake: Lake, staged: Rows, run_id: str, settings: Settings) -> tuple[Rows, Change]:
-    """A batch about to be published, with its documents' corrections and verdicts. Also the corrections' new states.
-
-    This is done by the one writer just before its commit, so that no action can slip in between.
-    """
-    records = {row["doc_id"]: row for row in staged["documents"].to_pylist() if row["status"] != "failed"}
-    if not records:
-        return staged, Change()
-    stored = [row for row in lake.read("corrections", doc_id=records).to_pylist() if row["state"] != "undone"]
-    change, content = Change(), {name: staged[name] for name in (*CONTENT, "checks")}
-    if doc_ids := {row["doc_id"] for row in stored}:
-        revised, corrections = [], []
-        for doc_id in sorted(doc_ids):
-            revision = Revision(records[doc_id], of_documents(content, [doc_id]), settings.concepts)
-            own = replay(revision.document, as_corrections(row for row in stored if row["doc_id"] == doc_id))
-            revised.append(revision.rows(own))
-            corrections += own
-        rows = joined(*revised)
-        rows["checks"] = rechecked(
-            staged["documents"].filter(pc.field("doc_id").isin(doc_ids)), rows, run_id, settings.checks
-        )
-        content = joined(of_documents(content, doc_ids, others=True), rows)
-        change.add["corrections"] = as_rows(corrections)
-        change.remove["corrections"] = "correction_id", {each.correction_id for each in corrections}
-    documents = with_statuses(staged["documents"], content["checks"], read_reviews(lake, records))
-    return staged | content | {"documents": documents}, change
 
 
 def _change(lookup: Lookup, names: pa.Table, actions: Sequence[Action], settings: Settings) -> Change:
@@ -127,23 +104,22 @@ def _change(lookup: Lookup, names: pa.Table, actions: Sequence[Action], settings
     record = next(iter(names.to_pylist()), {"doc_id": doc_id, "page_count": 0, "run_id": "", "status": "failed"})
     old = rows = {"checks": lookup.rows("checks", [doc_id])}
     if corrects:
-        old = old | _content(lookup, record)
+        old = old | stored_content(lookup, record)
         rows = _corrected(lake, record, names, old, actions, change, settings)
     if record["status"] != "failed":
         reviews = in_order(earlier, verdicts)
         change.add["documents"] = with_statuses(names, rows["checks"], reviews)
         change.remove["documents"] = "doc_id", [doc_id]
         _put(change, lookup, record, old, rows)
-        was, now = (is_rejected(open_flags([], each).get(doc_id, [])) for each in (earlier, reviews))
+        was, now = (doc_id in withheld(each, rows["checks"].to_pylist()) for each in (earlier, reviews))
+        harvests = HarvestUpdates(lake, settings)
+        if now != was or corrects:
+            harvests.defer_newer(names["source"].to_pylist(), change)
         if now and not was:
-            harvests.withdraw(lake, doc_id, change)
+            harvests.withdraw([doc_id], change)
         elif not now and (was or corrects):
-            harvests.redo(lake, record, rows if corrects else _content(lookup, record), settings, change)
+            harvests.redo(record, rows if corrects else stored_content(lookup, record), change)
     return change
-
-
-def _content(lookup: Lookup, record: Row) -> Rows:
-    return {name: lookup.rows(place_of(name, record["status"]), [record["doc_id"]]) for name in CONTENT}
 
 
 def _corrected(
@@ -166,7 +142,7 @@ def _put(change: Change, lookup: Lookup, record: Row, old: Mapping[str, pa.Table
     before, after = record["status"], change.add["documents"]["status"][0].as_py()
     moves = (before == "quarantined") != (after == "quarantined")
     if moves and not rows.keys() >= set(CONTENT):
-        rows = _content(lookup, record) | rows
+        rows = stored_content(lookup, record) | rows
     for name, table in rows.items():
         is_content = name in CONTENT
         if (moves and is_content) or table is not old.get(name):

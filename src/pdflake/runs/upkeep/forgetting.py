@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,20 +11,30 @@ import pyarrow.compute as pc
 
 from pdflake.core.errors import TransientError, UsageError
 from pdflake.core.settings import Settings
+from pdflake.engine.document.corrections.applying import apply
 from pdflake.engine.page.ocr import cache
 from pdflake.expectations import data_docs
+from pdflake.lake.documents import document_from_rows
 from pdflake.lake.erasure import (
     FORGOTTEN,
     Erasure,
+    doc_id_named,
     doc_id_of,
     erasing_change,
-    find_document,
+    matching,
     plan_erasure,
-    read_forgotten,
 )
+from pdflake.lake.lookup import Lookup
+from pdflake.lake.reviews import Row, flag_name, read_reviews, restate, stored_content, with_statuses
+from pdflake.lake.rows import from_records
+from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, Writer, writing
+from pdflake.lake.versions import read_names
 from pdflake.runs.closing import examples_of
+from pdflake.runs.review.carrying import original_id
+from pdflake.runs.review.case import as_corrections
+from pdflake.runs.review.propagation import stored_content_hash
 from pdflake.runs.run import scratch_folder
 from pdflake.sources.web.download import drop_cached
 
@@ -39,6 +49,7 @@ class ForgetSummary:
     lake: str
     doc_ids: list[str]
     sources: list[str]
+    spared: list[str] = field(default_factory=list)  # earlier versions that have other text, and went on elsewhere
 
 
 def forget(names: Sequence[str], settings: Settings, confirmed: Erasure | None = None) -> ForgetSummary:
@@ -49,25 +60,72 @@ def forget(names: Sequence[str], settings: Settings, confirmed: Erasure | None =
         erasure = plan_erasure(lake, names)
         if confirmed and confirmed.barred != erasure.barred:
             raise TransientError(f"{url}: a run has changed these documents since they were listed; nothing was erased")
+        lookup, held = Lookup(lake), lake.read("documents", doc_id=erasure.barred).to_pylist()
+        held = [record for record in held if record["status"] != "failed"]
+        erasure.doc_ids |= _untraced_versions(lookup, held)
+        hashes = {name["doc_id"]: name["content_hash"] for name in erasure.names if name["content_hash"]}
+        hashes |= {row["doc_id"]: stored_content_hash(lookup, row) for row in held if row["doc_id"] not in hashes}
         for work_dir in {lake.work_dir, settings.work_dir or lake.work_dir}:
             _clear_caches(lake, work_dir, erasure)
-        change = erasing_change(writer, erasure)
+        writer.commit(_without_quotes(lake, erasure))
+        change = erasing_change(writer, erasure, hashes)
         _erase_observations(lake, writer)
         _rewrite_data_docs(lake, erasure)
         writer.commit(change)
-    return ForgetSummary(url, sorted(erasure.doc_ids), sorted(erasure.sources))
+    return ForgetSummary(url, sorted(erasure.doc_ids), sorted(erasure.sources), sorted(erasure.spared))
 
 
 def allow_again(names: Sequence[str], settings: Settings) -> ForgetSummary:
-    """Let runs read these documents again. Each name is the start of a doc_id, or the path of the file."""
+    """Let runs read these documents again, in every version. Each name is the start of a doc_id, or a path."""
     Lake.open(url := settings.lake_url())
     with writing(url) as writer:
-        rows = [{"doc_id": doc_id, "source": "", "file_name": ""} for doc_id in read_forgotten(writer.lake)]
-        doc_ids = {find_document(name, rows)["doc_id"] for name in names}
-        if unknown := doc_ids - {row["doc_id"] for row in rows}:
-            raise UsageError(f"{min(unknown)}: this document has not been forgotten")
+        rows = [row | {"source": "", "file_name": ""} for row in writer.lake.read(FORGOTTEN).to_pylist()]
+        groups = set()
+        for name in names:
+            found = {
+                row["group_id"] or row["doc_id"] for row in matching(name, rows) or matching(doc_id_named(name), rows)
+            }
+            if len(found) != 1:
+                raise UsageError(f"{name}: {'several documents match' if found else 'it has not been forgotten'}")
+            groups |= found
+        doc_ids = {row["doc_id"] for row in rows if (row["group_id"] or row["doc_id"]) in groups}
         writer.commit(Change(remove={FORGOTTEN: ("doc_id", doc_ids)}))
     return ForgetSummary(url, sorted(doc_ids), [])
+
+
+def _untraced_versions(lookup: Lookup, records: Sequence[Row]) -> set[str]:
+    """Earlier releases kept no `versions`. A nameless document's correction that fits one of these was made on it."""
+    lake = lookup.lake
+    corrected = set(lake.read("corrections", ["doc_id"])["doc_id"].to_pylist())
+    if not (nameless := corrected - {name["doc_id"] for name in read_names(lake, doc_id=corrected)}):
+        return set()
+    corrections = [
+        each for each in as_corrections(lake.read("corrections", doc_id=nameless).to_pylist()) if each.before
+    ]
+    found = set()
+    for record in records:
+        document = document_from_rows(record["doc_id"], record["page_count"], stored_content(lookup, record))
+        found |= {each.doc_id for each in corrections if apply(document, each).state == "applied"}
+    return found
+
+
+def _without_quotes(lake: Lake, erasure: Erasure) -> Change:
+    """A file that took an erased one's name has copies of its corrections. Those that do not fit it quote the other."""
+    rows = lake.read("corrections", ["correction_id", "doc_id", "state"]).to_pylist()
+    erased = {original_id(row["correction_id"]) for row in rows if row["doc_id"] in erasure.doc_ids}
+    rows = [row for row in rows if row["doc_id"] not in erasure.doc_ids and row["state"] not in ("applied", "unneeded")]
+    owners = {row["correction_id"]: row["doc_id"] for row in rows}
+    copies = {key: doc_id for key, doc_id in owners.items() if key != original_id(key) and original_id(key) in erased}
+    if not (doc_ids := set(copies.values())):
+        return Change()
+    flags = {f"correction {correction_id[:8]}" for correction_id in copies}
+    kept = [row for row in lake.read("checks", doc_id=doc_ids).to_pylist() if flag_name(row) not in flags]
+    checks, documents = from_records(SCHEMAS["checks"], kept), lake.read("documents", doc_id=doc_ids)
+    before = {row["doc_id"]: row["status"] for row in documents.to_pylist()}
+    change = restate(lake, before, with_statuses(documents, checks, read_reviews(lake, doc_ids)))
+    change.add["checks"], change.remove["checks"] = checks, ("doc_id", doc_ids)
+    change.remove["corrections"] = "correction_id", set(copies)
+    return change
 
 
 def _clear_caches(lake: Lake, work_dir: Path, erasure: Erasure) -> None:
@@ -79,7 +137,7 @@ def _clear_caches(lake: Lake, work_dir: Path, erasure: Erasure) -> None:
     for source in erasure.sources:
         drop_cached(source.partition("!/")[0], work_dir / "downloads")  # an attachment is in its parent's bytes
     sizes = set(lake.read("documents", ["size"], doc_id=erasure.doc_ids)["size"].to_pylist())
-    has_every_size = erasure.barred <= {name["doc_id"] for name in erasure.names if "parent_id" in name}
+    has_every_size = erasure.doc_ids <= {name["doc_id"] for name in erasure.rows_of("documents")}
     for path in (work_dir / "downloads").rglob("*.pdf"):  # under an earlier spelling of its URL, or a pruned one
         if (not has_every_size or path.stat().st_size in sizes) and doc_id_of(path) in erasure.doc_ids:
             path.unlink()

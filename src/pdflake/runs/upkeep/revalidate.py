@@ -1,22 +1,19 @@
 """Applying today's suites to a whole lake, with no PDF opened."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.expectations.gate import judge
-from pdflake.lake.reviews import open_flags, read_reviews, restate, with_statuses
+from pdflake.lake.reviews import open_flags, page_groups, read_reviews, restate, with_statuses
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
 from pdflake.runs.run import RunContext
 from pdflake.runs.summary import MOST_NAMED, STATUSES
-
-# Judged at once: enough to make the suites' fixed cost small, and few enough to hold in memory.
-PAGES_AT_ONCE = 10_000
 
 
 class PartIndex:
@@ -49,7 +46,7 @@ def revalidate(run: RunContext, progress: Callable[[int, int], None]) -> int:
 
     of_documents = lake.read("checks", origin=["engine"]).filter(pc.field("doc_id").is_valid())
     checks, results, done = [of_documents], [], 0
-    for doc_ids in _groups(page_counts):
+    for doc_ids in page_groups(page_counts):
         tables = index.read(doc_ids) | {"documents": _of(before, doc_ids)}
         judgement = judge(tables, run.run_id, run.settings.checks)
         checks.append(judgement.checks)
@@ -61,7 +58,7 @@ def revalidate(run: RunContext, progress: Callable[[int, int], None]) -> int:
     old, new = _statuses(before), _statuses(after)
     crossing = {key: page_counts[key] for key in new if (old[key] == "quarantined") != (new[key] == "quarantined")}
     # Content moves a group at a time, to bound memory. Each commit has its documents' statuses and checks together.
-    for doc_ids in [*_groups(crossing), [key for key in page_counts if key not in crossing]]:
+    for doc_ids in [*page_groups(crossing), [key for key in page_counts if key not in crossing]]:
         change = restate(lake, old, _of(after, doc_ids))
         change.add["checks"], change.remove["checks"] = _of(faults, doc_ids), ("doc_id", doc_ids)
         run.commit(change)
@@ -70,17 +67,6 @@ def revalidate(run: RunContext, progress: Callable[[int, int], None]) -> int:
         of_run = faults.filter(pc.field("doc_id").is_null())
         run.commit(Change({"results": pa.concat_tables(results), "checks": of_run}))
     return sum(old[key] != new[key] for key in after["doc_id"].to_pylist())
-
-
-def _groups(page_counts: dict[str, int]) -> Iterator[list[str]]:
-    group, pages = list[str](), 0
-    for doc_id, count in page_counts.items():
-        group.append(doc_id)
-        if (pages := pages + count) >= PAGES_AT_ONCE:
-            yield group
-            group, pages = [], 0
-    if group:
-        yield group
 
 
 def _of(table: pa.Table, doc_ids: list[str]) -> pa.Table:

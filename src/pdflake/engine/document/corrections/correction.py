@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from pdflake.core.types import Block, Box, Finding, Table
 
 # `unneeded`: the engine now reads what the reviewer wanted. `unfit`: it reads neither that nor what they corrected.
-State = Literal["applied", "unneeded", "unfit", "undone"]
+State = Literal["applied", "unneeded", "unfit", "undone", "superseded"]
 
 # What each kind of correction did, for messages.
 KINDS = {
