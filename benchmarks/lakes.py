@@ -19,6 +19,7 @@ TABLES = ("documents", "pages", "blocks", "tables", "cells", "facts", "financial
 def compare(before: Path, after: Path, shown: int) -> bool:
     """Print how each table differs in the columns that both lakes have. True if none does."""
     db, same = duckdb.connect(config={"autoinstall_known_extensions": False}), True
+    db.execute("SET enable_progress_bar = false")
     print("| Table | Rows before | Rows after | Lost | Gained | Columns that differ |\n|---|---|---|---|---|---|")
     examples = []
     for table in TABLES:
@@ -28,7 +29,7 @@ def compare(before: Path, after: Path, shown: int) -> bool:
         old, new = (db.read_parquet(paths) for paths in files)
         shared = [f'"{name}"' for name in old.columns if name in new.columns and name not in VOLATILE]
         old, new = (rows.project(", ".join(shared)) for rows in (old, new))
-        lost, gained = old.except_(new), new.except_(old)
+        lost, gained = (db.from_arrow(rows.to_arrow_table()) for rows in (old.except_(new), new.except_(old)))
         changed = [name for name in shared if _sorted(lost, name) != _sorted(gained, name)]
         counts = " | ".join(str(len(rows)) for rows in (old, new, lost, gained))
         print(f"| {table} | {counts} | {' '.join(changed).replace(chr(34), '')} |")
