@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pdflake.core.errors import UsageError
+from pdflake.core.imports import deferring
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +85,8 @@ def _library() -> Any:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        import great_expectations as gx
+        with deferring("scipy.stats", "altair"):  # 80 MB and a second, for tests of distributions and their charts
+            import great_expectations as gx
 
         import pdflake.expectations.custom  # noqa: F401
     finally:

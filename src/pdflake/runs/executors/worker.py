@@ -8,6 +8,7 @@ import os
 import pickle
 import signal
 import sys
+import time
 import traceback
 from logging.handlers import QueueHandler
 from types import SimpleNamespace
@@ -16,6 +17,8 @@ from pdflake.core.errors import DocumentError, PdflakeError
 from pdflake.engine.gc_tuning import GC_THRESHOLDS, collect_between_calls
 
 PR_SET_PDEATHSIG = 1
+# In CPU seconds: a shorter call has too little memory to give back to be worth asking for again.
+LARGE_CALL = 0.25
 
 log = logging.getLogger("pdflake")
 
@@ -41,6 +44,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
     gc.set_threshold(*GC_THRESHOLDS)
     while calls.peek(1):
+        started = time.process_time()
         try:
             function, args, level = pickle.load(calls)
             log.setLevel(level)
@@ -48,8 +52,15 @@ def main() -> None:
         except Exception as error:
             reply = pickle.dumps((None, _as_user_error(error, memory_mb)))
         send(reply)
-        reply = b""
-        collect_between_calls()
+        reply, args = b"", ()
+        _release_memory(time.process_time() - started)
+
+
+def _release_memory(seconds: float) -> None:
+    """After a call that took this long. glibc keeps what was freed amid its heap until it is told to give it back."""
+    collect_between_calls()
+    if seconds > LARGE_CALL and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _as_user_error(error: Exception, memory_mb: int) -> PdflakeError:

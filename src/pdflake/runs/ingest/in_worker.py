@@ -6,6 +6,7 @@ from typing import Any
 
 from pdflake.core.errors import DocumentError
 from pdflake.core.file_types import CONTAINERS, file_type
+from pdflake.core.imports import hiding
 from pdflake.core.settings import Settings
 from pdflake.core.types import Document, Font, Page
 from pdflake.engine import pipeline
@@ -72,7 +73,8 @@ def clean(
     document.pages = sorted(pages, key=lambda page: page.number)
     if pages:
         pipeline.clean(document, settings)
-    return document_record(document), content_tables(document, run_id)
+    with hiding("pandas"):  # Arrow would import all 50 MB of it, to see whether a list is a Series
+        return document_record(document), content_tables(document, run_id)
 
 
 def unpack(path: Path, folder: Path, settings: Settings) -> list[reading.Unpacked]:
