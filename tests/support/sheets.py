@@ -4,7 +4,7 @@ import textwrap
 
 from pdflake.core.settings import parse_settings
 from pdflake.core.text.lines import is_cjk
-from pdflake.core.types import Document, Drawing, Page, Run
+from pdflake.core.types import Document, Drawing, Page, TextRun
 from pdflake.engine.document.cleaning import clean_pages
 from pdflake.engine.pipeline import lay_out
 
@@ -21,7 +21,7 @@ def run(text, x, y, size=10.0, spacing=0.0, font="Serif", **style):
         boxes.append((x, y - 0.8 * size, x + width, y + 0.2 * size))
         origins.append((x, y))
         x += width + spacing
-    return Run(text, boxes, origins, font, size, **style)
+    return TextRun(text, boxes, origins, font, size, **style)
 
 
 def column(text, x, y, chars=40, size=10.0, **style):

@@ -12,7 +12,7 @@ import numpy as np
 from pdflake.core.frame import Frame
 from pdflake.core.settings import Settings
 from pdflake.core.types import Box, Word
-from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.words.building import build_words
 from pdflake.engine.page.words.orientation import main_angle_and_size
 from pdflake.engine.page.words.visible import visible_runs
@@ -34,7 +34,7 @@ def read_pages(path: Path, group: str = "") -> list[LabelledPage]:
     settings, pages = Settings(), []
     with open_pdf(path, settings) as pdf:
         read = read_drawings(pdf, range(1, pdf.page_count + 1), settings)
-        set_aside(pdf, read, settings)
+        separate_watermarks(pdf, read, settings)
     for page in read:
         page.drawing.words, page.drawing.runs = build_words(visible_runs(page.drawing)), []
         frame = Frame(page.width, page.height, main_angle_and_size(page.drawing.words)[0])

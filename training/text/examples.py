@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdflake.core.types import Block, Box, Drawing, Run, Word
+from pdflake.core.types import Block, Box, Drawing, TextRun, Word
 from pdflake.engine.layout import figures, kinds, margins
 from pdflake.engine.layout.blocks import read_lines
 from pdflake.engine.layout.features import Columns
 from pdflake.engine.layout.lines import Line
 from pdflake.engine.layout.listings import code
-from pdflake.engine.layout.order import Reader, unstacked
+from pdflake.engine.layout.order import ReadingOrder, unstacked
 from pdflake.engine.layout.paragraphs import Paragraph, find_paragraphs
 from pdflake.engine.layout.patterns import BULLET, CAPTION, ENUMERATOR
 from pdflake.engine.layout.stacks import Stack, find_stacks
@@ -78,7 +78,9 @@ def examples_of(page: LabelledPage) -> Iterator[Examples]:
     yield Examples(figures.MODEL, features, labels, [stack.lines[0].text for stack in near])
 
     inside = {stack for stack, label in zip(near, labels, strict=True) if label == 1}
-    ordered, _ = Reader(setting.body.size, rules).order(figures.with_figures(stacks, found, inside, [], setting))
+    ordered, _ = ReadingOrder(setting.body.size, rules).arrange(
+        figures.with_figures(stacks, found, inside, [], setting)
+    )
     items = find_paragraphs(unstacked(ordered), setting.body.size)
     paragraphs, features = kinds.describe_paragraphs(items, setting, rules)
     labels = [_kind(paragraph, truth.of(paragraph.lines)) for paragraph in paragraphs]
@@ -96,10 +98,10 @@ def _listings(page: LabelledPage, truth: _Truth) -> Examples:
     return Examples(code.MODEL, features, labels, [listing.text for listing in listings])
 
 
-def _as_run(word: Word) -> Run:
+def _as_run(word: Word) -> TextRun:
     """Labelled pages keep no glyphs, so each is given its share of its word."""
     box = 0.0, 0.0, word.box.width / len(word.text), word.size
-    return Run(word.text, [box] * len(word.text), [], word.font, word.size * (not word.angle))
+    return TextRun(word.text, [box] * len(word.text), [], word.font, word.size * (not word.angle))
 
 
 def _placed(page: LabelledPage) -> tuple[list[Block], set[int]]:

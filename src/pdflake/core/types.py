@@ -90,7 +90,7 @@ class Box(NamedTuple):
 
 
 @dataclass(slots=True)
-class Run:
+class TextRun:
     """Glyphs drawn in one style along one baseline. `boxes` and `origins` have an entry for each character."""
 
     text: str
@@ -329,7 +329,7 @@ class Block:
 class Drawing:
     """What is drawn on a page, read once. Layout turns it into blocks, and then it is dropped."""
 
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TextRun] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)  # from OCR, beside those that the runs will give
     rules: list[Rule] = field(default_factory=list)
     fills: list[Fill] = field(default_factory=list)

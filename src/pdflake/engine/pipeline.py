@@ -36,11 +36,11 @@ from pdflake.engine.page.fonts.repair import repair_fonts
 from pdflake.engine.page.ocr.reading import read_by_ocr
 from pdflake.engine.page.ocr.view import tilt_back
 from pdflake.engine.page.triage import classify
-from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.words.building import build_words
 from pdflake.engine.page.words.bullets import add_bullets
 from pdflake.engine.page.words.checkboxes import add_ticks
-from pdflake.engine.page.words.combs import join_boxed_letters
+from pdflake.engine.page.words.combs import join_comb_fields
 from pdflake.engine.page.words.covered import without_covered
 from pdflake.engine.page.words.fields import add_field_words
 from pdflake.engine.page.words.fractions import with_fractions
@@ -51,14 +51,14 @@ from pdflake.engine.page.words.syllables import respell
 from pdflake.engine.page.words.visible import visible_runs
 from pdflake.engine.pdf.document import ONE_THREAD, Pdf
 from pdflake.engine.pdf.fonts import read_fonts
-from pdflake.engine.pdf.metadata import read_facts, read_markup
+from pdflake.engine.pdf.metadata import read_markup, read_metadata
 from pdflake.engine.tables.confidence import rate_tables
 from pdflake.engine.tables.finding import find_tables
 
 log = logging.getLogger(__name__)
 
 
-class Leaf(NamedTuple):
+class Subpage(NamedTuple):
     """An upright page, which may be one of several on its sheet."""
 
     page: Page
@@ -96,7 +96,7 @@ def read_pages(pdf: Pdf, document: Document, numbers: Sequence[int], settings: S
 
 def triage(pdf: Pdf, doc_id: str, settings: Settings) -> Document:
     """The file's facts, with no page read yet."""
-    document = read_facts(pdf, doc_id)
+    document = read_metadata(pdf, doc_id)
     if settings.respect_permissions and "copy" not in document.permissions:
         raise DocumentError("skipped: the file's permissions forbid copying its text", needs="permission")
     with pdf.salvaging("the list of fonts", document.findings):
@@ -112,7 +112,7 @@ def extract_pages(pdf: Pdf, numbers: Sequence[int], settings: Settings) -> tuple
     Also gives the health of each broken font, by name.
     """
     pages = read_drawings(pdf, numbers, settings)
-    set_aside(pdf, pages, settings)
+    separate_watermarks(pdf, pages, settings)
     broken = judge_fonts(pdf, pages, settings)
     for page in pages:
         classify(pdf, page, broken.keys(), settings)
@@ -139,16 +139,16 @@ def lay_out(pdf: Pdf | None, pages: list[Page], settings: Settings) -> None:
     The text layer, a repaired font and OCR all come through here. With no `pdf`, no further evidence is read.
     All the pages take a step before any takes the next, which keeps its code and weights in the processor's cache.
     """
-    leaves = [leaf for page in pages for leaf in _leaves(None if is_heavy(page) else pdf, page, settings)]
-    placed = list(map(_take_code_and_tables, leaves))
-    layouts = list(map(_find_blocks, leaves, placed))
-    for leaf, blocks in zip(leaves[::-1], layouts[::-1], strict=True):
-        leaf.page.blocks[:0] = blocks
+    subpages = [subpage for page in pages for subpage in _subpages(None if is_heavy(page) else pdf, page, settings)]
+    placed = list(map(_take_code_and_tables, subpages))
+    layouts = list(map(_find_blocks, subpages, placed))
+    for subpage, blocks in zip(subpages[::-1], layouts[::-1], strict=True):
+        subpage.page.blocks[:0] = blocks
     for page in pages:
         log.debug("page %d: %d blocks, by %s", page.number, len(page.blocks), page.method)
 
 
-def _leaves(pdf: Pdf | None, page: Page, settings: Settings) -> list[Leaf]:
+def _subpages(pdf: Pdf | None, page: Page, settings: Settings) -> list[Subpage]:
     """Takes the page's drawing, and reads its words."""
     drawing, page.drawing = page.drawing, Drawing()
     has_text_layer = not drawing.words
@@ -160,7 +160,9 @@ def _leaves(pdf: Pdf | None, page: Page, settings: Settings) -> list[Leaf]:
     # A user's strategy is promised the whole sheet.
     parts = [(drawing, frame)] if settings.layout.strategy else split_sheet(drawing, frame)
     source = pdf if has_text_layer else None
-    return [Leaf(page, part, PageEvidence(source, page.number, view, settings), size, advances) for part, view in parts]
+    return [
+        Subpage(page, part, PageEvidence(source, page.number, view, settings), size, advances) for part, view in parts
+    ]
 
 
 def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
@@ -174,12 +176,12 @@ def read_words(pdf: Pdf | None, page: Page, drawing: Drawing) -> None:
     if not by_ocr:  # where letters are outlines, a t is a cross
         add_ticks(drawing)
         add_bullets(drawing)
-    join_boxed_letters(drawing)
+    join_comb_fields(drawing)
 
 
-def _take_code_and_tables(leaf: Leaf) -> tuple[Code, list[Block]]:
+def _take_code_and_tables(subpage: Subpage) -> tuple[Code, list[Block]]:
     """Their words leave the drawing."""
-    page, drawing, evidence, _, advances = leaf
+    page, drawing, evidence, _, advances = subpage
     numbers = take_line_numbers(drawing, evidence.frame.inverse.height)
     code = take_code(drawing, advances)
     code.numbers[:0] = numbers
@@ -187,8 +189,8 @@ def _take_code_and_tables(leaf: Leaf) -> tuple[Code, list[Block]]:
     return code, [Block("table", "", Box.around([cell.box for cell in table.cells]), table=table) for table in tables]
 
 
-def _find_blocks(leaf: Leaf, placed: tuple[Code, list[Block]]) -> list[Block]:
-    (page, drawing, evidence, size, _), (code, tables) = leaf, placed
+def _find_blocks(subpage: Subpage, placed: tuple[Code, list[Block]]) -> list[Block]:
+    (page, drawing, evidence, size, _), (code, tables) = subpage, placed
     if not (layout := blocks_by_strategy(chain(drawing.words, code.words, *code.numbers), tables, page, evidence)):
         layout = find_blocks(drawing, tables + code.blocks, evidence, size)
         layout.blocks.extend(map(as_header, code.numbers))

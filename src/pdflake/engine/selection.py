@@ -13,7 +13,7 @@ from pdflake.engine.page.fonts.repair import repair_fonts
 from pdflake.engine.page.ocr.reading import read_by_ocr
 from pdflake.engine.page.ocr.view import moved, tilt_back
 from pdflake.engine.page.triage import classify
-from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.words.orientation import main_angle_and_size
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.fonts import read_fonts
@@ -22,7 +22,7 @@ from pdflake.engine.tables.finding import read_table
 
 def text_layer_words(pdf: Pdf, number: int, settings: Settings) -> list[Word]:
     [page] = read_drawings(pdf, [number], settings)
-    set_aside(pdf, [page], settings)
+    separate_watermarks(pdf, [page], settings)
     pipeline.read_words(pdf, page, page.drawing)
     return page.drawing.words
 
@@ -51,7 +51,7 @@ def table_in_box(pdf: Pdf, number: int, box: Box, settings: Settings) -> tuple[T
 def _with_sound_words(pdf: Pdf, number: int, settings: Settings) -> Page:
     """The page by the route that a run gives it, up to its layout."""
     [page] = read_drawings(pdf, [number], settings)
-    set_aside(pdf, [page], settings)
+    separate_watermarks(pdf, [page], settings)
     broken, fonts = judge_fonts(pdf, [page], settings), read_fonts(pdf)
     pipeline.note_health(fonts, broken)
     classify(pdf, page, broken.keys(), settings)

@@ -45,13 +45,13 @@ class RepairSummary:
     lake: str
     damaged: dict[str, str] = field(default_factory=dict)  # what was wrong with each file
     restored: list[str] = field(default_factory=list)  # of those, the ones that came back from a spare copy
-    set_aside: str | None = None  # the folder that holds what was taken out
+    separate_watermarks: str | None = None  # the folder that holds what was taken out
     documents_to_read: int = 0
     harvests_to_read: int = 0
 
     @property
     def changed(self) -> bool:
-        return bool(self.damaged or self.set_aside or self.documents_to_read or self.harvests_to_read)
+        return bool(self.damaged or self.separate_watermarks or self.documents_to_read or self.harvests_to_read)
 
 
 def repair(url: str) -> RepairSummary:
@@ -219,4 +219,4 @@ class _Repair:
     def _put_aside(self, path: str, data: bytes) -> None:
         # Under another ending, so that a reader of `lake/**/*.parquet` does not meet it.
         self.lake.put_file(f"{self.aside}/{path}.damaged", data)
-        self.summary.set_aside = f"{self.lake.url.rstrip('/')}/{self.aside}"
+        self.summary.separate_watermarks = f"{self.lake.url.rstrip('/')}/{self.aside}"

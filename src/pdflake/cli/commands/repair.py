@@ -20,8 +20,8 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for path, cause in sorted(summary.damaged.items()):
         show(f"{path} {cause}" + ("; it was restored from its spare copy" if path in summary.restored else ""))
-    if summary.set_aside:
-        show(f"Set aside in {summary.set_aside}")
+    if summary.separate_watermarks:
+        show(f"Set aside in {summary.separate_watermarks}")
     if summary.documents_to_read:
         show(f"Documents that lost rows: {summary.documents_to_read:,}. Run the same ingest again to read them.")
     if summary.harvests_to_read:

@@ -13,7 +13,7 @@ from pdflake.engine.layout.flow import rejoin
 from pdflake.engine.layout.kinds import label
 from pdflake.engine.layout.lines import Line, find_lines
 from pdflake.engine.layout.margins import find_furniture, margins_of
-from pdflake.engine.layout.order import Reader, unstacked
+from pdflake.engine.layout.order import ReadingOrder, unstacked
 from pdflake.engine.layout.paragraphs import Paragraph, find_paragraphs
 from pdflake.engine.layout.stacks import Stack, find_stacks
 from pdflake.engine.layout.turned import turned_blocks
@@ -47,8 +47,8 @@ def find_blocks(drawing: Drawing, placed: list[Block], evidence: PageEvidence, s
     figures = find_figures(stacks, drawing, setting)
     sideways = [block for block in turned if block.kind != "header"]
     stacks = with_figures(stacks, figures, find_labels(figures, setting), sideways, setting)
-    reader = Reader(setting.body.size, rules, is_right_to_left("".join([line.text for line in lines])))
-    stacks, roles = _in_order(stacks, lines, reader, evidence)
+    order = ReadingOrder(setting.body.size, rules, is_right_to_left("".join([line.text for line in lines])))
+    stacks, roles = _in_order(stacks, lines, order, evidence)
 
     items = find_paragraphs(unstacked(stacks), setting.body.size)
     label(items, setting, rules, roles)
@@ -66,11 +66,11 @@ def read_lines(drawing: Drawing, page: Box, size: float) -> tuple[list[Line], Se
 
 
 def _in_order(
-    stacks: list[Stack], lines: list[Line], reader: Reader, evidence: PageEvidence
+    stacks: list[Stack], lines: list[Line], order: ReadingOrder, evidence: PageEvidence
 ) -> tuple[list[Stack], dict[Line, str]]:
     """The stacks in order, and what tags and the layout model call each line."""
     total = max(sum(len(line.text) for line in lines), 1)
-    ordered, tangled = reader.order(stacks)
+    ordered, tangled = order.arrange(stacks)
     unsure = tangled / total > UNSURE
     tags = evidence.tags(unsure=unsure)
     tagged = hints.sound_tags(lines, tags)
@@ -78,12 +78,12 @@ def _in_order(
         ordered, unsure = hints.in_tagged_order(ordered, tagged), False
     roles = hints.model_roles(lines, regions := evidence.regions(unsure=unsure))
     if regions and unsure:
-        ordered, _ = min((ordered, tangled), reader.order(hints.restacked(stacks, regions)), key=lambda r: r[1])
+        ordered, _ = min((ordered, tangled), order.arrange(hints.restacked(stacks, regions)), key=lambda r: r[1])
     roles |= {line: tags[at].role for line, at in tagged.items() if tags[at].role}
     return ordered, roles
 
 
 def _furniture(lines: list[Line], kind: BlockKind) -> list[Block]:
     lines = sorted(lines, key=lambda line: line.middle)
-    ordered = Reader(lines[0].size).read(find_stacks(lines)) if lines else ()
+    ordered = ReadingOrder(lines[0].size).read(find_stacks(lines)) if lines else ()
     return [Paragraph([line], kind=kind).block() for line in ordered if isinstance(line, Line)]

@@ -27,7 +27,7 @@ Spans = list[tuple[float, float]]
 
 
 @dataclass(slots=True)
-class Reader:
+class ReadingOrder:
     """Orders the stacks of one page."""
 
     size: float
@@ -36,9 +36,9 @@ class Reader:
     _tangled: int = 0
 
     def read(self, stacks: list[Stack]) -> Iterator[Line | Block]:
-        return unstacked(self.order(stacks)[0])
+        return unstacked(self.arrange(stacks)[0])
 
-    def order(self, stacks: list[Stack]) -> tuple[list[Stack], int]:
+    def arrange(self, stacks: list[Stack]) -> tuple[list[Stack], int]:
         """The stacks in reading order, and the count of characters in prose whose place is a guess."""
         self._tangled = 0
         prose = [(stack, weight) for stack in stacks if len(stack.lines) > 2 and (weight := _weight(stack)) >= PROSE]

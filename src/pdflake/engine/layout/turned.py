@@ -8,7 +8,7 @@ from itertools import pairwise
 from pdflake.core.text.lines import is_cjk
 from pdflake.core.types import Block, Box, Word
 from pdflake.engine.layout.lines import find_lines
-from pdflake.engine.layout.order import Reader
+from pdflake.engine.layout.order import ReadingOrder
 from pdflake.engine.layout.paragraphs import Paragraph, find_paragraphs
 from pdflake.engine.layout.stacks import find_stacks
 
@@ -30,7 +30,7 @@ def turned_blocks(words: list[Word], page: Box) -> list[Block]:
     blocks = []
     for angle, group in sorted(groups.items()):
         lines = find_lines([level for level, _ in group.values()])
-        for paragraph in find_paragraphs(Reader(lines[0].size).read(find_stacks(lines)), lines[0].size):
+        for paragraph in find_paragraphs(ReadingOrder(lines[0].size).read(find_stacks(lines)), lines[0].size):
             if isinstance(paragraph, Paragraph):
                 block = paragraph.block()
                 block.box = Box.around(group[id(word)][1].box for line in paragraph.lines for word in line.words)

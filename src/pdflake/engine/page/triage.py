@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdflake.core.settings import Settings
-from pdflake.core.types import Drawing, Finding, Page, Run
+from pdflake.core.types import Drawing, Finding, Page, TextRun
 from pdflake.engine.page.ocr.regions import SCAN_COVER, cover, lettered_regions, paper
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.file.xfa import is_dynamic_xfa
@@ -62,7 +62,7 @@ def classify(pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Sett
     log.debug("page %d: %s, routed to %s: %s", page.number, page.kind, page.route, page.evidence)
 
 
-def _count(runs: list[Run], broken_fonts: Collection[str]) -> Characters:
+def _count(runs: list[TextRun], broken_fonts: Collection[str]) -> Characters:
     visible = hidden = garbled = 0
     for run in runs:
         length = len(run.text.strip())

@@ -32,7 +32,7 @@ PERMISSIONS = {
 }
 
 
-def read_facts(pdf: Pdf, doc_id: str) -> Document:
+def read_metadata(pdf: Pdf, doc_id: str) -> Document:
     """A document with everything that can be known without reading a page."""
     if pdf.file_type != "pdf":
         return Document(doc_id, pdf.page_count, permissions=list(PERMISSIONS), file_type=pdf.file_type)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from pdflake.core.text.lines import is_cjk
-from pdflake.core.types import Box, Drawing, Run, Word
+from pdflake.core.types import Box, Drawing, TextRun, Word
 from pdflake.engine.tables.ruled.rules import is_tinted, merge_rules
 
 
@@ -33,7 +33,7 @@ class PageWords:
         self._words = sorted(drawing.words, key=lambda word: word.box[1] + word.box[3])
         self._middles = [(word.box[1] + word.box[3]) / 2 for word in self._words]
         self._taken: set[int] = set()
-        self._runs: dict[int, list[Run]] | None = None
+        self._runs: dict[int, list[TextRun]] | None = None
 
     @cached_property
     def curves(self) -> Shapes:

@@ -13,7 +13,7 @@ from pdflake.engine import pipeline
 from pdflake.engine.page.watermarks.report import Findings
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.file.attachments import read_attached
-from pdflake.engine.pdf.metadata import read_facts
+from pdflake.engine.pdf.metadata import read_metadata
 from pdflake.runs.executors.scratch import load, save
 from pdflake.sources.containers import reading
 
@@ -96,7 +96,7 @@ def strip(path: Path, target: Path | None, settings: Settings) -> Findings:
 
     with pipeline.open_pdf(path, settings) as pdf:
         pdf.require_pdf()
-        if settings.respect_permissions and "modify" not in read_facts(pdf, "").permissions:
+        if settings.respect_permissions and "modify" not in read_metadata(pdf, "").permissions:
             raise DocumentError("skipped: the file's permissions forbid changing it", needs="permission")
         if target:
             try:

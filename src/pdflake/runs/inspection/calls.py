@@ -19,7 +19,7 @@ class Request:
     draw: int | None = None
 
 
-def look(path: Path, request: Request, settings: Settings) -> dict[str, Any]:
+def read_views(path: Path, request: Request, settings: Settings) -> dict[str, Any]:
     """Plain values, by the name of their view. The overview's are at the top level."""
     from pdflake.engine import pipeline
     from pdflake.engine.pdf.file.structure import read_object

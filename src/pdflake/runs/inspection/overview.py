@@ -9,7 +9,7 @@ from pdflake.core.types import Page
 from pdflake.engine import pipeline
 from pdflake.engine.page.fonts.health import judge_fonts
 from pdflake.engine.page.triage import classify
-from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.watermarks.tally import Tally
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.file.inventory import annotation_fonts, attachments, pictures, traits
@@ -65,7 +65,7 @@ def sample(pdf: Pdf, settings: Settings) -> dict[str, Any]:
 
 def triage_pages(pdf: Pdf, pages: list[Page], settings: Settings, tally: Tally) -> dict[str, str]:
     """Ingest's steps up to the choice of a route. Gives the health of the broken fonts."""
-    tally.add(set_aside(pdf, pages, settings))
+    tally.add(separate_watermarks(pdf, pages, settings))
     broken = judge_fonts(pdf, pages, settings)
     for page in pages:
         classify(pdf, page, broken.keys(), settings)

@@ -28,7 +28,7 @@ def inspect_file(source: Source, request: calls.Request, revision: int | None, s
         if revision is not None:
             whole, path = path, Path(scratch, "revision.pdf")
             worker.call(calls.extract_revision, (whole, revision, path, settings), seconds)
-        return worker.call(calls.look, (path, request, settings), seconds)
+        return worker.call(calls.read_views, (path, request, settings), seconds)
 
     with tempfile.TemporaryDirectory(prefix="pdflake-") as scratch, shared_pool(settings, owner=True) as pool:
         try:

@@ -12,7 +12,7 @@ from support.marked import BY_APPEARANCE, MARK, STYLES, build, draws, over, ring
 from pdflake.core.errors import DocumentError
 from pdflake.core.settings import parse_settings
 from pdflake.engine import pipeline
-from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.pdf.operators import rewriting
 from pdflake.runs.ingest.in_worker import strip
 
@@ -29,7 +29,7 @@ def ingested(path, numbers=None, **watermarks):
     chosen = parse_settings({"watermarks": watermarks})
     with pipeline.open_pdf(path, chosen) as pdf:
         pages = pipeline.read_drawings(pdf, numbers or range(1, pdf.page_count + 1), chosen)
-        set_aside(pdf, pages, chosen)
+        separate_watermarks(pdf, pages, chosen)
     return pages
 
 

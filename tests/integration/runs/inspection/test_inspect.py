@@ -13,7 +13,7 @@ from support.pdfs import EXAMPLES, table_pdf, text_pdf
 from pdflake.cli.inspect_report import show_file
 from pdflake.core.errors import UsageError
 from pdflake.core.settings import Settings
-from pdflake.runs.inspection.calls import Request, look
+from pdflake.runs.inspection.calls import Request, read_views
 from pdflake.runs.inspection.picture import COLORS
 
 SETTINGS = Settings(effort="fast", ocr="off")
@@ -21,7 +21,7 @@ STREAMS = {"object_stream_mode": pikepdf.ObjectStreamMode.generate}
 
 
 def looked(path, **views):
-    return look(path, Request(**views), SETTINGS)
+    return read_views(path, Request(**views), SETTINGS)
 
 
 def update(path, words):

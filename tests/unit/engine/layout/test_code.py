@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 
 import pdflake
-from pdflake.core.types import Box, Drawing, Rule, Run, Word
+from pdflake.core.types import Box, Drawing, Rule, TextRun, Word
 from pdflake.engine.layout.listings.code import take_code
 from pdflake.engine.page.words.monospace import monospaced_fonts
 
@@ -120,7 +120,7 @@ def test_code_in_one_cell_beside_another_stays_there():
 
 def test_the_latin_letters_of_a_chinese_font_are_not_monospaced_type():
     def run(text, font, width):
-        return Run(text, [(width * at, 0, width * (at + 1), 10) for at in range(len(text))], [], font, 10)
+        return TextRun(text, [(width * at, 0, width * (at + 1), 10) for at in range(len(text))], [], font, 10)
 
     latin = [run("http://port.example", "Song-Latin", 5), run("list berths", "Mono", 6)]
     assert set(monospaced_fonts(latin)) == {"Song-Latin", "Mono"}

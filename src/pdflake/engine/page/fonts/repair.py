@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from pdflake.core.settings import Settings
-from pdflake.core.types import Finding, Font, Page, Run
+from pdflake.core.types import Finding, Font, Page, TextRun
 from pdflake.engine.page.fonts.health import LEGACY, MISSING, WRONG, WRONG_SIGNS
 from pdflake.engine.page.fonts.learning import can_learn
 from pdflake.engine.page.fonts.legacy import find_recoding, recode
@@ -67,7 +67,7 @@ def _note_method(page: Page, used: Counter[GlyphKey], maps: Mapping[Face, GlyphM
         page.kind = "text"  # it only shares a font, or a font's name, with a page that is garbled
 
 
-def _runs(page: Page, names: Collection[str]) -> Iterator[Run]:
+def _runs(page: Page, names: Collection[str]) -> Iterator[TextRun]:
     return (run for run in page.drawing.runs if run.font in names and run.opacity)
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_letters
 
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 from pdflake.engine.pdf.drawing.glyphs import Glyph
 from pdflake.engine.pdf.faces import Face
 
@@ -18,7 +18,7 @@ REACH = 1.5  # font sizes between a character and such a glyph
 UNREAD_OR_ANY = re.compile("\ufffd{3,}|.", re.DOTALL)
 
 
-def apply(run: Run, edits: Iterable[Edit]) -> None:
+def apply(run: TextRun, edits: Iterable[Edit]) -> None:
     """Rewrite `run`. The edits cover it in order; new characters share the box of those that they replace."""
     parts, boxes, origins = [], [], []
     for start, end, text in edits:
@@ -34,7 +34,7 @@ def apply(run: Run, edits: Iterable[Edit]) -> None:
     run.text, run.boxes, run.origins = "".join(parts), boxes, origins
 
 
-def mark_unread(run: Run) -> None:
+def mark_unread(run: TextRun) -> None:
     """Leave one U+FFFD, as wide as all of them, for each stretch of glyphs that could not be read."""
     if "\ufffd" in run.text:
         apply(run, [(*match.span(), match[0][0]) for match in UNREAD_OR_ANY.finditer(run.text)])
@@ -50,7 +50,7 @@ class Matcher:
         for index, glyph in enumerate(glyphs):
             self._at.setdefault((round(glyph.x), round(glyph.y)), []).append(index)
 
-    def match(self, run: Run) -> Iterator[tuple[int, int, Glyph | None]]:
+    def match(self, run: TextRun) -> Iterator[tuple[int, int, Glyph | None]]:
         """The start and the end of the characters that each glyph gave. Added characters have no glyph."""
         start = 0
         while start < len(run.text):
@@ -64,7 +64,7 @@ class Matcher:
             yield start, start + length, glyph
             start += length
 
-    def _find(self, run: Run, start: int) -> Glyph | None:
+    def _find(self, run: TextRun, start: int) -> Glyph | None:
         (x, y), char = run.origins[start], run.text[start]
         here = [i for cell in _cells(x, y) for i in self._at.get(cell, ())]
         here = [i for i in here if math.hypot(self._glyphs[i].x - x, self._glyphs[i].y - y) < 0.02]
@@ -78,7 +78,7 @@ class Matcher:
 
 
 def edits_for(
-    run: Run, matched: Iterable[tuple[int, int, Glyph | None]], texts: Mapping[Face, Mapping[int, str]]
+    run: TextRun, matched: Iterable[tuple[int, int, Glyph | None]], texts: Mapping[Face, Mapping[int, str]]
 ) -> Iterator[Edit]:
     """A glyph that `texts` lacks for its font becomes U+FFFD."""
     for start, end, glyph in matched:
@@ -94,7 +94,7 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text) if "\ufb00" <= text[:1] <= "\ufb06" else text
 
 
-def _is_added(run: Run, index: int) -> bool:
+def _is_added(run: TextRun, index: int) -> bool:
     """Whether a character is a later letter of a ligature, which has no width of its own."""
     return index < len(run.text) and run.text[index] in ascii_letters and run.boxes[index][0] == run.boxes[index][2]
 

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from string import ascii_letters, digits
 
 from pdflake.core.text.numbers import DASHES
-from pdflake.core.types import Page, Run
+from pdflake.core.types import Page, TextRun
 from pdflake.engine.page.fonts.nonwords import UNDECODED
 from pdflake.engine.page.fonts.shapes import likeness, most_alike
 from pdflake.engine.pdf.faces import Face, Picture
@@ -59,7 +59,7 @@ def _is_sign_font(by_page: Mapping[int, str]) -> bool:
     return len(set(sample)) <= SIGN_FONT_CHARS and not WORD.search(sample)
 
 
-def _leads(run: Run, number: Run) -> bool:
+def _leads(run: TextRun, number: TextRun) -> bool:
     """Whether a run stands right before a number in another font, and is no footnote mark."""
     (x, y), (next_x, next_y) = run.origins[-1], number.origins[0]
     is_near = math.hypot(next_x - x, next_y - y) < REACH * number.size

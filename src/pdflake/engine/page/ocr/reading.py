@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdflake.core.settings import Settings
-from pdflake.core.types import Box, Finding, Page, Run, Severity, Word
+from pdflake.core.types import Box, Finding, Page, Severity, TextRun, Word
 from pdflake.engine.page.ocr import cache, rapid, tesseract
 from pdflake.engine.page.ocr.engines import RAPIDOCR_HINT, install_hint
 from pdflake.engine.page.ocr.regions import SCAN_COVER, clipped, cover, grown, lettered_regions, merge, paper
@@ -51,7 +51,9 @@ def read_by_ocr(
     return _use(page, readings, broken, hidden, settings)
 
 
-def _take_unusable(page: Page, regions: list[Box], broken_fonts: Collection[str]) -> tuple[list[Run], list[Run]]:
+def _take_unusable(
+    page: Page, regions: list[Box], broken_fonts: Collection[str]
+) -> tuple[list[TextRun], list[TextRun]]:
     """Leave the drawing only its sound, visible runs. Gives the broken ones, and the hidden ones that are a layer."""
     drawing = page.drawing
     sound = [run for run in drawing.runs if run.font not in broken_fonts]
@@ -63,7 +65,9 @@ def _take_unusable(page: Page, regions: list[Box], broken_fonts: Collection[str]
     return broken, hidden
 
 
-def _use(page: Page, readings: dict[Box, Reading], broken: list[Run], hidden: list[Run], settings: Settings) -> None:
+def _use(
+    page: Page, readings: dict[Box, Reading], broken: list[TextRun], hidden: list[TextRun], settings: Settings
+) -> None:
     """Give the page its regions' readings, unless its hidden text is the better guess."""
     words = [word for reading in readings.values() for word in reading.drawing.words]
     lacking = next(filter(None, (reading.lacking for reading in readings.values())), None)
@@ -82,7 +86,7 @@ def _use(page: Page, readings: dict[Box, Reading], broken: list[Run], hidden: li
     return _judge(page, max(unread, _letters(broken) // 2 - _length(words)), lacking, settings)
 
 
-def _letters(broken: list[Run]) -> int:
+def _letters(broken: list[TextRun]) -> int:
     return sum(char.isalnum() or not char.isprintable() or char == "\ufffd" for run in broken for char in run.text)
 
 
@@ -170,7 +174,7 @@ def _drop_outlines(page: Page, words: list[Word]) -> None:
     ]
 
 
-def _levelled(run: Run, page: Page) -> Run:
+def _levelled(run: TextRun, page: Page) -> TextRun:
     """Typed text on a skewed scan moves with the ink around it."""
     old = run.box
     new = moved(old, -page.skew, paper(page))
@@ -211,7 +215,7 @@ def _language_wanted(lang: str, settings: Settings) -> str:
     return f"Tesseract ({lang}); install it with: {install_hint(lang)}"
 
 
-def _go_without(page: Page, hidden: list[Run], need: str, wanted: str) -> None:
+def _go_without(page: Page, hidden: list[TextRun], need: str, wanted: str) -> None:
     page.needs = need
     if hidden:
         _keep_untested(page, hidden, f"testing it needs {wanted}")
@@ -222,7 +226,7 @@ def _go_without(page: Page, hidden: list[Run], need: str, wanted: str) -> None:
     _note(page, "ocr_unavailable", "warning", f"the page needs {wanted}")
 
 
-def _keep_untested(page: Page, hidden: list[Run], why: str) -> None:
+def _keep_untested(page: Page, hidden: list[TextRun], why: str) -> None:
     whole = paper(page)
     page.drawing.runs += hidden
     page.drawing.images = [image for image in page.drawing.images if cover(whole, [image]) < SCAN_COVER]

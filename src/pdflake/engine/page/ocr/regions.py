@@ -2,7 +2,7 @@
 
 import re
 
-from pdflake.core.types import Box, Page, Run
+from pdflake.core.types import Box, Page, TextRun
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.render import render_without_text
 
@@ -77,14 +77,14 @@ def clipped(box: Box, to: Box) -> Box:
     return Box(max(box.x0, to.x0), max(box.y0, to.y0), min(box.x1, to.x1), min(box.y1, to.y1))
 
 
-def _typed(box: Box, runs: list[Run]) -> float:
+def _typed(box: Box, runs: list[TextRun]) -> float:
     """The area of the visible text over `box`."""
     return sum(
         box.overlap(Box.around((run.boxes[0], run.boxes[-1]))) for run in runs if run.opacity > 0 and run.text.strip()
     )
 
 
-def _is_captioned_figure(box: Box, runs: list[Run]) -> bool:
+def _is_captioned_figure(box: Box, runs: list[TextRun]) -> bool:
     """Whether the page calls a picture a figure, with no table's caption over it."""
     starts = [(run.text.lstrip(), run.boxes[0][1]) for run in runs if run.boxes[0][0] < box.x1]
     above = [text for text, top in starts if 0 <= box.y0 - top < CAPTION_REACH]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from pdflake.core.types import Box, Run
+from pdflake.core.types import Box, TextRun
 from pdflake.engine.pdf.operators.paint import Paint, Point
 
 CELL = 64  # points; operators are filed by the squares that they touch
@@ -30,7 +30,7 @@ class Baselines:
                     self._cells[x, y].append(paint)
         self._page = page
 
-    def painted(self, run: Run) -> list[bool]:
+    def painted(self, run: TextRun) -> list[bool]:
         """For each character of the run."""
         if run.angle not in self._angles and not run.vertical:
             return [False] * len(run.text)
@@ -45,14 +45,14 @@ class Baselines:
         return self._cells.get((int(x // CELL), int(y // CELL)), [])
 
 
-def _is_alike(paint: Paint, run: Run) -> bool:
+def _is_alike(paint: Paint, run: TextRun) -> bool:
     if abs(paint.size - run.size) > paint.size / 20 or (not run.vertical and 1 < abs(paint.angle - run.angle) < 359):
         return False
     channels = zip(paint.color.to_bytes(3), run.color.to_bytes(3), strict=True)
     return not run.opacity or all(abs(mine - theirs) <= COLOR_SLACK for mine, theirs in channels)
 
 
-def _paints(paint: Paint, run: Run, at: Point) -> bool:
+def _paints(paint: Paint, run: TextRun, at: Point) -> bool:
     if not _is_alike(paint, run):
         return False
     along, up = paint.offset(at)

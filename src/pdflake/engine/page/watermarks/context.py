@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pdflake.core.types import Box, Page, Run
+from pdflake.core.types import Box, Page, TextRun
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.operators.paint import Paint
 from pdflake.engine.pdf.render import render
@@ -140,7 +140,7 @@ class PageContext:
         return render(self.pdf, self.number, GROUND_DPI, GROUND_PIXELS)
 
     @cached_property
-    def _lines(self) -> tuple[list[Run], Any]:
+    def _lines(self) -> tuple[list[TextRun], Any]:
         """The level, readable runs, and a table with a column for each: its core box and its length."""
         runs, rows = [], []
         for run in self.page.drawing.runs:
@@ -161,13 +161,13 @@ class PageContext:
         return runs, np.array(rows, float).reshape(-1, 5).T
 
 
-def _fills_in(run: Run, line: Paint) -> bool:
+def _fills_in(run: TextRun, line: Paint) -> bool:
     """Whether one of the two is a value typed over the other's blanks, as on a form."""
     in_line = run.angle == line.angle and abs(line.offset(run.origins[0])[1]) < min(run.size, line.size) / 2
     return in_line and bool(BLANK.search(run.text.strip()) or BLANK.search(line.text.strip()))
 
 
-def _is_twin(run: Run, line: Paint) -> bool:
+def _is_twin(run: TextRun, line: Paint) -> bool:
     """Whether the run is the line itself, another of its kind, or the text that it is the shadow or outline of."""
     if run.angle != line.angle or abs(run.size - line.size) > line.size / 10:
         return False

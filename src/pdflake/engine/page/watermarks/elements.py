@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from pdflake.core.types import Box, Run
+from pdflake.core.types import Box, TextRun
 from pdflake.engine.page.watermarks.context import GHOSTLY, GREY, PALE, WHITE, Body, PageContext, is_slanted, lightness
 from pdflake.engine.pdf.operators.image_tone import image_tone
 from pdflake.engine.pdf.operators.paint import Paint, Tone
@@ -43,7 +43,7 @@ class Element:
     context: PageContext
     whole: Paint
     paints: list[Paint]
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TextRun] = field(default_factory=list)
     wordy: bool = False
     score: int = 0
     evidence: list[str] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Element:
         return "drawing" if whole.kind == "path" else f"image {whole.image}" if whole.image else "inline image"
 
     @functools.cached_property
-    def look(self) -> Hashable:
+    def style(self) -> Hashable:
         whole = self.whole
         size = round(whole.size) if self.is_text else (round(whole.box.width / 4), round(whole.box.height / 4))
         return whole.kind, size, whole.angle, whole.color, whole.annotation is None
@@ -144,7 +144,7 @@ def _differs(text: Paint, body: Body) -> bool:
     return not inked_alike or text.size >= LARGE * body.size or bool(text.angle % 90)
 
 
-def _lines(context: PageContext, pieces: Iterable[tuple[Paint, Run | None]]) -> list[Element]:
+def _lines(context: PageContext, pieces: Iterable[tuple[Paint, TextRun | None]]) -> list[Element]:
     found = []
     for line in _joined(pieces):
         paints = [paint for paint, _ in line]
@@ -155,16 +155,16 @@ def _lines(context: PageContext, pieces: Iterable[tuple[Paint, Run | None]]) -> 
             found.append(Element(context, whole, paints, [run for _, run in line if run]))
     wordings = defaultdict(set)
     for element in found:
-        wordings[element.look].add(element.wording)
-    wordy = {look for look, texts in wordings.items() if sum(map(len, texts)) > WORDY}
+        wordings[element.style].add(element.wording)
+    wordy = {style for style, texts in wordings.items() if sum(map(len, texts)) > WORDY}
     for element in found:
-        element.wordy = element.look in wordy
+        element.wordy = element.style in wordy
     return found
 
 
-def _joined(pieces: Iterable[tuple[Paint, Run | None]]) -> Iterator[list[tuple[Paint, Run | None]]]:
+def _joined(pieces: Iterable[tuple[Paint, TextRun | None]]) -> Iterator[list[tuple[Paint, TextRun | None]]]:
     """Pieces drawn one after another along a baseline. A piece that repeats the one before is the next tile."""
-    line: list[tuple[Paint, Run | None]] = []
+    line: list[tuple[Paint, TextRun | None]] = []
     for piece in pieces:
         paint = piece[0]
         if line:
@@ -192,7 +192,7 @@ def _text(paints: list[Paint]) -> str:
     return "".join(parts)
 
 
-def _spaced(run: Run) -> str:
+def _spaced(run: TextRun) -> str:
     """The run's text with a space at each gap, since some files print none."""
     gaps = (max(b[0] - a[2], a[0] - b[2], b[1] - a[3], a[1] - b[3]) for a, b in pairwise(run.boxes))
     return run.text[0] + "".join(
@@ -200,7 +200,7 @@ def _spaced(run: Run) -> str:
     )
 
 
-def _as_paint(run: Run) -> Paint:
+def _as_paint(run: TextRun) -> Paint:
     first, last, (x, y) = run.boxes[0], run.boxes[-1], run.origins[-1]
     box = Box(min(first[0], last[0]), min(first[1], last[1]), max(first[2], last[2]), max(first[3], last[3]))
     heading = (run.angle - 90 * run.vertical) % 360

@@ -81,12 +81,12 @@ class Search:
     def _seek_hidden_signs(self) -> None:
         """A run does not show the opacity of the group that it is in, nor its layer, nor that it is only outlined.
 
-        In ingest, if the first page with text of a doubtful look has none of those, it speaks for the rest.
+        In ingest, if the first page with text of a doubtful style has none of those, it speaks for the rest.
         """
         doubted = defaultdict(set)
         for each in self.elements:
             if each.score >= DOUBTFUL and not each.is_mark:
-                doubted[each.look].add(each.context.number)
+                doubted[each.style].add(each.context.number)
         for first, *others in map(sorted, doubted.values()):
             self._read(first)
             if self._exact or any(s.whole.declared or s.whole.hollow or s.whole.opacity < 1 for s in self._seen[first]):
@@ -140,13 +140,13 @@ class Search:
         if self._exact or number in self.paintings:
             return number in self.paintings
         context, seen = self._contexts[number], self._seen[number]
-        texts = {(model.look, model.wording): model for model in models if model.is_text}
+        texts = {(model.style, model.wording): model for model in models if model.is_text}
         images = {_corner(model.whole.box, model.context): model for model in models if not model.is_text}
         boxes = {_corner(box, context): box for box in context.page.drawing.images}
-        if images.keys() - boxes.keys() or texts.keys() - {(each.look, each.wording) for each in seen}:
+        if images.keys() - boxes.keys() or texts.keys() - {(each.style, each.wording) for each in seen}:
             return False
         for each in seen:
-            if model := texts.get((each.look, each.wording)):
+            if model := texts.get((each.style, each.wording)):
                 each.whole.declared = model.whole.declared
         known = {each.whole.box for each in seen if not each.is_text}
         copies = [replace(model.whole, box=boxes[key]) for key, model in images.items() if boxes[key] not in known]

@@ -62,12 +62,12 @@ class Families:
 class Scorer:
     def __init__(self, elements: list[Element], page_count: int, tones: dict[int, Tone]) -> None:
         self._tones = tones
-        self._copies = Families(elements, lambda s: (s.look, s.wording), page_count)
-        self._spot = Families(elements, lambda s: (s.look, s.place), page_count)
-        self._fixed = Families(elements, lambda s: (s.look, s.wording, s.place, s.whole.image), page_count)
+        self._copies = Families(elements, lambda s: (s.style, s.wording), page_count)
+        self._spot = Families(elements, lambda s: (s.style, s.place), page_count)
+        self._fixed = Families(elements, lambda s: (s.style, s.wording, s.place, s.whole.image), page_count)
         self._letters: defaultdict[Hashable, set[str]] = defaultdict(set)
         for element in elements:
-            self._letters[element.look, element.context.number].update(element.wording)
+            self._letters[element.style, element.context.number].update(element.wording)
         self._mislabelled = {(s.context.number, None) for s in elements if s.whole.declared and self._is_content(s)}
 
     def weigh(self, element: Element) -> None:
@@ -101,7 +101,7 @@ class Scorer:
 
     def _says_nothing(self, s: Element) -> bool:
         """As a drop capital, a chapter's numeral or a row of dots does. Slanted digits may be a customer number."""
-        few_letters = len(self._letters[s.look, s.context.number] - {"0"}) < 2
+        few_letters = len(self._letters[s.style, s.context.number] - {"0"}) < 2
         return few_letters and not (s.stamped and len(s.whole.text.strip()) > 3)
 
     def _picture(self, s: Element) -> dict[str, int]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, product
 
 from pdflake.core.settings import Settings
-from pdflake.core.types import Block, Box, Drawing, Page, Run
+from pdflake.core.types import Block, Box, Drawing, Page, TextRun
 from pdflake.engine.page.watermarks.baselines import Baselines
 from pdflake.engine.page.watermarks.elements import Element
 from pdflake.engine.page.watermarks.finding import Search
@@ -19,7 +19,7 @@ SAME_BOX = 2.0
 log = logging.getLogger(__name__)
 
 
-def set_aside(pdf: Pdf, pages: list[Page], settings: Settings) -> list[Element]:
+def separate_watermarks(pdf: Pdf, pages: list[Page], settings: Settings) -> list[Element]:
     """Move each page's watermarks from its drawing to `watermark` blocks. Gives everything that was weighed."""
     if not pages:
         return []
@@ -63,7 +63,7 @@ def _drop_shapes(drawing: Drawing, paints: list[Paint], sheet: Box) -> None:
         drawing.fills = [fill for fill in drawing.fills if _rounded(_within(fill.box, sheet)) not in near]
 
 
-def _without(run: Run, painted: list[bool]) -> list[Run]:
+def _without(run: TextRun, painted: list[bool]) -> list[TextRun]:
     if not any(painted):
         return [run]
     parts, start = [], 0

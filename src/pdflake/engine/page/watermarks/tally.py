@@ -17,7 +17,7 @@ class Tally:
             odd = s.slanted or s.faint or not s.is_text
             if s.label and (s.is_mark or s.score > DOUBTFUL or (s.score == DOUBTFUL and odd)):
                 kind = s.whole.kind if s.whole.annotation is None else "annotation"
-                key: Hashable = kind, s.wording if s.is_text else s.look
+                key: Hashable = kind, s.wording if s.is_text else s.style
                 # An image may be one object at several sizes, or a separate object of one size on each page.
                 key = self._keys.setdefault(s.whole.image, key) if s.whole.image else key
                 candidate = self._found[s.is_mark].setdefault(key, Candidate(kind, s.label, []))

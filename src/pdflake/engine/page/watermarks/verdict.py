@@ -49,7 +49,7 @@ def _add_relatives(elements: list[Element]) -> None:
 class _KnownMarks:
     def __init__(self, marks: list[Element]) -> None:
         distinct = [mark for mark in marks if mark.stamped or (mark.ghostly and mark.large)]
-        self._by_look = {(mark.look, mark.whole.opacity): mark for mark in distinct}
+        self._by_style = {(mark.style, mark.whole.opacity): mark for mark in distinct}
         self._by_wording = {(mark.wording, mark.whole.color, mark.whole.opacity, mark.slanted): mark for mark in marks}
         self._by_ink = defaultdict(list)
         for mark in marks:
@@ -57,7 +57,7 @@ class _KnownMarks:
 
     def relative_of(self, s: Element) -> Element | None:
         whole = s.whole
-        if alike := self._by_look.get((s.look, whole.opacity)):
+        if alike := self._by_style.get((s.style, whole.opacity)):
             return alike
         if not s.slanted and s.context.in_margin(whole.box):
             return None
@@ -65,7 +65,7 @@ class _KnownMarks:
         if (s.slanted or s.faint) and (beside := next((mark for mark in near if _adjoins(mark, s)), None)):
             return beside
         copy = self._by_wording.get((s.wording, whole.color, whole.opacity, s.slanted))
-        return copy if copy and (s.large or copy.look == s.look) else None
+        return copy if copy and (s.large or copy.style == s.style) else None
 
 
 def _adjoins(mark: Element, other: Element) -> bool:

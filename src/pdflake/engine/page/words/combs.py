@@ -21,7 +21,7 @@ TOUCH = 1.5
 SPACE = 0.3
 
 
-def join_boxed_letters(drawing: Drawing) -> None:
+def join_comb_fields(drawing: Drawing) -> None:
     """Make words of the characters in each comb, and take away its boxes so that they are not read as a table."""
     for xs, top, bottom in _combs(drawing):
         pitch = (xs[-1] - xs[0]) / (len(xs) - 1)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pdflake.core.types import Box, Cover, Finding, Page, Run, Severity
+from pdflake.core.types import Box, Cover, Finding, Page, Severity, TextRun
 from pdflake.engine.page.words.glyphs import parts_of
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.drawing.covers import AT_ONCE, ON_TOP, WHITE, text_shows
@@ -27,7 +27,7 @@ MESSAGE = "{count} characters are hidden by something painted here, and were lef
 
 @dataclass(slots=True)
 class _Glyph:
-    run: Run
+    run: TextRun
     index: int
     core: Box
     overprinted: bool  # later text stands in its place, so a picture cannot tell whether it shows
@@ -38,7 +38,7 @@ class _Glyph:
         return self.run.text[self.index]
 
 
-def without_covered(pdf: Pdf | None, page: Page, runs: list[Run], covers: list[Cover]) -> list[Run]:
+def without_covered(pdf: Pdf | None, page: Page, runs: list[TextRun], covers: list[Cover]) -> list[TextRun]:
     """The runs less their hidden glyphs. The page gets a finding for each place where words were lost."""
     suspects = _suspects(runs, covers) if runs and covers else []
     if not suspects:
@@ -61,7 +61,7 @@ def _look(pdf: Pdf, number: int, glyphs: list[_Glyph]) -> None:
             glyph.shows = shows
 
 
-def _suspects(runs: list[Run], covers: list[Cover]) -> list[tuple[Cover, list[_Glyph], str]]:
+def _suspects(runs: list[TextRun], covers: list[Cover]) -> list[tuple[Cover, list[_Glyph], str]]:
     """Each cover that may hide something, with the glyphs in question and the text that is printed over it."""
     suspects = []
     for cover, touching in _contacts(runs, covers):
@@ -79,7 +79,7 @@ def _suspects(runs: list[Run], covers: list[Cover]) -> list[tuple[Cover, list[_G
     return suspects
 
 
-def _contacts(runs: list[Run], covers: list[Cover]) -> Iterator[tuple[Cover, list[Run]]]:
+def _contacts(runs: list[TextRun], covers: list[Cover]) -> Iterator[tuple[Cover, list[TextRun]]]:
     """The covers that lie across the middle of an earlier run, or one of their colour, each with all that it does."""
     facts = np.array([(*run.boxes[0], *run.boxes[-1], run.order, run.color) for run in runs])
     left, top = np.minimum(facts[:, 0:2], facts[:, 4:6]).T
@@ -94,7 +94,7 @@ def _contacts(runs: list[Run], covers: list[Cover]) -> Iterator[tuple[Cover, lis
             yield some[at], [runs[index] for index in np.flatnonzero(touches[at])]
 
 
-def _blends(run: Run, cover: Cover) -> bool:
+def _blends(run: TextRun, cover: Cover) -> bool:
     return run.color == cover.color != WHITE and cover.box.height < TALLEST_BAR * run.size
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect
 from dataclasses import replace
 
-from pdflake.core.types import Drawing, Rule, Run
+from pdflake.core.types import Drawing, Rule, TextRun
 
 # A fraction's figures are no larger than this share of the usual text. A column's total under its rule is not smaller.
 SMALL = 0.9
@@ -16,7 +16,7 @@ FLUSH = 0.3
 AXIS = 0.28
 
 
-def with_fractions(runs: list[Run], drawing: Drawing) -> list[Run]:
+def with_fractions(runs: list[TextRun], drawing: Drawing) -> list[TextRun]:
     """The runs with each fraction as one, in the size of the text around it. The bars leave the drawing."""
     figures = [run for run in runs if len(run.text) <= MOST_DIGITS and run.text.isdecimal() and not run.angle]
     if len(figures) < 2 or not drawing.rules:
@@ -26,7 +26,7 @@ def with_fractions(runs: list[Run], drawing: Drawing) -> list[Run]:
     if len(figures) < 2:
         return runs
     bases, longest = list(map(_base, figures)), MOST_DIGITS * usual
-    changed: dict[int, list[Run]] = {}
+    changed: dict[int, list[TextRun]] = {}
     bars = set()
     for bar in [rule for rule in drawing.rules if rule.level and usual / 5 < rule.end - rule.start < longest]:
         near = figures[bisect(bases, bar.at - OVER * usual) : bisect(bases, bar.at + UNDER * usual)]
@@ -39,22 +39,22 @@ def with_fractions(runs: list[Run], drawing: Drawing) -> list[Run]:
     return [part for run in runs for part in changed.get(id(run), [run])] if bars else runs
 
 
-def _base(run: Run) -> float:
+def _base(run: TextRun) -> float:
     return run.origins[0][1]
 
 
-def _is_centred(run: Run, bar: Rule) -> bool:
+def _is_centred(run: TextRun, bar: Rule) -> bool:
     is_level = -OVER < (_base(run) - bar.at) / run.size < UNDER
     return is_level and abs(run.boxes[0][0] + run.boxes[-1][2] - bar.start - bar.end) < 2 * FLUSH * run.size
 
 
-def _is_fraction(over: Run, under: Run, bar: Rule) -> bool:
+def _is_fraction(over: TextRun, under: TextRun, bar: Rule) -> bool:
     spare = bar.end - bar.start - max(over.box.width, under.box.width)
     is_proper = int(over.text) < int(under.text)
     return is_proper and _base(over) < bar.at < _base(under) and abs(spare) < 2 * FLUSH * over.size
 
 
-def _on_one_line(over: Run, under: Run, bar: Rule, size: float) -> Run:
+def _on_one_line(over: TextRun, under: TextRun, bar: Rule, size: float) -> TextRun:
     """It opens with a space of no width, which keeps it apart from its whole number."""
     text, base = f"{over.text}/{under.text}", bar.at + AXIS * size
     xs = [bar.start, *(bar.start + (bar.end - bar.start) * at / len(text) for at in range(len(text) + 1))]

@@ -9,7 +9,7 @@ import numpy as np
 
 from pdflake.core.arrays import Array, stacked
 from pdflake.core.text.lines import CJK_RANGES
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 
 # The share of the font size that a word's box reaches above its baseline.
 ASCENT = 0.8
@@ -30,7 +30,7 @@ class GlyphTable:
     x1: Array
     base: Array
 
-    def __init__(self, runs: list[Run], angle: int) -> None:
+    def __init__(self, runs: list[TextRun], angle: int) -> None:
         self.runs = runs
         texts = list(map(attrgetter("text"), runs))
         self.text = "".join(texts)

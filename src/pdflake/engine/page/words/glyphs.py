@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 
 # Copies of a glyph closer than this, in font sizes, are one glyph: fake bold, an outline or a shadow.
 OVERPRINT = 0.14
@@ -25,7 +25,7 @@ ACCENT_SHIFT = 0.55
 DOTTED = str.maketrans("ıȷ", "ij")
 
 
-def without_overprints(runs: list[Run]) -> list[Run]:
+def without_overprints(runs: list[TextRun]) -> list[TextRun]:
     """The runs with one copy of each glyph that is drawn several times in one place."""
     seen: dict[tuple[str, int, int, int], list[tuple[float, float]]] = defaultdict(list)
     kept = []
@@ -46,7 +46,7 @@ def without_overprints(runs: list[Run]) -> list[Run]:
     return kept
 
 
-def with_accents_placed(runs: list[Run]) -> list[Run]:
+def with_accents_placed(runs: list[TextRun]) -> list[TextRun]:
     """TeX prints an accent as a glyph of its own, over its letter and raised for a capital. The two become one."""
     if not ACCENT.search("".join([run.text for run in runs])):
         return runs
@@ -61,7 +61,7 @@ def with_accents_placed(runs: list[Run]) -> list[Run]:
     return [run for run in placed if run.text]
 
 
-def _place(run: Run, at: int, by_base: list[Run], chars: dict[int, list[str]]) -> None:
+def _place(run: TextRun, at: int, by_base: list[TextRun], chars: dict[int, list[str]]) -> None:
     """Move one accent to its letter. `chars` holds the new spelling of each run that has changed."""
     low, high = (bisect(by_base, _base(run) + side * ACCENT_SHIFT * run.size, key=_base) for side in (-1, 1))
     accent = COMBINING.get(run.text[at], run.text[at])
@@ -75,7 +75,7 @@ def _place(run: Run, at: int, by_base: list[Run], chars: dict[int, list[str]]) -
             return
 
 
-def parts_of(run: Run, *, without: Collection[int]) -> list[Run]:
+def parts_of(run: TextRun, *, without: Collection[int]) -> list[TextRun]:
     """What is left of a run when the glyphs at some indexes are taken out."""
     if not without:
         return [run]
@@ -83,11 +83,11 @@ def parts_of(run: Run, *, without: Collection[int]) -> list[Run]:
     return [_picked(run, list(indexes), run.text) for is_out, indexes in groups if not is_out]
 
 
-def _base(run: Run) -> float:
+def _base(run: TextRun) -> float:
     return run.origins[0][1]
 
 
-def _glyphs_under(run: Run, at: int, near: list[Run]) -> Iterator[tuple[Run, int]]:
+def _glyphs_under(run: TextRun, at: int, near: list[TextRun]) -> Iterator[tuple[TextRun, int]]:
     """The glyphs that an accent stands over. One of no width is drawn to the left of its place."""
     x0, _, x1, _ = run.boxes[at]
     middle = (x0 + x1) / 2 if x1 > x0 else x0 - run.size / 10
@@ -99,11 +99,11 @@ def _glyphs_under(run: Run, at: int, near: list[Run]) -> Iterator[tuple[Run, int
         yield from ((other, index) for index in indexes if other.boxes[index][0] < middle < other.boxes[index][2])
 
 
-def _respelled(run: Run, chars: list[str]) -> Run:
+def _respelled(run: TextRun, chars: list[str]) -> TextRun:
     return _picked(run, [index for index, char in enumerate(chars) if char], chars)
 
 
-def _picked(run: Run, indexes: list[int], text: Sequence[str]) -> Run:
+def _picked(run: TextRun, indexes: list[int], text: Sequence[str]) -> TextRun:
     return replace(
         run,
         text="".join([text[index] for index in indexes]),

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from statistics import median
 
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 
 # Widths agree if they are within this share of each other.
 EVEN = 0.02
@@ -14,7 +14,7 @@ NARROW = frozenset("fijlrtI.,:;/-()[]")
 ENOUGH = 16
 
 
-def monospaced_fonts(runs: list[Run]) -> dict[str, float]:
+def monospaced_fonts(runs: list[TextRun]) -> dict[str, float]:
     """The width of a character, in font sizes, in each font that has only one."""
     seen: defaultdict[str, dict[str, float]] = defaultdict(dict)
     uneven: set[str] = set()
@@ -38,7 +38,7 @@ def monospaced_fonts(runs: list[Run]) -> dict[str, float]:
     }
 
 
-def _add_widths(run: Run, widths: dict[str, float]) -> bool:
+def _add_widths(run: TextRun, widths: dict[str, float]) -> bool:
     """False as soon as one differs from the others."""
     if widths.keys() >= set(run.text.replace(" ", "")):
         return True

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pdflake.core.text.lines import group_lines, line_text
-from pdflake.core.types import Block, Box, Drawing, Finding, Page, Rule, Run
+from pdflake.core.types import Block, Box, Drawing, Finding, Page, Rule, TextRun
 from pdflake.engine.page.words.building import build_words
 from pdflake.engine.page.words.glyphs import parts_of
 
@@ -20,10 +20,10 @@ LEAST_COVER = 0.3
 # In points: a border meets another within this distance.
 MEETS = 1.5
 
-Glyph = tuple[Run, int]
+Glyph = tuple[TextRun, int]
 
 
-def without_struck(page: Page, runs: list[Run], drawing: Drawing) -> list[Run]:
+def without_struck(page: Page, runs: list[TextRun], drawing: Drawing) -> list[TextRun]:
     """The runs less their struck-out glyphs, which become `struck` blocks. The strokes leave the drawing."""
     struck: dict[int, set[int]] = defaultdict(set)
     spent: set[Rule] = set()
@@ -37,11 +37,11 @@ def without_struck(page: Page, runs: list[Run], drawing: Drawing) -> list[Run]:
         return runs
     drawing.rules = [rule for rule in drawing.rules if rule not in spent]
     gone = [(run, set(range(len(run.text))) - struck[id(run)]) for run in runs if id(run) in struck]
-    _set_aside(page, [part for run, live in gone for part in parts_of(run, without=live)])
+    _keep_as_blocks(page, [part for run, live in gone for part in parts_of(run, without=live)])
     return [part for run in runs for part in parts_of(run, without=struck.get(id(run), ()))]
 
 
-def _crossings(runs: list[Run], rules: list[Rule]) -> Iterator[tuple[list[Rule], list[Run]]]:
+def _crossings(runs: list[TextRun], rules: list[Rule]) -> Iterator[tuple[list[Rule], list[TextRun]]]:
     """For each height at which a rule runs through text: all the rules at that height, and the runs."""
     at_height: dict[float, list[Rule]] = defaultdict(list)
     for rule in rules:
@@ -72,7 +72,7 @@ def _strokes(rules: list[Rule], joint: float) -> Iterator[list[Rule]]:
     yield pieces
 
 
-def _cancelled(pieces: list[Rule], runs: list[Run], drawing: Drawing) -> list[Glyph]:
+def _cancelled(pieces: list[Rule], runs: list[TextRun], drawing: Drawing) -> list[Glyph]:
     """The glyphs under a line, if it was drawn to strike them out."""
     height, start, end = pieces[0].at, pieces[0].start, max(piece.end for piece in pieces)
     glyphs = [
@@ -103,7 +103,7 @@ def _is_outline(line: Rule, drawing: Drawing) -> bool:
     )
 
 
-def _set_aside(page: Page, runs: list[Run]) -> None:
+def _keep_as_blocks(page: Page, runs: list[TextRun]) -> None:
     blocks = [
         Block("struck", line_text(line), Box.around(word.box for word in line), line[0].font, line[0].size)
         for line in group_lines(build_words(runs))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pdflake.core.text.syllables import SYLLABIC, is_in_drawn_order, is_mark, is_misspelled, spelled
-from pdflake.core.types import Finding, Page, Run, Word
+from pdflake.core.types import Finding, Page, TextRun, Word
 
 # All in font sizes. How far from the baseline a mark is drawn, and how far back from the end of its syllable.
 MARK_SHIFT, BACKWARDS = 0.6, 2.0
@@ -15,12 +15,12 @@ MISSPELLED_SHARE, FEWEST_MISSPELLED = 0.04, 2
 MESSAGE = "{wrong} of {count} words in an Indic or South-East Asian script have marks that are lost or out of order"
 
 
-def with_marks_attached(runs: list[Run]) -> list[Run]:
+def with_marks_attached(runs: list[TextRun]) -> list[TextRun]:
     """The runs, with each word of these scripts as one run whose characters share its width evenly."""
     if not SYLLABIC.search("".join([run.text for run in runs])):
         return runs
     fonts = {run.font for run in runs if SYLLABIC.search(run.text)}
-    whole: list[Run] = []
+    whole: list[TextRun] = []
     for line in _lines(runs, fonts):
         whole += _words(line) if line.font in fonts and SYLLABIC.search(line.text) and not line.angle else [line]
     return whole
@@ -41,9 +41,9 @@ def respell(page: Page, words: list[Word]) -> None:
         page.confidence = min(page.confidence, round(1 - len(wrong) / len(words), 3))
 
 
-def _lines(runs: list[Run], fonts: set[str]) -> list[Run]:
+def _lines(runs: list[TextRun], fonts: set[str]) -> list[TextRun]:
     """A run ends wherever the pen goes back or up to draw a mark. This joins such runs again."""
-    lines: list[Run] = []
+    lines: list[TextRun] = []
     for run in runs:
         last = lines[-1] if lines else None
         if last and run.font in fonts and last.font in fonts and _goes_on(last, run):
@@ -54,13 +54,13 @@ def _lines(runs: list[Run], fonts: set[str]) -> list[Run]:
     return lines
 
 
-def _goes_on(last: Run, run: Run) -> bool:
+def _goes_on(last: TextRun, run: TextRun) -> bool:
     shift, gap = run.origins[0][1] - last.origins[0][1], run.boxes[0][0] - last.boxes[-1][2]
     in_one_word = not last.text[-1].isspace() and not run.angle
     return in_one_word and abs(shift) < MARK_SHIFT * last.size and -BACKWARDS * last.size < gap < last.size
 
 
-def _words(line: Run) -> Iterator[Run]:
+def _words(line: TextRun) -> Iterator[TextRun]:
     start, edge, limit = 0, line.boxes[0][2], WORD_GAP
     for at, (char, (x0, _, x1, _)) in enumerate(zip(line.text, line.boxes, strict=True)):
         is_apart = x0 - edge > limit * line.size and not is_mark(char)
@@ -74,7 +74,7 @@ def _words(line: Run) -> Iterator[Run]:
         yield _evened(line, start, len(line.text), edge)
 
 
-def _evened(line: Run, start: int, stop: int, right: float) -> Run:
+def _evened(line: TextRun, start: int, stop: int, right: float) -> TextRun:
     """One word, between spaces of no width that keep it apart from the next."""
     _, top, _, bottom = line.boxes[start]
     left, base = min(box[0] for box in line.boxes[start:stop]), line.origins[start][1]

@@ -1,13 +1,13 @@
 """Which runs a reader can see."""
 
-from pdflake.core.types import Drawing, Run
+from pdflake.core.types import Drawing, TextRun
 
 WHITE = 0xFFFFFF
 # Beyond this many comparisons, white text is taken to be printed on something.
 MOST_TESTS = 200_000
 
 
-def visible_runs(drawing: Drawing) -> list[Run]:
+def visible_runs(drawing: Drawing) -> list[TextRun]:
     """The runs that are painted, less white ones with nothing behind them."""
     runs = [run for run in drawing.runs if run.opacity > 0]
     white = [run for run in runs if run.color == WHITE and run.text.strip()]

@@ -4,10 +4,10 @@ from typing import Any
 
 from pymupdf import mupdf
 
-from pdflake.core.types import Box, Run
+from pdflake.core.types import Box, TextRun
 
 
-def show_painted(page: Any, runs: list[Run]) -> None:
+def show_painted(page: Any, runs: list[TextRun]) -> None:
     """Make visible those of these clipping runs through which something is painted. The rest leave no mark."""
     device = _Clips()
     mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from pymupdf import mupdf
 
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 from pdflake.engine.pdf.containers import values
 from pdflake.engine.pdf.document import Pdf
 
@@ -22,7 +22,7 @@ Ligatures = dict[str, dict[str, list[tuple[float, str]]]]
 _fonts: WeakKeyDictionary[Pdf, dict[int, Ligatures]] = WeakKeyDictionary()
 
 
-def restore_ligatures(pdf: Pdf, page: Any, runs: list[Run]) -> None:
+def restore_ligatures(pdf: Pdf, page: Any, runs: list[TextRun]) -> None:
     """Add the missing letters, with no width, as MuPDF does for the ligatures that it knows."""
     known = _fonts.setdefault(pdf, {})
     for font in fonts_of(page):
@@ -81,7 +81,7 @@ def _ligatures(font: Any) -> Ligatures:
     return {name_of(font): found}
 
 
-def _restore(run: Run, ligatures: dict[str, list[tuple[float, str]]]) -> None:
+def _restore(run: TextRun, ligatures: dict[str, list[tuple[float, str]]]) -> None:
     for index in reversed([index for index, char in enumerate(run.text) if char in ligatures]):
         x0, y0, x1, y1 = run.boxes[index]
         whole = index + 1 < len(run.text) and run.boxes[index + 1][2] - run.boxes[index + 1][0] < 0.01

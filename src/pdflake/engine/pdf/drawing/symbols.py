@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 from pdflake.engine.pdf.drawing.dingbats import signs_of
 from pdflake.engine.pdf.drawing.ligatures import differences_of, fonts_of, name_of
 
@@ -29,7 +29,7 @@ _LINOTYPE = {
 CATALOGUE = {f"H{number}": char for first, chars in _LINOTYPE.items() for number, char in enumerate(chars, first)}
 
 
-def restore_symbols(page: Any, runs: list[Run], read_codes: Callable[[], list[Run]]) -> None:
+def restore_symbols(page: Any, runs: list[TextRun], read_codes: Callable[[], list[TextRun]]) -> None:
     """`read_codes` gives the same runs with the font's own code for each unknown glyph. It is seldom needed."""
     unknown = set()
     for run in runs:

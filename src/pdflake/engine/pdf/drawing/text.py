@@ -8,7 +8,7 @@ import numpy as np
 from pymupdf import mupdf
 
 from pdflake.core.arrays import Array, Rows
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 from pdflake.engine.pdf.drawing.text_page import TextPage, font_at
 
 # Glyphs that are both filled and outlined are how word processors embolden a font that has no bold.
@@ -21,7 +21,7 @@ RAISED = 0.1
 LAST_CODE, UNKNOWN = 0x10FFFF, 0xFFFD
 
 
-def read_runs(page: TextPage) -> tuple[list[Run], list[Run]]:
+def read_runs(page: TextPage) -> tuple[list[TextRun], list[TextRun]]:
     """The runs that are on the page, and those among them that only clip other paint."""
     chars, line = page.chars, page.char_lines
     level = ((page.lines["direction"][:, 0] == 1) & (page.lines["vertical"] == 0))[line]
@@ -45,7 +45,7 @@ def read_runs(page: TextPage) -> tuple[list[Run], list[Run]]:
     angles = [0 if across == 1 else _angle(across, down) for across, down in page.lines["direction"][lines].tolist()]
     verticals, orders = (page.lines["vertical"][lines] > 0).tolist(), page.line_blocks[lines].tolist()
     runs = [
-        Run(text[start:stop], Rows(boxes, start, stop), Rows(origins, start, stop), font, size, angle,
+        TextRun(text[start:stop], Rows(boxes, start, stop), Rows(origins, start, stop), font, size, angle,
             bold or flag & OUTLINED == OUTLINED, italic, argb & 0xFFFFFF, (argb >> 24) / 255, vertical, order)
         for start, stop, (font, bold, italic), size, angle, flag, argb, vertical, order in zip(
             bounds, bounds[1:], map(fonts.__getitem__, faces[starts].tolist()), sizes, angles, flags, colors,

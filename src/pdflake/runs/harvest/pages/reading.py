@@ -8,7 +8,7 @@ from pdflake.core.settings import Settings
 from pdflake.core.types import FURNITURE, Block, Bookmark, Box, Document, Field, Page
 from pdflake.engine import pipeline
 from pdflake.engine.facts.vocabulary import words
-from pdflake.engine.page.watermarks.separation import set_aside
+from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.words.orientation import main_angle_and_size
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.metadata import read_markup
@@ -56,7 +56,7 @@ class Pages:
         """From the page's words and filled form fields, with no layout, or from what repair or OCR made of it."""
         if number not in self._phrases:
             (page,) = pipeline.read_drawings(self.pdf, [number], self.settings)
-            set_aside(self.pdf, [page], self.settings)
+            separate_watermarks(self.pdf, [page], self.settings)
             pipeline.read_words(self.pdf, page, page.drawing)
             frame = Frame(page.width, page.height, main_angle_and_size(page.drawing.words)[0])
             phrases = from_words([word for word in map(frame.word, page.drawing.words) if not word.angle])

@@ -1,4 +1,4 @@
-"""Cutting runs into pieces that have no gap inside them, and putting those in rows."""
+"""Cutting runs into fragments that have no gap inside them, and putting those in rows."""
 
 import math
 import unicodedata
@@ -9,7 +9,7 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.core.text.direction import RIGHT_TO_LEFT
-from pdflake.core.types import Run
+from pdflake.core.types import TextRun
 from pdflake.engine.page.words.glyph_table import BLANK, CJK, GlyphTable
 
 # In font sizes: a gap that parts two words, and two Chinese characters, which justified lines spread apart.
@@ -22,7 +22,7 @@ MOST_GOING_BACK = 4
 
 
 @dataclass(slots=True)
-class Piece:
+class Fragment:
     """Part of a word, placed as if the page were turned so that it reads from left to right."""
 
     start: float
@@ -30,14 +30,14 @@ class Piece:
     end: float
     text: str
     size: float
-    run: Run
+    run: TextRun
     after_space: bool = False
     before_space: bool = False
     glyphs: list[str] | None = None  # from left to right; kept only for right-to-left text
 
 
-class Pieces:
-    """All the pieces of a table of glyphs, row after row and from left to right, with an entry in each array."""
+class Fragments:
+    """All the fragments of a table of glyphs, row after row and from left to right, with an entry in each array."""
 
     def __init__(self, glyphs: GlyphTable) -> None:
         self.glyphs = glyphs
@@ -57,7 +57,7 @@ class Pieces:
         self.row, (self.start, self.base, self.end) = row[order], places[:, order]
         self.first, self.stop, self.run, self.after_space, self.before_space = facts[:, order]
         self.size = glyphs.sizes[self.run]
-        # Between each piece and the next, in points. It is infinite at the end of a row.
+        # Between each fragment and the next, in points. It is infinite at the end of a row.
         self.gap = np.where(self.row[1:] == self.row[:-1], self.start[1:] - self.end[:-1], np.inf)
 
     def __len__(self) -> int:
@@ -70,35 +70,37 @@ class Pieces:
             for first, stop in zip(self.first[chosen].tolist(), self.stop[chosen].tolist(), strict=True)
         ]
 
-    def runs(self, chosen: Array) -> list[Run]:
+    def runs(self, chosen: Array) -> list[TextRun]:
         return list(map(self.glyphs.runs.__getitem__, self.run[chosen].tolist()))
 
-    def objects(self, chosen: Array) -> list[Piece]:
+    def objects(self, chosen: Array) -> list[Fragment]:
         start, base, end, size = (column[chosen].tolist() for column in (self.start, self.base, self.end, self.size))
         spaces = ((column[chosen] > 0).tolist() for column in (self.after_space, self.before_space))
-        pieces = list(map(Piece, start, base, end, self.texts(chosen), size, self.runs(chosen), *spaces))
-        for piece in pieces if self._reversed else ():
-            piece.glyphs = [piece.text] if RIGHT_TO_LEFT.search(piece.text) else None
-        return pieces
+        fragments = list(map(Fragment, start, base, end, self.texts(chosen), size, self.runs(chosen), *spaces))
+        for fragment in fragments if self._reversed else ():
+            fragment.glyphs = [fragment.text] if RIGHT_TO_LEFT.search(fragment.text) else None
+        return fragments
 
     def _take_right_to_left(self, printed: Array) -> list[tuple[float, float, float, int, int, int]]:
-        """A piece for each glyph of such runs, which leave `printed`: its place, its part of the text, and its run."""
+        """Each glyph of such runs as a fragment, taken from `printed`: its place, its slice of the text, its run."""
         glyphs, singles, texts, length = self.glyphs, [], [self._text], len(self._text)
         bounds = np.flatnonzero(glyphs.opens_run).tolist()
         for index, run in enumerate(glyphs.runs):
             if RIGHT_TO_LEFT.search(run.text):
                 own = bounds[index] + np.flatnonzero(printed[bounds[index] : bounds[index + 1]])
                 printed[own] = False
-                for piece in _single_glyphs(glyphs, own, run):
-                    singles.append((piece.start, piece.base, piece.end, length, length + len(piece.text), index))
-                    texts.append(piece.text)
-                    length += len(piece.text)
+                for fragment in _single_glyphs(glyphs, own, run):
+                    singles.append(
+                        (fragment.start, fragment.base, fragment.end, length, length + len(fragment.text), index)
+                    )
+                    texts.append(fragment.text)
+                    length += len(fragment.text)
         self._text = "".join(texts)
         return singles
 
 
 def _cut(glyphs: GlyphTable, printed: Array) -> tuple[Array, Array, Array]:
-    """The first glyph of each piece, the one after its last, and its right edge."""
+    """The first glyph of each fragment, the one after its last, and its right edge."""
     x0, x1, size = glyphs.x0[1:], glyphs.x1, glyphs.size[1:]
     touching = printed[1:] & printed[:-1] & ~glyphs.opens_run[1:-1]
     widest = np.where(glyphs.kind[1:] & glyphs.kind[:-1] & CJK, CJK_GAP, WORD_GAP) * size
@@ -115,7 +117,7 @@ def _cut(glyphs: GlyphTable, printed: Array) -> tuple[Array, Array, Array]:
 
 
 def _rows(base: Array, size: Array) -> Array:
-    """For each piece, the number of its row, from the top down."""
+    """For each fragment, the number of its row, from the top down."""
     order = np.lexsort((size, base))
     base, begins, last = base[order], np.zeros(len(base), np.intp), -math.inf
     steps = np.flatnonzero(base != np.append(last, base[:-1]))
@@ -126,26 +128,28 @@ def _rows(base: Array, size: Array) -> Array:
     return begins
 
 
-def _single_glyphs(glyphs: GlyphTable, chosen: Array, run: Run) -> list[Piece]:
+def _single_glyphs(glyphs: GlyphTable, chosen: Array, run: TextRun) -> list[Fragment]:
     """Files draw right-to-left text in either order, so only the glyphs' places can be trusted."""
-    pieces: list[Piece] = []
+    fragments: list[Fragment] = []
     marks = []
     waiting = ""  # the later letters of a ligature, which have no width
     places = np.array([glyphs.x0[chosen], glyphs.base[chosen], glyphs.x1[chosen], glyphs.size[chosen]]).T.tolist()
     for at, (x0, base, x1, size) in zip(chosen.tolist(), places, strict=True):
         if unicodedata.combining(char := glyphs.text[at]):
-            marks.append(Piece(x0, base, x1, char, size, run))
+            marks.append(Fragment(x0, base, x1, char, size, run))
         elif x1 - x0 < 0.01 * size:
             waiting += char
         else:
-            pieces.append(Piece(x0, base, x1, char + waiting[::-1], size, run))
+            fragments.append(Fragment(x0, base, x1, char + waiting[::-1], size, run))
             waiting = ""
     if waiting:
-        marks.append(Piece(x0, base, x1, waiting, size, run))
-    if not pieces:
+        marks.append(Fragment(x0, base, x1, waiting, size, run))
+    if not fragments:
         return marks
-    pieces.sort(key=lambda piece: piece.start)
+    fragments.sort(key=lambda fragment: fragment.start)
     for mark in marks:
-        under = pieces[max(bisect(pieces, (mark.start + mark.end) / 2 + 0.01, key=lambda piece: piece.start) - 1, 0)]
+        under = fragments[
+            max(bisect(fragments, (mark.start + mark.end) / 2 + 0.01, key=lambda fragment: fragment.start) - 1, 0)
+        ]
         under.text += mark.text
-    return pieces
+    return fragments
