@@ -35,7 +35,7 @@ def show_harvest(summary: HarvestSummary) -> None:
     for miss in summary.misses[:MOST_CAUSES]:
         show(f"  {miss['count']:,} {_spelled(miss['outcome'])}" + (f": {miss['column']}" if miss["column"] else ""))
         show(f"      {miss['files'][0]}: {miss['detail']}")
-        if miss["nearest_header"] and miss["outcome"] != "bad_value":
+        if miss["nearest_header"] and miss["outcome"] not in ("bad_value", "ambiguous"):
             show(f"      nearest header: {miss['nearest_header']}")
         if miss["count"] > 1:
             show(f"      also {', '.join(miss['files'][1:])}" + " and others" * (miss["count"] > len(miss["files"])))

@@ -1,6 +1,8 @@
 """Harvesting one document. Runs call this in workers."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from pdflake.core.settings import Settings
@@ -11,16 +13,20 @@ from pdflake.runs.harvest.fields import FieldValues, read_fields
 from pdflake.runs.harvest.outcome import MisfitError, Outcome
 from pdflake.runs.harvest.pages.reading import Pages, SlowPagesError
 from pdflake.runs.harvest.pages.search import Locator, Place
+from pdflake.runs.harvest.pages.statements import PrimaryStatement, primary_statements, title_of
+from pdflake.runs.harvest.ranking import Rival, best_of
 from pdflake.runs.harvest.recipe import Recipe
 from pdflake.runs.harvest.tables.grid import rows_of
-from pdflake.runs.harvest.tables.headers import Header
-from pdflake.runs.harvest.tables.records import read_records
+from pdflake.runs.harvest.tables.headers import Header, find_header
+from pdflake.runs.harvest.tables.records import Part, read_records
 from pdflake.runs.harvest.tables.search import TableMatch, find_table
 from pdflake.runs.harvest.tables.unpivot import facts_in_context
 
 # A table with this share of the required columns is taken to be the one meant.
 LIKELY_TABLE = 0.5
 MOST_HEADER_CHARS = 1000
+# Once a table fits, this many more places are read for a better one.
+MOST_RIVALS = 8
 
 
 def harvest_document(path: Path, doc_id: str, recipe: Recipe, settings: Settings) -> Outcome:
@@ -49,44 +55,107 @@ def harvest_pages(pages: Pages, recipe: Recipe) -> Outcome:
 
 
 def _add_fields(outcome: Outcome, fields: FieldValues, recipe: Recipe) -> None:
-    """Each row carries the fields. With no table, they are the document's one row."""
+    """Each row carries the fields. With no table, they are the document's one row.
+
+    A required field that is missing is null, and names the outcome. With no table and no other required field, the
+    document is of another kind, and has no row.
+    """
     outcome.mapping |= {name: source.label.strip() for name, source in fields.sources.items()}
+    causes = [outcome.detail, *fields.notes]
     if fields.miss:
-        (outcome.kind, outcome.column, outcome.detail), outcome.rows = fields.miss, []
-        return
+        outcome.kind, outcome.column, cause = fields.miss
+        causes.insert(0, cause)
     if not recipe.columns:
+        if not any(recipe.fields[name].required for name in fields.sources):
+            outcome.detail = causes[0]
+            return
         numbers = [source.page for source in fields.sources.values()]
         outcome.page_start, outcome.page_end, outcome.rows = min(numbers), max(numbers), [(min(numbers), {})]
     outcome.rows = [(page, fields.values | values) for page, values in outcome.rows]
-    outcome.detail = "; ".join(filter(None, [outcome.detail, *fields.notes])) or None
+    outcome.detail = "; ".join(filter(None, causes)) or None
 
 
 def _harvest_table(pages: Pages, recipe: Recipe) -> Outcome:
+    if recipe.statement:
+        found = primary_statements(pages, recipe.statement)
+        if not (found or recipe.section or recipe.start) and (unread := pages.illegible()):
+            pages.load(unread)
+            found = primary_statements(pages, recipe.statement)
+        if found or not (recipe.section or recipe.start):
+            return _harvest_statement(pages, found, recipe)
     locator = Locator(pages, recipe)
-    outcome = _best_place(pages, locator.by_text(), recipe)
+    outcome = _best_place(pages, locator, locator.by_text(), recipe)
     if outcome.kind == "section_not_found":
-        outcome = _best_place(pages, locator.by_reading(pages.illegible()), recipe)
+        # Each of these pages takes seconds, so the search ends at the first table that fits.
+        outcome = _best_place(pages, locator, locator.by_reading(pages.illegible()), recipe, most_rivals=0)
     return outcome
 
 
-def _best_place(pages: Pages, places: Iterable[Place], recipe: Recipe) -> Outcome:
-    """The first table that is plainly the one meant decides, even if it does not fit. Otherwise, the nearest miss.
+def _harvest_statement(pages: Pages, found: list[PrimaryStatement], recipe: Recipe) -> Outcome:
+    own = [each for each in found if (each.kind, each.scope) == (recipe.statement, recipe.scope)]
+    if not own:
+        return Outcome("section_not_found", f"no table is the {recipe.scope} {recipe.statement} statement")
+    tables = [table for each in own for table in each.tables]
+    parts = [Part(*find_header(rows_of(table), recipe)) for table in tables]
+    place = Place(tables[0].page_start, tables[0].page_start, "statement")
+    outcome = Outcome("table_not_found", located_by=place.by)
+    misfit = next((part.header for part in parts if part.header.missing(recipe)), None)
+    _describe(outcome, misfit or parts[0].header, tables, recipe)
+    if misfit:
+        _explain_misfit(outcome, misfit, place, recipe)
+    else:
+        held = list({id(each.document): each.document for each in own}.values())
+        document = replace(
+            held[0],
+            pages=[page for each in held for page in each.pages],
+            findings=[finding for each in held for finding in each.findings],
+        )
+        _read_rows(outcome, TableMatch(parts[0].header, tables, parts), document, recipe, pages)
+    return outcome
 
-    To search on would find a summary or a restatement with the same title, and give wrong rows in place of none.
-    """
-    misses, tried = [], set()
+
+def _best_place(
+    pages: Pages, locator: Locator, places: Iterable[Place], recipe: Recipe, most_rivals: int = MOST_RIVALS
+) -> Outcome:
+    """The best of the tables that are plainly of the kind meant, even if it does not fit. Or else the nearest miss."""
+    misses, rivals, tried = list[Outcome](), list[Rival](), set[int]()
+    primary = cache(partial(primary_statements, pages))
     for place in places:
-        if place.page in tried:
+        if place.page in tried or (not place.is_titled and any(rival.is_titled for rival in rivals)):
             continue
         if place.anchored:
             tried.add(place.page)
-        if outcome := _harvest_at(pages, place, recipe):
-            if _is_decisive(outcome, recipe):
+        if not (rival := _harvest_at(pages, place, recipe)):
+            continue
+        outcome, title = rival.outcome, title_of(place.anchor)
+        is_meant = _is_decisive(outcome, recipe)
+        if is_meant and title and title.statement:
+            # The anchor is a statement's title, which notes and summaries quote.
+            own = [each for each in primary(title.statement) if each.kind == title.statement]
+            own = [each for each in own if each.scope == (title.scope or "consolidated")] or own
+            if any(each.tables[0].page_start == outcome.page_start for each in own):
                 return outcome
+            if own:
+                is_meant, outcome = False, _not_the_statement(outcome, own[0])
+        if is_meant:
+            rivals.append(rival)
+            tried.update(range(place.page, (outcome.page_end or 0) + 1))  # its own later pages may repeat the anchor
+            locator.narrow(place)
+        else:
             misses.append(outcome)
+        most_rivals -= bool(rivals)
+        if most_rivals < 0:
+            break
+    if rivals:
+        return best_of(rivals)
     sought = "section title" if recipe.section else "start anchor" if recipe.start else "first column's header"
     nothing = Outcome("section_not_found", f"no page has the {sought}")
     return max(misses, key=lambda miss: (miss.likeness, bool(miss.nearest_header)), default=nothing)
+
+
+def _not_the_statement(outcome: Outcome, statement: PrimaryStatement) -> Outcome:
+    where = f"page {outcome.page_start} only quotes the title of the statement on page {statement.tables[0].page_start}"
+    return replace(outcome, kind="table_not_found", rows=[], detail=f'{where}; try statement = "{statement.kind}"')
 
 
 def _is_decisive(outcome: Outcome, recipe: Recipe) -> bool:
@@ -94,7 +163,7 @@ def _is_decisive(outcome: Outcome, recipe: Recipe) -> bool:
     return outcome.kind in ("found", "bad_value") or (is_meant and bool(recipe.section or recipe.start))
 
 
-def _harvest_at(pages: Pages, place: Place, recipe: Recipe) -> Outcome | None:
+def _harvest_at(pages: Pages, place: Place, recipe: Recipe) -> Rival | None:
     document, match = _read_until_settled(pages, place, recipe)
     if not match:
         return None
@@ -109,7 +178,7 @@ def _harvest_at(pages: Pages, place: Place, recipe: Recipe) -> Outcome | None:
         _read_rows(outcome, match, document, recipe, pages)
     elif match.header:
         _explain_misfit(outcome, match.header, place, recipe)
-    return outcome
+    return Rival(outcome, place.is_titled, match.distance)
 
 
 def _read_until_settled(pages: Pages, place: Place, recipe: Recipe) -> tuple[Document, TableMatch | None]:

@@ -24,6 +24,7 @@ SAMPLES = {
     "date": date(2000, 1, 1),
     "boolean": True,
     "currency": "USD",
+    "probability": 1.0,
 }
 
 
@@ -48,7 +49,7 @@ def judge_outcomes(recipe: Recipe, outcomes: Sequence[Outcome]) -> None:
     for outcome in found:
         faults += _faults(recipe, apart, [outcome])
     for outcome, expectation, detail in faults:
-        if outcome.kind != "found":
+        if not outcome.rows:
             continue
         if expectation.severity == "critical":
             outcome.kind, outcome.detail, outcome.rows = "bad_value", detail, []

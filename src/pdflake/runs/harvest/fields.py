@@ -37,7 +37,7 @@ class FieldValues:
 
     values: dict[str, Any] = field(default_factory=dict)
     sources: dict[str, Candidate] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # why an optional field is null
+    notes: list[str] = field(default_factory=list)  # why the other fields that are null are so
     miss: tuple[Kind, str, str] | None = None  # the outcome, the field and the cause
 
 
@@ -54,10 +54,10 @@ def read_fields(pages: Pages, recipe: Recipe) -> FieldValues:
         try:
             found.values[name], found.sources[name] = reader.read(name, found.sources.get(spec.of or ""))
         except FieldError as error:
-            if spec.required:
-                found.miss = found.miss or (error.kind, name, f"{name} {error}")
+            if spec.required and not found.miss:
+                found.miss = error.kind, name, f"{name} {error}"
             else:
-                found.notes.append(f"the optional {name} {error}")
+                found.notes.append(f"{name} {error}" if spec.required else f"the optional {name} {error}")
     if found.miss and found.miss[0] == "column_missing" and not (found.sources or recipe.columns):
         found.miss = ("section_not_found", *found.miss[1:])
     return found

@@ -1,15 +1,18 @@
 """Finding a field's label among a page's phrases, and the text that it points to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import takewhile
+from functools import partial
+from itertools import accumulate, takewhile
 
 from pdflake.core.text.currencies import CURRENCY
 from pdflake.core.text.dates import find_dates, fold
 from pdflake.core.text.lines import is_cjk
 from pdflake.core.text.numbers import currency_sign, is_number, parse_number
+from pdflake.core.types import Box
 from pdflake.runs.harvest.pages.phrases import Phrase, below, on_one_line, to_the_right
 from pdflake.runs.harvest.recipe import Field
 from pdflake.runs.harvest.wording import Wordings, squash
@@ -20,6 +23,8 @@ REACH_BELOW = 2.2
 HEADER_ROW = 3
 # A number with its sign, currency and spaced thousands is at most this many words.
 NUMBER_WORDS = 7
+# Wide spaces part a label into at most this many phrases.
+LABEL_PHRASES = 5
 
 # A label starts a phrase, or follows another label's value. "Net total" and "Due date" are not "total" and "date".
 LABEL_MAY_FOLLOW = re.compile(r"(?:^\W*|\d\S*\s+|[,;|•，；。]\s*|[(（]|\s/\s*|\w{3}\.\s+)$")
@@ -51,7 +56,25 @@ class LabelSearch:
     others: list[Wordings]  # the labels of the recipe's other fields, which are no one's value
     is_fallback: bool = False
 
-    def on_page(self, number: int, phrases: list[Phrase]) -> Iterator[Candidate]:
+    def on_page(self, number: int, phrases: list[Phrase]) -> list[Candidate]:
+        return list(self._among(number, phrases)) or list(self._among(number, self._with_labels_whole(phrases)))
+
+    def _with_labels_whole(self, phrases: list[Phrase]) -> list[Phrase]:
+        """In a typewriter font, two spaces part a label such as "Rechnung  (380)  Nr." into several phrases."""
+        whole: list[Phrase] = []
+        start = 0
+        while start < len(phrases):
+            first = phrases[start]
+            line = list(takewhile(partial(on_one_line, first), phrases[start : start + LABEL_PHRASES]))
+            ends = list(accumulate(len(squash(each.text)) for each in line))
+            spans = self.labels.spans(squash("".join(each.text for each in line)))
+            parts = line[: bisect_left(ends, spans[0][1]) + 1] if spans and not spans[0][0] else [first]
+            text, box = " ".join(each.text for each in parts), Box.around(each.box for each in parts)
+            whole.append(replace(first, text=text, box=box))
+            start += len(parts)
+        return whole
+
+    def _among(self, number: int, phrases: list[Phrase]) -> Iterator[Candidate]:
         for phrase in phrases:
             for label, rest in self._labels_in(phrase.text):
                 if rest:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pdflake.lake.catalog import ROWS_AT_ONCE
 from pdflake.lake.records import Records
 from pdflake.lake.rows import from_records, storable
-from pdflake.lake.schemas import FLAG, INT, LONG, NUMBER, SCHEMAS, TEXT, recipe_table, schema
+from pdflake.lake.schemas import FLAG, INT, LONG, NUMBER, REAL, SCHEMAS, TEXT, recipe_table, schema
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
 from pdflake.runs.harvest.outcome import Outcome
@@ -22,7 +22,15 @@ Result = tuple[Record, Mapping[str, str | None], Outcome]
 
 HARVESTS = "harvests"
 OUTCOMES = SCHEMAS[HARVESTS]
-TYPES = {"text": TEXT, "integer": LONG, "decimal": NUMBER, "date": pa.date32(), "boolean": FLAG, "currency": TEXT}
+TYPES = {
+    "text": TEXT,
+    "integer": LONG,
+    "decimal": NUMBER,
+    "date": pa.date32(),
+    "boolean": FLAG,
+    "currency": TEXT,
+    "probability": REAL,
+}
 # What stays true of a document when its recipe changes.
 OF_SOURCE = ("recipe", "source", "file_name", "manifest", "key", "parent_id")
 # What planning and the summary need, and so all that is loaded for each document.

@@ -4,13 +4,24 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Kind = Literal[
-    "found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed", "rejected", "unpacked"
+    "found",
+    "section_not_found",
+    "table_not_found",
+    "column_missing",
+    "bad_value",
+    "ambiguous",
+    "failed",
+    "rejected",
+    "unpacked",
 ]
 
 
 @dataclass(slots=True)
 class Outcome:
-    """Only `found` has rows. `unpacked` is for an archive or an e-mail, whose members have outcomes of their own."""
+    """Only `found` has rows, and a miss of one field among others.
+
+    `unpacked` is for an archive or an e-mail, whose members have outcomes of their own.
+    """
 
     kind: Kind
     detail: str | None = None
@@ -19,7 +30,7 @@ class Outcome:
     page_start: int | None = None
     page_end: int | None = None
     rows: list[tuple[int, dict[str, Any]]] = field(default_factory=list)  # each with its page
-    located_by: str | None = None  # "outline", "contents" or "scan"
+    located_by: str | None = None  # "outline", "contents", "scan" or "statement"
     confidence: float | None = None
     needs: str | None = None  # what would let a later run do better
     likeness: float = 0.0  # the share of the columns that the nearest header has

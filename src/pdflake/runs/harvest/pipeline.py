@@ -96,7 +96,7 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
         summary.misses = group_misses(dict(record) for _, record in self.records())
         # A document without the section or the table may simply not have one, so those alone do not fail a run.
         judged, limit = self.judged or summary, self.settings.checks.max_bad_share
-        bad = sum(judged.outcomes[kind] for kind in ("column_missing", "bad_value", "failed"))
+        bad = sum(judged.outcomes[kind] for kind in ("column_missing", "bad_value", "ambiguous", "failed"))
         if share := judged.over_gate(bad, sum(judged.outcomes.values()), limit):
             summary.gate_failure = f"{share} documents failed or did not fit, above the limit of {limit:.0%}"
         if self.csv:

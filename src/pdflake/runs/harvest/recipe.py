@@ -19,7 +19,9 @@ from pydantic import Field as Details
 
 from pdflake.core.errors import UsageError
 from pdflake.core.settings.base import Section
+from pdflake.core.settings.concepts import as_name
 from pdflake.core.settings.loading import read_toml
+from pdflake.core.types import Scope, Statement
 from pdflake.runs.harvest.wording import Wordings
 
 BUNDLED = Path(__file__).with_name("recipes")
@@ -31,6 +33,8 @@ UNPIVOTED = {
     "row_path": "text", "is_total": "boolean", "period": "text", "period_end": "date", "period_months": "integer",
     "value": "decimal", "scale": "integer", "unit": "text", "amount": "decimal",
 }  # fmt: skip
+# It adds these too, unless the recipe has a column or field of that name.
+TRUST = {"confidence": "probability", "flagged": "boolean", "doubt": "text", "verified_by": "text"}
 TYPE_SPELLINGS = {
     "string": "text",
     "str": "text",
@@ -117,6 +121,8 @@ class Expectation(Section):
 class Recipe(Section):
     name: str
     description: str = ""
+    statement: Annotated[Statement | None, BeforeValidator(as_name)] = None
+    scope: Annotated[Scope, Lowered] = "consolidated"
     chapter: Words = Wordings()
     section: Words = Wordings()
     start: Words = Wordings()
@@ -156,7 +162,9 @@ class Recipe(Section):
         for key, values in (("columns", self.columns), ("fields", {} if self.columns else self.fields)):
             if values and not any(value.required for value in values.values()):
                 raise ValueError(f"{key}: at least one {key[:-1]} must be required, or any document would do")
-        if self.columns and not self.opening:
+        if self.scope != "consolidated" and not self.statement:
+            raise ValueError('scope: goes with a statement, such as statement = "balance"')
+        if self.columns and not (self.opening or self.statement):
             raise ValueError("section: is needed, or else start, since no required column has headers to search for")
         if self.unpivot and not self.columns:
             raise ValueError('unpivot: needs a column for the rows\' labels, such as one with kind = "label"')
@@ -183,7 +191,13 @@ class Recipe(Section):
     def types(self) -> dict[str, str]:
         """The columns of the result, in order."""
         fields, columns = ({name: each.type for name, each in group.items()} for group in (self.fields, self.columns))
-        return fields | columns | (UNPIVOTED if self.unpivot else {})
+        return fields | columns | self.unpivoted
+
+    @property
+    def unpivoted(self) -> dict[str, str]:
+        """The columns that come from each figure's fact."""
+        own = {name.casefold() for name in (*self.fields, *self.columns)}
+        return {name: kind for name, kind in (UNPIVOTED | TRUST).items() if self.unpivot and name not in own}
 
     @property
     def written(self) -> dict[str, Any]:

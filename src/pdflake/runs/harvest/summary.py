@@ -9,7 +9,16 @@ from typing import Any
 from pdflake.runs.closing import markdown_table
 from pdflake.runs.summary import RunSummary
 
-OUTCOMES = ("found", "section_not_found", "table_not_found", "column_missing", "bad_value", "failed", "rejected")
+OUTCOMES = (
+    "found",
+    "section_not_found",
+    "table_not_found",
+    "column_missing",
+    "bad_value",
+    "ambiguous",
+    "failed",
+    "rejected",
+)
 MOST_CAUSES = 20
 FILES_NAMED = 3
 

@@ -56,8 +56,14 @@ def invoice(text):
          "08731209 2020-01-02 CNY 113.00"),
         ("Счет на оплату № 123 от 15 января 2024 г.\nИтого:|1 000,00\nНДС:|200,00\nВсего к оплате:|1 200,00 руб.",
          "123 2024-01-15 RUB 1200.00"),
+        ("Handelsrechnung (380) Nr. 471102 vom 05.03.2018\nRechnungswährung: GBP\n"
+         "Steuer in EUR|19,00\nBruttosumme|529,87",
+         "471102 2018-03-05 GBP 529.87"),
+        ("Handelsrechnung|(380)|Nr. 471102\nWährung:|EUR\nBruttosumme|529,87", "471102 None EUR 529.87"),
+        ("Avoir AV-2017-0005\nDate : 16/11/2017\nTotal TTC : 233,47 €", "AV-2017-0005 2017-11-16 EUR 233.47"),
     ],
-    ids=["inline", "under-headers", "German", "French", "Dutch", "Chinese", "Russian"],
+    ids=["inline", "under-headers", "German", "French", "Dutch", "Chinese", "Russian", "currency", "type-code",
+         "credit-note"],
 )  # fmt: skip
 def test_the_bundled_invoice_recipe(text, row):
     assert values(invoice(text)) == [[None if value == "None" else value for value in row.split()]]
@@ -65,8 +71,8 @@ def test_the_bundled_invoice_recipe(text, row):
 
 def test_two_different_candidates_are_a_miss_that_names_both():
     outcome = invoice("Invoice No: A-17\nTotal|$120.00\nAmount due|$20.00")
-    assert (outcome.kind, outcome.column, outcome.rows) == ("bad_value", "total", [])
-    assert outcome.detail == 'total could be "$120.00" (page 1, "Total") or "$20.00" (page 1, "Amount due")'
+    assert (outcome.kind, outcome.column, outcome.rows[0][1]["total"]) == ("bad_value", "total", None)
+    assert outcome.detail.startswith('total could be "$120.00" (page 1, "Total") or "$20.00" (page 1, "Amount due")')
 
 
 def test_a_column_of_items_is_not_the_total():
@@ -99,12 +105,20 @@ def test_a_form_field_is_found_by_its_name_or_by_the_label_beside_it():
     assert values(harvested(page_of("Company:", [("f1", "Acme Ltd")]), recipe(COMPANY))) == [["Acme Ltd"]]
 
 
-def test_each_row_carries_the_fields_and_a_missing_one_takes_the_rows():
+def test_each_row_carries_the_fields_and_a_missing_one_is_null():
     both = recipe(RECIPE + COMPANY)
     outcome = harvested(cargo().text("Company: Acme Ltd"), both)
     assert [row[:2] for row in values(outcome)] == [["Acme Ltd", "North"], ["Acme Ltd", "South"], ["Acme Ltd", "East"]]
     outcome = harvested(cargo(), both)
-    assert (outcome.kind, outcome.column, outcome.rows) == ("column_missing", "company", [])
+    assert (outcome.kind, outcome.column) == ("column_missing", "company")
+    assert outcome.rows[0][1].items() >= {"company": None, "region": "North"}.items()
+
+
+def test_a_document_that_lacks_one_field_keeps_the_others_and_one_of_another_kind_has_no_row():
+    outcome = invoice("Invoice date: 03/20/2024\nTotal|$1,210.00")
+    assert (outcome.kind, outcome.column) == ("column_missing", "number")
+    assert [list(map(str, row.values())) for _, row in outcome.rows] == [["None", "2024-03-20", "USD", "1210.00"]]
+    assert invoice("Minutes of the board\nDate: 03/20/2024").rows == []
 
 
 def test_fields_are_read_from_a_stored_document_too():

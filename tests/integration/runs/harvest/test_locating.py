@@ -19,9 +19,9 @@ def long_report():
     ("outline", "by", "most_scanned"),
     [
         (None, "outline", 1),
-        ([], "scan", 10),
-        ([[1, "Cargo by region", 3]], "scan", 10),
-        ([[1, "Report", 1]], "scan", 10),
+        ([], "scan", 14),
+        ([[1, "Cargo by region", 3]], "scan", 14),
+        ([[1, "Report", 1]], "scan", 14),
     ],
     ids=["right", "missing", "wrong", "shallow"],
 )
@@ -80,6 +80,20 @@ def test_a_line_of_another_table_is_not_the_title():
 def test_a_later_table_under_the_same_title_does_not_stand_in_for_one_that_does_not_fit():
     report = cargo(header=["Region", "Weight", "Revenue"]).page().title("9. Cargo by region").table(DECOY)
     assert harvested(report).kind == "column_missing"
+
+
+@pytest.mark.parametrize("outline", [None, []])
+def test_two_tables_that_fit_equally_are_ambiguous_unless_they_agree(outline):
+    outcome = harvested(cargo().page().title("9. Cargo by region").table(DECOY), outline=outline)
+    assert (outcome.kind, outcome.rows) == ("ambiguous", [])
+    assert "pages 2, 3" in outcome.detail
+    again = cargo().page().title("9. Cargo by region").table([HEADER, *ROWS])
+    assert values(harvested(again, outline=outline)) == EXPECTED
+
+
+def test_a_table_right_under_its_title_is_preferred_to_an_earlier_one_far_below_its_own():
+    report = Report().title("Cargo by region").text(*[PROSE] * 6).table(DECOY).title("Outlook").page()
+    assert values(harvested(report.title("Cargo by region").table([HEADER, *ROWS]), outline=[])) == EXPECTED
 
 
 def test_a_missing_start_anchor_gives_no_rows():

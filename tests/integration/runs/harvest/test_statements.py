@@ -2,6 +2,7 @@ import re
 import tomllib
 
 import duckdb
+import pytest
 from support.lakes import cli
 from support.pdfs import EXAMPLES
 from support.reports import PROSE, Report, harvested, recipe, values
@@ -47,6 +48,37 @@ def test_the_table_after_an_index_is_not_taken_for_the_income_statement():
         report.title("Consolidated Statements of Operations").table(ROWS), load_recipe("income-statement")
     )
     assert (outcome.page_start, outcome.rows[0][1]["line"]) == (4, "Products")
+
+
+def sheets():
+    """A note that quotes the balance sheet's title, then the group's balance sheet and the parent's."""
+    header = ["", "June 30, 2024", "June 30, 2023"]
+    report = Report().text("Leases are shown as follows in the", "Consolidated Balance Sheets")
+    report.table([header, ["Lease assets", "1,001", "1,002"], ["Lease liabilities", "1,003", "1,004"]]).page().filler(4)
+    for title, assets in ("Consolidated Balance Sheets", 9000), ("Parent Company Balance Sheets", 5000):
+        lines = {"Cash": 1000, "Total assets": assets, "Total liabilities": 2000, "Total equity": assets - 2000}
+        report.title(title, False).table([header, *([name, f"{n:,}", f"{n:,}"] for name, n in lines.items())]).page()
+    return report
+
+
+@pytest.mark.parametrize(
+    ("keys", "assets"),
+    [
+        ('statement = "Balance"', 9000),
+        ('statement = "balance"\nscope = "parent"', 5000),
+        ('start = "Consolidated Balance Sheets"', 9000),
+        ('section = "Balance Sheets"', 9000),
+    ],
+)
+def test_a_statement_is_asked_for_by_its_kind_and_scope_or_by_its_title(keys, assets):
+    outcome = harvested(sheets(), recipe(f'{keys}\nunpivot = true\ncolumns.line = {{ kind = "label" }}'))
+    total = next(row for _, row in outcome.rows if row["line"] == "Total assets")
+    assert total["value"] == assets
+    assert total.keys() >= {"confidence", "flagged", "doubt", "verified_by"}
+
+
+def test_no_other_table_stands_in_for_a_statement_that_is_not_there():
+    assert harvested(sheets(), load_recipe("income-statement")).kind == "section_not_found"
 
 
 def test_a_figure_that_cannot_be_read_is_a_miss():

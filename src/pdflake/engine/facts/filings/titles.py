@@ -54,6 +54,10 @@ def titled_tables(document: Document) -> Iterator[tuple[Table, Title]]:
                 above.append(block)
 
 
+def title_in(line: str) -> Title:
+    return _title([line], []) if HINT.search(line) else Title()
+
+
 def _own_lines(table: Table) -> list[str]:
     """A title may have been read as part of the table."""
     first = table.facts[0].row

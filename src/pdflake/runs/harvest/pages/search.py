@@ -5,8 +5,8 @@ has the title, and every page is scanned in the end, so a wrong or missing outli
 """
 
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from pdflake.runs.harvest.pages.reading import Pages
@@ -31,6 +31,8 @@ class Place:
     title_page: int
     by: str
     anchored: bool = True  # false where the title is there but the start anchor is not
+    is_titled: bool = True  # false where the wording is only mentioned
+    anchor: Sequence[str] = ()  # the lines of the wording, as printed
 
 
 class Locator:
@@ -38,13 +40,24 @@ class Locator:
         self._pages, self._recipe = pages, recipe
         self._opening = recipe.opening
         self._leads: list[int] = []
-        self._mentions: list[tuple[int, int, str]] = []
+        self._mentions: list[tuple[int, tuple[int, int], str]] = []
+        self._only: set[int] | None = None
         self._outline = pages.outline()
 
     def by_text(self) -> Iterator[Place]:
+        seen = set()
         for number, by in self._order():
+            seen.add(number)
             yield from self._titled(number, by)
+            if self._only is not None:
+                yield from (place for page in sorted(self._only - seen) for place in self._titled(page, "outline"))
+                return
         yield from self._mentioned()
+
+    def narrow(self, place: Place) -> None:
+        """A table fits here. If the document itself pointed there, only its other bookmarks are still tried."""
+        if place.by != "scan" and place.is_titled:
+            self._only = {page for page, _ in self._bookmarked(self._opening) if page <= self._pages.count}
 
     def by_reading(self, numbers: list[int]) -> Iterator[Place]:
         """Search pages that need repair or OCR, starting from where the table most likely is."""
@@ -105,23 +118,25 @@ class Locator:
             self._pages.load([number])
             lines = self._pages.lines(number)
         hits = lines.hits(self._opening)
-        if titles := [span for span in hits if not self._recipe.section or lines.is_title(span)]:
-            yield self._place(number, titles[0][0], by)
+        if titles := [span for span in hits if lines.is_title(span)] or ([] if self._recipe.section else hits):
+            yield self._place(number, titles[0], by)
         elif hits:
-            self._mentions.append((number, hits[0][0], by))
+            self._mentions.append((number, hits[0], by))
 
     def _mentioned(self) -> Iterator[Place]:
         mentions, self._mentions = sorted(self._mentions)[:MOST_MENTIONS], []
         return (self._place(*mention) for mention in mentions)
 
-    def _place(self, title_page: int, offset: int, by: str) -> Place:
-        pages, recipe = self._pages, self._recipe
+    def _place(self, title_page: int, span: tuple[int, int], by: str) -> Place:
+        pages, recipe, lines = self._pages, self._recipe, self._pages.lines(title_page)
+        is_titled = lines.is_title(span) or not (recipe.section or recipe.start)
+        place = Place(title_page, title_page, by, is_titled=is_titled, anchor=lines.printed(span))
         if not (recipe.section and recipe.start):
-            return Place(title_page, title_page, by)
+            return place
         for number in range(title_page, min(title_page + recipe.within_pages, pages.count + 1)):
-            after = offset if number == title_page else 0
+            after = span[0] if number == title_page else 0
             if not pages.lines(number).hits(recipe.start, after) and not pages.lines(number).legible:
                 pages.load([number])
             if pages.lines(number).hits(recipe.start, after):
-                return Place(number, title_page, by)
-        return Place(title_page, title_page, by, anchored=False)
+                return replace(place, page=number, anchor=())
+        return replace(place, anchored=False)

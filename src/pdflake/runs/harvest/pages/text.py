@@ -56,6 +56,15 @@ class PageText:
     def line_at(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self._lines)) - 1
 
+    def printed(self, span: tuple[int, int]) -> list[str]:
+        """A span's part of each line, with its spaces and letter case."""
+        parts = []
+        for line in range(self.line_at(span[0]), self.line_at(span[1] - 1) + 1):
+            owners = (at for at, char in enumerate(self.raw[line]) for _ in squash(char))
+            inside = [at for offset, at in enumerate(owners, self._starts[line]) if span[0] <= offset < span[1]]
+            parts += [self.raw[line][inside[0] : inside[-1] + 1]] if inside else []
+        return parts
+
     def hits(self, wordings: Wordings, after: int = 0) -> list[tuple[int, int]]:
         """Where the wordings occur, outside any table of contents."""
         return [span for span in wordings.spans(self.text) if span[0] >= after and self._listed_at(span) is None]

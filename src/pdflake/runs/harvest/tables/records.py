@@ -86,7 +86,7 @@ def read_records(parts: list[Part], recipe: Recipe, facts: Facts) -> list[tuple[
     present = {name for part in parts for name in part.header.matched}
     records = []
     for each in taken:
-        if figures := list(unpivoted(each.row, each.header, facts)) if recipe.unpivot else [{}]:
+        if figures := list(unpivoted(each.row, each.header, facts, recipe)) if recipe.unpivot else [{}]:
             record = (
                 _record(each.row.page, each.cells, present, recipe) if each.cells else dict.fromkeys(recipe.columns)
             )

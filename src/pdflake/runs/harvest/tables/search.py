@@ -52,6 +52,7 @@ class TableMatch:
     parts: list[Part] = field(default_factory=list)  # empty unless the header has every required column
     settled: bool = False  # more pages could not change this
     doubt: str | None = None  # why rows may be missing
+    distance: int = 0  # characters of text between the anchor and the table
 
 
 def find_table(document: Document, recipe: Recipe, *, titled: bool) -> TableMatch | None:
@@ -70,17 +71,18 @@ def find_table(document: Document, recipe: Recipe, *, titled: bool) -> TableMatc
         if not _opens_rightly(rows, recipe):
             continue
         header, rows = find_header(rows if index else _from_anchor(rows, recipe), recipe)
-        missing = header.missing(recipe)
+        missing, distance = header.missing(recipe), sum(len(other.block.text) for other in placed[:index])
         if not missing:
-            found = TableMatch(header, tables, [Part(header, rows)])
+            found = TableMatch(header, tables, [Part(header, rows)], distance=distance)
             _follow_to_end(found, placed, after, recipe)
             found.settled |= is_closed or found.tables[-1].page_end < document.pages[-1].number
             return found
         if header.doubts.keys() >= set(missing):
             # This is the table, and a later one that happens to be unambiguous must not stand in for it.
-            return TableMatch(header, tables, settled=is_closed or tables[-1].page_start < document.pages[-1].number)
+            is_settled = is_closed or tables[-1].page_start < document.pages[-1].number
+            return TableMatch(header, tables, settled=is_settled, distance=distance)
         if not nearest.header or len(header.matched) > len(nearest.header.matched):
-            nearest.header, nearest.tables = header, [table]
+            nearest.header, nearest.tables, nearest.distance = header, [table], distance
     return nearest
 
 

@@ -9,7 +9,7 @@ from pdflake.engine.facts.reading import describe_tables
 from pdflake.engine.facts.values import as_printed
 from pdflake.runs.harvest.outcome import MisfitError
 from pdflake.runs.harvest.pages.reading import Pages
-from pdflake.runs.harvest.recipe import UNPIVOTED
+from pdflake.runs.harvest.recipe import Recipe
 from pdflake.runs.harvest.tables.grid import Row
 from pdflake.runs.harvest.tables.headers import Header
 
@@ -26,7 +26,7 @@ def facts_in_context(tables: list[Table], document: Document, pages: Pages) -> F
     return {id(cells[table.table_id, fact.row, fact.col]): fact for table in tables for fact in table.facts}
 
 
-def unpivoted(row: Row, header: Header, facts: Facts) -> Iterator[dict[str, Any]]:
+def unpivoted(row: Row, header: Header, facts: Facts, recipe: Recipe) -> Iterator[dict[str, Any]]:
     """One record for each figure of the row that stands under a period. Raises `MisfitError`."""
     for heading in header.periods:
         for cell in row.within(heading.span) if len(row.distinct) > 1 else ():
@@ -37,4 +37,4 @@ def unpivoted(row: Row, header: Header, facts: Facts) -> Iterator[dict[str, Any]
                 raise MisfitError(f'page {row.page}: "{cell.text}" under "{heading.text}" is not a number', "value")
             if fact.column_path is None:
                 raise MisfitError(f"page {row.page}: some rows could not be joined to the table's header", "value")
-            yield {name: fact.column_path if name == "period" else getattr(fact, name) for name in UNPIVOTED}
+            yield {name: fact.column_path if name == "period" else getattr(fact, name) for name in recipe.unpivoted}
