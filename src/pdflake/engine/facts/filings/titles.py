@@ -17,8 +17,10 @@ LONGEST_TITLE = 300
 FEWEST_FACTS = 4
 # In every title of a statement or a summary. Other lines are not looked at, which spares documents that are no filings.
 HINT = re.compile(
-    r"statement|balance sheet|loss account|financial|summary|figures|[表据要标]|отч[её]т|баланс|показатели", re.I
+    r"statement|balance shee|loss account|financial|summary|figures|[表据要标]|отч[её]т|баланс|показатели", re.I
 )
+# The anchor of a link may part a title's last letter from its word, as in "Balance Shee t".
+PARTED_LETTER = re.compile(r"(?<=[a-zA-Z]{4}) (?=[b-zB-Z]\b)")
 FORM_FIELD = re.compile(r"\bпо ОК[А-Я]{2,3}\b")
 
 
@@ -77,7 +79,11 @@ def _lead(above: list[Block]) -> Iterator[str]:
 
 def _title(lines: list[str], running: list[str]) -> Title:
     """A running header counts if no line does: a title may recur on enough pages to be taken for one."""
-    hinted = [wording(line) for line in (*lines, *running) if len(line) <= LONGEST_TITLE and HINT.search(line)]
+    hinted = [
+        wording(PARTED_LETTER.sub("", line))
+        for line in (*lines, *running)
+        if len(line) <= LONGEST_TITLE and HINT.search(line)
+    ]
     for line in hinted:
         if line.has("summary"):
             return Title(is_derived=True, is_summary=True)

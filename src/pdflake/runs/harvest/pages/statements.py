@@ -15,9 +15,9 @@ from pdflake.runs.harvest.pages.reading import Pages
 FEWEST_DIGITS = 30
 # A statement takes at most this many pages.
 MOST_PAGES = 6
-# A title takes at most this many lines of plain text, of which the first has one of these.
-TITLE_LINES = 3
-TITLE_START = re.compile("[Ss]tatem|STATEM|[Bb]alance|BALANCE|[Aa]ccount$|ACCOUNT$|表|[Оо]тч|ОТЧ|[Бб]аланс|БАЛАНС")
+# Every title has one of these, and the rest of it is within this many characters.
+TITLE_WORD = re.compile("[Ss]tatem|STATEM|[Bb]alance|BALANCE|[Ll]oss [Aa]cc|LOSS ACC|表|[Оо]тч|ОТЧ|[Бб]аланс|БАЛАНС")
+TITLE_REACH = 60
 
 
 class PrimaryStatement(NamedTuple):
@@ -51,15 +51,18 @@ def primary_statements(pages: Pages, wanted: Statement) -> list[PrimaryStatement
 
 
 def title_of(lines: Sequence[str]) -> Title | None:
-    """The statement that these lines name. Plain text may part a title in the middle of a word, at a link's anchor."""
-    titles = (title_in(joiner.join(lines)) for joiner in (" ", ""))
-    return next((title for title in titles if title.statement and not title.is_derived), None)
+    """The statement that these lines name."""
+    title = title_in(" ".join(lines))
+    return title if title.statement and not title.is_derived else None
 
 
 def _titles(pages: Pages, number: int) -> set[Statement | None]:
-    lines = pages.lines(number).raw
-    starts = [at for at, line in enumerate(lines) if TITLE_START.search(line)]
-    found = (title_of(lines[at : at + count]) for at in starts for count in range(1, TITLE_LINES + 1))
+    """A title may wrap, or run on into its table's text."""
+    lines, found = pages.lines(number).raw, []
+    for at, line in enumerate(lines):
+        for word in TITLE_WORD.finditer(line):
+            near = line[max(word.start() - TITLE_REACH, 0) : word.end() + TITLE_REACH]
+            found.append(title_of([near]) or title_of([near, *(each[:TITLE_REACH] for each in lines[at + 1 : at + 2])]))
     return {title.statement for title in found if title}
 
 
