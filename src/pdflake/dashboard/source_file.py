@@ -18,7 +18,7 @@ from pdflake.core.types import Box, Table, Word
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.review_queue import DOCUMENT_COLUMNS, name_order
 from pdflake.runs.executors.pool import Pool
-from pdflake.sources.discover import fetch
+from pdflake.sources.discover import fetch, preferring_cache
 from pdflake.sources.source import Source
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ class SourceFiles:
         raise DocumentError(cause)
 
     def _fetch(self, name: Row) -> Path:
-        return fetch(Source(name["source"], name["file_name"]), self._downloads, self._settings)
+        return fetch(Source(name["source"], name["file_name"]), self._downloads, preferring_cache(self._settings))
 
     def _members(self, parent_id: str) -> list[Path]:
         folder = Path(self._scratch.name, parent_id)

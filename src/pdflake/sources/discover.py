@@ -99,6 +99,11 @@ def fetch(source: Source, folder: Path, settings: Settings, *, fall_back: bool =
         raise
 
 
+def preferring_cache(settings: Settings) -> Settings:
+    """For fetching the bytes that were read earlier, and not what the server has now."""
+    return settings.model_copy(update={"download": settings.download.model_copy(update={"refresh": "never"})})
+
+
 def _readable(path: Path) -> Path:
     try:
         # Opening a pipe would wait for ever, and a device may have no end.

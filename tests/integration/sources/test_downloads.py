@@ -18,7 +18,7 @@ from support.web import reply, serving
 from pdflake.core.errors import DocumentError, UnreachableError
 from pdflake.core.settings import parse_settings
 from pdflake.runs.plan import identify
-from pdflake.sources.discover import fetch, list_sources
+from pdflake.sources.discover import fetch, list_sources, preferring_cache
 from pdflake.sources.source import Source
 from pdflake.sources.web.proxies import proxy_for
 from pdflake.sources.web.urls import public_url
@@ -185,6 +185,13 @@ def test_with_nothing_to_ask_by_a_change_of_the_same_size_is_seen(headers):
 
     with serving({"/a.pdf": route}) as site:
         assert [get(f"{site.url}/a.pdf") for _ in range(2)] == [PDF + b"1", PDF + b"2"]
+
+
+def test_what_was_read_earlier_is_had_with_no_request():
+    with serving({"/a.pdf": PDF}) as site:
+        for _ in range(2):
+            path = fetch(Source.web(f"{site.url}/a.pdf"), Path("cache"), preferring_cache(parse_settings({})))
+    assert (path.read_bytes(), len(site.requests)) == (PDF, 1)
 
 
 def test_an_earlier_date_is_asked_by_unless_all_is_read_again():

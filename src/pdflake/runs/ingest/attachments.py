@@ -20,6 +20,7 @@ from pdflake.runs.ingest import in_worker
 from pdflake.runs.plan import identify
 from pdflake.runs.run import RunContext
 from pdflake.sources.containers.reading import Unpacked
+from pdflake.sources.discover import preferring_cache
 from pdflake.sources.source import Source
 
 # Between a parent's source and the attachment's place in it, as in "portfolio.pdf!/1/invoice.pdf".
@@ -109,8 +110,7 @@ def _groups(catalog: SourceIndex, parents: list[Source]) -> Iterator[list[Source
 def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest: bool) -> list[Source]:
     """A parent that cannot be reached, or has changed since it was read, keeps the children that it has."""
     run, catalog, records = family.run, family.catalog, family.catalog.records
-    cached = run.settings.model_copy(update={"download": run.settings.download.model_copy(update={"refresh": "never"})})
-    fetched = identify(parents, run.work_dir, cached)
+    fetched = identify(parents, run.work_dir, preferring_cache(run.settings))
     items = [item for item in fetched if not item.error and item.doc_id == records[item.source.key]["doc_id"]]
     jobs = [
         Job(item, in_worker.unpack, (item.path, folder / str(index), run.settings),
