@@ -31,6 +31,16 @@ def lake(tmp_path):
 
 
 @pytest.fixture
+def one_worker(lake):
+    """Kept between a test's runs on `lake`, since starting it is most of what a small run costs."""
+    from pdflake.core.settings import parse_settings
+    from pdflake.runs.executors.pool import shared_pool
+
+    with shared_pool(parse_settings({"workers": 1, "lake": lake})):
+        yield
+
+
+@pytest.fixture
 def inbox(tmp_path):
     (tmp_path / "inbox").mkdir()
     return tmp_path / "inbox"

@@ -37,6 +37,15 @@ def rows(lake, table, columns="*"):
         return db.sql(query, params=[f"{lake}/{table}/*.parquet"]).to_arrow_table().to_pylist()
 
 
+def loaded(lake, table, columns="*"):
+    """The same, from a DuckDB warehouse in the current folder, after a load."""
+    from pdflake.warehouse.loading import load_warehouse
+
+    load_warehouse(str(lake), "duckdb:///warehouse.duckdb")
+    with duckdb.connect("warehouse.duckdb", config={"autoinstall_known_extensions": False}) as db:
+        return db.sql(f'SELECT {columns} FROM "{table}" ORDER BY ALL').to_arrow_table().to_pylist()
+
+
 def by_name(lake):
     return {row["file_name"]: row for row in rows(lake, "documents")}
 

@@ -5,9 +5,9 @@ import zipfile
 
 import duckdb
 import pytest
-from support.format1 import unpack
 from support.lakes import by_name, cli, holders, ingest, rows
 from support.pdfs import table_pdf, text_pdf
+from support.released import unpack
 
 from pdflake.lake.repair import repair
 from pdflake.lake.transactions import writing

@@ -4,8 +4,8 @@ from itertools import count
 
 import pytest
 from support.changes import put, texts
-from support.format1 import stored, unpack
 from support.lakes import by_name, cli, ingest, rows
+from support.released import stored, unpack
 
 from pdflake.lake.inventory import DamagedLakeError
 from pdflake.lake.repair import repair

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from support.changes import put
-from support.format1 import unpack
 from support.lakes import by_name, cli
+from support.released import unpack
 
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS

@@ -6,14 +6,15 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 from support.changes import put
-from support.format1 import stored, unpack
 from support.lakes import by_name, cli, ingest, rows
+from support.released import stored, unpack
 
 from pdflake.core.errors import PdflakeError
+from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS, recipe_table
 from pdflake.lake.storage.folder import Folder
 from pdflake.lake.store import Lake
-from pdflake.lake.transactions import writing
+from pdflake.lake.transactions import Change, writing
 from pdflake.warehouse.loading import load_warehouse
 
 CARGO = [{"cargo": "Grain", "tonnes": Decimal("1200.5")}, {"cargo": "Timber", "tonnes": Decimal("80.25")}]
@@ -96,6 +97,17 @@ def test_the_commands_go_on_from_where_the_first_release_stopped(tmp_path):
     assert len(rows(lake, "corrections.recipe")) == 4
     assert rows(lake, "reviews", "review_id, verdict") == verdicts
     assert_conforms(lake)
+
+
+def test_a_document_that_the_first_release_rejected_loses_its_harvested_rows(tmp_path):
+    lake = unpack(tmp_path, "lake", "inbox")
+    # That release wrote the verdict, and left the harvests alone.
+    verdict = Lake(str(lake)).read("reviews", verdict=["reject"]).to_pylist()[0]
+    verdict |= {"review_id": "1", "doc_id": by_name(lake)["north.pdf"]["doc_id"]}
+    with writing(str(lake)) as writer:
+        writer.commit(Change({"reviews": from_records(SCHEMAS["reviews"], [verdict])}))
+    ingest(tmp_path / "inbox" / "empty.pdf", lake)
+    assert (rows(lake, "cargo"), rows(lake, "harvests", "DISTINCT outcome")) == ([], [{"outcome": "rejected"}])
 
 
 @pytest.mark.parametrize("upgraded", [False, True])

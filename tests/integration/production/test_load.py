@@ -10,10 +10,10 @@ import duckdb
 import pyarrow as pa
 import pytest
 from support.changes import forget, put
-from support.format1 import unpack
 from support.lakes import cli, ingest, rows
 from support.pdfs import table_pdf
 from support.prefect_server import free_port
+from support.released import unpack
 from support.services import PASSWORD
 
 from pdflake.core.errors import PdflakeError, TransientError, UsageError

@@ -7,10 +7,12 @@ from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
-from support.lakes import CHEAP, by_name, cli, holders, ingest, rows
-from support.pdfs import table_pdf
+from support.lakes import CHEAP, by_name, cli, holders, ingest, loaded, rows
+from support.pdfs import EXAMPLES, table_pdf
 
 RECIPE = 'name = "cargo"\n[columns.cargo]\nheaders = "Cargo"\n[columns.tons]\nheaders = "Tons"\ntype = "integer"\n'
+
+pytestmark = pytest.mark.usefixtures("one_worker")
 
 
 def cargo_pdf(path, cargo, tons):
@@ -125,6 +127,27 @@ def test_a_document_that_gave_up_its_name_is_forgotten_apart_from_the_one_that_t
     assert f"Left {inbox / 'older.pdf'}" in cli("forget", "B.pdf", "--lake", lake, "--yes")[1]
     assert cli("forget", "old.pdf", "--lake", lake, "--yes")[0] == 0
     assert (holders(lake, "'7301'"), set(by_name(lake))) == (set(), {"older.pdf", "O.pdf", "Z.pdf"})
+
+
+def test_financials_are_loaded_corrected_rejected_and_forgotten_like_any_table(inbox, lake):
+    filing = Path(shutil.copy(EXAMPLES.parent / "filings" / "northquay-2024.pdf", inbox))
+    ingest(inbox, lake)
+    columns = "concept, period_end, amount"
+    read = rows(lake, "financials", columns)
+    assert loaded(lake, "financials", columns) == read
+    cell = next(row for row in rows(lake, "financials") if row["concept"] == "revenue")
+    place = "--table", cell["table_id"], "--row", cell["row"], "--col", cell["col"]
+    review(lake, "correct", filing.name, *place, "--text", "7,654")
+    save_again(filing), ingest(inbox, lake)
+    corrected = loaded(lake, "financials", columns)
+    assert [row["amount"] for row in corrected if row not in read] == [7_654_000]
+
+    review(lake, "reject", filing.name)
+    assert (loaded(lake, "financials"), rows(lake, "quarantine/financials", columns)) == ([], corrected)
+    review(lake, "undo", filing.name)
+    assert loaded(lake, "financials", columns) == corrected
+    assert cli("forget", filing.name, "--lake", lake, "--yes")[0] == 0
+    assert (loaded(lake, "financials"), holders(lake, "Northquay", "7654", "7,654")) == ([], set())
 
 
 def test_a_harvest_reads_what_is_packed_and_rejecting_the_container_withdraws_it(inbox, lake, tmp_path):

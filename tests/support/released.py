@@ -1,15 +1,15 @@
-"""The lakes and the warehouse that the first release wrote; see tests/fixtures/make_format1.sh."""
+"""The lakes and the warehouses that earlier releases wrote; see the scripts in tests/fixtures."""
 
 import tarfile
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
-ARCHIVE = Path(__file__).parents[1] / "fixtures" / "format1.tar.xz"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
-def unpack(folder, *names):
-    with tarfile.open(ARCHIVE) as archive:
+def unpack(folder, *names, version=1):
+    with tarfile.open(FIXTURES / f"format{version}.tar.xz") as archive:
         chosen = [member for member in archive if member.name.split("/")[1] in names]
         archive.extractall(folder, chosen, filter="data")
     return folder / names[0]
