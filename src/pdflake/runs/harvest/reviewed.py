@@ -1,21 +1,17 @@
 """What a harvest stores, in place of what the file gives, for a document that people have rejected or corrected."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-
-import pyarrow as pa
+from collections.abc import Sequence
 
 from pdflake.core.settings import Settings
-from pdflake.engine.pipeline import extract_document
 from pdflake.lake.lookup import Lookup
 from pdflake.lake.reviews import RAISED, Row, is_withheld, read_withheld, stored_content
-from pdflake.lake.rows import content_tables, document_record
 from pdflake.lake.schemas import CONTENT, SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
 from pdflake.lake.versions import VERSIONS, content_hashes, departures, read_names
 from pdflake.runs.executors.batch import Attached
 from pdflake.runs.executors.jobs import Job, run_jobs
+from pdflake.runs.harvest.in_worker import read_whole
 from pdflake.runs.harvest.ledger import Ledger
 from pdflake.runs.harvest.outcome import Outcome
 from pdflake.runs.harvest.recipe import Recipe
@@ -24,7 +20,6 @@ from pdflake.runs.ingest.attachments import INSIDE
 from pdflake.runs.review.carrying import History, histories_on_arrival, reviewed_documents
 from pdflake.runs.review.harvests import REJECTED, harvested
 from pdflake.runs.review.publishing import replayed
-from pdflake.runs.review.revising import Rows
 from pdflake.runs.run import RunContext
 
 WHOLE_SECONDS_A_BYTE = 2e-3  # two minutes for a scanned page, which is 60 kB at the least
@@ -55,14 +50,7 @@ def apply_reviews(run: RunContext, ledger: Ledger, items: Sequence[HarvestItem])
             item.outcome = Outcome("rejected", REJECTED, needs="retry")
         elif {doc_id, latest.get(item.source.key)} & reviewed:
             unknown.append(item)
-    _read_whole(lake, unknown, recipe, settings)
-
-
-def read_rows(path: Path, settings: Settings) -> tuple[Row, Rows]:
-    """Runs in a worker. Gives what an ingest would stage."""
-    document = extract_document(path, settings)
-    empty = {name: SCHEMAS[name].empty_table() for name in (*CONTENT, "checks")}
-    return document_record(document), empty | content_tables(document, "")
+    _review_unknown(lake, unknown, recipe, settings)
 
 
 def _is_in_rejected(item: HarvestItem, ledger: Ledger) -> bool:
@@ -81,26 +69,27 @@ def _note_replaced(run: RunContext, ledger: Ledger, items: Sequence[HarvestItem]
         run.commit(Change({VERSIONS: departures(rows)}))
 
 
-def _read_whole(lake: Lake, items: Sequence[HarvestItem], recipe: Recipe, settings: Settings) -> None:
+def _review_unknown(lake: Lake, items: Sequence[HarvestItem], recipe: Recipe, settings: Settings) -> None:
     """The lake has no rows of these, as when they were pruned or saved again, so they are read as an ingest would.
 
     Until one has, a reviewer may still act on the earlier version, so each harvest reads them again.
     """
     for item in items:
         record: Row = {"page_count": 0, "needs": None}
-        rows: Mapping[str, pa.Table] = {name: SCHEMAS[name].empty_table() for name in (*CONTENT, "checks")}
+        rows = {name: SCHEMAS[name].empty_table() for name in (*CONTENT, "checks")}
         if item.result().kind != "unpacked":
-            job = Job(item, read_rows, (item.path, settings), (item.size or 0) * WHOLE_SECONDS_A_BYTE)
+            job = Job(item, read_whole, (item.path, settings), (item.size or 0) * WHOLE_SECONDS_A_BYTE)
             if not (results := run_jobs([job], settings)):
                 continue
-            record, rows = results[0][1]
+            record, found = results[0][1]
+            rows |= found
         record |= item.names() | {"run_id": ""}
         record["content_hash"] = content_hashes([record], rows)[record["doc_id"]]
         history = histories_on_arrival(lake, [record]).get(record["doc_id"], History())
         if is_withheld(history.flags):
             item.outcome = Outcome("rejected", REJECTED, needs="retry")
         elif history.standing_corrections:
-            item.outcome = harvested(record, replayed(record, dict(rows), history, settings)[0], recipe, settings)
+            item.outcome = harvested(record, replayed(record, rows, history, settings)[0], recipe, settings)
             item.outcome.needs = "retry"
             if any(review["verdict"] == "changed" for review in history.reviews):
                 item.outcome.detail = "; ".join(filter(None, [item.outcome.detail, CHANGED]))

@@ -1,21 +1,18 @@
 """The stages of a harvest that read PDFs and judge what they gave."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from pdflake.core.file_types import CONTAINERS, extension, file_type
+from pdflake.core.file_types import extension
 from pdflake.core.settings import Settings
-from pdflake.engine.pdf.file.attachments import attachment_names
-from pdflake.engine.pipeline import open_pdf
 from pdflake.runs.executors.base import stage
 from pdflake.runs.executors.batch import Batch, Item, State
 from pdflake.runs.executors.jobs import Job, run_jobs
-from pdflake.runs.harvest.document import harvest_document, harvest_quickly
+from pdflake.runs.harvest.document import harvest_document
 from pdflake.runs.harvest.expectations import judge_outcomes
+from pdflake.runs.harvest.in_worker import first_look
 from pdflake.runs.harvest.outcome import Outcome
 from pdflake.runs.harvest.recipe import Recipe
 from pdflake.runs.ingest.stages import OCR_SECONDS_A_PAGE, fail_changed
-from pdflake.sources.containers.reading import survey
 
 SECONDS_A_BYTE = 2e-5  # a scan of every page, and the layout model on a few dozen, with room to spare
 
@@ -65,20 +62,6 @@ def find_quickly(items: list[HarvestItem], settings: Settings) -> None:
         assert isinstance(item, HarvestItem)
         item.attachments, item.passed_over = len(attached), list(map(extension, others))
         item.outcome, item.slow_pages = (None, result) if isinstance(result, int) else (result, 0)
-
-
-def first_look(
-    path: Path, doc_id: str, recipe: Recipe, settings: Settings
-) -> tuple[Outcome | int, list[str], list[str]]:
-    """Runs in a worker. Also gives the names of the documents in the file, and those of its other attachments."""
-    if file_type(path) in CONTAINERS:
-        container = survey(path, doc_id, settings)
-        return Outcome("unpacked"), container.attachments, container.passed_over
-    attached, others = list[str](), list[str]()
-    with open_pdf(path, settings) as pdf, pdf.salvaging("the list of attachments", []):
-        if pdf.file_type == "pdf":
-            attached, others = attachment_names(pdf)
-    return harvest_quickly(path, doc_id, recipe, settings), attached, others
 
 
 def find_slowly(items: list[HarvestItem], settings: Settings) -> None:
