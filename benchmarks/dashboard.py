@@ -22,7 +22,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import pdflake
 from pdflake.core.settings import Settings
-from pdflake.lake.compaction import compact
+from pdflake.lake.parts.compaction import compact
 from pdflake.lake.rows import content_tables, from_records
 from pdflake.lake.run_counts import Figures
 from pdflake.lake.schemas import SCHEMAS

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from pdflake.lake.catalog import Catalog
+from pdflake.lake.names.catalog import Catalog
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.transactions import writing

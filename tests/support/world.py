@@ -18,9 +18,9 @@ from pdflake.core.errors import UsageError
 from pdflake.core.settings import parse_settings
 from pdflake.engine.document.corrections.drafting import Edit
 from pdflake.export import from_lake
-from pdflake.lake.inventory import DamagedLakeError
 from pdflake.lake.part_cache import PartCache
-from pdflake.lake.repair import repair
+from pdflake.lake.parts.inventory import DamagedLakeError
+from pdflake.lake.parts.repair import repair
 from pdflake.lake.store import Lake
 from pdflake.runs.harvest.pipeline import Harvest
 from pdflake.runs.ingest import pipeline, stages

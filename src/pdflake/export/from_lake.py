@@ -14,7 +14,7 @@ from pdflake.export.formats import SUFFIXES, as_text, figure_rows, names_of, wit
 from pdflake.export.spreadsheets import write_csv, write_xlsx
 from pdflake.export.stored import PUBLISHED, Row, holders, named, read_documents
 from pdflake.export.written import Written, WrittenFiles, digest
-from pdflake.lake.erasure import read_forgotten
+from pdflake.lake.names.erasure import read_forgotten
 from pdflake.lake.reviews import read_withheld
 from pdflake.lake.store import Lake
 

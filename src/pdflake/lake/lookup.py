@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from pdflake.lake.inventory import INVENTORY_FILE, Inventory, document_code, read_inventory
+from pdflake.lake.parts.inventory import INVENTORY_FILE, Inventory, document_code, read_inventory
 from pdflake.lake.rows import conform
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import Entry

@@ -9,8 +9,8 @@ from typing import TypeVar
 import pyarrow as pa
 
 from pdflake.core.errors import TransientError
-from pdflake.lake.inventory import INVENTORY_FILE
 from pdflake.lake.lookup import Lookup
+from pdflake.lake.parts.inventory import INVENTORY_FILE
 from pdflake.lake.storage import Entry
 from pdflake.lake.store import GLANCE_SECONDS, PATIENCE_SECONDS, Lake
 

@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 
 from pdflake.core.errors import TransientError, UsageError
 from pdflake.core.s3 import is_s3
-from pdflake.lake.format import read_format
-from pdflake.lake.inventory import REPAIR_FILE, DamagedLakeError, Inventory, Part, damage, read_inventory
+from pdflake.lake.parts.format import read_format
+from pdflake.lake.parts.inventory import REPAIR_FILE, DamagedLakeError, Inventory, Part, damage, read_inventory
 from pdflake.lake.schemas import QUARANTINE, RECIPE_SUFFIX, REFUSED_NAMES, SCHEMAS, TABLES, is_recipe_schema
 from pdflake.lake.storage import PRIVATE, Entry, Storage
 from pdflake.lake.storage.folder import Folder

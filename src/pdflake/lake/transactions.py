@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from pdflake.lake.commits import Change, Writer
-from pdflake.lake.inventory import INVENTORY_FILE, inventory_bytes, read_inventory, still_kept
-from pdflake.lake.migrations import describe_parts, match_registry, migrate
+from pdflake.lake.parts.commits import Change, Writer
+from pdflake.lake.parts.inventory import INVENTORY_FILE, inventory_bytes, read_inventory, still_kept
+from pdflake.lake.parts.migrations import describe_parts, match_registry, migrate
 from pdflake.lake.pending import FOLDER as PENDING_FOLDER
 from pdflake.lake.store import Lake
 

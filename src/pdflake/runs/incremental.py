@@ -10,7 +10,7 @@ from typing import ClassVar, TypeVar
 from pdflake.core.errors import TransientError
 from pdflake.core.settings import Settings
 from pdflake.engine.version import engine_version
-from pdflake.lake.catalog import SourceIndex
+from pdflake.lake.names.catalog import SourceIndex
 from pdflake.lake.store import Lake
 from pdflake.runs.executors.batch import Item
 from pdflake.runs.ingest.attachments import INSIDE, forget_orphans, generations

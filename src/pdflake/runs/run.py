@@ -14,9 +14,9 @@ import pyarrow as pa
 
 import pdflake
 from pdflake.core.settings import Settings
-from pdflake.lake.catalog import Catalog, Record
-from pdflake.lake.compaction import compact
-from pdflake.lake.erasure import FORGOTTEN, forgotten_rows, read_forgotten
+from pdflake.lake.names.catalog import Catalog, Record
+from pdflake.lake.names.erasure import FORGOTTEN, forgotten_rows, read_forgotten
+from pdflake.lake.parts.compaction import compact
 from pdflake.lake.rows import from_records
 from pdflake.lake.run_counts import Figures
 from pdflake.lake.schemas import SCHEMAS

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.core.errors import PdflakeError
-from pdflake.lake.records import Records
+from pdflake.lake.names.records import Records
 
 STATUSES = ("ok", "review", "quarantined", "failed")
 # The summary names this many files; the lake has them all.

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pdflake.core.errors import PdflakeError
-from pdflake.lake.inventory import Inventory
+from pdflake.lake.parts.inventory import Inventory
 from pdflake.lake.storage import PRIVATE
 from pdflake.lake.store import Lake
 

@@ -9,7 +9,7 @@ from support.lakes import by_name, cli, holders, ingest, rows
 from support.pdfs import table_pdf, text_pdf
 from support.released import unpack
 
-from pdflake.lake.repair import repair
+from pdflake.lake.parts.repair import repair
 from pdflake.lake.transactions import writing
 from pdflake.warehouse.loading import load_warehouse
 

@@ -7,8 +7,8 @@ from support.changes import put, texts
 from support.lakes import by_name, cli, ingest, rows
 from support.released import stored, unpack
 
-from pdflake.lake.inventory import DamagedLakeError
-from pdflake.lake.repair import repair
+from pdflake.lake.parts.inventory import DamagedLakeError
+from pdflake.lake.parts.repair import repair
 from pdflake.lake.schemas import CONTENT, quarantined
 from pdflake.lake.storage.folder import Folder
 from pdflake.lake.store import Lake, is_schema_part

@@ -13,7 +13,7 @@ from support.world import SETTINGS, World, make_files
 
 from pdflake.core.settings import parse_settings
 from pdflake.expectations import running
-from pdflake.lake import compaction
+from pdflake.lake.parts import compaction
 from pdflake.lake.storage import journal
 from pdflake.lake.transactions import writing
 from pdflake.runs.executors.direct import direct_executor

@@ -22,7 +22,7 @@ from pdflake.core import s3
 from pdflake.core.errors import DocumentError, PdflakeError, TransientError, UsageError
 from pdflake.core.settings import parse_settings
 from pdflake.lake import transactions
-from pdflake.lake.repair import repair
+from pdflake.lake.parts.repair import repair
 from pdflake.lake.storage import lease
 from pdflake.lake.store import Lake
 from pdflake.sources.discover import list_sources

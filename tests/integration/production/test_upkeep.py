@@ -6,9 +6,9 @@ from support.lakes import rows
 
 from pdflake.core.errors import UsageError
 from pdflake.core.settings import parse_settings
-from pdflake.lake import compaction
-from pdflake.lake.compaction import MOST_SMALL_PARTS, compact
-from pdflake.lake.format import COLUMNS
+from pdflake.lake.parts import compaction
+from pdflake.lake.parts.compaction import MOST_SMALL_PARTS, compact
+from pdflake.lake.parts.format import COLUMNS
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.storage import journal
 from pdflake.lake.store import Lake

@@ -13,7 +13,7 @@ from pdflake.cli import options
 from pdflake.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from pdflake.lake.erasure import Erasure
+    from pdflake.lake.names.erasure import Erasure
 
 MOST_SHOWN = 20
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
-    from pdflake.lake.erasure import plan_erasure
+    from pdflake.lake.names.erasure import plan_erasure
     from pdflake.lake.store import Lake
     from pdflake.runs.upkeep.forgetting import allow_again, forget
 

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
-    from pdflake.lake.repair import repair
+    from pdflake.lake.parts.repair import repair
 
     summary = repair(options.settings_from(args).lake_url())
     if args.json:

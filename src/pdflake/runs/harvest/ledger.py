@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from pdflake.lake.catalog import ROWS_AT_ONCE
-from pdflake.lake.records import Records
+from pdflake.lake.names.catalog import ROWS_AT_ONCE
+from pdflake.lake.names.records import Records
 from pdflake.lake.rows import from_records, storable
 from pdflake.lake.schemas import FLAG, INT, LONG, NUMBER, REAL, SCHEMAS, TEXT, recipe_table, schema
 from pdflake.lake.store import Lake

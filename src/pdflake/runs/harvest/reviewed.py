@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pdflake.core.settings import Settings
 from pdflake.lake.lookup import Lookup
+from pdflake.lake.names.versions import VERSIONS, content_hashes, departures, read_names
 from pdflake.lake.reviews import RAISED, Row, is_withheld, read_withheld, stored_content
 from pdflake.lake.schemas import CONTENT, SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
-from pdflake.lake.versions import VERSIONS, content_hashes, departures, read_names
 from pdflake.runs.executors.batch import Attached
 from pdflake.runs.executors.jobs import Job, run_jobs
 from pdflake.runs.harvest.in_worker import read_whole

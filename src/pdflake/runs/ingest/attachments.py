@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pdflake.core.errors import DocumentError
 from pdflake.core.file_types import CONTAINERS, file_type, unwrapped_name
-from pdflake.lake.catalog import Record, SourceIndex
+from pdflake.lake.names.catalog import Record, SourceIndex
 from pdflake.lake.rows import storable
 from pdflake.runs.executors.batch import Attached, Item
 from pdflake.runs.executors.jobs import Job, run_jobs

@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 
 from pdflake.engine.page.ocr import cache
 from pdflake.expectations.running import warm_up
-from pdflake.lake.catalog import Catalog
-from pdflake.lake.erasure import FORGOTTEN
+from pdflake.lake.names.catalog import Catalog
+from pdflake.lake.names.erasure import FORGOTTEN
+from pdflake.lake.names.versions import content_hashes
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
-from pdflake.lake.versions import content_hashes
 from pdflake.runs.closing import close_run
 from pdflake.runs.executors.batch import Attached, Batch, Item, State
 from pdflake.runs.incremental import IncrementalPipeline

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from pdflake.core.ids import table_id_prefix
+from pdflake.lake.names.versions import NEVER, read_names
 from pdflake.lake.reviews import CHANGE_CHECKS, Row, is_withheld, open_flags, read_reviews, standing
 from pdflake.lake.store import Lake
-from pdflake.lake.versions import NEVER, read_names
 
 # A copy's id is the original's, this, and the start of its own doc_id.
 COPY_MARK, COPY_DIGITS = "@", 12

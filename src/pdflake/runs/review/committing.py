@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from pdflake.core.errors import PdflakeError, TransientError
 from pdflake.core.settings import Settings
-from pdflake.lake.compaction import compact
 from pdflake.lake.lookup import Lookup
+from pdflake.lake.parts.compaction import compact
 from pdflake.lake.pending import Action, of_kind, read_pending
 from pdflake.lake.reviews import Row, in_order, place_of, read_reviews, stored_content, with_statuses, withheld
 from pdflake.lake.rows import from_records

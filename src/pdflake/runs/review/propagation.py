@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 from pdflake.core.settings import Settings
 from pdflake.engine.document.corrections.applying import undo
 from pdflake.lake.documents import document_from_rows
-from pdflake.lake.erasure import read_forgotten
 from pdflake.lake.lookup import Lookup
+from pdflake.lake.names.erasure import read_forgotten
+from pdflake.lake.names.versions import content_hashes
 from pdflake.lake.reviews import (
     CONTAINER_CHECK,
     Row,
@@ -29,7 +30,6 @@ from pdflake.lake.rows import content_tables, from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, Writer
-from pdflake.lake.versions import content_hashes
 from pdflake.runs.harvest.ledger import HARVESTS
 from pdflake.runs.review.carrying import reviewed_documents, superseded
 from pdflake.runs.review.case import as_corrections

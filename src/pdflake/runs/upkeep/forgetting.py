@@ -15,7 +15,8 @@ from pdflake.engine.document.corrections.applying import apply
 from pdflake.engine.page.ocr import cache
 from pdflake.expectations import data_docs
 from pdflake.lake.documents import document_from_rows
-from pdflake.lake.erasure import (
+from pdflake.lake.lookup import Lookup
+from pdflake.lake.names.erasure import (
     FORGOTTEN,
     Erasure,
     doc_id_named,
@@ -24,13 +25,12 @@ from pdflake.lake.erasure import (
     matching,
     plan_erasure,
 )
-from pdflake.lake.lookup import Lookup
+from pdflake.lake.names.versions import read_names
 from pdflake.lake.reviews import Row, flag_name, read_reviews, restate, stored_content, with_statuses
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change, Writer, writing
-from pdflake.lake.versions import read_names
 from pdflake.runs.closing import examples_of
 from pdflake.runs.review.carrying import original_id
 from pdflake.runs.review.case import as_corrections

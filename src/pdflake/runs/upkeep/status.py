@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from pdflake.core.settings import Settings
-from pdflake.lake.inventory import DamagedLakeError
+from pdflake.lake.parts.inventory import DamagedLakeError
 from pdflake.lake.review_queue import ReviewQueue
 from pdflake.lake.store import Lake
 from pdflake.runs.stale import count_stale

@@ -40,7 +40,7 @@ def test_only_old_readings_expire(tmp_path):
 
 
 def test_a_run_that_dies_before_publishing_resumes_from_its_readings(tmp_path, monkeypatch):
-    from pdflake.lake.catalog import Catalog
+    from pdflake.lake.names.catalog import Catalog
 
     inbox, lake, work = tmp_path / "in", tmp_path / "lake", tmp_path / "work"
     saved(scanned(typed(ENGLISH)), inbox / "scan.pdf")

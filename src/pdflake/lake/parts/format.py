@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from pdflake.core.errors import PdflakeError
-from pdflake.lake.inventory import SPARES, DamagedLakeError
+from pdflake.lake.parts.inventory import SPARES, DamagedLakeError
 from pdflake.lake.schemas import TABLES
 from pdflake.lake.storage import PRIVATE, Storage
 

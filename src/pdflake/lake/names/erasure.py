@@ -12,14 +12,14 @@ import pyarrow as pa
 
 from pdflake.core.errors import UsageError
 from pdflake.lake import pending
-from pdflake.lake.catalog import Record
-from pdflake.lake.commits import Change, Writer
-from pdflake.lake.repair import ASIDE
+from pdflake.lake.names.catalog import Record
+from pdflake.lake.names.versions import NAME_COLUMNS, NEVER, VERSIONS
+from pdflake.lake.parts.commits import Change, Writer
+from pdflake.lake.parts.repair import ASIDE
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import KEPT_TWICE, SCHEMAS, recipe_table
 from pdflake.lake.storage import Storage
 from pdflake.lake.store import Lake
-from pdflake.lake.versions import NAME_COLUMNS, NEVER, VERSIONS
 
 FORGOTTEN = "forgotten"
 ID_LENGTH, SHORTEST_ID_PREFIX = 64, 6  # in hexadecimal digits

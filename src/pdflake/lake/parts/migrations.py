@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from pdflake.core.errors import PdflakeError
-from pdflake.lake.commits import Change, PartStep, Writer
-from pdflake.lake.format import COLUMNS, FORMAT_VERSION, refuse_newer_columns, write_format
-from pdflake.lake.inventory import INVENTORY_FILE, Inventory, Part, inventory_bytes, table_of
+from pdflake.lake.parts.commits import Change, PartStep, Writer
+from pdflake.lake.parts.format import COLUMNS, FORMAT_VERSION, refuse_newer_columns, write_format
+from pdflake.lake.parts.inventory import INVENTORY_FILE, Inventory, Part, inventory_bytes, table_of
 from pdflake.lake.rows import conform
 from pdflake.lake.schemas import KEPT_TWICE, REFUSED_NAMES, SCHEMAS, TABLES, is_recipe_schema, recipe_table
 from pdflake.lake.store import Lake, is_schema_part

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from pdflake.core.errors import UsageError
 from pdflake.lake import transactions
-from pdflake.lake.catalog import OWNED
-from pdflake.lake.commits import Change, Writer, new_part_name, parquet_bytes
-from pdflake.lake.format import refuse_newer_columns, spare_identity, write_format
-from pdflake.lake.inventory import (
+from pdflake.lake.names.catalog import OWNED
+from pdflake.lake.parts.commits import Change, Writer, new_part_name, parquet_bytes
+from pdflake.lake.parts.format import refuse_newer_columns, spare_identity, write_format
+from pdflake.lake.parts.inventory import (
     INVENTORY_FILE,
     REPAIR_FILE,
     SPARES,

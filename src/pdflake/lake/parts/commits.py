@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from pdflake.lake.inventory import (
+from pdflake.lake.parts.inventory import (
     INVENTORY_FILE,
     SPARES,
     Inventory,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from pdflake.lake.commits import Writer, new_part_name
+from pdflake.lake.parts.commits import Writer, new_part_name
 from pdflake.lake.store import is_schema_part
 
 SMALL_BYTES = 2 << 20  # a larger part is worth its own file, and is never rewritten for its size

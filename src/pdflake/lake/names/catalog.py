@@ -6,12 +6,12 @@ from typing import Any, Protocol
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdflake.lake.records import Records
+from pdflake.lake.names.records import Records
+from pdflake.lake.names.versions import VERSIONS, departures
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
 from pdflake.lake.transactions import Change
-from pdflake.lake.versions import VERSIONS, departures
 
 Record = dict[str, Any]
 

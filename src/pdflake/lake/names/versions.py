@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import pyarrow as pa
 
-from pdflake.lake.records import Record
+from pdflake.lake.names.records import Record
 from pdflake.lake.rows import from_records
 from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.store import Lake
