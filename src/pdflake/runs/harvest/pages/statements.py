@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pdflake.core.types import Document, Scope, Statement, Table
 from pdflake.engine.facts.filings.cover import COVER_PAGES, read_cover
-from pdflake.engine.facts.filings.statements import find_statements
+from pdflake.engine.facts.filings.statements import PAGES_APART, find_statements
 from pdflake.engine.facts.filings.titles import Title, title_in, titled_tables
 from pdflake.runs.harvest.pages.reading import Pages
 
@@ -18,6 +18,8 @@ MOST_PAGES = 6
 # Every title has one of these, and the rest of it is within this many characters.
 TITLE_WORD = re.compile("[Ss]tatem|STATEM|[Bb]alance|BALANCE|[Ll]oss [Aa]cc|LOSS ACC|表|[Оо]тч|ОТЧ|[Бб]аланс|БАЛАНС")
 TITLE_REACH = 60
+# What follows a title may make it look like a sentence, so it is tried with this many characters after that word.
+TITLE_ENDS = 3, 30, TITLE_REACH
 
 
 class PrimaryStatement(NamedTuple):
@@ -35,6 +37,9 @@ def primary_statements(pages: Pages, wanted: Statement) -> list[PrimaryStatement
         page for number in starts for page in (number, number + 1) if _has_figures(pages, page) or page == number
     }
     numbers -= {number for number in starts if not (_has_figures(pages, number) or number + 1 in numbers)}
+    # A long statement fills the pages up to the next one's title.
+    between = (range(first, last) for first, last in pairwise(sorted(numbers)) if last - first <= PAGES_APART)
+    numbers |= {page for gap in between for page in gap if _has_figures(pages, page) and "equity" not in titles[page]}
     cover = read_cover(Document("", pages.count, pages=pages.sketches(range(1, COVER_PAGES + 1))))
     while True:
         parts = [pages.cleaned(run) for run in _runs(numbers)]
@@ -61,8 +66,9 @@ def _titles(pages: Pages, number: int) -> set[Statement | None]:
     lines, found = pages.lines(number).raw, []
     for at, line in enumerate(lines):
         for word in TITLE_WORD.finditer(line):
-            near = line[max(word.start() - TITLE_REACH, 0) : word.end() + TITLE_REACH]
-            found.append(title_of([near]) or title_of([near, *(each[:TITLE_REACH] for each in lines[at + 1 : at + 2])]))
+            start, rest = max(word.start() - TITLE_REACH, 0), " ".join([line[word.end() :], *lines[at + 1 : at + 2]])
+            texts = (line[start : word.end()] + rest[:reach] for reach in TITLE_ENDS)
+            found.append(next(filter(None, (title_of([text]) for text in texts)), None))
     return {title.statement for title in found if title}
 
 
