@@ -12,6 +12,8 @@ def balance_lines(lines: Sequence[Line]) -> dict[str, Line | None]:
     own = lines[: lines.index(other_side)] if other_side else lines
     liabilities = next(iter(best_lines(own, "total_liabilities")), None)
     found = {"total_assets": assets, "liabilities_and_equity": other_side, "total_liabilities": liabilities}
+    if any(line.fits("current_liabilities") for line in own):
+        found["deposits"] = None  # it is no bank, so these are its customers' advances
     return found | _equity(own, assets, liabilities)
 
 

@@ -16,8 +16,10 @@ from pdflake.engine.facts.filings.lines import Column, Line, best_lines, columns
 SUMMARISED = ("revenue", "net_income", "total_assets", "equity", "operating_cash_flow")
 # A table is a summary of these statements, and not of a subsidiary's, if this many of its figures agree with them.
 FEWEST_AGREEING = 2
-# So many of the lines that may explain a difference are tried, since the work grows with their cube.
-MOST_CANDIDATES = 16
+# So many of the lines that may explain a difference are tried. With more, some would do so by chance.
+MOST_CANDIDATES = 8
+# Whatever they are called, so many lines under the total of liabilities may be neither those nor equity.
+LINES_BEFORE_EQUITY = 2
 
 Cited = tuple[Table, Fact]
 
@@ -53,7 +55,7 @@ def _sum(
     lines = [line for line in (total, *parts) if line and column in line.facts]
     if len(lines) == 1 + len(parts):
         whole, *values = (abs(line.value(column)) if line in unsigned else line.value(column) for line in lines)
-        extra = [line.value(column) for line in others if line not in lines][:MOST_CANDIDATES]
+        extra = [line.value(column) for line in others if line not in lines and not line.is_nil][:MOST_CANDIDATES]
         gap = 0 if adds_up_with_some(whole, values, extra) else whole - sum(values)
         cited = [(line.table, line.facts[column]) for line in lines]
         yield Identity(name, cited, Decimal(gap) * (cited[0][1].scale or 1))
@@ -67,7 +69,10 @@ def _balance(sheet: ReadStatement, column: Column) -> Iterator[Identity]:
     liabilities = [total] if total else [sheet.line("noncurrent_liabilities"), sheet.line("current_liabilities")]
     equity = sheet.line("equity_including_minorities") or sheet.line("equity")
     if equity and (last := liabilities[-1]):
-        between = [*lines[lines.index(last) + 1 :], *(line for line in lines if line.label.has("minorities"))]
+        after = lines[lines.index(last) + 1 :][:LINES_BEFORE_EQUITY]
+        between = [
+            line for line in lines if line in after or any(map(line.has, ("minorities", "redeemable", "preferred")))
+        ]
         yield from _sum("balance_sheet_balances", column, assets, [*liabilities, equity], between, unsigned=liabilities)
 
 
@@ -76,8 +81,8 @@ def _cash(statement: ReadStatement, column: Column) -> Iterator[Identity]:
     lines, flows = statement.found.lines, [statement.line(concept) for concept in FLOWS]
     opening, closing = ([line for line in lines if line.fits(name)] for name in ("opening_cash", "closing_cash"))
     last = max((lines.index(line) for line in flows if line), default=0)
-    others = [line for line in lines[:last] if line.has("discontinued")] + lines[last + 1 :]
-    # The change in cash is the sum of the flows, and would hide an error in one of them if it were counted beside them.
+    stop = max((lines.index(line) for line in closing), default=0)
+    others = [line for at, line in enumerate(lines) if last < at < stop or (at < last and line.has("discontinued"))]
     others = [line for line in others if not line.fits("opening_cash", "closing_cash")]
     tried = [
         identity

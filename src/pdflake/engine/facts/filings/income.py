@@ -34,6 +34,7 @@ def income_lines(lines: Sequence[Line]) -> dict[str, Line | None]:
     revenue, (total, parent) = _revenue(money), _net_income(money)
     return {
         "revenue": revenue,
+        "cost_of_revenue": _cost_of_revenue(money),
         "gross_profit": _last(best_lines(money, "gross_profit")) or _bare_gross_profit(money, revenue),
         "operating_income": _operating_income(money),
         "pretax_income": _last(best_lines(money, "pretax_income")),
@@ -115,6 +116,13 @@ def _is_sum(total: Line, parts: Sequence[Line], signs: Sequence[int] | None = No
 def _is_under_costs(line: Line) -> bool:
     heading = line.headings[-1] if line.headings else None
     return bool(heading and heading.has("cost") and heading.rank_as("revenue") is None and not line.label.has("total"))
+
+
+def _cost_of_revenue(lines: Sequence[Line]) -> Line | None:
+    """The cost of products is only a part where there is also one of services."""
+    found = next(iter(best_lines(lines, "cost_of_revenue")), None)
+    is_part = found and not found.label.has("total") and sum(line.label.has("cost_of") for line in lines) > 1
+    return None if is_part else found
 
 
 def _bare_gross_profit(lines: Sequence[Line], revenue: Line | None) -> Line | None:

@@ -26,7 +26,8 @@ Place = tuple[int, int, int]  # the `id` of a table, a row and a column
 
 def describe_filing(document: Document, concepts: Concepts) -> None:
     """Call it when every table has its facts, and again after a correction."""
-    cover, titled = read_cover(document), list(titled_tables(document))
+    cover = read_cover(document)
+    titled = titled_tables(document, has_cover=cover is not None)
     found = find_statements(titled, cover.period_end if cover else None)
     for table in document.tables:
         table.statement = table.scope = None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from pdflake.core.types import FURNITURE, Block, Document, Scope, Statement, Table
@@ -15,13 +16,15 @@ BLOCKS_ABOVE, BLOCKS_ABOVE_FORM = 7, 40
 LONGEST_TITLE = 300
 # A statement has at least this many numbers.
 FEWEST_FACTS = 4
-# In every title of a statement or a summary. Other lines are not looked at, which spares documents that are no filings.
-HINT = re.compile(
-    r"statement|balance shee|loss account|financial|summary|figures|[表据要标]|отч[её]т|баланс|показатели", re.I
-)
+# In every statement's title. A document with no cover and none of these over a table is looked at no further.
+HINT = re.compile(r"statement|balance shee|loss account|[债債润潤益量动動况況]表|отч[её]т|баланс", re.I)
+SUMMARY_HINT = re.compile(r"financial|summary|figures|主要|摘要|概要|показатели", re.I)
+# An analyst's estimates are laid out like statements, under years such as 2025E.
+FORECAST = re.compile(r"\d\d[EF]\b")
 # The anchor of a link may part a title's last letter from its word, as in "Balance Shee t".
 PARTED_LETTER = re.compile(r"(?<=[a-zA-Z]{4}) (?=[b-zB-Z]\b)")
-FORM_FIELD = re.compile(r"\bпо ОК[А-Я]{2,3}\b")
+# A Russian form has boxes for its codes between its title and its table.
+FORM_FIELD = "по ОК"
 
 
 class Title(NamedTuple):
@@ -31,39 +34,44 @@ class Title(NamedTuple):
     is_summary: bool = False  # of the whole company's key figures
 
 
-def titled_tables(document: Document) -> Iterator[tuple[Table, Title]]:
-    """Each table of figures once, in reading order."""
-    seen: set[int] = set()
-    above: list[Block] = []
-    for page in document.pages:
-        running = [block.text for block in page.blocks if block.kind == "header"]
-        is_form = any(FORM_FIELD.search(block.text) for block in page.blocks)
-        for block in page.blocks:
-            table = block.table
-            if (
-                table
-                and id(table) not in seen
-                and len(table.facts) >= FEWEST_FACTS
-                and not FORM_FIELD.search(block.text)
-            ):
-                lead = _lead(above[-(BLOCKS_ABOVE_FORM if is_form else BLOCKS_ABOVE) :])
-                yield table, _title([*_own_lines(table), *lead, table.caption or ""], running)
-                seen.add(id(table))
-                above, running = [], []
-            elif table and id(table) in seen:
-                above, running = [], []
-            elif block.text and block.kind not in FURNITURE:
-                above.append(block)
+def titled_tables(document: Document, *, has_cover: bool) -> list[tuple[Table, Title]]:
+    """Each table of figures once, in reading order. Empty if nothing suggests that the document has statements."""
+    tables = list(_with_lines(document))
+    if not (has_cover or any(HINT.search(line) for _, lines, running in tables for line in (*lines, *running))):
+        return []
+    return [
+        (table, Title(is_derived=True) if any(map(FORECAST.search, _own_lines(table))) else _title(lines, running))
+        for table, lines, running in tables
+    ]
 
 
 def title_in(line: str) -> Title:
     return _title([line], []) if HINT.search(line) else Title()
 
 
+def _with_lines(document: Document) -> Iterator[tuple[Table, list[str], list[str]]]:
+    """Each table with the lines that may be its title, the nearest first, and with any running headers over it."""
+    seen: set[int] = set()
+    above: list[Block] = []
+    for page in document.pages:
+        running = [block.text for block in page.blocks if block.kind == "header"]
+        for block in page.blocks:
+            table = block.table
+            if table and len(table.facts) >= FEWEST_FACTS and FORM_FIELD not in block.text:
+                if id(table) not in seen:
+                    seen.add(id(table))
+                    is_form = any(FORM_FIELD in each.text for each in above[-BLOCKS_ABOVE_FORM:])
+                    lead = _lead(above[-(BLOCKS_ABOVE_FORM if is_form else BLOCKS_ABOVE) :])
+                    yield table, [*_own_lines(table)[:BLOCKS_ABOVE], *lead, table.caption or ""], running
+                above, running = [], []
+            elif block.text and block.kind not in FURNITURE:
+                above.append(block)
+
+
 def _own_lines(table: Table) -> list[str]:
-    """A title may have been read as part of the table."""
+    """The text over its first figure. A title may have been read as part of the table."""
     first = table.facts[0].row
-    return [cell.text for cell in table.cells if cell.row < first and cell.text][:BLOCKS_ABOVE]
+    return [cell.text for cell in takewhile(lambda cell: cell.row < first, table.cells) if cell.text]
 
 
 def _lead(above: list[Block]) -> Iterator[str]:
@@ -82,7 +90,7 @@ def _title(lines: list[str], running: list[str]) -> Title:
     hinted = [
         wording(PARTED_LETTER.sub("", line))
         for line in (*lines, *running)
-        if len(line) <= LONGEST_TITLE and HINT.search(line)
+        if len(line) <= LONGEST_TITLE and (HINT.search(line) or SUMMARY_HINT.search(line))
     ]
     for line in hinted:
         if line.has("summary"):

@@ -44,7 +44,7 @@ def primary_statements(pages: Pages, wanted: Statement) -> list[PrimaryStatement
     while True:
         parts = [pages.cleaned(run) for run in _runs(numbers)]
         whole = Document("", pages.count, pages=[page for part in parts for page in part.pages])
-        found = find_statements(list(titled_tables(whole)), cover.period_end if cover else None)
+        found = find_statements(titled_tables(whole, has_cover=cover is not None), cover.period_end if cover else None)
         # A statement that reaches the last page read may go on.
         ends = [(each.tables[0].page_start, each.tables[-1].page_end) for each in found if each.kind == wanted]
         more = {last + 1 for first, last in ends if last + 1 - first < MOST_PAGES and _has_figures(pages, last + 1)}

@@ -18,6 +18,10 @@ def test_a_copy_in_the_discussion_and_a_note_with_the_title_are_no_statements():
     assert latest(document)["revenue"] == 9400
 
 
+def test_an_analysts_estimates_are_no_statement():
+    assert kinds(filing_of(["Income statement", UNIT, "|2025E|2024A\n---\n" + INCOME])) == []
+
+
 def test_statements_whose_titles_are_lost_are_known_by_their_lines():
     assert kinds(filing_of(COVER, PROSE, *(page[1:] for page in ten_k()[2:]))) == SET
 
