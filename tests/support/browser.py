@@ -1,15 +1,17 @@
 """The dashboard on a real socket, and headless Chromium to look at it."""
 
 import contextlib
+import re
 import socket
 import threading
 
 import uvicorn
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from pdflake.core.settings import load_settings
 from pdflake.dashboard.app import make_app
 from pdflake.dashboard.session import Session
+from pdflake.lake.store import Lake
 from support.lakes import require
 
 QUIET = [
@@ -21,6 +23,8 @@ QUIET = [
     "--disable-sync",
 ]
 PATIENCE_SECONDS = 180
+
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @contextlib.contextmanager
@@ -48,7 +52,7 @@ def chromium():
 @contextlib.contextmanager
 def tab(browser, reviewer="Ann"):
     """One reviewer's window, at laptop size. It fails if a script does, or asks for anything beyond this machine."""
-    size = {"width": 1366, "height": 768}
+    size = {"width": 1280, "height": 720}
     with browser.new_context(viewport=size, permissions=["clipboard-read", "clipboard-write"]) as context:
         context.add_init_script(f"localStorage.reviewer = {reviewer!r}")
         page, faults = context.new_page(), []
@@ -62,3 +66,25 @@ def tab(browser, reviewer="Ann"):
             yield page
         finally:
             assert not faults
+
+
+def open_document(page, url, lake, name, more=""):
+    [row] = Lake.open(str(lake)).read("documents", file_name=[name]).to_pylist()
+    page.goto(f"{url}?view=document&doc={row['doc_id']}{more}")
+    expect(page.get_by_role("heading", name=name)).to_be_visible()
+
+
+def confirmed(page, words):
+    expect(page.get_by_role("status")).to_contain_text(words)
+    expect(page.locator("body")).not_to_have_class("busy")
+
+
+def cell(page, text):
+    return page.locator("table.grid").get_by_text(text, exact=True)
+
+
+def correct(page, before, after):
+    cell(page, before).dblclick()
+    page.get_by_label("Corrected text").fill(after)
+    page.keyboard.press("Enter")
+    expect(cell(page, after)).to_have_class(re.compile("corrected"))

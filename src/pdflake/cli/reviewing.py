@@ -68,8 +68,8 @@ class Reviewing:
         args, queue = self._args, self._queue
 
         def read() -> tuple[list[Row], list[Row]]:
-            if args.recipe not in ("", *queue.stakes.recipes):
-                raise UsageError(f"--recipe {args.recipe}: no recipe of that name has found anything in this lake")
+            if args.recipe and not self._lake.read("harvests", ["recipe"], recipe=[args.recipe]).num_rows:
+                raise UsageError(f"--recipe {args.recipe}: no recipe of that name has been harvested into this lake")
             if args.run_id and not self._lake.read("runs", ["run_id"], run_id=[args.run_id]).num_rows:
                 raise UsageError(f"--run {args.run_id}: the lake has no run with that id")
             waiting = queue.waiting(Narrowing(statements=args.statements, recipe=args.recipe, run=args.run_id))

@@ -21,7 +21,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pdflake.core.errors import DocumentError, PdflakeError, UsageError
-from pdflake.dashboard import actions, lists, overview, search, trends, workbench
+from pdflake.dashboard import actions, financials, lists, overview, search, trends, workbench
 from pdflake.dashboard.hosts import REFUSAL, is_allowed
 from pdflake.dashboard.session import Session
 from pdflake.runs.review.actions import StaleError, user_name
@@ -30,10 +30,11 @@ from pdflake.runs.review.actions import StaleError, user_name
 QUESTIONS: list[Callable[..., Any]] = [
     overview.pulse, overview.overview, overview.terms, trends.trends,
     search.documents, search.pages, search.hits,
-    lists.queue, lists.step, lists.flagged, lists.rejected, lists.history, lists.sample, lists.to_grade,
+    financials.companies, financials.financials,
+    lists.queue, lists.left, lists.step, lists.flagged, lists.rejected, lists.history, lists.sample, lists.to_grade,
     workbench.document, workbench.picture, workbench.download,
 ]  # fmt: skip
-ACTIONS: list[Callable[..., Any]] = [actions.verdict, actions.correct, actions.undo, actions.grade]
+ACTIONS: list[Callable[..., Any]] = [actions.verdict, actions.correct, actions.undo, actions.redo, actions.grade]
 STATUS_CODES = {
     StaleError: 409,
     UsageError: 400,

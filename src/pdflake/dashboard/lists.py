@@ -4,13 +4,16 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Annotated, Literal
 
+import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import Field
 
 from pdflake.dashboard.session import Session
+from pdflake.lake.harm import Narrowing
 from pdflake.lake.reviews import Row
 from pdflake.runs.review.case import lake_history
-from pdflake.runs.review.grades import Grading
+from pdflake.runs.review.flagged_cells import with_stored_cells
+from pdflake.runs.review.grades import Graded, Grading
 
 Offset = Annotated[int, Field(ge=0)]
 
@@ -18,22 +21,46 @@ LISTED = 50
 LARGEST_SAMPLE = 2000
 
 
-def queue(session: Session, check: str = "", offset: Offset = 0) -> Row:
-    """The documents that wait, or those of them that `check` flags."""
-    waiting, checks = session.ask(_waiting)
-    chosen = _having(waiting, check)
+def queue(
+    session: Session, check: str = "", statements: bool = False, recipe: str = "", run: str = "", offset: Offset = 0
+) -> Row:
+    """The documents that wait, worst first. `checks` counts the flags that the other choices leave."""
+    chosen = session.ask(_waiting, Narrowing(check, statements, recipe, run))
+    wider = session.ask(_waiting, Narrowing("", statements, recipe, run))
+    listed, documents = chosen[offset : offset + LISTED], session.queue().documents
+    worst = session.cache.between_commits(
+        lambda: with_stored_cells(session.cache, [entry["flags"][0] for entry in listed], documents)
+    )
     rows = [
-        {key: entry[key] for key in ("doc_id", "file_name", "status", "page_count")}
-        | {"pages": len(entry["pages"]), "flags": len(entry["flags"]), "first": _first(entry, check)}
-        for entry in chosen[offset : offset + LISTED]
+        {key: entry[key] for key in ("doc_id", "file_name", "status", "page_count", "why")}
+        | {"pages": len(entry["pages"]), "flags": len(entry["flags"]), "first": first}
+        for entry, first in zip(listed, worst, strict=True)
     ]
-    flags = checks[check] if check else checks.total()
-    return {"total": len(chosen), "flags": flags, "checks": checks.most_common(), "rows": rows}
+    every = session.ask(_waiting, Narrowing())
+    return _counted(chosen) | {
+        "rows": rows,
+        "checks": Counter(flag["check"] for entry in wider for flag in entry["flags"]).most_common(),
+        "recipes": sorted({name for entry in every for flag in entry["flags"] for name in flag["recipes"]}),
+        "runs": sorted({entry["run_id"] for entry in every}, reverse=True),
+    }
 
 
-def step(session: Session, doc: str, way: Literal["on", "back"], at: Offset | None = None, check: str = "") -> Row:
+def left(session: Session, check: str = "", statements: bool = False, recipe: str = "", run: str = "") -> Row:
+    return _counted(session.ask(_waiting, Narrowing(check, statements, recipe, run)))
+
+
+def step(
+    session: Session,
+    doc: str,
+    way: Literal["on", "back"],
+    at: Offset | None = None,
+    check: str = "",
+    statements: bool = False,
+    recipe: str = "",
+    run: str = "",
+) -> Row:
     """The queue's next or previous document. `at` is where `doc` stood when it was opened: verdicts since move it."""
-    chosen = _having(session.ask(_waiting)[0], check)
+    chosen = session.ask(_waiting, Narrowing(check, statements, recipe, run))
     others = [(place, entry) for place, entry in enumerate(chosen) if entry["doc_id"] != doc]
     if not others:
         return {"doc": None}
@@ -45,14 +72,27 @@ def step(session: Session, doc: str, way: Literal["on", "back"], at: Offset | No
 
 def flagged(session: Session, check: str, run: str = "", offset: Offset = 0) -> Row:
     """Everywhere that one check failed, whether or not a verdict has cleared it."""
-    found = session.cache.between_commits(lambda: session.cache.read("checks")).filter(pc.field("check") == check)
-    if run:
-        read = session.documents().filter(pc.field("run_id") == run)["doc_id"].drop_null()
-        found = found.filter((pc.field("run_id") == run) | pc.field("doc_id").isin(read))
+    found = session.cache.between_commits(lambda: faults(session, run)).filter(pc.field("check") == check)
     rows = found.sort_by([("doc_id", "ascending"), ("page", "ascending")]).slice(offset, LISTED).to_pylist()
     flags = session.queue().flags
     rows = [row | {"is_open": row in flags.get(row["doc_id"], ())} for row in rows]
-    return {"total": found.num_rows, "rows": named(session, rows)}
+    documents = pc.count_distinct(found["doc_id"]).as_py()
+    return {"total": found.num_rows, "documents": documents, "rows": named(session, rows)}
+
+
+def documents_of(session: Session, run: str) -> pa.Table:
+    """The files that still come from one run, or from any. A copy comes from the run that found it."""
+    wanted = pc.coalesce(pc.field("source_run_id"), pc.field("run_id")) == run
+    return session.documents().filter(wanted) if run else session.documents()
+
+
+def faults(session: Session, run: str) -> pa.Table:
+    """The failed checks of those files, and those of the run itself. Counts and lists both come from here."""
+    checks = session.cache.read("checks")
+    if not run:
+        return checks
+    own = pc.field("doc_id").isin(documents_of(session, run)["doc_id"].drop_null().combine_chunks())
+    return checks.filter(own | (pc.field("run_id") == run))
 
 
 def rejected(session: Session, offset: Offset = 0) -> Row:
@@ -70,14 +110,14 @@ def sample(session: Session, size: Annotated[int, Field(ge=1, le=LARGEST_SAMPLE)
     return {"rows": session.queue().sample(size, seed), "estimate": estimate and asdict(estimate)}
 
 
-def to_grade(session: Session) -> Row:
-    tables = session.ask(grading)
-    rows = [{key: table[key] for key in ("doc_id", "table_id", "page_start")} for table in tables.sample(2)]
-    return {"rows": rows, "bands": tables.bands(), "graded": len(tables.grades)}
+def to_grade(session: Session, graded: Graded = "tables") -> Row:
+    found = session.ask(grading, graded)
+    rows = [{key: value for key, value in row.items() if "confidence" not in key} for row in found.sample(2)]
+    return {"rows": rows, "bands": found.bands(), "graded": len(found.grades)}
 
 
-def grading(session: Session) -> Grading:
-    return Grading(session.cache)
+def grading(session: Session, graded: Graded) -> Grading:
+    return Grading(session.cache, graded)
 
 
 def named(session: Session, rows: list[Row]) -> list[Row]:
@@ -86,17 +126,12 @@ def named(session: Session, rows: list[Row]) -> list[Row]:
     return [row | {key: documents.get(row["doc_id"], {}).get(key) for key in ("file_name", "status")} for row in rows]
 
 
-def _waiting(session: Session) -> tuple[list[Row], Counter[str]]:
-    waiting = session.queue().waiting()
-    return waiting, Counter(flag["check"] for entry in waiting for flag in entry["flags"])
+def _waiting(session: Session, narrowing: Narrowing) -> list[Row]:
+    return session.queue().waiting(narrowing)
 
 
-def _having(waiting: list[Row], check: str) -> list[Row]:
-    return [entry for entry in waiting if any(flag["check"] == check for flag in entry["flags"])] if check else waiting
-
-
-def _first(entry: Row, check: str) -> Row:
-    return min(entry["flags"], key=lambda flag: (flag["check"] != check, flag["severity"] != "critical"))
+def _counted(entries: list[Row]) -> Row:
+    return {"total": len(entries), "flags": sum(len(entry["flags"]) for entry in entries)}
 
 
 def _history(session: Session) -> list[Row]:

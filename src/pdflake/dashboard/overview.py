@@ -1,10 +1,12 @@
 """The lake as it stands, or one run. The same bytes under several names count as one document."""
 
 import json
+from collections import Counter
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdflake.dashboard.lists import documents_of, faults
 from pdflake.dashboard.session import Session, query
 from pdflake.expectations.terms import top_terms
 from pdflake.lake.pending import FOLDER
@@ -19,21 +21,26 @@ MOST_LISTED = 200
 # Top terms come from an even sample of pages, because counting every word of a large lake takes minutes.
 TERM_PARTS, TERM_PAGES, TERMS = 4, 300, 12
 
-# A file that could not be fetched has no doc_id, and is told from others by its source.
 COUNTS = """
-WITH docs AS (SELECT DISTINCT coalesce(doc_id, source) AS doc_id, run_id, status FROM documents),
+WITH docs AS (SELECT DISTINCT doc_id, run_id FROM documents),
 profile AS (FROM pages JOIN docs USING (doc_id))
-SELECT run_id, 'status' AS measure, status AS name, count(*) AS count FROM docs GROUP BY ALL
-UNION ALL SELECT run_id, 'kind', kind, sum(pages)::BIGINT FROM profile GROUP BY ALL
+SELECT run_id, 'kind' AS measure, kind AS name, sum(pages)::BIGINT AS count FROM profile GROUP BY ALL
 UNION ALL SELECT run_id, 'method', method, sum(pages)::BIGINT FROM profile GROUP BY ALL
 UNION ALL SELECT run_id, 'characters', characters::TEXT, sum(pages)::BIGINT FROM profile GROUP BY ALL
 UNION ALL SELECT run_id, 'outcome', outcome, count(*) FROM harvests GROUP BY ALL
-UNION ALL SELECT docs.run_id, if(severity = 'info', 'remark', 'check'), "check", count(DISTINCT doc_id)
-    FROM checks JOIN docs USING (doc_id) GROUP BY ALL
+UNION ALL SELECT docs.run_id, 'check', "check", count(DISTINCT doc_id)
+    FROM checks JOIN docs USING (doc_id) WHERE severity <> 'info' GROUP BY ALL
 UNION ALL SELECT DISTINCT '', 'critical', "check", 1 FROM checks WHERE severity = 'critical'
 """
+# A file that could not be fetched has no doc_id, and is told from others by its source.
+LISTABLE = """
+SELECT 'status' AS measure, status AS name, count(DISTINCT coalesce(doc_id, source)) AS count
+    FROM documents GROUP BY ALL
+UNION ALL SELECT if(bool_and(severity = 'info'), 'remark', 'check'), "check", count(DISTINCT doc_id)
+    FROM checks WHERE doc_id IS NOT NULL GROUP BY "check"
+"""
 RESULTS = """
-SELECT suite, "check", severity, bool_and(success) AS passed, sum(unexpected)::BIGINT AS unexpected,
+SELECT run_id, suite, "check", severity, bool_and(success) AS passed, sum(unexpected)::BIGINT AS unexpected,
     sum(evaluated)::BIGINT AS evaluated
 FROM results WHERE run_id = coalesce(nullif(?, ''), (SELECT max(run_id) FROM results))
 GROUP BY ALL ORDER BY passed, suite, "check"
@@ -77,24 +84,45 @@ def _overview(session: Session, run_id: str) -> Row:
     run = next((run for run in every if run["run_id"] == run_id), None)
     ingests = [each for each in ([run] if run else every) if each["command"] == "ingest" and each["pages"]]
     seconds = sum(each["seconds"] for each in ingests)
-    documents, checks = session.documents(), session.cache.read("checks")
+    documents, checks = documents_of(session, run_id), faults(session, run_id)
     harvests = session.cache.read("harvests", HARVEST_COLUMNS)
     of_run = pc.field("run_id") == run_id if run_id else pc.scalar(True)
-    copies = pc.field("source_run_id") == run_id if run_id else pc.field("source_run_id").is_valid()
+    results = query(RESULTS, [run_id], results=session.cache.read("results", RESULT_COLUMNS))
+    listed = Counter(faults(session, results[0]["run_id"])["check"].to_pylist()) if results else {}
+    then = figures(session, run) if run else {}
     return {
         "run": run,
         "runs": [{key: each[key] for key in ("run_id", "command", "state", "started_at")} for each in reversed(every)],
-        "counts": _summed(session, run_id) | (figures(session, run) if run else {}),
+        "counts": _summed(session, run_id) | then | _listable(documents, checks),
+        "then": then.get("status"),
         "critical": list(_summed(session, "").get("critical", ())),
         "characters_bin": CHARACTERS_BIN,
         "pages_a_second": sum(each["pages"] for each in ingests) / seconds if seconds else None,
-        "copies": _listed(documents.filter(copies), "source") if run else _other_names(documents),
-        "failed": _listed(documents.filter(of_run & (pc.field("status") == "failed")), "source"),
-        "run_faults": _listed(checks.filter(of_run & pc.field("doc_id").is_null()), "run_id", "descending"),
+        "copies": _listed(documents.filter(pc.field("source_run_id").is_valid()), "source")
+        if run
+        else _other_names(documents),
+        "failed": _listed(_failures(session, documents, run_id), "source"),
+        "run_faults": _listed(checks.filter(pc.field("doc_id").is_null()), "run_id", "descending"),
         "recipes": harvests.filter(of_run).group_by(["recipe", "outcome"]).aggregate([([], "count_all")]).to_pylist(),
         "misses": _listed(harvests.filter(of_run & (pc.field("outcome") != "found")), "file_name"),
-        "results": query(RESULTS, [run_id], results=session.cache.read("results", RESULT_COLUMNS)),
+        "results": [row | {"listed": listed.get(row["check"], 0)} for row in results],
     }
+
+
+def _listable(documents: pa.Table, checks: pa.Table) -> Counts:
+    """The counts that open a list, which are of the very rows that it shows."""
+    counts: Counts = {"status": {}, "check": {}, "remark": {}}
+    for row in query(LISTABLE, documents=documents, checks=checks):
+        counts[row["measure"]][row["name"]] = row["count"]
+    return counts
+
+
+def _failures(session: Session, documents: pa.Table, run_id: str) -> pa.Table:
+    """A run's include those that have been read again since, or removed."""
+    columns = ["source", "file_name", "error"]
+    standing = documents.filter(pc.field("status") == "failed").select(columns)
+    gone = (pc.field("run_id") == run_id) & ~pc.field("source").isin(standing["source"].combine_chunks())
+    return pa.concat_tables([standing, session.cache.read("failures").filter(gone).select(columns)])
 
 
 def _summed(session: Session, run_id: str) -> Counts:

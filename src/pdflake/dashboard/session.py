@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from pdflake.core.settings import Settings
+from pdflake.core.types import Page
 from pdflake.dashboard.source_file import SourceFile, SourceFiles
 from pdflake.expectations.frames import connect
 from pdflake.lake import pending
@@ -45,15 +46,15 @@ class Session:
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
-        settler = threading.Thread(target=self._settle_until_closed, name="pdflake-settle")
-        settler.start()
+        committer = threading.Thread(target=self._commit_until_closed, name="pdflake-commit")
+        committer.start()
         self._files.warm_up()
         try:
             yield
         finally:
             self._closing.set()
             self._acted.set()
-            settler.join()
+            committer.join()
             self._files.close()
 
     def version(self) -> str:
@@ -83,24 +84,23 @@ class Session:
     def documents(self) -> pa.Table:
         return self.cache.read("documents", DOCUMENT_COLUMNS)
 
-    def source(self, doc_id: str) -> SourceFile:
-        return SourceFile(self._files, doc_id)
+    def source(self, doc_id: str, pages: Sequence[Page] = ()) -> SourceFile:
+        unsound = frozenset(page.number for page in pages if page.route in ("repair", "ocr"))
+        return SourceFile(self._files, doc_id, unsound)
 
     def acted(self) -> None:
         """An action has been saved."""
         self._acted.set()
 
-    def _settle_until_closed(self) -> None:
+    def _commit_until_closed(self) -> None:
         while True:
             self._acted.clear()
             is_last = self._closing.is_set()
             try:
                 if pending.read_pending(self.lake):
-                    from pdflake.runs.review.committing import (
-                        commit_actions_if_free,  # too slow an import for the first view
-                    )
+                    from pdflake.runs.review import committing  # too slow an import for the first view
 
-                    self.is_held = not commit_actions_if_free(self.lake, self.settings)
+                    self.is_held = not committing.commit_actions_if_free(self.lake, self.settings)
                     self.queue()  # now, so that the step to the next document need not wait for it
                 else:
                     self.is_held = False

@@ -29,6 +29,8 @@ WORKERS = 2
 DRAW_SECONDS, READ_SECONDS = 30, 300
 # Small print stays sharp when a reviewer zooms in on a table. A poster gets less, so that a browser can open it.
 DPI, MAX_PIXELS = 160, 12_000_000
+# A reviewer splits row after row of the same few pages.
+PAGES_OF_WORDS = 16
 
 
 class SourceFiles:
@@ -40,6 +42,7 @@ class SourceFiles:
         self._pool = Pool(WORKERS, settings.limits.memory_mb)
         self._scratch = tempfile.TemporaryDirectory(prefix="pdflake-dashboard-")
         self._unpacking = threading.RLock()
+        self.words = lru_cache(PAGES_OF_WORDS)(self._words)
 
     def warm_up(self) -> None:
         """Start a worker now, so that the first picture does not wait for its imports."""
@@ -52,6 +55,11 @@ class SourceFiles:
     def call(self, function: Callable[..., T], seconds: float, doc_id: str, *args: Any) -> T:
         """`function(path, settings, *args)` in a worker. Raises `DocumentError`."""
         return self._in_worker(function, (self._locate(doc_id), self._settings, *args), seconds)
+
+    def _words(self, doc_id: str, page: int, is_unsound: bool) -> list[Word]:
+        if is_unsound:
+            return self.call(_table, READ_SECONDS, doc_id, page, Box(0, 0, 0, 0))[1]
+        return self.call(_words, DRAW_SECONDS, doc_id, page)
 
     def _in_worker(self, function: Callable[..., T], args: tuple[Any, ...], seconds: float) -> T:
         return self._pool.submit(lambda worker: worker.call(function, args, seconds)).result()
@@ -89,15 +97,16 @@ class SourceFiles:
 class SourceFile:
     files: SourceFiles
     doc_id: str
+    unsound: frozenset[int] = frozenset()  # the pages whose words take seconds: OCR, or the repair of a font
 
     def picture(self, page: int) -> bytes:
         """A PNG. Raises `DocumentError`."""
         return self.files.call(_picture, DRAW_SECONDS, self.doc_id, page)
 
     def words(self, page: int) -> list[Word]:
-        """Those of the text layer; none if the file has gone."""
+        """As a run reads them; none if the file has gone."""
         try:
-            return self.files.call(_words, DRAW_SECONDS, self.doc_id, page)
+            return self.files.words(self.doc_id, page, page in self.unsound)
         except DocumentError:
             return []
 

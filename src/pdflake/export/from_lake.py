@@ -8,10 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from pdflake.core.errors import DocumentError, UsageError
 from pdflake.core.types import Document, Table
-from pdflake.export.body import grid_of
 from pdflake.export.figures import PagePicture, write_figures
 from pdflake.export.formats import SUFFIXES, as_text, figure_rows, names_of, with_tables_alone
-from pdflake.export.spreadsheets import write_csv, write_xlsx
+from pdflake.export.spreadsheets import sheet_rows, write_csv, write_xlsx
 from pdflake.export.stored import PUBLISHED, Row, holders, named, read_documents
 from pdflake.export.written import Written, WrittenFiles, digest
 from pdflake.lake.names.erasure import read_forgotten
@@ -124,7 +123,7 @@ def _write_tables(document: Document, tables: dict[int, Table], stem: str, reque
     if request.form == "csv":
         for number, table in tables.items():
             result.files.append(path := _path(request.out, stem, f".table-{number}.csv"))
-            write_csv(path, grid_of(table))
+            write_csv(path, sheet_rows(table))
     elif request.form == "xlsx" and tables:
         result.files.append(path := _path(request.out, stem, ".xlsx"))
         result.remarks += write_xlsx(path, tables)

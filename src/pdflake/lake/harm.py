@@ -1,6 +1,7 @@
 """How much harm a flag points to, which sets the order of the review queue."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -20,6 +21,7 @@ STATEMENT_NAMES = {
 }
 # The first page of a document of at least this many pages is its cover; that of a letter or an invoice is not.
 FEWEST_PAGES_WITH_COVER = 8
+PAGES = ("page_start", "page_end")
 
 
 class Harm(IntEnum):
@@ -52,19 +54,20 @@ class Narrowing:
 
 
 class Stakes:
-    """What the lake's tables and pages are used for."""
+    """What the tables and pages that these flags are on are used for."""
 
-    def __init__(self, cache: PartCache) -> None:
-        def rows(table: str, columns: tuple[str, ...], digest: Digest) -> list[Row]:
-            return [row for at in (table, quarantined(table)) for row in cache.read(at, columns, digest).to_pylist()]
+    def __init__(self, cache: PartCache, flags: Sequence[Row]) -> None:
+        def rows(tables: Sequence[str], columns: Sequence[str], digest: Digest) -> list[Row]:
+            wanted = pc.field(columns[0]).isin(pa.array({flag[columns[0]] for flag in flags}, pa.string()))
+            return [row for table in tables for row in cache.read(table, columns, digest).filter(wanted).to_pylist()]
 
         self._statements, self._harvests = defaultdict(list), defaultdict(list)
-        for table in rows("tables", ("doc_id", "table_id", "statement", "page_start", "page_end"), _statements):
+        for table in rows(["tables", quarantined("tables")], ["doc_id", "table_id", "statement", *PAGES], _complete):
             self._statements[table["doc_id"]].append(table)
-        for harvest in cache.read("harvests", ("doc_id", "recipe", "page_start", "page_end")).drop_null().to_pylist():
+        for harvest in rows(["harvests"], ["doc_id", "recipe", *PAGES], _complete):
             self._harvests[harvest["doc_id"]].append(harvest)
-        self._numbers = {row["table_id"]: row["count_all"] for row in rows("facts", ("table_id",), _counted)}
-        self.recipes = sorted({harvest["recipe"] for own in self._harvests.values() for harvest in own})
+        counts = rows(["facts", quarantined("facts")], ["table_id"], _counted)
+        self._numbers = {row["table_id"]: row["count_all"] for row in counts}
 
     def weighed(self, flags: list[Row], page_count: int) -> list[Row]:
         """One document's flags, worst first, each with its `harm`, the `stake` in words, `statement` and `recipes`."""
@@ -96,8 +99,8 @@ class Stakes:
         return flag | {"harm": int(harm), "stake": stake, "statement": statement, "recipes": recipes}
 
 
-def _statements(tables: pa.Table) -> pa.Table:
-    return tables.filter(pc.field("statement").is_valid())
+def _complete(rows: pa.Table) -> pa.Table:
+    return rows.drop_null()
 
 
 def _counted(facts: pa.Table) -> pa.Table:

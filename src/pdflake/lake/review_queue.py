@@ -55,10 +55,6 @@ class ReviewQueue:
         for doc_id in self.documents.keys() & {review["doc_id"] for review in waiting}:
             self.documents[doc_id]["status"] = status_of(self.flags.get(doc_id, []))
 
-    @cached_property
-    def stakes(self) -> Stakes:
-        return Stakes(self._cache)
-
     def waiting(self, narrowing: Narrowing | None = None) -> list[Row]:
         """The documents with open flags that nobody has rejected: by worst flag, then by share of pages flagged."""
         entries = []
@@ -73,8 +69,9 @@ class ReviewQueue:
 
     @cached_property
     def _weighed(self) -> dict[str, list[Row]]:
+        stakes = Stakes(self._cache, [flag for flags in self.flags.values() for flag in flags])
         return {
-            doc_id: self.stakes.weighed(flags, self.documents[doc_id]["page_count"])
+            doc_id: stakes.weighed(flags, self.documents[doc_id]["page_count"])
             for doc_id, flags in self.flags.items()
             if doc_id in self.documents and not is_rejected(flags)
         }

@@ -295,6 +295,9 @@ _TABLES = [
         Columns("kept", INT, "Files that [could not be read](errors.md#a-bad-night), and kept their earlier content"),
         Columns("stale", INT, "Documents of its sources that it left [stale](deployment.md#after-an-upgrade)"),
     ]),
+    LakeTable("failures", "file that failed in an ingest, even if it has been read since", columns=[
+        Columns("run_id doc_id source file_name error", TEXT, "As `documents` had them then"),
+    ]),
     LakeTable("harvests", "[recipe and source](recipes.md#the-result)", key=("key",), columns=[
         Columns("recipe source file_name doc_id", TEXT),
         Columns("outcome detail", TEXT, "`found`, the kind of miss, or `unpacked` for an archive or an e-mail; and the "

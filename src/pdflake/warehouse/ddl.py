@@ -58,6 +58,8 @@ class SqlTable:
         if earlier and (earlier == shape or not self._db.scans_fast):  # in place, so that its grants and views stay
             self._db.execute(f"DELETE FROM {self.path}")
             changes = [f"DROP COLUMN {quote(column)}" for column in earlier if earlier[column] != shape.get(column)]
+            if earlier != shape and self._table in TABLES and not self._key:  # an earlier release may have given it one
+                changes.append(f"DROP CONSTRAINT IF EXISTS {quote(self.name + '_pkey')}")
             changes += [f"ADD COLUMN {quote(c)} {kind}" for c, kind in shape.items() if earlier.get(c) != kind]
             if changes:
                 self._db.execute(f"ALTER TABLE {self.path} {', '.join(changes)}")

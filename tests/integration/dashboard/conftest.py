@@ -2,6 +2,7 @@ import shutil
 
 import pymupdf
 import pytest
+from support.browser import chromium, tab
 from support.lakes import ingest
 from support.pdfs import SENTENCE, draw_grid, table_pdf, text_pdf
 
@@ -40,7 +41,7 @@ def site(tmp_path_factory):
     """A folder with `in`, and the `lake` that one run made of it."""
     folder = tmp_path_factory.mktemp("dashboard")
     inbox = folder / "in"
-    text_pdf(inbox / "notes.pdf", "Alpha", MARKUP)
+    text_pdf(inbox / "notes.pdf", "Alpha", MARKUP, "The owner's share")
     text_pdf(inbox / "moved.pdf", "Gamma")
     text_pdf(inbox / "many.pdf", *(f"Needle {'abcdefgh'[n % 8] * (1 + n // 8)}" for n in range(56)))
     table_pdf(inbox / "<i>sums.pdf", SUMS)
@@ -60,3 +61,15 @@ def site(tmp_path_factory):
 @pytest.fixture
 def lake(site, tmp_path):
     return shutil.copytree(site / "lake", tmp_path / "lake")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    with tab(browser) as page:
+        yield page

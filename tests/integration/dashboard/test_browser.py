@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import PATIENCE_SECONDS, chromium, dashboard, tab
+from support.browser import cell, confirmed, correct, dashboard, open_document, tab
 from support.lakes import by_name, cli, ingest, rows
 from support.services import bucket, s3_port  # noqa: F401
 
@@ -14,42 +14,6 @@ from pdflake.lake.store import Lake
 from pdflake.runs.ingest import pipeline as ingest_run
 
 SUMS = "<i>sums.pdf"
-
-expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    with tab(browser) as page:
-        yield page
-
-
-def open_document(page, url, lake, name, more=""):
-    [row] = Lake.open(str(lake)).read("documents", file_name=[name]).to_pylist()
-    page.goto(f"{url}?view=document&doc={row['doc_id']}{more}")
-    expect(page.get_by_role("heading", name=name)).to_be_visible()
-
-
-def confirmed(page, words):
-    expect(page.get_by_role("status")).to_contain_text(words)
-    expect(page.locator("body")).not_to_have_class("busy")
-
-
-def cell(page, text):
-    return page.locator("table.grid").get_by_text(text, exact=True)
-
-
-def correct(page, before, after):
-    cell(page, before).dblclick()
-    page.get_by_label("Corrected text").fill(after)
-    page.keyboard.press("Enter")
-    expect(cell(page, after)).to_have_class(re.compile("corrected"))
 
 
 def test_a_failed_check_leads_to_its_page_where_a_cell_is_put_right(page, lake):
@@ -77,13 +41,13 @@ def test_a_grid_is_reshaped_dropped_and_boxed_again(page, lake):
     with dashboard(lake) as url:
         open_document(page, url, lake, SUMS)
         cell(page, "Grain").click()
-        for key, words, text in (("c", "merged columns", "Grain 10"), ("C", "split a column", "Grain")):
+        for key, words, text in (("Alt+c", "merged columns", "Grain 10"), ("Alt+Shift+C", "split a column", "Grain")):
             page.keyboard.press(key)
             confirmed(page, words)
             expect(cell(page, text)).to_be_visible()
-        page.keyboard.press("r")
+        page.keyboard.press("Alt+r")
         confirmed(page, "merged rows")
-        page.keyboard.press("u")
+        page.keyboard.press("Control+z")
         confirmed(page, "Undone: merged rows")
 
         box = page.locator(".sheet .table").bounding_box()
@@ -178,8 +142,40 @@ def test_a_search_marks_its_hits_and_pages_are_shown_upright_whole_and_as_text(p
 
         page.get_by_label("Light or dark").click()
         page.goto(f"{url}?view=trends")
-        expect(page.locator(".chart")).to_have_count(7)
+        expect(page.locator(".chart")).to_have_count(6)
         expect(page.locator("html")).to_have_css("color-scheme", "dark")
+
+
+def test_next_goes_from_hit_to_hit_back_keeps_the_place_and_quick_paging_loses_no_press(page, lake):
+    with dashboard(lake) as url:
+        page.goto(f"{url}?view=search&text=needle")
+        page.get_by_role("link", name="many.pdf").nth(49).click()
+        expect(page.get_by_label("Page", exact=True)).to_have_value("50")
+        page.keyboard.press("j")
+        expect(page.get_by_label("Page", exact=True)).to_have_value("51")
+        page.evaluate("history.go(-2)")
+        expect(page.get_by_role("link", name="many.pdf").nth(49)).to_be_in_viewport()
+
+        open_document(page, url, lake, "many.pdf")
+        page.keyboard.type("]" * 7 + "[")
+        expect(page.get_by_label("Page", exact=True)).to_have_value("7")
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 844)])
+def test_nothing_is_cut_off_on_a_laptop_or_a_phone(page, lake, size):
+    beyond = """() => [...document.querySelectorAll("button, a, input, select, h1")].filter((each) => {
+        const [box, frame] = [each, each.closest(".pane") ?? document.body].map((it) => it.getBoundingClientRect());
+        const isOut = box.right > frame.right + 1 || (each.closest(".pane") && box.bottom > frame.bottom + 1);
+        return isOut && !each.closest(".scroll, [data-scroll]");
+    }).map((each) => each.textContent)"""
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    with dashboard(lake) as url:
+        for view in ("overview", "trends", "queue", "search", "sample", "grade"):
+            page.goto(f"{url}?view={view}")
+            expect(page.locator(".page")).to_be_visible()
+            assert page.evaluate(beyond) == [], view
+        open_document(page, url, lake, "two.pdf")
+        assert page.evaluate(beyond) == []
 
 
 def test_pages_and_tables_are_graded(page, lake):

@@ -1,6 +1,7 @@
 """The server's answers, with no browser."""
 
 import io
+import json
 import shutil
 import signal
 import socket
@@ -13,6 +14,7 @@ import openpyxl
 import pytest
 from support.browser import PATIENCE_SECONDS, dashboard
 from support.lakes import by_name, cli, ingest, rows
+from support.pdfs import text_pdf
 
 from pdflake.lake.part_cache import PartCache
 from pdflake.lake.store import Lake
@@ -97,6 +99,42 @@ def test_a_search_ignores_spacing_and_goes_on_to_the_last_hit(client):
     assert sorted(hit["page"] for hit in found) == list(range(1, 57))
     assert {hit["text"][1] for hit in found} == {"Needle"}
     assert get(client, "pages", text="needle", name="notes")["rows"] == []
+
+
+def test_a_search_takes_any_apostrophe_and_marks_only_what_it_found(client):
+    [hit] = get(client, "pages", text="owner’s")["rows"]
+    [word], [part] = (
+        get(client, "hits", doc=hit["doc_id"], page=hit["page"], text=text) for text in ("owner’s", "own")
+    )
+    assert (hit["text"][1], part[0]) == ("owner's", word[0])
+    assert part[2] < word[2]
+
+
+def test_a_run_s_counts_are_those_of_its_lists_and_what_changed_comes_first(site, lake, tmp_path):
+    (inbox := tmp_path / "new").mkdir()
+    (inbox / "again.pdf").touch()
+    (inbox / "broken.pdf").write_text("%PDF-1.4 and no more")
+    text_pdf(inbox / "draft.pdf", "DRAFT")
+    rule = {"type": "expect_column_values_to_not_match_regex", "kwargs": {"column": "text", "regex": "DRAFT"}}
+    suite = {"name": "pages", "expectations": [rule | {"severity": "warning", "meta": {"check": "draft"}}]}
+    (tmp_path / "suite.json").write_text(json.dumps(suite))
+    (tmp_path / "pdflake.toml").write_text(f"[checks]\nsuites = ['{tmp_path}/suite.json']")
+    run = ingest(inbox, lake, "--config", tmp_path / "pdflake.toml")["run_id"]
+    with dashboard(lake) as url, client_of(url) as client:
+        for chosen in (run, ""):
+            counts = get(client, "overview", run=chosen)["counts"]
+            for status, count in counts["status"].items():
+                assert get(client, "documents", status=status, run=chosen)["total"] == count
+            for check, count in (counts["check"] | counts["remark"]).items():
+                assert get(client, "flagged", check=check, run=chosen)["documents"] == count
+        assert get(client, "overview", run=run)["counts"]["status"] == {"failed": 2, "review": 1}
+        [news] = get(client, "trends")["news"]
+        assert {"measure": "check", "name": "draft", "count": 1, "share": 0.5, "usual": 0} in news["changes"]
+
+        text_pdf(inbox / "broken.pdf", "Mended")
+        ingest(inbox, lake)
+        failed = get(client, "overview", run=run)["failed"]["rows"]
+    assert [(row["file_name"], bool(row["error"])) for row in failed] == [("again.pdf", True), ("broken.pdf", True)]
 
 
 def test_a_table_is_downloaded_whole_and_its_text_stays_text(client):

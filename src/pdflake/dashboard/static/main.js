@@ -1,10 +1,11 @@
 // The frame around the views: navigation, notices, the theme, and noticing that the lake has changed.
 
 import { get } from "./api.js";
-import { count, fill, h, plural, when } from "./dom.js";
-import { empty } from "./parts.js";
+import { count, fill, h, plural, started } from "./dom.js";
+import { empty, progress } from "./parts.js";
 import { nameField } from "./reviewer.js";
-import { linkTo, place } from "./router.js";
+import { leftAt, linkTo, place } from "./router.js";
+import { financials } from "./views/financials.js";
 import * as lists from "./views/lists.js";
 import { overview } from "./views/overview.js";
 import { search } from "./views/search.js";
@@ -15,6 +16,7 @@ const POLL_MILLISECONDS = 3000;
 const TABS = {
   overview: "Overview",
   trends: "Trends",
+  financials: "Financials",
   search: "Search",
   queue: "Review queue",
   sample: "Sample",
@@ -22,7 +24,7 @@ const TABS = {
   rejected: "Rejected",
   history: "History",
 };
-const VIEWS = { ...lists, overview, trends, search, document: workbench };
+const VIEWS = { ...lists, overview, trends, financials, search, document: workbench };
 
 const main = document.getElementById("view");
 const badge = h("span.badge", { title: "Flags left", hidden: true });
@@ -36,16 +38,18 @@ async function show({ quietly = false } = {}) {
   const now = place();
   const view = Object.hasOwn(VIEWS, now.view) ? now.view : "overview";
   const mine = ++turn;
-  const tab = view === "document" ? (now.mode ?? (now.find ? "search" : "queue")) : view;
+  const tab = view === "document" ? (now.mode ?? (now.find ? "search" : now.entity ? "financials" : "queue")) : view;
   for (const each of tabs) each.ariaCurrent = each.dataset.view === tab ? "page" : null;
   if (view !== "document") document.title = `${TABS[view] ?? "Failed check"} · pdflake`;
   if (!quietly) main.ariaBusy = "true";
+  const done = !quietly && progress("Loading");
   const shown = await VIEWS[view](now, quietly).catch(
     (error) => !quietly && empty("This cannot be shown", error.message),
   );
+  if (done) done();
   if (mine !== turn) return;
   if (shown && shown !== main.firstChild) {
-    const top = quietly ? main.scrollTop : 0;
+    const top = quietly ? main.scrollTop : leftAt();
     fill(main, shown).scrollTop = top;
     shown.dispatchEvent(new Event("shown"));
   }
@@ -60,7 +64,7 @@ async function watch() {
     if (pulse.version === version || (version && isInUse)) return;
     if (version) show({ quietly: true });
     version = pulse.version;
-    const { flags } = await get("queue");
+    const { flags } = await get("left");
     Object.assign(badge, { textContent: count(flags), hidden: !flags });
   } catch (error) {
     fill(document.getElementById("notices"), notice("failed", error.message));
@@ -71,7 +75,7 @@ const notice = (state, ...text) => h("div.notice", { "data-state": state }, text
 
 function notices({ latest, held_up, fault }) {
   const href = latest && linkTo({ view: "overview", run: latest.run_id });
-  const link = latest && h("a", { href }, `The run of ${when(latest.started_at)}`);
+  const link = latest && h("a", { href }, `The run of ${started(latest)}`);
   const running = [
     latest?.state === "unfinished" && [link, " is in progress, or was cut short. You can go on reviewing. "],
     held_up > 0 && `${plural(held_up, "saved action")} will reach the tables when the run publishes its next batch.`,

@@ -74,6 +74,15 @@ export function toast(text, { failed = false, action } = {}) {
   setTimeout(() => element.remove(), TOAST_MILLISECONDS * (failed ? 2 : 1));
 }
 
+/** Show that a step is under way, and for how long, until the function that this gives is called. */
+export function progress(doing) {
+  const [since, seconds] = [Date.now(), h("span")];
+  const element = h("div.progress", h("progress", { "aria-label": doing }), `${doing}…`, seconds);
+  const timer = setInterval(() => (seconds.textContent = `${Math.round((Date.now() - since) / 1000)} s`), 1000);
+  document.body.append(element);
+  return () => (clearInterval(timer), element.remove());
+}
+
 /** A question. Resolves to whether the button labelled `yes` was pressed. */
 export function ask(title, body, { yes, no = "Cancel", danger = false, wary = false } = {}) {
   const cancel = h("button", { type: "button", autofocus: wary || !yes, onclick: () => dialog.close() }, no);

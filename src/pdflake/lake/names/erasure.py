@@ -150,6 +150,8 @@ def erasing_change(writer: Writer, erasure: Erasure, content_hashes: Mapping[str
             change.remove[table] = "doc_id", erasure.doc_ids
     # An attachment that is also elsewhere loses only its name here.
     change.remove["documents"] = "source", {row["source"] for row in erasure.rows_of("documents")}
+    failed = lake.read("failures", ["source"], doc_id=erasure.doc_ids)["source"].to_pylist()
+    change.remove["failures"] = "source", {*failed, *(row["source"] for row in erasure.rows_of("documents"))}
     change.remove["harvests"] = "key", {row["key"] for row in erasure.rows_of("harvests")}
     for recipe in {row["recipe"] for row in erasure.rows_of("harvests")}:
         sources = {row["source"] for row in erasure.rows_of("harvests") if row["recipe"] == recipe}

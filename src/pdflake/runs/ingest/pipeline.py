@@ -68,6 +68,8 @@ class Ingest(IncrementalPipeline[RunSummary]):
         change = catalog.put(records, tables, copies)
         names = [catalog.records[item.source.key] for item in items if item.source.key in stored]
         self.summary.count(names, tables, withheld)
+        if failed := [{**name, "run_id": self.run_id} for name in names if name["status"] == "failed"]:
+            change.add["failures"] = from_records(SCHEMAS["failures"], failed)
         self.summary.pass_over(kind for item in items for kind in item.passed_over)
         counted = from_records(SCHEMAS["documents"], [record for record in records if record["source"] in stored])
         run.figures.count(tables | {"documents": counted}, copies=len(renamed))

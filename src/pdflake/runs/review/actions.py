@@ -13,7 +13,7 @@ from typing import Any
 from pdflake.core.errors import UsageError
 from pdflake.core.types import EDITED_CHECK
 from pdflake.engine.document.corrections.applying import apply, undo
-from pdflake.engine.document.corrections.correction import Correction
+from pdflake.engine.document.corrections.correction import KINDS, Correction
 from pdflake.engine.document.corrections.drafting import draft
 from pdflake.engine.document.corrections.edit import Edit, NoSource, Source
 from pdflake.lake import pending
@@ -110,7 +110,7 @@ class ReviewActions:
                 action_id = request.action_id if key == entry["id"] else _part_of(request.action_id, key)
                 who = {"undone_by": _signed(request)["reviewer"]}
                 pending.save(self._cache.lake, Action("undo", action_id, at, record | who))
-            if entry["kind"] in VERDICTS:
+            if entry["kind"] not in KINDS:
                 values = {"verdict": "undo", "page": entry["page"], "checks": "[]", "undoes": entry["id"]}
                 self._save_verdict(request, values, at)
             return entry

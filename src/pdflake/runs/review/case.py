@@ -58,7 +58,8 @@ class Case:
         checks = self.checks
         if any(action.kind in ("correction", "undo") for action in self.pending):
             checks = [check for check in checks if check["check"] != EDITED_CHECK] + [
-                {name: getattr(each, name) for name in ("page", "table_id", "check", "severity", "message")}
+                dict.fromkeys(SCHEMAS["checks"].names)
+                | {name: getattr(each, name) for name in ("page", "table_id", "check", "severity", "message")}
                 | {"doc_id": self.doc_id, "run_id": self.record["run_id"], "origin": "engine"}
                 | dict(zip(BOX, each.box, strict=True))
                 for each in self.reading[0].findings

@@ -14,7 +14,7 @@ from pdflake.lake.schemas import BOX
 # A flag's box points at cells only if it holds less than this share of those on its page.
 PART_OF_TABLE = 0.8
 # In characters, of a label, a heading or a cell's text.
-LONGEST_QUOTE = 40
+LONGEST_QUOTE = 30
 
 
 def with_cells(flags: Iterable[Row], tables: Iterable[Table]) -> list[Row]:
@@ -42,7 +42,8 @@ def _cell_of(flag: Row, table: Table | None) -> Row | None:
     if not meant or len(meant) >= PART_OF_TABLE * len(here):
         return None
     cell = next((cell for cell in meant if cell.text), meant[0])
-    label = next((c.text for c in table.cells if c.row == cell.row and c.col < cell.col and c.text), "")
+    before = [c for c in table.cells if c.role == "body" and c.row == cell.row and c.col < cell.col]
+    label = next((c.text for c in before if c.text), "")
     above = [c for c in table.cells if c.role == "header" and c.row < cell.row and 0 <= cell.col - c.col < c.col_span]
     heading = next((c.text for c in reversed(above) if c.text), "")
     row, col = (_quoted(text) if text else str(at) for text, at in ((label, cell.row), (heading, cell.col)))

@@ -1,6 +1,6 @@
 // The charts: bars across, columns, and lines by run. Their colours are the style sheet's, so they follow the theme.
 
-import { count, h, percent, sum, svg, when } from "../dom.js";
+import { count, h, percent, started, sum, svg } from "../dom.js";
 import { linkTo } from "../router.js";
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM, TOP] = [600, 190, 48, 22, 10];
@@ -45,6 +45,55 @@ export function histogram(counts, step) {
   return frame(starts.map(column));
 }
 
+/** Amounts of either sign, each `{label, value, href, title, isFlagged}`. */
+export function columns(points) {
+  const [width, height, margin] = [180, 100, 16];
+  const values = points.map((point) => point.value);
+  const [low, high, band] = [Math.min(0, ...values), Math.max(0, ...values), width / points.length];
+  const y = (value) => margin + ((height - 2 * margin) * (high - value)) / (high - low || 1);
+  const [thickness, every] = [Math.min(0.7 * band, 40), Math.ceil(44 / band)];
+  const column = ({ label, value, href, title, isFlagged }, at) => {
+    const [x, fill] = [band * (at + 0.5), isFlagged ? colorOf("review") : colorOf("")];
+    const short = value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+    return svg(
+      "a",
+      { href },
+      svg("title", title),
+      svg("rect", {
+        x: x - thickness / 2,
+        width: thickness,
+        ...span(y, Math.min(value, 0), Math.max(value, 0)),
+        style: { fill },
+      }),
+      (points.length - 1 - at) % every === 0 && [
+        svg("text", { x, y: y(Math.max(value, 0)) - 4 }, short),
+        svg("text", { x, y: height - 2 }, label),
+      ],
+    );
+  };
+  const zero = svg("line", { x1: 0, x2: width, y1: y(0), y2: y(0) });
+  return svg("svg.chart", { viewBox: `0 0 ${width} ${height}` }, zero, points.map(column));
+}
+
+/** One name's share in each run, small enough for a row of a table. */
+export function spark(runs, measure, name) {
+  const values = runs.filter((run) => run.shares[measure]).map((run) => run.shares[measure][name] ?? 0);
+  const [width, height, top] = [120, 22, Math.max(...values) || 1];
+  const band = Math.min(width / values.length, 12);
+  const bar = (value, at) => {
+    const size = Math.max((height * value) / top, 1);
+    const fill = colorOf(value ? "" : "other");
+    return svg("rect", {
+      x: width - band * (values.length - at),
+      y: height - size,
+      width: 0.8 * band,
+      height: size,
+      style: { fill },
+    });
+  };
+  return svg("svg.spark", { viewBox: `0 0 ${width} ${height}`, width, height }, values.map(bar));
+}
+
 /** Each run's shares of a measure, one on another. */
 export function stacked(runs, measure, { without } = {}) {
   const { names, shareOf } = series(runs, measure, without);
@@ -66,31 +115,26 @@ export function stacked(runs, measure, { without } = {}) {
   return [frame(runs.map(column), targets(runs, x, band, tell)), legend(names)];
 }
 
-/** A line for each name of a measure. `linkOf` makes the legend's names into links. */
-export function shares(runs, measure, linkOf) {
-  const { names, shareOf } = series(runs, measure, null, { lumped: false });
-  return [lines(runs, names, shareOf, percent), legend(names, linkOf)];
-}
-
-export const line = (runs, field, format) => lines(runs, [""], (run) => run[field], format);
-
-function lines(runs, names, valueOf, format) {
-  const top = niceTop(Math.max(0, ...runs.flatMap((run) => names.map((name) => valueOf(run, name) ?? 0))));
-  const { x, y, band, frame } = axes(runs.map(runLabel), top, format);
-  const trace = (name, index) => {
-    const points = runs.map((run, at) => [x(at), valueOf(run, name)]).filter(([, value]) => value != null);
-    const color = colorOf(name, index);
-    return [
-      svg("polyline", { points: points.map(([at, value]) => `${at},${y(value)}`).join(" "), style: { stroke: color } }),
-      points.map(([at, value]) => svg("circle", { cx: at, cy: y(value), r: 2.5, style: { fill: color } })),
-    ];
-  };
-  const tell = (run) => names.map((name) => `${name && `${name}: `}${format(valueOf(run, name))}`);
-  return frame(names.map(trace), targets(runs, x, band, tell));
+export function line(runs, field, format) {
+  const points = runs.map((run, at) => [at, run[field]]).filter(([, value]) => value != null);
+  const { x, y, band, frame } = axes(
+    runs.map(runLabel),
+    niceTop(Math.max(0, ...points.map(([, value]) => value))),
+    format,
+  );
+  const color = colorOf("");
+  return frame(
+    svg("polyline", {
+      points: points.map(([at, value]) => `${x(at)},${y(value)}`).join(" "),
+      style: { stroke: color },
+    }),
+    points.map(([at, value]) => svg("circle", { cx: x(at), cy: y(value), r: 2.5, style: { fill: color } })),
+    targets(runs, x, band, (run) => [format(run[field])]),
+  );
 }
 
 /** The commonest names of a measure. A run that read nothing has no shares, and one without a name has 0 of it. */
-function series(runs, measure, without, { lumped = true } = {}) {
+function series(runs, measure, without) {
   const totals = new Map();
   for (const [name, share] of runs.flatMap((run) => Object.entries(run.shares[measure] ?? {}))) {
     if (name !== without) totals.set(name, (totals.get(name) ?? 0) + share);
@@ -99,7 +143,7 @@ function series(runs, measure, without, { lumped = true } = {}) {
   const rest = all.slice(SERIES);
   const shareOf = (run, name) =>
     run.shares[measure] && sum((name === "other" ? rest : [name]).map((each) => run.shares[measure][each] ?? 0));
-  return { names: [...all.slice(0, SERIES), ...(rest.length && lumped ? ["other"] : [])], shareOf };
+  return { names: [...all.slice(0, SERIES), ...(rest.length ? ["other"] : [])], shareOf };
 }
 
 function axes(labels, top, format, width = WIDTH) {
@@ -133,19 +177,18 @@ function targets(runs, x, band, tell) {
       svg(
         "rect.target",
         { class: failed && "failed", x: x(at) - band / 2, y: 0, width: band, height: HEIGHT - BOTTOM },
-        svg("title", [when(run.started_at) + (failed ? ", failed its gate" : ""), ...about].join("\n")),
+        svg("title", [started(run) + (failed ? ", failed its gate" : ""), ...about].join("\n")),
       ),
     );
   });
 }
 
-function legend(names, linkOf) {
-  const entry = (name, at) =>
-    h(linkOf ? "a" : "span", { href: linkOf?.(name) }, h("i", { style: { background: colorOf(name, at) } }), name);
+function legend(names) {
+  const entry = (name, at) => h("span", h("i", { style: { background: colorOf(name, at) } }), name);
   return h("div.legend", names.map(entry));
 }
 
-const runLabel = (run) => when(run.started_at);
+const runLabel = started;
 const span = (y, low, high) => ({ y: y(high), height: y(low) - y(high) });
 
 function niceTop(most) {

@@ -1,14 +1,14 @@
 // The lake as it stands, or one run. Every count of something wrong leads to the documents behind it.
 
 import { get } from "../api.js";
-import { count, fill, h, percent, plural, rounded, sum, when } from "../dom.js";
+import { count, fill, h, percent, plural, rounded, startOf, started, sum } from "../dom.js";
 import { card, empty, heading, pill, select, table, tile } from "../parts.js";
 import { change, linkTo, pageLink } from "../router.js";
 import { bars, colorOf, histogram } from "./charts.js";
 
 export async function overview({ run }) {
   const data = await get("overview", { run });
-  if (!run && !Object.keys(data.counts).length)
+  if (!run && !Object.keys(data.counts.status).length && !data.recipes.length)
     return empty("This lake has no documents yet", "Add some with pdflake ingest.");
   const { status = {}, kind = {}, method, check, remark, characters } = data.counts;
   const [documents, pages] = [status, kind].map((counts) => sum(Object.values(counts)));
@@ -25,13 +25,16 @@ export async function overview({ run }) {
     tile(label, count(status[state] ?? 0), {
       href: having(state),
       state,
-      about: percent(documents ? (status[state] ?? 0) / documents : null),
+      about:
+        data.then && (data.then[state] ?? 0) > (status[state] ?? 0)
+          ? `${count(data.then[state])} when it ended`
+          : percent(documents ? (status[state] ?? 0) / documents : null),
     });
 
   return h(
     "div.page",
     heading(
-      data.run ? ["Run of ", when(data.run.started_at), " ", pill(data.run.state)] : "Overview",
+      data.run ? ["Run of ", started(data.run), " ", pill(data.run.state)] : "Overview",
       about(data),
       chooser(data, run),
     ),
@@ -41,7 +44,7 @@ export async function overview({ run }) {
       "div.tiles",
       tile("Documents", count(documents), {
         href: having(),
-        about: data.copies.total ? `and ${count(data.copies.total)} copies` : "",
+        about: data.copies.total ? `${run ? "with" : "and"} ${count(data.copies.total)} copies` : "",
       }),
       tile("Pages", count(pages)),
       share("ok", "OK"),
@@ -79,7 +82,7 @@ function about({ run }) {
 
 function chooser({ runs }, chosen) {
   const label = (run) =>
-    `${when(run.started_at)} · ${run.command}${run.state === "finished" ? "" : ` · ${run.state.replace("_", " ")}`}`;
+    `${started(run)} · ${run.run_id.split("-").at(-1)} · ${run.command}${run.state === "finished" ? "" : ` · ${run.state.replace("_", " ")}`}`;
   return select("Run", chosen, [["", "All runs"], ...runs.map((run) => [run.run_id, label(run)])], (run) =>
     change({ run }),
   );
@@ -104,7 +107,7 @@ function listings({ run, failed, run_faults, copies, recipes, misses, results })
       "Drift and other faults of whole runs",
       run_faults,
       {
-        Run: (row) => row.run_id,
+        Run: (row) => startOf(row.run_id),
         Check: (row) => row.check,
         Severity: (row) => pill(row.severity),
         Fault: (row) => row.message,
@@ -134,17 +137,15 @@ function listings({ run, failed, run_faults, copies, recipes, misses, results })
     results.length > 0 &&
       card(
         [run ? "Expectations" : "Expectations, in the latest run", h("small", `${met} of ${results.length} met`)],
-        table(
-          results,
-          {
-            Check: (row) => row.check,
-            Suite: (row) => row.suite,
-            Result: (row) => pill(row.passed ? "passed" : row.severity),
-            "#At fault": (row) => count(row.unexpected ?? 0),
-            "#Judged": (row) => count(row.evaluated ?? 0),
-          },
-          (row) => !row.passed && linkTo({ view: "flagged", check: row.check, run: run?.run_id }),
-        ),
+        table(results, {
+          Check: (row) => row.check,
+          Suite: (row) => row.suite,
+          Result: (row) => pill(row.passed ? "passed" : row.severity),
+          "#At fault": (row) => count(row.unexpected ?? 0),
+          "#Judged": (row) => count(row.evaluated ?? 0),
+          "#Faults now": ({ listed, check, run_id }) =>
+            listed > 0 && h("a", { href: linkTo({ view: "flagged", check, run: run_id }) }, count(listed)),
+        }),
       ),
   ];
 }

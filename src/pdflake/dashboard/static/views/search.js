@@ -3,7 +3,8 @@
 import { get } from "../api.js";
 import { count, fill, h, percent, plural } from "../dom.js";
 import { LISTED, empty, heading, pager, pill, table } from "../parts.js";
-import { change, pageLink, remember } from "../router.js";
+import { change, leftAt, pageLink, remember } from "../router.js";
+import { hitLink } from "../workbench/walking.js";
 
 const STATUSES = ["ok", "review", "quarantined", "failed"];
 
@@ -14,11 +15,15 @@ export async function search({ name, text, status, run, offset, hits }, quietly)
   const results = h("section.card");
   const page = h(
     "div.page",
-    heading("Search", "Letter case and spacing do not matter."),
+    heading("Search", "Letter case, spacing and the shape of quotation marks do not matter."),
     form({ ...filter, text }),
     results,
   );
-  if (sought) page.addEventListener("shown", () => gather(results, { ...filter, text: sought }, +(hits ?? LISTED)));
+  const find = async () => {
+    await gather(results, { ...filter, text: sought }, +(hits ?? LISTED));
+    if (leftAt()) page.parentNode?.scrollTo(0, leftAt());
+  };
+  if (sought) page.addEventListener("shown", find);
   else fill(results, documents(await get("documents", { ...filter, offset })));
   return page;
 }
@@ -96,8 +101,7 @@ async function gather(element, filter, wanted, found = { rows: [], more: {}, sea
         plural(found.rows.length, "page"),
         found.more && h("small", `so far, with ${percent(found.searched)} of the lake searched${going ? "…" : ""}`),
       ),
-      found.rows.length > 0 &&
-        table(found.rows, columns, (row) => pageLink(row.doc_id, { page: row.page, find: filter.text })),
+      found.rows.length > 0 && table(found.rows, columns, (row) => hitLink(row, filter)),
       found.more && !going && h("div.pager", h("button", { onclick: more }, "Find more")),
     );
     if (!going) return;

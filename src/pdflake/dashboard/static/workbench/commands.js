@@ -3,33 +3,46 @@
 import { address, request } from "../api.js";
 import { h } from "../dom.js";
 import { ask, key, toast } from "../parts.js";
-import { change, go, pageLink, place } from "../router.js";
-import { act, activeTable, bench, flagsHere, note } from "./bench.js";
-import { chosen, editCell, nextDoubt } from "./grid.js";
+import { change, place } from "../router.js";
+import * as actions from "./actions.js";
+import { activeTable, bench, canCorrect } from "./bench.js";
+import { editCell, finish } from "./editor.js";
 import { rotate, zoom } from "./picture.js";
+import { anchor, choose, chooseRow, chosen, inView, nextDoubt, pointed } from "./selection.js";
+import { inTurn } from "./turns.js";
 import { canTurnTo, step, turnTo } from "./walking.js";
 
+const { correct, grade, verdict } = actions;
 const page = () => bench.doc.page?.number;
 const isReviewing = () => !place().mode;
-const canCorrect = () => place().mode !== "grade" && Boolean(bench.doc.page);
+const canGrade = (name) => Boolean(place().mode) && actions.gradeGiven() !== name;
 const withCells =
   (test = () => true) =>
   () =>
     canCorrect() && Boolean(chosen()) && test(chosen(), activeTable());
 const withTable = () => canCorrect() && Boolean(activeTable());
 
-// One row or column alone is merged with the next.
-const mergeRows = ({ row, rows }) => correct({ kind: "merge_rows", row, rows: Math.max(rows, 2) });
-const mergeColumns = ({ row, col, cols }) => correct({ kind: "merge_columns", row, col, cols: Math.max(cols, 2) });
-const atCell = (kind) => () => correct({ kind, row: chosen().row, col: chosen().col });
+function onChosen(kind, more = {}) {
+  const { row, col, rows, cols } = chosen();
+  return correct({ kind, row, col, rows, cols, ...more });
+}
 
+// `isLocal` marks a command that needs neither the server nor typed text to be saved first, and `repeats`
+// one that may be given many times in quick succession.
 export const COMMANDS = {
-  next: { label: "Next", key: "j", about: "The next flag, or the next of a sample", run: () => step("on") },
-  back: { label: "Back", key: "k", about: "The flag before", run: () => step("back") },
+  next: {
+    label: "Next",
+    key: "j",
+    about: "The next flag, hit or flagged figure, or the next of a sample",
+    repeats: true,
+    run: () => step("on"),
+  },
+  back: { label: "Back", key: "k", about: "The one before", repeats: true, run: () => step("back") },
   pageOn: {
     label: "›",
     key: "]",
     about: "The next page",
+    repeats: true,
     can: () => canTurnTo(page() + 1),
     run: () => turnTo(page() + 1),
   },
@@ -37,6 +50,7 @@ export const COMMANDS = {
     label: "‹",
     key: "[",
     about: "The page before",
+    repeats: true,
     can: () => canTurnTo(page() - 1),
     run: () => turnTo(page() - 1),
   },
@@ -59,7 +73,7 @@ export const COMMANDS = {
     key: "x",
     about: "Reject the document",
     can: () => isReviewing() && !bench.doc.is_rejected,
-    run: reject,
+    run: actions.reject,
   },
   right: {
     label: "Right",
@@ -77,43 +91,101 @@ export const COMMANDS = {
   },
   undo: {
     label: "Undo",
-    key: "u",
+    key: "Ctrl+Z",
     about: "Undo what you did last",
-    can: () => Boolean(lastOwn()),
-    run: () => undo(lastOwn().id),
+    can: () => place().mode !== "grade" && (Boolean(actions.lastOwn()) || bench.typed.length > 0),
+    run: () => actions.undo(actions.lastOwn().id),
   },
-  note: { key: "n", about: "Write a note", run: () => document.getElementById("note")?.focus() },
+  redo: {
+    label: "Redo",
+    key: "Ctrl+Y",
+    about: "Do again what you undid",
+    can: () => place().mode !== "grade" && actions.redoable().length > 0,
+    run: actions.redo,
+  },
+  note: { key: "n", about: "Write a note", isLocal: true, run: () => document.getElementById("note")?.focus() },
   doubt: { key: "d", about: "The next doubtful cell", can: withTable, run: nextDoubt },
-  edit: { label: "Edit", key: "Enter", about: "Edit the cell", can: withCells(), run: editCell },
+  acceptNumber: {
+    label: "Accept number",
+    key: "v",
+    about: "Accept the number, with its unit and period",
+    can: () => canCorrect() && Boolean(inView()?.fact) && !inView().fact.verified_by?.split(",").includes("person"),
+    run: () => actions.acceptNumber(inView()),
+  },
+  edit: {
+    label: "Edit",
+    key: "Enter",
+    about: "Edit the cell",
+    isLocal: true,
+    can: () => canCorrect() && Boolean(inView()),
+    run: () => (chosen() || choose(activeTable(), pointed()), editCell()),
+  },
+  clear: {
+    label: "Clear",
+    key: "Delete",
+    about: "Clear the cells",
+    isLocal: true,
+    can: withCells(({ cells }) => cells.some((cell) => cell.text)),
+    run: clear,
+  },
+  // One row or column alone is merged with the next.
   mergeRows: {
     label: "Merge",
     key: "r",
     about: "Merge the rows, or a row with the next",
     can: withCells(({ row, rows }, table) => rows > 1 || row + 1 < table.n_rows),
-    run: () => mergeRows(chosen()),
+    run: () => onChosen("merge_rows", { rows: Math.max(chosen().rows, 2) }),
   },
-  splitRow: { label: "Split", key: "R", about: "Split the row", can: withCells(), run: atCell("split_row") },
+  splitRow: { label: "Split", key: "R", about: "Split the rows", can: withCells(), run: () => onChosen("split_row") },
+  insertAbove: { label: "Add ↑", key: "I", about: "Insert a row above", can: withCells(), run: () => insertRow(0) },
+  insertBelow: {
+    label: "Add ↓",
+    key: "i",
+    about: "Insert a row below",
+    can: withCells(),
+    run: () => insertRow(chosen().rows),
+  },
+  deleteRows: {
+    label: "Delete",
+    key: "D",
+    about: "Delete the rows, with their text",
+    can: withCells(({ rows }, table) => rows < table.n_rows),
+    run: deleteRows,
+  },
   mergeColumns: {
     label: "Merge",
     key: "c",
     about: "Merge the columns, or a column with the next",
     can: withCells(({ col, cols }, table) => cols > 1 || col + 1 < table.n_cols),
-    run: () => mergeColumns(chosen()),
+    run: () => onChosen("merge_columns", { cols: Math.max(chosen().cols, 2) }),
   },
-  splitColumn: { label: "Split", key: "C", about: "Split the column", can: withCells(), run: atCell("split_column") },
+  splitColumn: {
+    label: "Split",
+    key: "C",
+    about: "Split the columns",
+    can: withCells(),
+    run: () => onChosen("split_column"),
+  },
   mergeCells: {
     label: "Merge",
     key: "m",
     about: "Merge the cells",
     can: withCells(({ cells }) => cells.length > 1),
-    run: mergeCells,
+    run: () => onChosen("merge_cells"),
   },
   splitCell: {
     label: "Split",
     key: "M",
-    about: "Split a merged cell",
-    can: withCells(({ cells, rows, cols }) => cells.length === 1 && rows * cols > 1),
-    run: atCell("split_cell"),
+    about: "Split every merged cell that is chosen",
+    can: withCells(({ cells }) => cells.some((cell) => cell.row_span * cell.col_span > 1)),
+    run: () => onChosen("split_cell"),
+  },
+  describe: {
+    label: "Describe",
+    key: "p",
+    about: "Set the table's caption, unit and period",
+    can: withTable,
+    run: actions.describe,
   },
   header: {
     label: "Header",
@@ -134,11 +206,10 @@ export const COMMANDS = {
     key: "T",
     about: "Start a new table at this row",
     can: withCells(({ row }) => row > 0),
-    run: atCell("split_table"),
+    run: () => onChosen("split_table"),
   },
   drop: {
     label: "Not a table",
-    key: "Delete",
     about: "Turn the table into text",
     can: withTable,
     run: () => correct({ kind: "drop_table", row: activeTable().cells[0]?.row }),
@@ -158,20 +229,26 @@ export const COMMANDS = {
     run: showWhole,
   },
   copy: { label: "Copy", about: "Copy the table", can: () => Boolean(activeTable()), run: copy },
-  rotate: { label: "↻", key: "o", about: "Turn the picture", run: rotate },
-  zoomIn: { label: "+", key: "+", about: "Zoom in", run: () => zoom(1) },
-  zoomOut: { label: "−", key: "-", about: "Zoom out", run: () => zoom(-1) },
-  help: { label: "Keys", key: "?", about: "These keys", run: help },
+  rotate: { label: "↻", key: "o", about: "Turn the picture", isLocal: true, repeats: true, run: rotate },
+  zoomIn: { label: "+", key: "+", about: "Zoom in", isLocal: true, repeats: true, run: () => zoom(1) },
+  zoomOut: { label: "−", key: "-", about: "Zoom out", isLocal: true, repeats: true, run: () => zoom(-1) },
+  help: { label: "Keys", key: "?", about: "These keys", isLocal: true, run: help },
 };
 
 const keyName = (name) => (/^[A-Z]$/.test(name) ? `⇧${name}` : name?.length === 1 ? name.toUpperCase() : name);
-const run = async (command) => Promise.resolve(command.run()).catch((error) => toast(error.message, { failed: true }));
+
+/** In its turn, and only if it can still be done by then. */
+export function run(command) {
+  const task = () => command.can?.() !== false && command.run();
+  finish();
+  return command.isLocal ? inTurn(task) : actions.perform(task);
+}
 
 export function button(name, { showKey = false, ...attributes } = {}) {
   const command = COMMANDS[name];
   const title = command.key ? `${command.about} (${keyName(command.key)})` : command.about;
   // The second click of a double click would land on whatever the first one brought up.
-  const onclick = (event) => (event.detail > 1 && !name.match(/^(page|zoom|rotate)/)) || run(command);
+  const onclick = (event) => (event.detail > 1 && !command.repeats) || run(command);
   return h(
     "button",
     { title, "data-command": name, disabled: command.can?.() === false, onclick, ...attributes },
@@ -180,109 +257,23 @@ export function button(name, { showKey = false, ...attributes } = {}) {
   );
 }
 
-/** Gives whether the key was a command's. */
-export function press(event) {
-  const candidate = activeTable()?.alternatives[event.key - 1]?.candidate;
-  const command =
-    candidate != null && canCorrect()
-      ? { run: () => pickGrid(candidate) }
-      : Object.values(COMMANDS).find((each) => each.key === event.key && each.can?.() !== false);
-  if (command && !event.repeat && !bench.busy) run(command);
-  return Boolean(command);
+export const pickGrid = (candidate) =>
+  correct({ kind: "pick_grid", candidate, row: activeTable().cells.find((cell) => cell.page === page()).row });
+
+function clear() {
+  if (chosen().cells.length > 1) return actions.perform(() => onChosen("clear_cells"));
+  actions.setText({ kind: "cell", ...actions.asSeen(anchor()), text: "" });
+  bench.draw();
 }
 
-export const pickGrid = (candidate) => correct({ kind: "pick_grid", candidate, row: activeTable().cells[0]?.row });
-
-export async function correct(edit) {
-  const shape = () => JSON.stringify([activeTable()?.cells, bench.doc.page?.blocks.map((block) => block.text)]);
-  const before = shape();
-  const body = { edit: { table_id: activeTable()?.table_id, page: page(), ...edit } };
-  return confirmed(await act("correct", body, { again: "Correct it", stillFits: () => shape() === before }));
+async function insertRow(rows) {
+  const { row, col } = chosen();
+  if (await correct({ kind: "insert_row", row, rows })) chooseRow(row + rows, col);
 }
 
-export async function undo(target) {
-  const answer = await act("undo", { target }, { again: "Undo" });
-  if (answer) toast(`Undone: ${answer.undone?.what ?? "that"}.`);
-}
-
-async function verdict(name, number) {
-  const again = name[0].toUpperCase() + name.slice(1);
-  const body = {
-    verdict: name,
-    page: number,
-    // Read when the request is sent, so that after being asked again it covers what the reviewer was then told of.
-    get flags() {
-      return (number ? flagsHere() : bench.doc.flags).map((flag) => flag.name);
-    },
-  };
-  confirmed(
-    await act("verdict", body, {
-      again: { right: "Mark it right", wrong: "Mark it wrong" }[name] ?? again,
-      withNote: true,
-    }),
-  );
-}
-
-const own = new Set();
-const lastOwn = () => bench.doc.history.find((entry) => own.has(entry.id) && entry.state !== "undone");
-
-function confirmed(answer) {
-  const entry = answer && bench.doc.history.find((each) => each.id === answer.id);
-  if (entry) {
-    own.add(entry.id);
-    bench.draw();
-    const isOpen = () => bench.doc.doc_id === entry.doc_id && place().doc === entry.doc_id;
-    const action = {
-      label: "Undo",
-      run: () => (isOpen() ? undo(entry.id) : go(pageLink(entry.doc_id, { tab: "history" }))),
-    };
-    toast(`You ${entry.what}.`, { action });
-  }
-  return Boolean(answer);
-}
-
-async function reject() {
-  const reason = h("input", {
-    "aria-label": "Why",
-    placeholder: "Why (optional)",
-    autofocus: true,
-    value: note.get(),
-    oninput: () => note.set(reason.value),
-  });
-  const about = h(
-    "p",
-    `${bench.doc.file_name} leaves the published tables, with its harvested rows. You can undo this.`,
-  );
-  if (await ask("Reject the document?", [about, reason], { yes: "Reject document", danger: true }))
-    await verdict("reject");
-  else bench.draw();
-}
-
-const grades = new Map();
-
-/** The grade that the sampled page or table has. */
-export function gradeGiven() {
-  if (place().mode === "grade") return grades.get(place().table);
-  return bench.doc.history.find(
-    (entry) => entry.page === page() && entry.state !== "undone" && ["right", "wrong"].includes(entry.kind),
-  )?.kind;
-}
-
-const canGrade = (name) => Boolean(place().mode) && gradeGiven() !== name;
-
-async function grade(name) {
-  const { mode, table } = place();
-  if (mode === "sample") return verdict(name, page());
-  if (await act("grade", { table_id: table, right: name === "right" })) {
-    grades.set(table, name);
-    bench.draw();
-    toast(`Graded ${name}.`);
-  }
-}
-
-function mergeCells() {
-  const { row, col, rows, cols } = chosen();
-  return correct({ kind: "merge_cells", row, col, rows, cols });
+async function deleteRows() {
+  const { row, col } = chosen();
+  if (await onChosen("delete_rows")) chooseRow(row, col);
 }
 
 function header() {
@@ -294,7 +285,7 @@ function header() {
 
 function showWhole() {
   const { table_id } = activeTable();
-  change({ table: table_id, whole: place().whole === table_id ? null : table_id, tab: "tables" }, { replace: true });
+  change({ table: table_id, whole: place().whole ? null : table_id, tab: "tables" }, { replace: true });
 }
 
 export const fileOf = (form) => address("download", { doc: bench.doc.doc_id, table: activeTable().table_id, form });
@@ -312,15 +303,18 @@ function help() {
     .map((each) => [keyName(each.key), each.about]);
   const others = [
     ["←↑→↓", "Move among cells; with ⇧, choose several"],
-    ["1–9", "Use one of the other grids"],
-    ["Esc", "Give up an edit or a box"],
+    ["Alt+1–9", "Use one of the other grids"],
+    ["Esc", "Give up an edit, a box or the choice of cells"],
   ];
   ask(
     "Keys",
-    h(
-      "dl.keys",
-      [...keys, ...others].map(([name, about]) => h("div", h("dt", h("kbd", name)), h("dd", about))),
-    ),
+    [
+      h("p", "While a cell is chosen, typing edits it. Hold Alt for the commands below, or press Esc first."),
+      h(
+        "dl.keys",
+        [...keys, ...others].map(([name, about]) => h("div", h("dt", h("kbd", name)), h("dd", about))),
+      ),
+    ],
     { no: "Close" },
   );
 }

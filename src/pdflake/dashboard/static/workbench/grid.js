@@ -1,110 +1,30 @@
-// A table as it was read, in which cells are chosen and edited.
+// A table as it was read, cell by cell.
 
 import { h, marked } from "../dom.js";
-import { toast } from "../parts.js";
-import { change, place, remember } from "../router.js";
-import { activeTable, bench, doubtful } from "./bench.js";
-import { correct } from "./commands.js";
+import { place } from "../router.js";
+import { bench, doubtful } from "./bench.js";
+import { COMMANDS, run } from "./commands.js";
+import { finish } from "./editor.js";
+import { chooseClicked, chosen } from "./selection.js";
 
 const NUMBER = /^[^\p{L}]*\d[^\p{L}]*$/u;
 // In characters. A number is never wrapped, but a longer text is many numbers.
 const LONGEST_NUMBER = 45;
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-const covers = (cell, row, col) =>
-  cell.row <= row && row < cell.row + cell.row_span && cell.col <= col && col < cell.col + cell.col_span;
-const cellAt = (row, col) => activeTable().cells.find((cell) => covers(cell, row, col));
 const range = (from, to) => Array.from({ length: to - from }, (_, at) => from + at);
-const least = (numbers) => numbers.reduce((a, b) => Math.min(a, b));
-const most = (numbers) => numbers.reduce((a, b) => Math.max(a, b));
 
-/** The chosen cells, and the rows and columns that they take up; or null. */
-export function chosen() {
-  const { selection } = bench;
-  const table = activeTable();
-  if (!selection || selection.table !== table?.table_id) return null;
-  const ends = [cellAt(selection.row, selection.col), cellAt(selection.toRow, selection.toCol)].filter(Boolean);
-  if (!ends.length) return null;
-  const [row, col] = [least(ends.map((cell) => cell.row)), least(ends.map((cell) => cell.col))];
-  const [bottom, right] = [
-    most(ends.map((cell) => cell.row + cell.row_span)),
-    most(ends.map((cell) => cell.col + cell.col_span)),
-  ];
-  const cells = table.cells.filter(
-    (cell) => cell.row < bottom && cell.row + cell.row_span > row && cell.col < right && cell.col + cell.col_span > col,
-  );
-  return { row, col, rows: bottom - row, cols: right - col, cells };
-}
-
-/** Choose a cell or, with `extend`, all from the chosen one to it. The picture goes to the cell's page. */
-export function choose(table, cell, extend = false) {
-  const from = extend && chosen() && bench.selection.table === table.table_id ? bench.selection : cell;
-  const isShown = table === activeTable() && document.querySelector("table.grid") && !bench.editing;
-  bench.selection = { table: table.table_id, row: from.row, col: from.col, toRow: cell.row, toCol: cell.col };
-  bench.editing = bench.block = null;
-  remember({ table: table.table_id, tab: "tables" });
-  if (cell.page !== bench.doc.page.number) change({ page: cell.page, flag: null }, { replace: true });
-  else if (isShown) bench.drawSelection({ reveal: true });
-  else bench.draw({ reveal: true });
-}
-
-/** Gives whether the key was an arrow. */
-export function move(event) {
-  const table = activeTable();
-  if (!ARROWS[event.key] || !table?.cells.length || !document.querySelector("table.grid")) return false;
-  const [down, across] = ARROWS[event.key];
-  const from = chosen() && (cellAt(bench.selection.toRow, bench.selection.toCol) ?? chosen().cells[0]);
-  const to = from
-    ? cellAt(from.row + (down > 0 ? from.row_span : down), from.col + (across > 0 ? from.col_span : across))
-    : table.cells[0];
-  if (to) choose(table, to, event.shiftKey);
-  return true;
-}
-
-export function nextDoubt() {
-  const table = activeTable();
-  const cells = table.cells.filter(doubtful(table));
-  if (cells.length) choose(table, cells[(cells.indexOf(chosen()?.cells[0]) + 1) % cells.length]);
-  else toast("No cell of this table is singled out.");
-}
-
-export function editCell() {
-  if (place().mode === "grade") return;
-  const [{ row, col, text }] = chosen().cells;
-  bench.editing = { row, col, text, table: activeTable().table_id };
-  remember({ tab: "tables" });
-  bench.draw();
-}
-
-/** The field for `bench.editing`. Enter saves, and Escape gives up. What was typed outlives a refusal. */
-export function editor(original, edit) {
-  const { editing } = bench;
-  const close = () => ((bench.editing = null), bench.draw());
-  const save = async () => (editing.text === original || (await correct({ ...edit, text: editing.text }))) && close();
-  const onkeydown = (event) => {
-    if (event.isComposing || event.shiftKey) return;
-    if (event.key === "Escape") close();
-    if (event.key === "Enter") (event.preventDefault(), save());
-  };
-  const field = h("textarea", {
-    "aria-label": "Corrected text",
-    rows: 1,
-    value: editing.text,
-    oninput: () => (editing.text = field.value),
-    onkeydown,
-  });
-  return h(
-    "div.editor",
-    field,
-    h("div", h("button.primary", { onclick: save }, "Save"), h("button", { onclick: close }, "Cancel")),
-  );
+/** For a cell of the grid or of the picture. */
+export function pressCell(event, table, cell) {
+  event.preventDefault();
+  finish();
+  document.querySelector("input:focus")?.blur();
+  chooseClicked(table, cell, event.shiftKey);
+  if (event.detail === 2 && !event.shiftKey) run(COMMANDS.edit);
 }
 
 export function grid(table) {
   const isDoubtful = doubtful(table);
-  const { editing } = bench;
   const shown = (cell) => {
-    const isEdited = editing?.table === table.table_id && editing.row === cell.row && editing.col === cell.col;
     const td = h(
       "td",
       {
@@ -114,22 +34,15 @@ export function grid(table) {
           isDoubtful(cell) && "doubtful",
           cell.was != null && "corrected",
           cell.role === "body" && cell.text.length < LONGEST_NUMBER && NUMBER.test(cell.text) && "number",
-          isEdited && "edited",
         ],
         title: cell.was != null && `Corrected from: ${cell.was || "nothing"}`,
-        onmousedown:
-          !isEdited &&
-          ((event) => (event.preventDefault(), document.activeElement.blur(), choose(table, cell, event.shiftKey))),
-        onmouseenter:
-          !editing &&
-          ((event) =>
-            event.buttons === 1 && chosen() && cell.page === bench.doc.page.number && choose(table, cell, true)),
-        ondblclick: !isEdited && editCell,
+        onmousedown: (event) => event.button || pressCell(event, table, cell),
+        onmouseenter: (event) =>
+          event.buttons === 1 && chosen() && cell.page === bench.doc.page.number && chooseClicked(table, cell, true),
       },
       marked(cell.text, place().find),
-      isEdited && editor(cell.text, { kind: "cell", row: cell.row, col: cell.col }),
     );
-    return Object.assign(td, { cell });
+    return Object.assign(td, { item: cell });
   };
   const numbers = h(
     "tr",

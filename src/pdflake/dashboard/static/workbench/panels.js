@@ -1,13 +1,56 @@
-// What was read from the page, tab by tab: its tables, its text, its blocks, and the document's history.
+// What was read from the page, tab by tab: its tables, its text, its blocks; and the document's tables and history.
 
 import { h, marked, percent, plural, when } from "../dom.js";
 import { empty, key, pill } from "../parts.js";
-import { change, place } from "../router.js";
+import { change, linkTo, place } from "../router.js";
+import { perform, undo } from "./actions.js";
 import { activeTable, bench } from "./bench.js";
-import { button, fileOf, pickGrid, undo } from "./commands.js";
-import { editor, grid, preview } from "./grid.js";
+import { button, fileOf, pickGrid } from "./commands.js";
+import { editBlock } from "./editor.js";
+import { grid, preview } from "./grid.js";
+import { inView, isTyping } from "./selection.js";
 
-export const PANELS = { tables, text, blocks, history };
+export const PANELS = { tables, text, blocks, contents, history };
+export const STATEMENTS = {
+  income: "Income statement",
+  comprehensive_income: "Comprehensive income",
+  balance: "Balance sheet",
+  cash_flow: "Cash flows",
+  equity: "Statement of equity",
+};
+const WITNESSES = { sum: "a sum", repeat: "the same figure elsewhere", identity: "an identity", person: "a person" };
+
+/** How sure a number is, and why. */
+export function standing({ confidence, verified_by, flagged, doubt }) {
+  const witnesses = verified_by?.split(",").map((name) => WITNESSES[name] ?? name);
+  return [
+    flagged && `Flagged${doubt ? `: ${doubt}` : ""}`,
+    confidence != null && `confidence ${percent(confidence)}`,
+    witnesses ? `confirmed by ${new Intl.ListFormat("en").format(witnesses)}` : "no witness",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** The line under a table: what the number in view means, or else what the keys do. */
+export function numberLine() {
+  const fact = inView()?.fact;
+  const hint = isTyping()
+    ? "Typing edits the cell. Hold Alt for a command, or press Esc."
+    : "Click a cell or press an arrow, and then type to edit it.";
+  if (!fact) return h("div.muted", place().mode !== "grade" && hint);
+  const of = [fact.row_label, fact.column_path].filter(Boolean).join(" · ");
+  if (place().mode === "grade") return h("div", h("b", fact.meaning), h("div.muted", of));
+  return [
+    h(
+      "div",
+      { title: of },
+      h("b", fact.meaning),
+      h("div", { class: fact.flagged ? "warned" : "muted" }, standing(fact)),
+    ),
+    button("acceptNumber", { showKey: true, class: fact.flagged && "primary" }),
+  ];
+}
 
 /** One entry of a history, in words. */
 export function deed(entry) {
@@ -38,10 +81,10 @@ export function tools() {
       ),
     );
   return [
-    group("Cells", "edit", "mergeCells", "splitCell"),
-    group("Rows", "mergeRows", "splitRow", "header"),
+    group("Cells", "edit", "clear", "mergeCells", "splitCell"),
+    group("Rows", "mergeRows", "splitRow", "insertAbove", "insertBelow", "deleteRows", "header"),
     group("Columns", "mergeColumns", "splitColumn"),
-    group("Table", "join", "split", "drop"),
+    group("Table", "describe", "join", "split", "drop"),
   ];
 }
 
@@ -53,14 +96,17 @@ function tables() {
   const facts = [
     `${plural(table.n_rows, "row")}, ${plural(table.n_cols, "column")}`,
     first < last && `pages ${first} to ${last}`,
-    !isGrading &&
-      (table.method === "review" ? "set by a reviewer" : `${table.method}, confidence ${percent(table.confidence)}`),
+    !isGrading && `${table.method === "review" ? "edited" : table.method}, confidence ${percent(table.confidence)}`,
     table.unit,
+    table.period,
   ];
   const chip = (each, at) =>
     h(
       "button.chip",
-      { "aria-current": each === table && "true", onclick: () => change({ table: each.table_id }, { replace: true }) },
+      {
+        "aria-current": each === table && "true",
+        onclick: () => change({ table: each.table_id, cell: null }, { replace: true }),
+      },
       `Table ${at + 1}`,
     );
   const files = ["csv", "xlsx"].map((form) =>
@@ -79,7 +125,7 @@ function tables() {
         table.caption && h("strong", table.caption),
         h("div.muted", { title: table.table_id }, facts.filter(Boolean).join(" · ")),
       ),
-      first < last && button("whole", { class: "quiet", "aria-pressed": String(place().whole === table.table_id) }),
+      first < last && button("whole", { class: "quiet", "aria-pressed": String(Boolean(place().whole)) }),
       button("copy", { class: "quiet" }),
       files,
     ),
@@ -106,9 +152,11 @@ function alternatives(table) {
         h("div.muted", `${size(other.cells)} · ${other.method}, confidence ${percent(other.confidence)}`),
         h(
           "button",
-          { onclick: (event) => event.detail > 1 || ((bench.preview = null), pickGrid(other.candidate)) },
+          {
+            onclick: (event) => event.detail > 1 || ((bench.preview = null), perform(() => pickGrid(other.candidate))),
+          },
           "Use this grid",
-          at < 9 && key(String(at + 1)),
+          at < 9 && key(`Alt+${at + 1}`),
         ),
       ),
       preview(other.cells),
@@ -130,10 +178,9 @@ function text() {
 
 function blocks() {
   const entry = (block, at) => {
-    const edit = () => (Object.assign(bench, { block: at, editing: { block: at, text: block.text } }), bench.draw());
+    const edit = () => ((bench.block = at), bench.draw(), editBlock(block));
     const open = () => change({ tab: "tables", table: block.table_id }, { replace: true });
-    const pick = () =>
-      bench.block !== at && (Object.assign(bench, { block: at, editing: null }), bench.draw({ reveal: true }));
+    const pick = () => bench.block !== at && ((bench.block = at), bench.draw({ reveal: true }));
     const stopping = (run) => (event) => (event.stopPropagation(), run());
     return h(
       "li",
@@ -149,12 +196,34 @@ function blocks() {
         place().mode !== "grade" &&
           h("button.quiet", { onclick: stopping(block.table_id ? open : edit) }, block.table_id ? "Open" : "Edit"),
       ),
-      bench.editing?.block === at
-        ? editor(block.text, { kind: "block", block: at })
-        : h("p", { dir: "auto" }, marked(block.text, place().find)),
+      Object.assign(h("p", { dir: "auto" }, marked(block.text, place().find)), {
+        item: { page: bench.doc.page.number, box: block.box },
+      }),
     );
   };
   return h("ol.entries", { "data-scroll": "blocks" }, bench.doc.page.blocks.map(entry));
+}
+
+function contents() {
+  const entry = (table, at) => {
+    const { table_id, page_start: first, page_end: last, statement, caption, flagged } = table;
+    const href = linkTo({ ...place(), page: first, table: table_id, tab: "tables", flag: null, cell: null });
+    const flags = bench.doc.flags.filter((flag) => flag.table_id === table_id).length;
+    const about = `${first < last ? `pages ${first} to ${last}` : `page ${first}`} · ${table.n_rows} × ${table.n_cols}`;
+    return h(
+      "li.about",
+      { "aria-current": table_id === activeTable()?.table_id && "true" },
+      h("div", h("a", { href }, STATEMENTS[statement] ?? caption ?? `Table ${at + 1}`), h("div.muted", about)),
+      place().mode !== "grade" && [
+        flagged > 0 && h("span.pill", { "data-state": "review" }, plural(flagged, "flagged number")),
+        flags > 0 && h("span.pill", { "data-state": "review" }, plural(flags, "flag")),
+      ],
+    );
+  };
+  const { contents: tables } = bench.doc;
+  return tables.length
+    ? h("ol.entries", { "data-scroll": "contents" }, tables.map(entry))
+    : empty("No table was found in this document");
 }
 
 function history() {
@@ -163,7 +232,8 @@ function history() {
       "li.about",
       deed(each),
       h("small.muted", when(each.at)),
-      each.state !== "undone" && h("button.quiet", { onclick: (event) => event.detail > 1 || undo(each.id) }, "Undo"),
+      each.state !== "undone" &&
+        h("button.quiet", { onclick: (event) => event.detail > 1 || perform(() => undo(each.id)) }, "Undo"),
     );
   const { history: entries, sources } = bench.doc;
   return h(

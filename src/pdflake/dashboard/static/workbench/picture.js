@@ -3,15 +3,18 @@
 import { address, get, request } from "../api.js";
 import { fill, h, svg } from "../dom.js";
 import { change, place, remember } from "../router.js";
+import { correct, perform } from "./actions.js";
 import { activeTable, bench, blockOf, boxOf, doubtful, flagsHere, holds } from "./bench.js";
-import { correct } from "./commands.js";
-import { choose, chosen, editCell } from "./grid.js";
+import { pressCell } from "./grid.js";
+import { chosen, pointed } from "./selection.js";
 import { currentFlag } from "./walking.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.4, 2, 3];
 const FURNITURE = ["header", "footer", "watermark", "struck"];
 // In points: a smaller box is a slip of the hand.
 const SMALLEST_BOX = 8;
+// A reviewer who is still on a page after this long is looking at it, and not passing through.
+const [GLANCE_MILLISECONDS, DWELL_MILLISECONDS] = [80, 1200];
 
 const image = svg("image", { preserveAspectRatio: "none" });
 const [paper, marks, hits, selected, dragged] = [
@@ -25,6 +28,8 @@ const turned = svg("g", paper, image, marks, hits, selected, dragged);
 const sheet = svg("svg.sheet", { role: "img", "aria-label": "The page", onpointerdown: startBox }, turned);
 const message = h("div.notice", { hidden: true, "data-state": "review" });
 export const picture = h("div.picture", message, sheet);
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 let shown = { page: null, hits: null, extraTurn: 0 };
 let zoomStep = ZOOMS.indexOf(1);
@@ -75,10 +80,10 @@ export function drawChosen() {
   const { page } = bench.doc;
   const boxes = page.blocks[bench.block]
     ? [page.blocks[bench.block].box]
-    : (chosen()?.cells ?? []).filter((cell) => cell.page === page.number).map((cell) => cell.box);
+    : (chosen()?.cells ?? [pointed()]).filter((cell) => cell?.page === page.number).map((cell) => cell.box);
   fill(
     selected,
-    boxes.map((box) => rect(box)),
+    boxes.map((box) => rect(box, !chosen() && !page.blocks[bench.block] && "pointed")),
   );
 }
 
@@ -99,7 +104,7 @@ export function revealInPicture() {
 
 function blockMark(block, at, isOutlined) {
   const pick = () => {
-    Object.assign(bench, { block: at, selection: null, editing: null });
+    Object.assign(bench, { block: at, selection: null });
     remember({ tab: "blocks" });
     bench.draw({ reveal: true });
   };
@@ -111,8 +116,7 @@ function cellMarks(table) {
   const isDoubtful = doubtful(table);
   const mark = (cell) =>
     rect(cell.box, ["cell", cell.role, isDoubtful(cell) && "doubtful", cell.was != null && "corrected"], {
-      onclick: (event) => choose(table, cell, event.shiftKey),
-      ondblclick: editCell,
+      onmousedown: (event) => event.button || pressCell(event, table, cell),
     });
   const cells = table.cells.filter((cell) => cell.page === bench.doc.page.number);
   return [cells.map(mark), rect(blockOf(table).box, ["table", table === activeTable() && "active"])];
@@ -138,27 +142,36 @@ async function fetchImage(mine, doc, page) {
   image.removeAttribute("href");
   message.hidden = true;
   picture.scrollTo(0, 0);
+  picture.ariaBusy = "true";
   try {
+    await pause(GLANCE_MILLISECONDS);
+    if (mine !== shown) return;
     const png = await (await request(address("picture", { doc, page }))).blob();
     if (mine === shown) image.setAttribute("href", URL.createObjectURL(png));
   } catch (error) {
     if (mine === shown) fill(message, `There is no picture of this page: ${error.message}`).hidden = false;
   }
+  if (mine === shown) picture.ariaBusy = "false";
 }
 
+/** The words of a scan take OCR, so its cells or blocks are marked until they come. */
 async function fetchHits(mine, doc, page, text) {
+  const isWanted = () => mine === shown && mine.hits === text && text.trim();
   fill(hits);
-  const boxes = text.trim() ? await get("hits", { doc, page, text }).catch(() => []) : [];
-  if (mine !== shown || mine.hits !== text || !boxes.length) return;
-  fill(
-    hits,
-    boxes.map((box) => rect(box)),
-  );
-  revealInPicture();
+  for (const slowly of ["ocr", "repair"].includes(bench.doc.page.route) ? [false, true] : [false]) {
+    if (slowly) await pause(DWELL_MILLISECONDS);
+    const boxes = isWanted() ? await get("hits", { doc, page, text, slowly }).catch(() => []) : [];
+    if (!isWanted() || !boxes.length) return;
+    fill(
+      hits,
+      boxes.map((box) => rect(box)),
+    );
+    revealInPicture();
+  }
 }
 
 function startBox(down) {
-  if (!bench.boxing || bench.busy) return;
+  if (!bench.boxing) return;
   const pointOf = (event) =>
     new DOMPoint(event.clientX, event.clientY).matrixTransform(turned.getScreenCTM().inverse());
   const start = pointOf(down);
@@ -166,18 +179,21 @@ function startBox(down) {
   down.preventDefault();
   sheet.setPointerCapture(down.pointerId);
   sheet.onpointermove = (event) => fill(dragged, rect(boxTo(pointOf(event))));
-  sheet.onpointerup = sheet.onpointercancel = async (event) => {
+  sheet.onpointerup = sheet.onpointercancel = (event) => {
     sheet.onpointermove = sheet.onpointerup = sheet.onpointercancel = null;
     const box = boxTo(pointOf(event));
     const isMeant =
       event.type === "pointerup" && bench.boxing && Math.min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_BOX;
-    if (isMeant && (await correct({ kind: "add_table", box }))) {
-      bench.boxing = false;
-      change(
-        { tab: "tables", table: bench.doc.tables.find((table) => holds(box, blockOf(table).box))?.table_id },
-        { replace: true },
-      );
-    }
-    fill(dragged);
+    if (isMeant) perform(() => addTable(box));
+    else fill(dragged);
   };
+}
+
+async function addTable(box) {
+  const isSaved = await correct({ kind: "add_table", box });
+  fill(dragged);
+  if (!isSaved) return;
+  Object.assign(bench, { boxing: false, selection: null });
+  const table = bench.doc.tables.find((each) => holds(box, blockOf(each).box));
+  change({ tab: "tables", table: table?.table_id, cell: null }, { replace: true });
 }

@@ -1,31 +1,28 @@
 // The workbench: a page's picture beside what was read from it, why it was flagged, and the verdict.
 
 import { get } from "../api.js";
-import { count, fill, h, percent, plural } from "../dom.js";
+import { count, fill, h, isIn, percent, plural } from "../dom.js";
 import { empty, pill } from "../parts.js";
 import { change, linkTo, place, remember } from "../router.js";
-import { acknowledge, activeTable, bench, doubtful, flagsHere, load, news, note } from "./bench.js";
-import { button, gradeGiven, press } from "./commands.js";
-import { chosen, move } from "./grid.js";
-import { PANELS, tools } from "./panels.js";
+import { gradeGiven, perform } from "./actions.js";
+import { activeTable, bench, cellAt, flagsHere, load, note } from "./bench.js";
+import { button } from "./commands.js";
+import { editor, placeEditor } from "./editor.js";
+import { onCopy, onKey } from "./keys.js";
+import { notices } from "./notices.js";
+import { PANELS, numberLine, tools } from "./panels.js";
 import { drawChosen, drawPicture, picture, revealInPicture } from "./picture.js";
-import { currentFlag, showFlag, turnTo } from "./walking.js";
+import { chosen, isTyping, pointed } from "./selection.js";
+import { isSending } from "./sending.js";
+import { currentFlag, narrowing, turnTo } from "./walking.js";
 
-const MOST_PAGES_NAMED = 12;
-const QUESTIONS = {
-  sample: "Is everything on this page read rightly: its text, its order and its tables?",
-  grade: "Is this table exactly right: every row, column, merged cell and text?",
-};
+const MOST_PAGES_NAMED = 8;
+// The room that a grid's row and column numbers take.
+const STICKY_PIXELS = 34;
+const TAB_TITLES = { tables: "Tables", text: "Text", blocks: "Blocks", contents: "All tables", history: "History" };
 
-const [top, pictureTools, reasons, tabs, toolbar, panel, verdicts] = [
-  "bench-top",
-  "picture-tools",
-  "reasons",
-  "tabs",
-  "tools",
-  "panel",
-  "verdicts",
-].map((name) => h(`div.${name}`));
+const PARTS = ["bench-top", "picture-tools", "reasons", "tabs", "tools", "panel", "number-line", "verdicts"];
+const [top, pictureTools, reasons, tabs, toolbar, panel, number, verdicts] = PARTS.map((name) => h(`div.${name}`));
 const noteField = h("input", {
   id: "note",
   "aria-label": "Note",
@@ -34,20 +31,34 @@ const noteField = h("input", {
   maxlength: 10000,
   oninput: () => note.set(noteField.value),
 });
-const verdictButtons = h("div");
+const pageField = h("input", {
+  type: "number",
+  "aria-label": "Page",
+  min: 1,
+  onchange: () => perform(() => (turnTo(+pageField.value), pageField.blur())),
+});
+const [verdictButtons, pageBefore, pageAfter] = [h("div"), h("div"), h("div")];
 const left = h("span.left");
 const root = h(
   "div.bench",
   { onshown: () => draw({ reveal: true }) },
   top,
-  h("section.pane", pictureTools, picture),
-  h("section.pane", reasons, tabs, toolbar, panel, fill(verdicts, noteField, verdictButtons)),
+  h("section.pane", fill(pictureTools, pageBefore, pageField, pageAfter), picture),
+  h("section.pane", reasons, tabs, toolbar, panel, number, fill(verdicts, noteField, verdictButtons), editor),
 );
 let drawnAt = "";
+// A button that is drawn anew while it is held down never gets its click, so drawing waits for the pointer.
+let [isPressed, delayed] = [false, null];
 
-export async function workbench(now, quietly) {
+export function workbench(now, quietly) {
   if (quietly) countLeft();
-  if (quietly && bench.busy) return null;
+  if (quietly && isSending()) return Promise.resolve(null);
+  const shown = open(quietly);
+  bench.loading = shown.catch(() => {});
+  return shown;
+}
+
+async function open(quietly) {
   if (!root.isConnected) bench.doc = null; // whoever comes back to a document sees it afresh
   const hasChanged = await load();
   const { doc } = bench;
@@ -55,72 +66,98 @@ export async function workbench(now, quietly) {
   document.title = `${doc.file_name} · pdflake`;
   if (doc.status === "failed") return empty(doc.file_name, `${doc.source} could not be read: ${doc.error}`);
   if (!quietly) arrive();
-  if (root.isConnected && (hasChanged || !quietly) && !(quietly && bench.editing)) draw({ reveal: !quietly });
+  if (hasChanged || !quietly) draw({ reveal: !quietly });
   return root;
 }
 
 /** Fix in the address what was chosen for the reviewer, so that clearing a flag does not move them. */
 function arrive() {
   const flag = currentFlag();
-  const { table, find, mode } = place();
-  remember({ page: bench.doc.page?.number, table: table ?? flag?.table_id });
-  const active = activeTable();
-  const first = active && !chosen() && !find && !mode && active.cells.find(doubtful(active));
-  if (first)
-    bench.selection = { table: active.table_id, row: first.row, col: first.col, toRow: first.row, toCol: first.col };
-  bench.usualTab = active && !find && (flag?.table_id || table || !flag) ? "tables" : "text";
+  const { table, whole, find, cell } = place();
+  const isHere = (id) => bench.doc.tables.some((each) => each.table_id === id);
+  const hit = find && bench.doc.tables.find((each) => each.cells.some(({ text }) => isIn(text, find)));
+  const named = [table, whole, hit?.table_id, flag?.table_id].find(isHere);
+  remember({ page: bench.doc.page?.number, table: named, cell: isHere(table) ? cell : null });
+  const end = chosen() && cellAt(bench.selection.toRow, bench.selection.toCol);
+  if (end?.page !== bench.doc.page?.number) bench.selection = null;
+  bench.usualTab = activeTable() && (named || (!flag && !find)) ? "tables" : "text";
   countLeft();
 }
 
-const tabNow = () => (Object.hasOwn(PANELS, place().tab) ? place().tab : bench.usualTab);
+const tabNow = () => (!bench.doc.page ? "history" : Object.hasOwn(PANELS, place().tab) ? place().tab : bench.usualTab);
 
 function draw({ reveal = false } = {}) {
   if (!root.isConnected || !bench.doc) return;
-  const { page } = bench.doc;
-  const tab = page ? tabNow() : "history";
-  const where = [bench.doc.doc_id, place().whole ?? page?.number, tab, activeTable()?.table_id].join();
+  if (isPressed) return ((delayed = { reveal: reveal || delayed?.reveal }), placeEditor());
+  const { page, page_count } = bench.doc;
+  const tab = tabNow();
+  const where = [bench.doc.doc_id, !place().whole && page?.number, tab, activeTable()?.table_id].join();
   const { scrollTop = 0, scrollLeft = 0 } = (where === drawnAt && panel.querySelector("[data-scroll]")) || {};
   drawnAt = where;
 
   fill(top, heading());
   fill(reasons, notices());
   fill(tabs, page && tabButtons(tab));
-  fill(panel, PANELS[tab]()).querySelector("[data-scroll]")?.scrollTo(scrollLeft, scrollTop);
+  fill(panel, PANELS[tab]());
   fill(verdictButtons, place().mode ? grading() : deciding());
-  noteField.value = note.get();
+  if (noteField.value !== note.get()) noteField.value = note.get();
   noteField.hidden = place().mode === "grade";
-  toolbar.hidden = tab !== "tables" || !activeTable() || place().mode === "grade";
-  picture.hidden = !page;
-  fill(pictureTools, page ? pictureButtons() : h("span.muted", "This document has no pages in the lake."));
+  number.hidden = tab !== "tables" || !activeTable();
+  toolbar.hidden = number.hidden || place().mode === "grade";
+  picture.hidden = pageField.hidden = !page;
+  Object.assign(pageField, { max: page_count, disabled: place().mode === "sample" });
+  if (document.activeElement !== pageField) pageField.value = page?.number ?? "";
+  fill(pageBefore, page && button("pageBack", { class: "quiet", "aria-label": "Page before" }));
+  fill(pageAfter, page ? pictureButtons() : h("span.muted", "This document has no pages in the lake."));
+  panel.querySelector("[data-scroll]")?.scrollTo(scrollLeft, scrollTop);
   if (page) (drawPicture(tab), drawSelection({ reveal }));
-  const field = panel.querySelector(".editor textarea");
-  if (field && !document.querySelector("dialog")) (field.focus(), bench.editing.block == null && field.select());
 }
 
 function drawSelection({ reveal = false } = {}) {
-  const cells = new Set(chosen()?.cells);
-  for (const td of panel.querySelectorAll("table.grid td")) td.ariaSelected = cells.has(td.cell) ? "true" : null;
+  const [cells, meant] = [new Set(chosen()?.cells), pointed()];
+  const tds = [...panel.querySelectorAll("table.grid td")];
+  for (const td of tds) {
+    td.ariaSelected = cells.has(td.item) ? "true" : null;
+    td.classList.toggle("pointed", td.item === meant);
+  }
+  root.classList.toggle("typing", isTyping());
   fill(toolbar, tools());
+  fill(number, numberLine());
   drawChosen();
-  if (!reveal) return;
-  const { toRow, toCol } = bench.selection ?? {};
-  const end = [...panel.querySelectorAll("td[aria-selected]")].find(
-    ({ cell }) => cell.row === toRow && cell.col === toCol,
-  );
-  (end ?? panel.querySelector("li[aria-current], mark"))?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  revealInPicture();
+  if (reveal) {
+    const end = chosen() ? cellAt(bench.selection.toRow, bench.selection.toCol) : meant;
+    const target = tds.find(({ item }) => item === end) ?? panel.querySelector("li[aria-current], mark");
+    // In a whole table, the rows of the page on show come to the top.
+    const opening = place().whole && tds.find(({ item }) => item.page === bench.doc.page.number);
+    if (target || opening) scrollPanelTo(target ?? opening, !target);
+    revealInPicture();
+  }
+  placeEditor();
 }
 
-Object.assign(bench, { draw, drawSelection, drawPicture: () => drawPicture(tabNow()) });
+/** Unlike `scrollIntoView`, it leaves the window where it is, which on a phone is at the picture. */
+function scrollPanelTo(element, toTop) {
+  const scroller = panel.querySelector("[data-scroll]");
+  const [box, view] = [element, scroller].map((each) => each.getBoundingClientRect());
+  const [above, before] = [box.top - view.top - STICKY_PIXELS, box.left - view.left - STICKY_PIXELS];
+  scroller.scrollTop +=
+    toTop || above < 0 ? above : Math.min(Math.max(box.bottom - view.bottom + STICKY_PIXELS, 0), above);
+  scroller.scrollLeft += before < 0 ? before : Math.min(Math.max(box.right - view.right + STICKY_PIXELS, 0), before);
+}
+
+Object.assign(bench, { draw, drawSelection, tab: tabNow, drawPicture: () => drawPicture(tabNow()) });
 
 function heading() {
   const { file_name, source, status, is_rejected, flags, pending } = bench.doc;
-  const { mode, check } = place();
-  const pages = [...new Set(flags.map((flag) => flag.page).filter(Boolean))];
+  const { mode, check, statements, recipe, find } = place();
+  const pages = [...new Set(flags.map((flag) => flag.page).filter(Boolean))].sort((a, b) => a - b);
   const link = (page) =>
     h(
       "a.chip",
-      { href: linkTo({ ...place(), page, flag: null }), "aria-current": page === bench.doc.page?.number && "true" },
+      {
+        href: linkTo({ ...place(), page, flag: null, cell: null }),
+        "aria-current": page === bench.doc.page?.number && "true",
+      },
       String(page),
     );
   const from = Math.max(Math.min(pages.indexOf(bench.doc.page?.number) - 2, pages.length - MOST_PAGES_NAMED), 0);
@@ -139,7 +176,7 @@ function heading() {
       ),
     h(
       "div.walk",
-      check && h("code", check),
+      [check, statements && "statements", recipe].map((name) => name && !find && h("code", name)),
       left,
       button("back", { showKey: true }),
       button("next", { showKey: true, class: isDone() && "primary" }),
@@ -152,19 +189,8 @@ const isDone = () => (place().mode ? Boolean(gradeGiven()) : bench.doc.is_reject
 
 function pictureButtons() {
   const { page, page_count } = bench.doc;
-  const number = h("input", {
-    type: "number",
-    "aria-label": "Page",
-    min: 1,
-    max: page_count,
-    value: page.number,
-    disabled: place().mode === "sample",
-    onchange: () => turnTo(+number.value),
-  });
   const about = [...new Set([page.kind, page.method]), `confidence ${percent(page.confidence)}`].join(" · ");
   return [
-    button("pageBack", { class: "quiet", "aria-label": "Page before" }),
-    number,
     h("span.muted", `of ${count(page_count)}`),
     button("pageOn", { class: "quiet", "aria-label": "Next page" }),
     h("span.muted.wide", { title: about }, bench.boxing ? "Drag a box around the whole table." : about),
@@ -175,63 +201,34 @@ function pictureButtons() {
   ];
 }
 
-function notices() {
-  const { mode } = place();
-  const told = news();
-  const reason = (flag) =>
-    h(
-      "button.reason",
-      { "data-state": flag.severity, "aria-current": flag === currentFlag() && "true", onclick: () => showFlag(flag) },
-      h("span", flag.page == null && h("b", "Whole document: "), flag.message),
-      h("code", flag.check),
-    );
-  const remark = (flag) => h("div.reason", { "data-state": "info" }, h("span", flag.message), h("code", flag.check));
-  const others = bench.doc.flags.length;
-  return [
-    told.length > 0 &&
-      h(
-        "div.notice.about",
-        { "data-state": "info", role: "alert" },
-        h("div", told.join(" ")),
-        h("button", { onclick: () => (acknowledge(), draw()) }, "Got it"),
-      ),
-    mode && h("div.reason", { "data-state": "info" }, QUESTIONS[mode]),
-    mode !== "grade" && [flagsHere().map(reason), bench.doc.remarks.map(remark)],
-    !mode &&
-      !flagsHere().length &&
-      h(
-        "div.reason",
-        { "data-state": "ok" },
-        others
-          ? `No flag is open on this page. The document has ${plural(others, "other flag")}.`
-          : "No flag is open in this document.",
-      ),
-  ];
-}
-
 function tabButtons(current) {
   const counts = {
     tables: bench.doc.tables.length,
     blocks: bench.doc.page.blocks.length,
+    contents: bench.doc.contents.length,
     history: bench.doc.history.length,
   };
-  const open = (tab) => () => (
-    Object.assign(bench, { editing: null, block: null }),
-    change({ tab }, { replace: true })
-  );
-  return Object.keys(PANELS).map((tab) =>
+  const open = (tab) => () => ((bench.block = null), change({ tab }, { replace: true }));
+  const buttons = Object.keys(PANELS).map((tab) =>
     h(
       "button",
       { role: "tab", "aria-selected": String(tab === current), onclick: open(tab) },
-      tab[0].toUpperCase() + tab.slice(1),
+      TAB_TITLES[tab],
       counts[tab] > 0 && h("small", String(counts[tab])),
     ),
   );
+  return [
+    buttons,
+    place().mode !== "grade" &&
+      h(
+        "div",
+        ["undo", "redo"].map((name) => button(name, { class: "quiet" })),
+      ),
+  ];
 }
 
 // The buttons keep their places whatever is possible, so that a late click cannot land on another verdict.
 const deciding = () => [
-  button("undo", { class: "quiet" }),
   button("reject", { showKey: true, class: "wary" }),
   button("acceptAll", { showKey: true }),
   button("acceptPage", { showKey: true, class: "primary" }),
@@ -243,26 +240,33 @@ const grading = () => [
 ];
 
 async function countLeft() {
-  const { mode, check, size, seed } = place();
+  const { mode, size, seed, cell, find, entity } = place();
   const counters = {
     sample: async () =>
       `${plural((await get("sample", { size, seed })).rows.filter((row) => !row.verdict).length, "page")} left`,
-    grade: async () => `${plural((await get("to_grade")).graded, "table")} graded`,
+    grade: async () =>
+      `${plural((await get("to_grade", { graded: cell && "numbers" })).graded, cell ? "number" : "table")} graded`,
+    search: async () => `Hits of “${find}”`,
+    figures: async () =>
+      `${plural((await get("financials", { entity })).filter((row) => row.flagged).length, "flagged figure")} left`,
     queue: async () =>
-      get("queue", { check }).then(
+      get("left", narrowing()).then(
         ({ flags, total }) => `${plural(flags, "flag")} left in ${plural(total, "document")}`,
       ),
   };
-  left.textContent = await (counters[mode] ?? counters.queue)().catch(() => "");
+  const counter = counters[mode ?? (find ? "search" : entity ? "figures" : "queue")] ?? counters.queue;
+  left.textContent = await counter().catch(() => "");
 }
 
-addEventListener("keydown", (event) => {
-  if (!root.isConnected || document.querySelector("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, textarea, select")) {
-    if (event.target === noteField && !event.isComposing && ["Enter", "Escape"].includes(event.key)) noteField.blur();
-    return;
-  }
-  if (event.key === "Escape") (Object.assign(bench, { boxing: false, editing: null }), draw());
-  else if (event.key === "Enter" && event.target.matches("button, a")) return;
-  else if (move(event) || press(event)) event.preventDefault();
-});
+function release() {
+  const wanted = delayed;
+  [isPressed, delayed] = [false, null];
+  if (wanted) draw(wanted);
+}
+
+root.addEventListener("pointerdown", (event) => (isPressed = Boolean(event.target.closest("button, a, li"))), true);
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => setTimeout(release), true);
+addEventListener("click", () => (isPressed = false), true);
+panel.addEventListener("scroll", placeEditor, true);
+addEventListener("keydown", (event) => root.isConnected && bench.doc && onKey(event));
+addEventListener("copy", (event) => root.isConnected && bench.doc && onCopy(event));

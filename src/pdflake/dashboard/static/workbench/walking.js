@@ -1,13 +1,29 @@
-// Moving on: from flag to flag through the queue, or through a sample. Nothing here happens by itself.
+// Moving on: from flag to flag through the queue, or through hits, figures or a sample.
+// Nothing here happens by itself.
 
 import { get } from "../api.js";
-import { toast } from "../parts.js";
+import { progress, toast } from "../parts.js";
 import { change, go, linkTo, pageLink, place } from "../router.js";
 import { activeTable, bench } from "./bench.js";
 
+/** The part of the queue that the address asks for. */
+export const narrowing = ({ check, statements, recipe, run } = place()) => ({ check, statements, recipe, run });
+export const hitLink = ({ doc_id, page, part, hit }, { text, name, status, run }) =>
+  pageLink(doc_id, { page, find: text, name, status, run, part, hit });
+export const figureLink = ({ doc_id, page, table_id, row, col, entity }) =>
+  pageLink(doc_id, { page, table: table_id, cell: `${row},${col}`, entity });
 export const sampleLink = (row, { size, seed }) => pageLink(row.doc_id, { page: row.page, mode: "sample", size, seed });
-export const gradeLink = (row) =>
-  pageLink(row.doc_id, { page: row.page_start, table: row.table_id, whole: row.table_id, mode: "grade" });
+export const gradeLink = ({ doc_id, table_id, page, page_start, row, col }) =>
+  pageLink(doc_id, {
+    page: page ?? page_start,
+    table: table_id,
+    whole: table_id,
+    cell: page && `${row},${col}`,
+    mode: "grade",
+  });
+
+// The flag that was last on show. Once it is cleared, the walk goes on from its place in the order.
+let passed = null;
 
 /** A flag's name in the address. Unlike its place in the list, it stays the same as other checks are cleared. */
 function flagKey(flag) {
@@ -15,15 +31,17 @@ function flagKey(flag) {
   return [flag.check, alike.indexOf(flag) || null].filter(Boolean).join(".");
 }
 
-const wanted = (flags) =>
-  flags.filter((flag) => [undefined, flag.check].includes(place().check) && flag.check !== "rejected");
+const wanted = (flags) => flags.filter((flag) => flag.is_wanted && flag.check !== "rejected");
 
-/** The flag in the address or, with none there, the page's first. Those on the whole document come after all pages'. */
+/** The flag in the address or, with none there, the worst that can be seen on this page. */
 export function currentFlag() {
   const flags = wanted(bench.doc.flags);
   const here = flags.filter((flag) => [null, bench.doc.page?.number].includes(flag.page));
-  if (place().flag) return here.find((flag) => flagKey(flag) === place().flag);
-  return here[0]?.page != null || here.length === flags.length ? here[0] : undefined;
+  const found = place().flag
+    ? here.find((flag) => flagKey(flag) === place().flag)
+    : here.find((flag) => flag.page != null || flag === flags[0]);
+  passed = found ?? passed;
+  return found;
 }
 
 export function showFlag(flag) {
@@ -32,6 +50,7 @@ export function showFlag(flag) {
     page: flag.page ?? place().page,
     flag: flagKey(flag),
     table: flag.table_id,
+    cell: null,
     tab: flag.table_id ? "tables" : place().tab,
   });
 }
@@ -42,31 +61,60 @@ export function canTurnTo(page) {
   return place().mode !== "sample" && Number.isInteger(page) && page_start <= page && page <= page_end;
 }
 
-export const turnTo = (page) => canTurnTo(page) && change({ page, flag: null });
+export const turnTo = (page) =>
+  canTurnTo(page) && change({ page, flag: null, cell: place().mode === "grade" ? place().cell : null });
 
 export async function step(way) {
-  const { mode } = place();
-  if (mode) return way === "back" ? history.back() : { sample: nextPage, grade: nextTable }[mode]?.();
+  const { mode, find, entity } = place();
+  const onward = { sample: nextPage, grade: nextToGrade }[mode] ?? (find ? nextHit : entity && nextFigure);
+  if (onward) return way === "back" ? history.back() : onward();
   const flag = neighbour(way);
   if (flag) return showFlag(flag);
-  const { at, check } = place();
-  const next = await get("step", { doc: bench.doc.doc_id, way, at, check });
+  const next = await get("step", { doc: bench.doc.doc_id, way, at: place().at, ...narrowing() });
   const [first] = wanted(bench.doc.flags);
-  if (next.doc) go(pageLink(next.doc, { at: next.at, check }));
-  else if (!first || bench.doc.is_rejected) go(linkTo({ view: "queue", check }));
+  if (next.doc) go(pageLink(next.doc, { at: next.at, ...narrowing() }));
+  else if (!first || bench.doc.is_rejected) go(linkTo({ view: "queue", ...narrowing() }));
   else if (first === currentFlag()) toast("This is the only document left in the queue.");
   else showFlag(first);
 }
 
-/** The next flag in this document. If the current one has been cleared, the page says where that is. */
+/** The next flag in this document, which has the worst first and those alike by page. */
 function neighbour(way) {
   const flags = bench.doc.is_rejected ? [] : wanted(bench.doc.flags);
-  const page = bench.doc.page?.number ?? 0;
   const at = flags.indexOf(currentFlag());
   if (at >= 0) return flags[at + (way === "on" ? 1 : -1)];
-  return way === "on"
-    ? flags.find((flag) => (flag.page ?? Infinity) >= page)
-    : flags.findLast((flag) => (flag.page ?? Infinity) < page);
+  if (passed?.doc_id !== bench.doc.doc_id) return way === "on" ? flags[0] : undefined;
+  const isLater = (flag) =>
+    flag.harm < passed.harm || (flag.harm === passed.harm && (flag.page ?? Infinity) >= passed.page);
+  const here = flags.find((flag) => flag.page === bench.doc.page?.number);
+  return way === "on" ? (here ?? flags.find(isLater)) : flags.findLast((flag) => !isLater(flag));
+}
+
+async function nextHit() {
+  const { find: text, name, status, run, part, hit, doc, page } = place();
+  const filter = { text, name, status, run };
+  const done = progress("Searching");
+  try {
+    for (let more = part ? { part, skip: +hit + 1 } : {}; more;) {
+      const found = await get("pages", { ...filter, ...more });
+      const next = found.rows.find((row) => row.doc_id !== doc || row.page !== +page);
+      if (next) return go(hitLink(next, filter));
+      more = found.more;
+    }
+    toast("This is the last hit.");
+  } finally {
+    done();
+  }
+}
+
+async function nextFigure() {
+  const { entity, table, cell } = place();
+  const rows = await get("financials", { entity });
+  const isHere = (row) => row.table_id === table && `${row.row},${row.col}` === cell;
+  const at = rows.findIndex(isHere) + 1;
+  const next = [...rows.slice(at), ...rows.slice(0, at)].find((row) => row.flagged && !isHere(row));
+  bench.selection = null;
+  go(next ? figureLink(next) : linkTo({ view: "financials", entity }));
 }
 
 async function nextPage() {
@@ -77,7 +125,10 @@ async function nextPage() {
   go(next ? sampleLink(next, { size, seed }) : linkTo({ view: "sample", size, seed }));
 }
 
-async function nextTable() {
-  const next = (await get("to_grade")).rows.find((row) => row.table_id !== place().table);
+async function nextToGrade() {
+  const { table, cell } = place();
+  const { rows } = await get("to_grade", { graded: cell && "numbers" });
+  const next = rows.find((row) => row.table_id !== table || (cell && `${row.row},${row.col}` !== cell));
+  bench.selection = null;
   go(next ? gradeLink(next) : linkTo({ view: "grade" }));
 }
