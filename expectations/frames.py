@@ -28,6 +28,8 @@ FIGURE, FIGURE_SHARE = r"\s[-−(]?[$€£¥]?\d[\d,.]*%?\)?\s", 0.5
 NUMBERING = r"^\d+(\.\d+)*\.?\s+\pL|\d*(,\s\d{1,4}\b)+,?"
 # The start of a font's text is enough to tell its letter frequencies.
 FONT_SAMPLE, FEWEST_FONT_CHARACTERS = 3000, 200
+# A share of fewer numbers than this says little, and those few are flagged themselves.
+FEWEST_NUMBERS = 100
 
 BODY = "kind NOT IN ('header', 'footer', 'watermark', 'struck')"
 
@@ -58,7 +60,7 @@ SELECT * EXCLUDE (by_ocr, text_cover, is_picture),
 FROM measured ORDER BY doc_id, page
 """
 
-DOCUMENTS = """
+DOCUMENTS = f"""
 WITH readable AS (
     SELECT DISTINCT ON (doc_id) * FROM documents WHERE status <> 'failed' ORDER BY doc_id, source
 ), stored AS (
@@ -71,6 +73,9 @@ WITH readable AS (
           UNION ALL SELECT doc_id, page FROM fields WHERE page IS NOT NULL)
 ), in_tables AS (
     SELECT doc_id, table_id FROM cells UNION ALL SELECT doc_id, table_id FROM blocks WHERE table_id IS NOT NULL
+), numbers AS (
+    SELECT doc_id, count(*) FILTER (flagged) / greatest(count(*), {FEWEST_NUMBERS}) AS flagged_share
+    FROM facts GROUP BY ALL
 ), orphans AS (
     SELECT doc_id, count(*) AS orphan_rows FROM (
         SELECT doc_id FROM on_pages ANTI JOIN pages USING (doc_id, page)
@@ -83,8 +88,10 @@ SELECT doc_id, readable.* EXCLUDE (doc_id), coalesce(stored_pages, 0) AS stored_
     coalesce(triaged_pages, 0) AS triaged_pages, coalesce(orphan_rows, 0) AS orphan_rows,
     greatest(abs(page_count - coalesce(stored_pages, 0)), abs(page_count - coalesce(triaged_pages, 0)))
         AS page_count_gap,
-    coalesce(page_count + coalesce(stored_pages - 2 * numbered, 0), 0) AS misnumbered_pages
-FROM readable LEFT JOIN stored USING (doc_id) FULL JOIN orphans USING (doc_id) ORDER BY doc_id
+    coalesce(page_count + coalesce(stored_pages - 2 * numbered, 0), 0) AS misnumbered_pages,
+    coalesce(flagged_share, 0) AS flagged_share
+FROM readable LEFT JOIN stored USING (doc_id) LEFT JOIN numbers USING (doc_id) FULL JOIN orphans USING (doc_id)
+ORDER BY doc_id
 """
 
 REPEATED_LINES = f"""

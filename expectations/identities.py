@@ -15,6 +15,7 @@ _GAPS = ", ".join(
 )
 # A gap is null where its identity was not tested, so that `results` counts only those that were.
 FINANCIALS = f"""
-SELECT * EXCLUDE (discrepancy), strftime(period_end, '%Y-%m-%d') AS day, {_GAPS}
+SELECT * EXCLUDE (discrepancy), strftime(period_end, '%Y-%m-%d') AS day, {_GAPS},
+    (flagged AND failed_check IS NULL)::INTEGER AS is_doubtful
 FROM (SELECT *, abs(discrepancy)::DOUBLE AS gap FROM financials) ORDER BY doc_id, page, row, col
 """

@@ -120,6 +120,14 @@ BUILT_IN: dict[tuple[str, str], list[Check]] = {
         Check("summary_agrees", "summary_agrees_gap", "max_value", "A summary agrees with its statements",
               "'{label}' for {day} differs by {gap:,.2f} from the summary of key figures"),
     ],
+    ("numbers", "documents"): [
+        Check("flagged_numbers", "flagged_share", "max_value", "Few of a document's numbers are flagged",
+              "{flagged_share:.0%} of the document's numbers are flagged"),
+    ],
+    ("numbers", "financials"): [
+        Check("flagged_financials", "is_doubtful", "max_value", "No figure of the financials is flagged",
+              "'{label}' for {day} is in doubt: {doubt}"),
+    ],
     ("drift", "runs"): [
         Check("failure_rate_drift", "failure_rate_rise", "max_value", "No more documents fail than in earlier runs",
               "{failure_rate:.0%} of documents failed or were quarantined, against {usual_failure_rate:.0%} earlier"),

@@ -29,6 +29,6 @@ def _from_cells(doc_id: str, tables: Mapping[str, pa.Table]) -> Iterator[dict[st
     for table in document_from_rows(doc_id, 0, rows).tables:
         for cell in table.cells:
             cell.value = as_printed(cell)
-        for cell, parts, _ in check_sums(table).failed:
+        for cell, parts, *_ in check_sums(table).failed:
             place = {"doc_id": doc_id, "table_id": table.table_id, "page": cell.page, "row": cell.row, "col": cell.col}
             yield place | {"value": cell.value, "discrepancy": (cell.value or 0) - parts}

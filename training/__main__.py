@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from pdflake.core.settings import Settings
+from training.facts.fit import fit_facts, read_tagged
 from training.generator.__main__ import generate
 from training.generator.sketch import sketch_pages
 from training.pages import load_pages
@@ -23,7 +24,7 @@ log = logging.getLogger("training")
 DOCUMENTS = {"latex": 1900, "chromium": 2000, "typst": 420, "monospace": 180, LEFT_OUT: 120}
 # Hard negatives, placed with no typesetter. A sketch only keeps room for its tables, so pages with one are left out.
 SKETCHES, SKETCHED = 300, ("magazine", "magazine", "brochure")
-STEPS = ("pages", "tables", "text", "confidence")
+STEPS = ("pages", "tables", "text", "confidence", "facts")
 
 
 def make_pages(args: argparse.Namespace) -> None:
@@ -58,6 +59,10 @@ def calibrate(args: argparse.Namespace) -> None:
     log.info("%s\n%s", confidence.fit_confidence(graded, args.plot), confidence.fit_risk(graded))
 
 
+def fit_numbers(args: argparse.Namespace) -> None:
+    fit_facts(list(read_tagged(sorted(args.real.iterdir()), args.work)), seed=args.seed)
+
+
 def _sets(folder: Path) -> list[Path]:
     return sorted(grids.parent for grids in folder.glob("*/grids"))
 
@@ -72,7 +77,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("docs/reliability.svg"))
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    for step, run in zip(STEPS, (make_pages, fit_tables, fit_kinds_of_text, calibrate), strict=True):
+    for step, run in zip(STEPS, (make_pages, fit_tables, fit_kinds_of_text, calibrate, fit_numbers), strict=True):
         if step in args.steps:
             run(args)
 

@@ -206,7 +206,7 @@ def clean(document: Document, settings: Settings) -> None:
     """Everything that needs the whole document."""
     clean_pages(document, settings)
     finish_tables(document)
-    add_facts(document)
+    add_facts(document, settings.facts)
     rate_tables(document, settings)
     describe_filing(document, settings.concepts)
     tilt_back(document)

@@ -11,7 +11,7 @@ from typing import Any
 # The code, models and word lists that decide what is extracted.
 ENGINE_PACKAGES = ("engine", "core/text")
 # The settings that do.
-READING_SETTINGS = ("effort", "ocr", "ocr_engine", "lang", "dpi", "layout", "tables", "watermarks")
+READING_SETTINGS = ("effort", "ocr", "ocr_engine", "lang", "dpi", "layout", "tables", "facts", "watermarks")
 DIGITS = 12
 
 

@@ -1,4 +1,4 @@
-"""A lake's table confidences, measured against the grades that people have given."""
+"""The confidences of a lake's tables or numbers, measured against the grades that people have given."""
 
 from dataclasses import dataclass, field
 
@@ -26,18 +26,24 @@ class Calibration:
     more_needed: int
     bands: list[Band] = field(default_factory=list)
     error: float | None = None  # the mean distance between confidence and the share that is right
-    refit: tuple[float, float] | None = None  # a value for `tables.calibration`
+    refit: tuple[float, float] | None = None  # a value for `tables.calibration`, or `facts.calibration`
     refit_error: float | None = None  # the error that it would give, each grade judged by a fit to the others
     threshold: float | None = None  # with that mapping, what gives `checks.table_accuracy` on this lake's tables
 
 
-def calibrate(lake: Lake, settings: Settings, *, refit: bool) -> Calibration:
-    grades = lake.read("grades", ["base_confidence", "right"]).drop_null()
+def calibrate(lake: Lake, settings: Settings, *, refit: bool, numbers: bool = False) -> Calibration:
+    every = lake.read("grades", ["base_confidence", "right", "row"])
+    grades = (
+        every.filter(every["row"].is_valid() if numbers else every["row"].is_null()).drop_columns("row").drop_null()
+    )
     result = Calibration(len(grades), max(FEWEST_GRADES - len(grades), 0))
     if result.more_needed:
         return result
     odds, right = _odds(grades["base_confidence"].to_pylist()), grades["right"].to_numpy() * 1.0
-    result.bands = calibration.reliability(sigmoid(odds @ settings.tables.calibration), right)
+    mapping = settings.facts.calibration if numbers else settings.tables.calibration
+    if numbers:  # a number's confidence is stored only as calibrated
+        odds[:, 0] = (odds[:, 0] - mapping[1]) / mapping[0]
+    result.bands = calibration.reliability(sigmoid(odds @ mapping), right)
     result.error = round(calibration.calibration_error(result.bands), 3)
     if refit:
         slope, shift = _fit(odds, right).round(3).tolist()
@@ -45,11 +51,14 @@ def calibrate(lake: Lake, settings: Settings, *, refit: bool) -> Calibration:
         result.refit_error = round(
             calibration.calibration_error(calibration.reliability(_unseen(odds, right), right)), 3
         )
-        everything = _odds(lake.read("tables", ["base_confidence"]).drop_null()["base_confidence"].to_pylist())
-        accuracy = USUAL_ACCURACY if settings.checks.table_accuracy is None else settings.checks.table_accuracy
-        threshold = calibration.least_confidence(sigmoid(everything @ result.refit), accuracy)
-        result.threshold = round(threshold, 3)
+        result.threshold = None if numbers else _table_threshold(lake, result.refit, settings)
     return result
+
+
+def _table_threshold(lake: Lake, mapping: tuple[float, float], settings: Settings) -> float:
+    everything = _odds(lake.read("tables", ["base_confidence"]).drop_null()["base_confidence"].to_pylist())
+    accuracy = USUAL_ACCURACY if settings.checks.table_accuracy is None else settings.checks.table_accuracy
+    return round(calibration.least_confidence(sigmoid(everything @ mapping), accuracy), 3)
 
 
 def _odds(confidences: list[float]) -> Array:

@@ -78,7 +78,14 @@ def flag_name(flag: Row) -> str:
 
 
 def status_of(flags: Collection[Row]) -> str:
-    return "quarantined" if any(flag["severity"] == "critical" for flag in flags) else "review" if flags else "ok"
+    if any(flag["severity"] == "critical" for flag in flags):
+        return "quarantined"
+    # Several flags on one table, or on one page's text, cover it once.
+    weights: defaultdict[object, float] = defaultdict(float)
+    for flag in flags:
+        place = flag["table_id"] or flag["page"]
+        weights[place] = max(weights[place], 1 if flag.get("weight") is None else flag["weight"])
+    return "review" if sum(weights.values()) >= 1 else "ok"
 
 
 def is_rejected(flags: Iterable[Row]) -> bool:

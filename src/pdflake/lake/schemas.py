@@ -217,6 +217,7 @@ _TABLES = [
         Columns("table_id check severity message", TEXT),
         Columns("origin", TEXT, "`engine` or `expectation`"),
         Columns(" ".join(BOX), REAL, "Where on the page to look, if the check can tell"),
+        Columns("weight", REAL, "A document goes to review when its open flags weigh 1 in all; null counts as 1"),
     ]),
     LakeTable("results", "[expectation](checks.md#results) on a batch, passed or failed", key=("result_id",), columns=[
         Columns("result_id run_id batch_id", TEXT),

@@ -80,7 +80,8 @@ class RunSummary:
         self.characters += pc.sum(tables["pages"]["char_count"]).as_py() or 0
         self.tables += tables["tables"].num_rows
         causes = {}
-        for check in reversed(tables["checks"].filter(pc.field("severity") != "info").to_pylist()):
+        flags = tables["checks"].filter(pc.field("severity") != "info").sort_by([("weight", "descending")])
+        for check in reversed(flags.to_pylist()):
             causes[check["doc_id"]] = (f"page {check['page']}: " if check["page"] else "") + check["message"]
         for record in records:
             self.documents[record["status"]] += 1

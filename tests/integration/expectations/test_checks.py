@@ -1,6 +1,8 @@
 """Each built-in check fails on its own fault and on no other, and look-alikes that are sound pass."""
 
 import codecs
+from datetime import date
+from decimal import Decimal
 
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from support.batches import PROSE, faults_by_name, paragraph, sound_document, table_block
 
 from pdflake.core.settings.checks import CheckSettings, Severities, Thresholds
+from pdflake.core.types import Fact, Financial
 from pdflake.expectations.drift import judge_drift
 from pdflake.expectations.identities import ANSWERS_FOR
 from pdflake.expectations.letters import count_letters
@@ -32,6 +35,20 @@ def page_two(text=None, **fields):
 
 def add_block(block):
     return lambda document: document.pages[1].blocks.append(block)
+
+
+def flag_numbers(document):
+    block = table_block(CARGO, 2)
+    fact = Fact(2, 1, 1, "Grain", None, None, Decimal(10), *[None] * 5, False, False, None, 0.4, True, "its scale")
+    block.table.facts = [fact] * 30
+    add_block(block)(document)
+
+
+def flag_revenue(document):
+    place = ("t", 2, 1, 1, "income", "Sales", 1, "its scale may be wrong", None)
+    document.financials = [
+        Financial("consolidated", "revenue", date(2024, 12, 31), 12, Decimal(10), "USD", 0.4, True, *place)
+    ]
 
 
 def add_table(rows, **fields):
@@ -66,6 +83,8 @@ def undecode(document):
 
 # name: (damage, the checks that fail, the first one's page, a part of its message)
 FAULTS = {
+    "doubtful numbers": (flag_numbers, ["flagged_numbers"], None, "30% of the document's numbers"),
+    "doubtful revenue": (flag_revenue, ["flagged_financials"], 2, "'Sales' for 2024-12-31 is in doubt: its scale"),
     "lost page": (lambda d: d.pages.pop(), ["pages_stored", "page_sequence"], None, "declares 5 pages, but 4"),
     "untriaged page": (page_two(kind=None), ["pages_stored"], None, "4 were triaged and 5 stored"),
     "repeated page": (page_two(number=3), ["page_sequence"], None, "missing, repeated"),
@@ -200,7 +219,8 @@ def test_a_usual_run_passes_a_small_one_is_judged_only_on_review_and_a_first_one
 
 def test_every_check_has_a_failing_test_and_a_severity():
     assert {checks[0] for _, checks, _, _ in FAULTS.values()} | set(DRIFTS) | set(ANSWERS_FOR) == set(CHECKS)
-    assert set(Severities.model_fields) == set(CHECKS) >= set(Thresholds.model_fields)
+    # `table_risk` is a second threshold of the check `table_confidence`.
+    assert set(Severities.model_fields) == set(CHECKS) >= set(Thresholds.model_fields) - {"table_risk"}
 
 
 def test_thresholds_and_severities_are_settings():

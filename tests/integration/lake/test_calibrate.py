@@ -14,11 +14,11 @@ from pdflake.lake.schemas import SCHEMAS
 from pdflake.lake.transactions import Change, writing
 
 
-def graded_lake(lake, count, truth):
+def graded_lake(lake, count, truth, **cell):
     """Tables of every confidence, each right with the probability that `truth` gives for it."""
     rng = random.Random(0)
     tables = [{"doc_id": "d", "table_id": str(n), "base_confidence": (n + 0.5) / count} for n in range(count)]
-    grades = [table | {"right": rng.random() < truth(table["base_confidence"])} for table in tables]
+    grades = [table | cell | {"right": rng.random() < truth(table["base_confidence"])} for table in tables]
     with writing(str(lake)) as writer:
         writer.commit(
             Change(
@@ -50,6 +50,14 @@ def test_a_refit_mends_confidences_that_are_too_high(lake, tmp_path):
     (tmp_path / "pdflake.toml").write_text(printed)
     after = json.loads(cli("calibrate", "--lake", lake, "--json")[1])["error"]
     assert before > 0.2 and after < 0.06
+
+
+def test_grades_of_numbers_calibrate_numbers_alone(lake):
+    graded_lake(lake, 500, lambda confidence: confidence**3, row=1, col=1)
+    assert "Tables graded: 0" in cli("calibrate", "--lake", lake)[1]
+    out = cli("calibrate", "--lake", lake, "--numbers", "--refit")[1]
+    slope, shift = parse_settings(tomllib.loads(out[out.index("[facts]") : out.index("It applies")])).facts.calibration
+    assert slope > 1 and shift < -1
 
 
 @pytest.mark.parametrize(

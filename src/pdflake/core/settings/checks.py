@@ -44,6 +44,8 @@ class Thresholds(Section):
     table_risk: Share = 0.12  # above it a table fails `table_confidence`, unless a confidence is asked for
     table_confidence: Share | None = None  # or else what `checks.table_accuracy` needs, if that is set
 
+    flagged_numbers: Share = 0.2  # of a document's numbers: filings have about one in twenty
+
     failure_rate_drift: Share = 0.1  # rise in the share of documents failed or quarantined
     review_rate_drift: Share = 0.25  # rise in the share sent to review, beyond what chance explains
     ocr_share_drift: Share = 0.25  # change in the share of pages read by OCR
@@ -51,7 +53,7 @@ class Thresholds(Section):
 
 
 class Severities(Section):
-    """A warning sends a document to review, and a critical check quarantines it."""
+    """A warning flags its place, and may send its document to review. A critical check quarantines it."""
 
     pages_stored: Level = "critical"
     page_sequence: Level = "critical"
@@ -89,6 +91,9 @@ class Severities(Section):
     net_income_agrees: Level = "warning"
     summary_agrees: Level = "warning"
 
+    flagged_numbers: Level = "warning"
+    flagged_financials: Level = "warning"
+
     failure_rate_drift: Level = "warning"
     review_rate_drift: Level = "critical"
     ocr_share_drift: Level = "warning"
@@ -97,6 +102,7 @@ class Severities(Section):
 
 class CheckSettings(Section):
     table_accuracy: Share | None = None  # the share of unflagged tables that should be exactly right, span for span
+    max_flagged_share: Share = 0.1  # of a document's text in flagged tables and places; from there it goes to review
     max_bad_share: Share = 0.5  # of documents failed or quarantined; past it the flow run fails
     drift_runs: int = Field(default=10, ge=1)  # how many earlier runs make the baseline
     drift_min_documents: int = Field(default=20, ge=1)  # with fewer on either side, a difference is chance

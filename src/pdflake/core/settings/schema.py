@@ -13,6 +13,7 @@ from pdflake.core.settings.checks import CheckSettings
 from pdflake.core.settings.concepts import Concepts
 from pdflake.core.settings.dashboard import DashboardSettings
 from pdflake.core.settings.download import DownloadSettings
+from pdflake.core.settings.facts import FactSettings
 from pdflake.core.settings.functions import checked_name
 from pdflake.core.settings.layout import LayoutSettings
 from pdflake.core.settings.limits import LimitSettings
@@ -56,6 +57,7 @@ class Settings(Section):
 
     layout: LayoutSettings = Field(default_factory=LayoutSettings)
     tables: TableSettings = Field(default_factory=TableSettings)
+    facts: FactSettings = Field(default_factory=FactSettings)
     watermarks: WatermarkSettings = Field(default_factory=WatermarkSettings)
     checks: CheckSettings = Field(default_factory=CheckSettings)
     limits: LimitSettings = Field(default_factory=LimitSettings)

@@ -1,18 +1,16 @@
 """From the words over a figure to the period that it covers."""
 
-import calendar
 import re
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from pdflake.core.text.dates import YEAR, find_dates, fold, mask_months, month_number, valid_date
+from pdflake.engine.facts.fiscal_calendar import UNKNOWN, YEAR_DRIFT, FiscalCalendar, Period, is_month_end, month_end
 from pdflake.engine.facts.vocabulary import meaning, meanings, words
 
 WEEKS_IN_QUARTER = 13
-# A financial year that ends before this month may be named for either of its calendar years.
-FIRST_NAMING_MONTH = 3
 # A third-quarter report's "this period" is three months in one table and nine in the next.
 THIRD_QUARTER = 9
 
@@ -22,23 +20,6 @@ LONE_YEAR = re.compile(rf"(?<![\d.,]){YEAR}(?![.,]?\d)")
 # Years and days in Chinese numerals, as Hong Kong prints them.
 NUMERALS = re.compile("[二一][零〇○九][零〇○一二三四五六七八九]{2}(?=年)|[一二三四五六七八九十]{1,3}(?=月|日)")
 DIGITS = str.maketrans("零〇○一二三四五六七八九", "000123456789")
-
-
-class Period(NamedTuple):
-    """`months` is None for an instant, and where the length is not stated."""
-
-    end: date | None = None
-    months: int | None = None
-
-    @property
-    def opening(self) -> "Period":
-        """The instant from which it runs. A period counted in weeks does not show that."""
-        if self.end and self.months and _is_month_end(self.end):
-            return Period(_month_end(self.end.year, self.end.month - self.months))
-        return UNKNOWN
-
-
-UNKNOWN = Period()
 
 
 class Clues(NamedTuple):
@@ -53,10 +34,13 @@ class Clues(NamedTuple):
     is_instant: bool = False
     is_calendar: bool = False  # its years are calendar years
     is_comparison: bool = False
+    is_split_year: bool = False  # its year is the second of two, as in 2023-24
+    is_whole_month: bool = False  # its dates were printed with no day
+    is_unclear: bool = False  # it has a date that was not understood
 
     @property
     def names_a_time(self) -> bool:
-        return bool(self.dates or self.years or self.relative or self.part or self.is_comparison)
+        return bool(self.dates or self.years or self.relative or self.part or self.is_comparison or self.is_unclear)
 
 
 NO_CLUES = Clues()
@@ -73,35 +57,45 @@ def read_clues(text: str) -> Clues:
     for each in reversed(printed):
         rest = f"{rest[: each.start]}|{rest[each.end :]}"
     dates = [each.certain for each in printed if each.certain]
-    dates += [_month_end(int(found[0][:4]), int(found[1])) for found in words("month_end").finditer(rest)]
+    rest, n_split = words("split_year").subn(_second_year, rest) if _has_split_year(rest) else (rest, 0)
+    days, part = _days(rest), _part(rest)
+    whole_months = [] if days or part else _whole_months(rest)
+    rest = words("month_of_year").sub("|", rest) if whole_months else rest
+    years = tuple(dict.fromkeys(map(int, LONE_YEAR.findall(rest))))
+    is_impossible = not days and bool(years) and words("day").search(rest) is not None
     is_run = len(dates) == len(printed) == 2 and words("until").fullmatch(
         folded[printed[0].end : printed[-1].start].strip()
     )
     months = _months_between(*dates) if is_run else None
     return Clues(
-        dates=tuple(dict.fromkeys(dates[-1:] if months else dates)),
-        years=tuple(dict.fromkeys(map(int, LONE_YEAR.findall(rest)))),
-        days=_days(rest),
+        dates=tuple(dict.fromkeys(dates[-1:] if months else dates + whole_months)),
+        years=years,
+        days=days,
         lengths=(months,) if months else _lengths(masked),
-        part=_part(rest),
+        part=part,
         relative=meaning("relative", folded),
         is_instant=bool(words("instant").search(folded)),
         is_calendar=bool(words("calendar_year").search(folded)),
         is_comparison=bool(words("comparison").search(folded)),
+        is_split_year=bool(n_split),
+        is_whole_month=bool(whole_months),
+        is_unclear=len(dates) < len(printed) or is_impossible,
     )
 
 
-def resolve(own: Clues, around: Sequence[Clues], report: Period) -> Period:
-    """The period that `own` names. Texts `around` it, the nearest first, and the reporting period fill its gaps."""
-    if own.is_comparison or len(own.dates) > 1 or (len(own.years) > 1 and not own.dates):
+def resolve(own: Clues, around: Sequence[Clues], calendar: FiscalCalendar) -> Period:
+    """The period that `own` names. Texts `around` it, the nearest first, and the calendar fill its gaps."""
+    if own.is_comparison or own.is_unclear or len(own.dates) > 1 or (len(own.years) > 1 and not own.dates):
         return UNKNOWN
     if own.dates:
-        return Period(own.dates[0], _length(own, around, own.dates[0]))
+        end = own.dates[0]
+        end = (calendar.nearest(end, YEAR_DRIFT) or end) if own.is_whole_month and calendar.is_weekly else end
+        return Period(end, _length(own, around, end))
     if own.years:
-        return _of_year(own.years[0], own, around, report)
-    if own.part and report.end and report.end.month == 12 and own.relative in (None, "current"):
-        return _of_year(report.end.year, own, around, report)
-    return _relative(own, around, report) if own.relative else UNKNOWN
+        return _of_year(own.years[0], own, around, calendar)
+    if own.part and (last := calendar.report.end) and last.month == 12 and own.relative in (None, "current"):
+        return _of_year(last.year, own, around, calendar)
+    return _relative(own, around, calendar) if own.relative else UNKNOWN
 
 
 def _length(own: Clues, around: Sequence[Clues], end: date) -> int | None:
@@ -117,21 +111,19 @@ def _length(own: Clues, around: Sequence[Clues], end: date) -> int | None:
     return None
 
 
-def _of_year(year: int, own: Clues, around: Sequence[Clues], report: Period) -> Period:
+def _of_year(year: int, own: Clues, around: Sequence[Clues], calendar: FiscalCalendar) -> Period:
     if not own.part and (end := _day_in(year, own, around)):
         return Period(end, _length(own, around, end))
-    if report.end and year > report.end.year:  # a maturity or a plan
-        return UNKNOWN
     is_instant = own.is_instant or own.relative == "closing" or any(clues.is_instant for clues in around[:2])
     part = own.part or next((clues.part for clues in around if clues.part and not is_instant), None)
-    if not (year_end := _year_end(year, own, part, report)):
+    if not (year_end := _year_end(year, own, part, calendar)):
         return UNKNOWN
     if own.relative == "opening":
-        return Period(year_end, 12).opening
+        return Period(calendar.before(year_end, 12))
     first, last = part or (1, 12)
-    end = _month_end(year, year_end.month - 12 + last)
-    is_length_stated = bool(part or own.is_calendar) or any(12 in clues.lengths for clues in (own, *around))
-    return Period(end, last - first + 1 if is_length_stated and not (is_instant and not own.part) else None)
+    is_stated = bool(part or own.is_calendar or own.is_split_year) or any(12 in each.lengths for each in (own, *around))
+    months = last - first + 1 if is_stated and not (is_instant and not own.part) else None
+    return Period(calendar.before(year_end, 12 - last), months)
 
 
 def _day_in(year: int, own: Clues, around: Sequence[Clues]) -> date | None:
@@ -141,33 +133,35 @@ def _day_in(year: int, own: Clues, around: Sequence[Clues]) -> date | None:
         days = {*clues.days, *((each.month, each.day) for each in clues.dates)}
         if len(same) == 1 and not (own.is_calendar and not clues.lengths):
             return same[0]
-        is_fixed = all(map(_is_month_end, clues.dates)) or year in clues.years
+        is_fixed = all(map(is_month_end, clues.dates)) or year in clues.years
         if len(days) == 1 and is_fixed and (clues.days or not own.is_calendar or clues.lengths):
             month, day = days.pop()
-            return _month_end(year, month) if (month, day) in ((2, 28), (2, 29)) else valid_date(year, month, day)
+            return month_end(year, month) if (month, day) in ((2, 28), (2, 29)) else valid_date(year, month, day)
     return None
 
 
-def _year_end(year: int, own: Clues, part: tuple[int, int] | None, report: Period) -> date | None:
-    end = report.end
-    if end and report.months == 12 and _is_month_end(end) and end.month >= FIRST_NAMING_MONTH:
-        return _month_end(year, end.month)
+def _year_end(year: int, own: Clues, part: tuple[int, int] | None, calendar: FiscalCalendar) -> date | None:
+    report = calendar.report
     # In an interim report, a bare year may head the interim period.
-    is_interim = end is not None and report.months != 12 and year == end.year and not part
-    return date(year, 12, 31) if own.is_calendar and not is_interim else None
+    if report.end and report.months != 12 and not (part or 12 in own.lengths or own.is_split_year):
+        return date(year, 12, 31) if own.is_calendar and year != report.end.year else None
+    end = calendar.year_end(year, is_split=own.is_split_year)
+    if own.is_split_year:
+        return end if end and end.month < 12 else None
+    return end or (date(year, 12, 31) if own.is_calendar else None)
 
 
-def _relative(own: Clues, around: Sequence[Clues], report: Period) -> Period:
+def _relative(own: Clues, around: Sequence[Clues], calendar: FiscalCalendar) -> Period:
+    report = calendar.report
     if not report.end:
         return UNKNOWN
     if own.relative == "closing":
         return Period(report.end)
     if own.relative == "opening":
-        return report.opening
+        return Period(calendar.opening(report))
     is_prior = own.relative in ("prior", "prior_closing")
-    if is_prior and not _is_month_end(report.end):
+    if not (end := calendar.before(report.end, 12 * is_prior)):
         return UNKNOWN
-    end = _month_end(report.end.year - 1, report.end.month) if is_prior else report.end
     if own.relative == "prior_closing" or any(clues.is_instant and not clues.lengths for clues in around[:1]):
         return Period(end) if own.relative != "prior" or report.months == 12 else UNKNOWN
     stated = next((clues for clues in (own, *around) if clues.part or clues.relative == "year_to_date"), None)
@@ -176,11 +170,31 @@ def _relative(own: Clues, around: Sequence[Clues], report: Period) -> Period:
     return Period(end, None if report.months == THIRD_QUARTER and not stated else report.months)
 
 
+def _has_split_year(rest: str) -> bool:
+    return any(map(_is_split, words("split_year").finditer(rest)))
+
+
+def _is_split(found: re.Match[str]) -> bool:
+    """Whether the second of two years follows the first. 2011-12 might be a month, but is likelier a year."""
+    return (int(found[1]) + 1) % 10 ** len(found[2]) == int(found[2])
+
+
+def _second_year(found: re.Match[str]) -> str:
+    return str(int(found[1]) + 1) if _is_split(found) else found[0]
+
+
+def _whole_months(rest: str) -> list[date]:
+    named = map(_groups, words("month_of_year").finditer(rest))
+    return [month_end(int(each["y"]), month_number(each["m"])) for each in named]
+
+
+def _groups(found: re.Match[str]) -> dict[str, str]:
+    """By the first letters of their names, since each language's pattern must name its groups differently."""
+    return {name[0]: text for name, text in found.groupdict().items() if text}
+
+
 def _days(rest: str) -> tuple[tuple[int, int], ...]:
-    days = []
-    for found in words("day").finditer(rest):
-        named = {name[0]: text for name, text in found.groupdict().items() if text}
-        days.append((month_number(named["m"]), int(named["d"])))
+    days = [(month_number(each["m"]), int(each["d"])) for each in map(_groups, words("day").finditer(rest))]
     return tuple(dict.fromkeys(day for day in days if valid_date(2000, *day)))
 
 
@@ -207,20 +221,10 @@ def _number(found: re.Match[str]) -> int:
 
 
 def _months_between(first: date, last: date) -> int | None:
-    is_whole = first.day == 1 and _is_month_end(last) and first < last
+    is_whole = first.day == 1 and is_month_end(last) and first < last
     return 12 * (last.year - first.year) + last.month - first.month + 1 if is_whole else None
 
 
 def _in_digits(found: re.Match[str]) -> str:
     tens, ten, ones = found[0].translate(DIGITS).partition("十")
     return f"{tens or 1}{ones or 0}" if ten else tens
-
-
-def _month_end(year: int, month: int) -> date:
-    """`month` may lie outside 1 to 12, and then counts on into another year."""
-    year, index = divmod(12 * year + month - 1, 12)
-    return date(year, index + 1, calendar.monthrange(year, index + 1)[1])
-
-
-def _is_month_end(day: date) -> bool:
-    return (day + timedelta(days=1)).day == 1

@@ -1,7 +1,7 @@
 """Testing a table's subtotals, down and across. A sum that holds is evidence that the grid was read rightly."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from operator import add, sub
@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 from pdflake.core.text.numbers import MAX_DECIMALS
 from pdflake.core.types import Cell, Table
 from pdflake.engine.facts.hierarchy import find_parts
+from pdflake.engine.facts.labels import kind_of_column, kind_of_label
 from pdflake.engine.facts.lines import Line, Panel, Wording, panels_of, wording
-from pdflake.engine.facts.measures import kind_of_column, kind_of_label
 
 # A row that does not call itself a total is tried against at most this many rows above it.
 UNLABELLED_REACH = 12
@@ -36,6 +36,7 @@ class Sum(NamedTuple):
     cell: Cell
     parts: Decimal
     direction: Direction
+    terms: Sequence[Cell] = ()  # of a sum that holds
 
 
 @dataclass(slots=True)
@@ -103,7 +104,7 @@ def _check_parts(parent: Line, parts: list[Line], columns: set[int], sums: Sums)
         parent.is_total = True
         for line in parts:
             line.parent = parent
-        sums.held += [Sum(total.figures[key], trial.parts[key], "down") for key in trial.agreeing]
+        sums.held += _held(total, terms, trial, "down")
 
 
 def _check_down(lines: list[Line], every: list[Line], columns: set[int], sums: Sums) -> None:
@@ -146,9 +147,15 @@ def _check_terms(terms: list[Term], direction: Direction, sums: Sums) -> None:
             del pending[len(pending) - closed :]
         elif direction == "down" and index > 1 and (trial := _unlabelled(term, pending[-UNLABELLED_REACH:])):
             term.is_total = True
-            sums.held += [Sum(term.figures[key], trial.parts[key], direction) for key in trial.agreeing]
+            sums.held += _held(term, pending, trial, direction)
             del pending[-trial.length :]
         pending.append(term)
+
+
+def _held(total: Term, pending: list[Term], trial: Trial, direction: Direction) -> Iterator[Sum]:
+    figures = [term.figures for term in pending[-trial.length :]]
+    for key in trial.agreeing:
+        yield Sum(total.figures[key], trial.parts[key], direction, [each[key] for each in figures if key in each])
 
 
 class Sizes:
@@ -176,7 +183,7 @@ def _check_labelled(total: Term, pending: list[Term], direction: Direction, sums
             break
     if not (best and best.agreeing):
         return 0
-    sums.held += [Sum(total.figures[key], best.parts[key], direction) for key in best.agreeing]
+    sums.held += _held(total, pending, best, direction)
     if len(best.agreeing) < len(total.figures):
         off = _off(total, pending[-best.length :], best)
         sums.failed += [Sum(total.figures[key], best.parts[key], direction) for key in off]

@@ -4,9 +4,10 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
-from pdflake.core.text.currencies import CODES, SHARED, SIGNS
 from pdflake.core.text.dates import YEAR, find_dates, fold
-from pdflake.engine.facts.vocabulary import mask_currencies, meaning, meanings, sign_pattern, words
+from pdflake.engine.facts.currencies import UNKNOWN_CURRENCY, currencies_in, find_currencies, mask_currencies
+from pdflake.engine.facts.scales import UNREADABLE, find_scales
+from pdflake.engine.facts.vocabulary import CURRENCY_MASK, meaning, meanings, words
 
 # In characters: a longer text is prose, and only a phrase of it can be a unit line.
 LONGEST_LINE = 130
@@ -35,21 +36,37 @@ class Units(NamedTuple):
     is_final: bool = False  # it speaks of scale, so a statement further out cannot fill its gaps
 
 
+# A unit line that is not understood.
+UNCLEAR = Units(currency=UNKNOWN_CURRENCY, is_final=True)
+
+
 @lru_cache(maxsize=8192)
-def read_units(text: str) -> Units | None:
-    """From a header cell, a row's label or a unit line."""
-    return _read(fold(text))
+def read_units(text: str, currency: str | None = None) -> Units | None:
+    """From a header cell, a row's label or a unit line, in a document that is in `currency`."""
+    folded = fold(text)
+    bare = STRAY_YEAR.sub("", _without_dates(folded)).strip() if re.search(YEAR, folded) else folded
+    if find_scales(bare):
+        return _scaled(bare, currency)
+    if label := words("unit_label").search(bare):
+        rest = words("unit_label").sub(" ", bare[label.start() :]).split(")")[0].strip()
+        return _named(rest, is_labelled=True) or (UNCLEAR if 0 < len(rest) <= LONGEST_UNKNOWN else None)
+    for phrase in reversed(BRACKETS.findall(bare)):
+        if units := _named(phrase[1:-1]):
+            return units
+    _, comma, tail = bare.rpartition(",")
+    # A label such as "Euro" or "Employees" names a thing, and only a sign or a bracket gives its unit.
+    return _named(tail) if comma or not tail.isalpha() or len(tail) <= 3 else None
 
 
 @lru_cache(maxsize=1024)
 def unit_line(text: str) -> str | None:
     """The part of a title or a sentence that states units, as printed."""
     folded = fold(text)
-    if len(folded) > SHORTEST_TITLE and not ("(" in folded or ":" in folded or _scale_words(folded)):
+    if len(folded) > SHORTEST_TITLE and not ("(" in folded or ":" in folded or find_scales(folded)):
         return None
     bracketed = [found[0] for found in BRACKETS.finditer(text) if _states_units(found[0])]
-    if scaled := [phrase for phrase in bracketed if _scale_words(fold(phrase))]:
-        is_whole_line = len(text) <= LONGEST_LINE and _scale_words(BRACKETS.sub("", folded))
+    if scaled := [phrase for phrase in bracketed if find_scales(fold(phrase))]:
+        is_whole_line = len(text) <= LONGEST_LINE and find_scales(BRACKETS.sub("", folded))
         return text if is_whole_line else scaled[-1]
     if label := words("unit_label").search(folded):
         tail = _printed_from(text, len(folded[: label.start()].replace(" ", "")))
@@ -57,25 +74,12 @@ def unit_line(text: str) -> str | None:
             return tail
     if bracketed:
         return bracketed[-1]
-    return text if len(text) <= LONGEST_LINE and (_scale_words(folded) or _names_money(folded)) else None
-
-
-def has_scale(folded: str) -> bool:
-    return bool(_scale_words(folded))
-
-
-def currencies_in(folded: str) -> list[str]:
-    """The codes of the currencies that a text names, or else the shared signs in it."""
-    found = []
-    for code, pattern in meanings("currencies").items():
-        folded, count = pattern.subn(" ", folded)
-        found += [code] * count
-    found += [_signs()[sign] for sign in _any_sign().findall(folded)]
-    return [each for each in found if each not in SHARED] or found
+    return text if len(text) <= LONGEST_LINE and (find_scales(folded) or _names_money(folded)) else None
 
 
 def _names_money(folded: str) -> bool:
-    return _any_money().search(folded) is not None and _named(folded) is not None
+    units = _named(folded)
+    return units is not None and bool(units.currency or units.unit == "percent")
 
 
 def _states_units(phrase: str) -> bool:
@@ -90,22 +94,6 @@ def _printed_from(text: str, skipped: int) -> str:
     return text[places[min(skipped, len(places) - 1)] :].strip()
 
 
-def _read(folded: str) -> Units | None:
-    bare = STRAY_YEAR.sub("", _without_dates(folded)).strip() if re.search(YEAR, folded) else folded
-    if _scale_words(bare):
-        return _scaled(bare)
-    if label := words("unit_label").search(bare):
-        rest = words("unit_label").sub(" ", bare[label.start() :]).split(")")[0].strip()
-        return _named(rest, is_labelled=True) or (Units(is_final=True) if 0 < len(rest) <= LONGEST_UNKNOWN else None)
-    for phrase in reversed(BRACKETS.findall(bare)):
-        if units := _named(phrase[1:-1]):
-            return units
-    _, comma, tail = bare.rpartition(",")
-    units = _named(tail)
-    # A label such as "Euro" or "Employees" names a thing, and only a sign or a bracket gives its unit.
-    return units if units and (comma or not tail.isalpha() or len(tail) <= 3) else None
-
-
 def _without_dates(folded: str) -> str:
     for printed in reversed(find_dates(folded)):
         folded = folded[: printed.start] + folded[printed.end :]
@@ -115,29 +103,33 @@ def _without_dates(folded: str) -> str:
 def _named(phrase: str, *, is_labelled: bool = False) -> Units | None:
     """From a phrase that names a currency or a unit and nothing else."""
     main = words("exception").split(phrase)[0].strip(PUNCTUATION)
-    if not 0 < len(main) <= 2 * LONGEST_UNKNOWN or not _any_unit().search(main):
+    if not 0 < len(main) <= 2 * LONGEST_UNKNOWN or not (find_currencies(main) or _any_unit().search(main)):
         return None
-    rest = words("filler").sub("", _any_unit().sub("", main))
-    if rest.strip(PUNCTUATION + "/、") and not is_labelled:
+    rest = words("filler").sub("", _any_unit().sub("", mask_currencies(main))).strip(PUNCTUATION + "/、")
+    if rest and not is_labelled:
         return None
     currency, unit = _only(currencies_in(main)), meaning("units", main)
+    if rest and currency == "元":  # it may be the end of another currency's name
+        return UNCLEAR
+    if words("scale_root").search(rest) or any(map(str.isdigit, rest)):  # a scale that was not understood
+        return Units(currency=currency, is_final=True)
     if currency and unit not in ("cents", "pence"):
         is_whole = words("unscaled").search(main) is not None
         return Units(1 if is_whole else None, currency, None, 1 if unit == "shares" else None, is_whole)
     return Units(1, None, unit, 1 if unit == "shares" else None, True) if unit else None
 
 
-def _scaled(folded: str) -> Units:
+def _scaled(folded: str, usual: str | None) -> Units:
     """From a text with a scale in it, such as "(dollars in millions, except shares in thousands)"."""
-    bracketed = (each for each in BRACKETS.findall(folded) if _scale_words(each))
-    phrase = folded if _scale_words(BRACKETS.sub("", folded)) else next(bracketed, folded)
-    cut = words("exception").search(phrase, _scale_words(phrase)[0][1])
+    bracketed = (each for each in BRACKETS.findall(folded) if find_scales(each))
+    phrase = folded if find_scales(BRACKETS.sub("", folded)) else next(bracketed, folded)
+    cut = words("exception").search(phrase, find_scales(phrase)[0][1])
     main, exceptions = (phrase[: cut.start()], phrase[cut.start() :]) if cut else (phrase, "")
     if words("unscaled").search(main) and "not in" in main:
         return Units(1, _only(currencies_in(main)), is_final=True)
-    of_money, of_shares, unit = _subjects(main)
+    of_money, of_shares, unit = _subjects(main, usual)
     if words("share_count").search(exceptions):
-        of_shares = {scale for _, _, scale in _scale_words(exceptions)} or {1}
+        of_shares = {scale for _, _, scale in find_scales(exceptions)} or {1}
     currency = _only(currencies_in(main) or currencies_in(folded))
     if not of_money and not currency:
         of_money, unit = of_shares, "shares"
@@ -146,12 +138,14 @@ def _scaled(folded: str) -> Units:
     return Units(_only(of_money), currency, None if currency else unit, _only(of_shares), True)
 
 
-def _subjects(text: str) -> tuple[set[int], set[int], str | None]:
+def _subjects(text: str, usual: str | None) -> tuple[set[int], set[int], str | None]:
     """The scales of amounts and of shares, and the unit of the amounts if it is not money."""
     of_money, of_shares, unit, last = set(), set(), None, 0
-    for start, end, scale in _scale_words(text):
+    for start, end, scale in find_scales(text, usual):
         after = CLAUSE.split(text[end : end + SUBJECT_REACH])[0]
-        subject = text[start:end] + after if _any_unit().match(after.strip()) else text[last:end] + after
+        subject = (
+            text[start:end] + after if _any_unit().match(mask_currencies(after.strip())) else text[last:end] + after
+        )
         is_shares, is_money = words("share_count").search(subject), currencies_in(subject)
         if is_shares or not is_money:
             of_shares.add(scale)
@@ -162,40 +156,11 @@ def _subjects(text: str) -> tuple[set[int], set[int], str | None]:
     return of_money, of_shares, None if unit == "percent" else unit
 
 
-@lru_cache(maxsize=1024)
-def _scale_words(folded: str) -> list[tuple[int, int, int]]:
-    """The start, end and scale of each word that gives one, from the left."""
-    if not words("scale_root").search(folded):
-        return []
-    found: list[tuple[int, int, int]] = []
-    masked = mask_currencies(folded)
-    for scale, pattern in meanings("scales").items():
-        for match in pattern.finditer(masked):
-            if not any(start < match.end() and match.start() < end for start, end, _ in found):
-                found.append((*match.span(), int(scale)))
-    return sorted(found)
-
-
 def _only(values: set[T] | list[T]) -> T | None:
-    return next(iter(values)) if len(set(values)) == 1 else None
-
-
-@cache
-def _signs() -> dict[str, str]:
-    return {fold(sign): CODES.get(sign, sign) for sign in SIGNS}
-
-
-@cache
-def _any_sign() -> re.Pattern[str]:
-    return re.compile(sign_pattern())
-
-
-@cache
-def _any_money() -> re.Pattern[str]:
-    return re.compile(f"{words('money').pattern}|[$€£¥]|\\bin [a-z]{{3}}$|percent")
+    return next(iter(values)) if len(set(values)) == 1 and UNREADABLE not in values else None
 
 
 @cache
 def _any_unit() -> re.Pattern[str]:
-    named = [*meanings("currencies").values(), words("money"), _any_sign(), *meanings("units").values()]
-    return re.compile("|".join(pattern.pattern for pattern in named))
+    """In a text whose currencies are masked."""
+    return re.compile("|".join([f"{CURRENCY_MASK}+", *(pattern.pattern for pattern in meanings("units").values())]))

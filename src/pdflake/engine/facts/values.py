@@ -9,9 +9,9 @@ from itertools import chain, islice
 from typing import NamedTuple, cast
 
 from pdflake.core.text.currencies import SIGNS
-from pdflake.core.text.numbers import DASHES, MAX_DECIMALS, NOT_A_NUMBER, Mark, Readings, readings
+from pdflake.core.text.numbers import DASHES, MAX_DECIMALS, NOT_A_NUMBER, Mark, Readings, is_number, readings
 from pdflake.core.types import Cell, Document, Finding, Table
-from pdflake.engine.facts.vocabulary import meanings
+from pdflake.engine.facts.vocabulary import meanings, words
 
 # One mark must have this share of the evidence, since a stray "1.2" may be a section number.
 AGREEMENT = 0.9
@@ -23,6 +23,7 @@ LANGUAGE_WORDS = 4
 FEWEST_KANA = 5
 
 PROSE_NUMBER = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:,\d{3})+[.,]\d+|\d{1,3}(?:\.\d{3})+,\d+|\d+[.,]\d\d?(?= ?%))")
+TELEPHONE = re.compile(r"(?P<country>\+\d{1,3} )?\+?\d[\d ]{5,}")
 KANA = re.compile("[ぁ-ゖァ-ヺ]")
 NIL = re.compile(rf"(.{{0,8}}?) ?[{re.escape(''.join(sorted(DASHES)))}] ?(.{{0,8}})")
 # A number and something in brackets: a note's mark as in 1,573 (1), or a second figure as in 88 (30).
@@ -152,15 +153,36 @@ def _winner(votes: Votes) -> Mark | None:
 
 def _read_columns(table: Table, usage: Usage) -> list[Column]:
     columns: defaultdict[int, list[Cell]] = defaultdict(list)
-    for cell in table.cells:
-        if cell.text:
-            columns[cell.col].append(cell)
     texts = "\n".join([cell.text for cell in table.cells]) + "\n"
+    telephones = _telephones(table) if "\n+" in texts or words("telephone").search(texts.lower()) else set()
+    for cell in table.cells:
+        if cell.text and id(cell) not in telephones:
+            columns[cell.col].append(cell)
     read = _reader(texts, usage)
     if not ("/" in texts or "H\n" in texts or "L\n" in texts or ARROW.search(texts)):
         return [_read_column(cells, read, usage) for cells in columns.values()]
     has_ranges = sum(bool(RANGE.fullmatch(cell.text)) for cell in table.cells if cell.role == "body") >= FEWEST_RANGES
     return [_read_column(cells, _column_reader(cells, read, has_ranges), usage) for cells in columns.values()]
+
+
+def _telephones(table: Table) -> set[int]:
+    """The `id` of each long number beside or under "Tel.", and of the likes of +7 495 123 with no amount to match."""
+    named = [cell for cell in table.cells if words("telephone").fullmatch(cell.text.lower().strip(" .:："))]
+    rows, cols = (
+        {cell.row for cell in named if cell.role == "body"},
+        {cell.col for cell in named if cell.role != "body"},
+    )
+    amounts = {
+        cell.col
+        for cell in table.cells
+        if not cell.text.startswith("+") and is_number(cell.text) and cell.role == "body"
+    }
+    return {
+        id(cell)
+        for cell in table.cells
+        if (match := TELEPHONE.fullmatch(cell.text))
+        and (cell.row in rows or cell.col in cols or (match["country"] and cell.col not in amounts))
+    }
 
 
 def _column_reader(cells: list[Cell], read: Callable[[str], Readings], has_ranges: bool) -> Callable[[str], Readings]:
@@ -178,7 +200,12 @@ def _column_reader(cells: list[Cell], read: Callable[[str], Readings], has_range
 
 
 def _reader(texts: str, usage: Usage) -> Callable[[str], Readings]:
-    """An upward triangle is a rise where the table has downward ones too. Otherwise, in Japanese, it is a minus."""
+    """An upward triangle is a rise where the table has downward ones too. Otherwise, in Japanese, it is a minus.
+
+    Cr is a credit in a ledger, and elsewhere crores, which are read with the figures that have their own scale.
+    """
+    if " Cr" in texts and not words("ledger").search(texts.lower()):
+        return lambda text: NOT_A_NUMBER if text.endswith((" Cr", " Cr.")) else readings(text)
     if "▼" in texts or "▽" in texts:
         return lambda text: readings(text.replace("△", "▲"))
     if "▲" in texts and usage.is_japanese:

@@ -47,7 +47,10 @@ def predict(model: str, features: Features) -> Array:
 
 def probability(model: str, features: Features) -> Array:
     """Of the positive class for each row, or of each class if there are several."""
-    sums = predict(model, features)
+    return to_probability(predict(model, features))
+
+
+def to_probability(sums: Array) -> Array:
     if sums.ndim == 1:
         return sigmoid(sums)
     odds = np.exp(sums - sums.max(axis=1, keepdims=True))

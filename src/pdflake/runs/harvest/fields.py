@@ -12,8 +12,8 @@ from pdflake.core.text.currencies import SHARED, currency_code
 from pdflake.core.text.dates import find_dates, fold
 from pdflake.core.text.numbers import Mark, parse_number, readings
 from pdflake.core.types import Document
-from pdflake.engine.facts.context import Conventions
-from pdflake.engine.facts.units import currencies_in
+from pdflake.engine.facts.currencies import currencies_in
+from pdflake.engine.facts.profile import Profile
 from pdflake.engine.facts.values import AGREEMENT, Usage
 from pdflake.runs.harvest.labels import Candidate, LabelSearch
 from pdflake.runs.harvest.outcome import Kind
@@ -121,7 +121,7 @@ class FieldReader:
         text = candidate.text
         try:
             if spec.type == "currency" and text in SHARED:
-                text = Conventions(self._sample).declared_for(text) or currency_code(text) or text
+                text = Profile(self._sample).declared_for(text) or currency_code(text) or text
             if spec.type == "date" and not spec.formats and (day := self._date(text)):
                 return day
             number = parse_number(text, self._mark) if spec.type in ("integer", "decimal") else None

@@ -8,7 +8,7 @@ from typing import Any
 from pdflake.core.text.currencies import currency_code
 from pdflake.core.text.dates import find_dates, fold
 from pdflake.core.text.numbers import Mark, parse_number
-from pdflake.engine.facts.units import currencies_in
+from pdflake.engine.facts.currencies import currencies_in
 from pdflake.runs.harvest.recipe import Recipe, Value
 from pdflake.runs.harvest.wording import squash
 

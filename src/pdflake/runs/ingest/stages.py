@@ -93,9 +93,10 @@ def validate(batch: Batch, state: State) -> None:
     documents = staged["documents"]
     if staged["pages"].num_rows or set(documents["status"].to_pylist()) - {"failed"}:
         from pdflake.expectations.gate import judge
+        from pdflake.expectations.weights import weighed
 
         faults, results = judge(staged, state.run_id, state.settings.checks)
-        checks = pa.concat_tables([staged["checks"], faults])
+        checks = weighed(pa.concat_tables([staged["checks"], faults]), staged, state.settings.checks)
         reviews = read_reviews(Lake(state.settings.lake_url()), documents["doc_id"].drop_null().to_pylist())
         batch.stage({"documents": with_statuses(documents, checks, reviews), "checks": checks, "results": results})
 

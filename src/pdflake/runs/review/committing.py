@@ -26,7 +26,7 @@ from pdflake.runs.review.revising import (
     Revision,
     Rows,
     as_rows,
-    concepts_of,
+    reading_settings,
     rechecked,
     settings_of,
 )
@@ -127,7 +127,7 @@ def _corrected(
 ) -> Rows:
     """The document's new rows. Its rows of `corrections` are put in `change`."""
     runs = lake.read("runs", ["run_id", "command", "settings"]).to_pylist()
-    revision = Revision(record, old, concepts_of(runs, record["run_id"]))
+    revision = Revision(record, old, reading_settings(runs, record["run_id"]))
     committed = as_corrections(lake.read("corrections", doc_id=[record["doc_id"]]).to_pylist())
     corrections = carry_out(revision.document, committed, actions)
     change.add["corrections"], change.remove["corrections"] = as_rows(corrections), ("doc_id", [record["doc_id"]])

@@ -61,7 +61,7 @@ def apply_reviews(lake: Lake, staged: Rows, names: Sequence[Row], settings: Sett
 
 def replayed(record: Row, rows: Rows, history: History, settings: Settings) -> tuple[Rows, list[Correction]]:
     """A new reading of a document with its corrections applied, and those with their new states."""
-    revision = Revision(record, rows, settings.concepts)
+    revision = Revision(record, rows, settings)
     corrections = replay(revision.document, as_corrections(history.standing_corrections))
     return revision.rows(corrections), corrections
 

@@ -7,8 +7,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdflake.core.settings import Settings
 from pdflake.core.settings.checks import CheckSettings, Severities, Thresholds
-from pdflake.core.settings.concepts import Concepts, ConceptSettings
+from pdflake.core.settings.concepts import ConceptSettings
+from pdflake.core.settings.facts import FactSettings
 from pdflake.core.types import UNFIT_CHECK, Cell, Document, Table
 from pdflake.engine.document.corrections import grid
 from pdflake.engine.document.corrections.accepting import mark_accepted
@@ -20,6 +22,7 @@ from pdflake.engine.facts.filings.reading import describe_filing
 from pdflake.engine.facts.reading import refresh_table
 from pdflake.expectations.gate import judge
 from pdflake.expectations.suites import CHECKS
+from pdflake.expectations.weights import weighed
 from pdflake.lake.documents import document_from_rows
 from pdflake.lake.reviews import Row
 from pdflake.lake.rows import content_tables, from_records
@@ -34,9 +37,9 @@ BY_TABLE = ("tables", "cells", "facts")
 class Revision:
     """Change `document` by applying or undoing corrections, then ask for its `rows`."""
 
-    def __init__(self, record: Row, rows: Mapping[str, pa.Table], concepts: Concepts) -> None:
+    def __init__(self, record: Row, rows: Mapping[str, pa.Table], settings: Settings) -> None:
         """`rows` has the document's rows in every content table and in `checks`."""
-        self._record, self._rows, self._concepts = record, dict(rows), concepts
+        self._record, self._rows, self._settings = record, dict(rows), settings
         self.document = document_from_rows(record["doc_id"], record["page_count"], rows)
         self._shapes = _shapes(self.document)
         self._values = {_reading(cell): cell.value for table in self.document.tables for cell in table.cells}
@@ -70,14 +73,15 @@ class Revision:
     def _work_out_financials(self) -> set[str]:
         """Gives the tables that were or are statements, whose kind and witnesses may hang on another table."""
         before = {table.table_id for table in self.document.tables if table.statement}
-        describe_filing(self.document, self._concepts)
+        describe_filing(self.document, self._settings.concepts)
         return before | {table.table_id for table in self.document.tables if table.statement}
 
     def _work_out_values(self, table: Table) -> None:
         """A cell that reads as it did keeps its value, which may have hung on line breaks that are not stored."""
         for cell in table.cells:
             cell.value = self._values.get(_reading(cell))
-        refresh_table(self.document, table, [cell for cell in table.cells if _reading(cell) not in self._values])
+        changed = [cell for cell in table.cells if _reading(cell) not in self._values]
+        refresh_table(self.document, table, changed, self._settings.facts)
 
 
 def rechecked(documents: pa.Table, rows: Mapping[str, pa.Table], run_id: str, settings: CheckSettings) -> pa.Table:
@@ -91,7 +95,8 @@ def rechecked(documents: pa.Table, rows: Mapping[str, pa.Table], run_id: str, se
     kept = pc.field("origin") == "engine"
     if len(present) < len(settings.suites):
         kept |= ~pc.field("check").isin([*CHECKS, *results["check"].to_pylist()])
-    return pa.concat_tables([rows["checks"].filter(kept), faults.filter(pc.field("doc_id").is_valid())])
+    checks = pa.concat_tables([rows["checks"].filter(kept), faults.filter(pc.field("doc_id").is_valid())])
+    return weighed(checks, content, settings)
 
 
 def settings_of(runs: Sequence[Row], run_id: str, otherwise: CheckSettings) -> CheckSettings:
@@ -111,10 +116,11 @@ def settings_of(runs: Sequence[Row], run_id: str, otherwise: CheckSettings) -> C
     return CheckSettings.model_validate(values).model_copy(update={"suites": tuple(map(Path, stored["suites"]))})
 
 
-def concepts_of(runs: Sequence[Row], run_id: str) -> Concepts:
-    """The user's concepts, as they were in the run that read a document."""
-    written = next((run["settings"] for run in runs if run["run_id"] == run_id), None)
-    return {name: ConceptSettings(**each) for name, each in json.loads(written or "{}").get("concepts", {}).items()}
+def reading_settings(runs: Sequence[Row], run_id: str) -> Settings:
+    """The settings that facts and financials follow, as they were in the run that read a document."""
+    stored = json.loads(next((run["settings"] for run in runs if run["run_id"] == run_id), None) or "{}")
+    concepts = {name: ConceptSettings(**each) for name, each in stored.get("concepts", {}).items()}
+    return Settings().model_copy(update={"concepts": concepts, "facts": FactSettings(**stored.get("facts", {}))})
 
 
 def of_documents(tables: Mapping[str, pa.Table], doc_ids: Collection[str], *, others: bool = False) -> Rows:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdflake.expectations.gate import judge
+from pdflake.expectations.weights import weighed
 from pdflake.lake.reviews import open_flags, page_groups, read_reviews, restate, with_statuses
 from pdflake.lake.schemas import CONTENT, SCHEMAS, quarantined
 from pdflake.lake.store import Lake
@@ -45,11 +46,12 @@ def revalidate(run: RunContext, progress: Callable[[int, int], None]) -> int:
     page_counts |= {doc_id: 1 for doc_id in index.parts if doc_id not in page_counts}  # rows with no parent
 
     of_documents = lake.read("checks", origin=["engine"]).filter(pc.field("doc_id").is_valid())
-    checks, results, done = [of_documents], [], 0
+    checks, results, done = [SCHEMAS["checks"].empty_table()], [], 0
     for doc_ids in page_groups(page_counts):
         tables = index.read(doc_ids) | {"documents": _of(before, doc_ids)}
         judgement = judge(tables, run.run_id, run.settings.checks)
-        checks.append(judgement.checks)
+        found = pa.concat_tables([_of(of_documents, doc_ids), judgement.checks])
+        checks.append(weighed(found, tables, run.settings.checks))
         results.append(judgement.results)
         progress(done := done + len(doc_ids), len(page_counts))
     faults, reviews = pa.concat_tables(checks), read_reviews(lake)
@@ -83,6 +85,6 @@ def _summarise(run: RunContext, documents: pa.Table, flags: dict[str, list[dict[
     summary.documents |= Counter(documents["status"].to_pylist())
     flagged = documents.filter(pc.field("status") != "ok").to_pylist()
     for row in sorted(flagged, key=lambda row: -STATUSES.index(row["status"]))[:MOST_NAMED]:
-        first = flags[row["doc_id"]][0]
+        first = max(flags[row["doc_id"]], key=lambda flag: flag.get("weight") or 1)
         cause = row["error"] or (f"page {first['page']}: " if first["page"] else "") + first["message"]
         summary.attention.append({"file_name": row["file_name"], "status": row["status"], "cause": cause})

@@ -65,7 +65,7 @@ Number of employees|9,400
         ("(In millions, except number of shares, which are reflected in thousands, and per-share amounts)", 1000),
         ("(dollars in millions, shares in thousands)", 1000),
         ("(Dollars and shares in millions, except per share amounts)", 10**6),
-        ("(Dollars in millions)", None),
+        ("(Dollars in millions)", 10**6),  # as no company has 3,981 shares
     ],
 )
 def test_prices_shares_rates_and_counts_are_not_scaled_as_money(line, shares):
@@ -97,7 +97,8 @@ def test_a_standing_statement_holds_for_money_until_its_part_ends():
 
 def test_a_unit_line_is_not_lent_to_the_next_table():
     table = "项目|金额\n---\n甲|1,200.50\n乙|900.00"
-    first, second = document_of(["单位：万元", table, "其他情况", table]).tables
+    other = "项目|金额\n---\n丙|3,410.25\n丁|780.00"
+    first, second = document_of(["单位：万元", table, "其他情况", other]).tables
     assert (first.unit, second.unit) == ("单位：万元", None)
     assert (first.facts[0].amount, second.facts[0].amount) == (12_005_000, None)
 
@@ -118,3 +119,62 @@ def test_a_nil_is_told_from_a_printed_zero():
 def test_an_amount_is_exact_or_null():
     facts = facts_of("(in billions)", f"|2024\n---\nA|12345678901234567.123456789012\nB|{'9' * 20}.5")
     assert [fact.amount for fact in facts] == [Decimal("12345678901234567123456789.012"), None]
+
+
+@pytest.mark.parametrize(
+    ("line", "scale", "unit"),
+    [
+        ("Unit: RMB 10,000", 10**4, "CNY"), ("RMB'0,000", 10**4, "CNY"), ("RMB 100 million", 10**8, "CNY"),
+        ("Unit: ten thousand yuan", 10**4, "CNY"), ("Hundred millions of yen", 10**8, "JPY"),
+        ("(₹ lakh crore)", 10**12, "INR"), ("₹ '000 crore", 10**10, "INR"), ("(Rs. Cr)", 10**7, "INR"),
+        ("R$ mil", 1000, "BRL"), ("ThUS$", 1000, "USD"), ("单位：千加元", 1000, "CAD"), ("单位：十万元", 10**5, "CNY"),
+        ("单位：百万韩元", 10**6, "KRW"), ("单位：万卢布", 10**4, "RUB"), ("单位：加元", 1, "CAD"),
+        ("单位：新加坡元", 1, "SGD"), ("单位：千澳门元", 1000, "MOP"),
+        ("(in thousands of Jamaican dollars)", 1000, "JMD"), ("(In millions of Colombian pesos)", 10**6, "COP"),
+        ("(in thousands of Argentine pesos)", 1000, "ARS"), ("(Pakistan rupees in thousands)", 1000, "PKR"),
+        ("(in millions of Sri Lankan rupees)", 10**6, "LKR"), ("(в тысячах белорусских рублей)", 1000, "BYN"),
+        ("(в миллионах гонконгских долларов)", 10**6, "HKD"), ("(in millions of Korean won)", 10**6, "KRW"),
+        # What is not understood is null.
+        ("(in thousands of Ruritanian dollars)", 1000, None), ("Unit: 5 thousand yuan", None, "CNY"),
+        ("单位：千某元", None, None), ("Term loan ($100 million)", None, None),
+    ],
+)  # fmt: skip
+def test_compound_scales_and_other_countries_currencies(line, scale, unit):
+    assert set(measures(facts_of("The sales and the costs of the year, up 1.5%.", line, SALES))) == {(scale, unit)}
+
+
+def test_an_abbreviation_that_differs_by_country_follows_the_document():
+    table = SALES.replace("2024|2023", "2024 M$|2023 M$")
+    assert facts_of("The sales and the costs of the year, up 1.5%.", table)[0].scale is None
+    assert measures(facts_of("The statements of the year are presented in Chilean pesos.", table))[0] == (1000, "CLP")
+
+
+def test_a_figure_may_carry_its_own_scale():
+    facts = facts_of("|2024\n---\nA|₹ 12,345.50 Cr\nB|3.5 lakh crore\nC|3.5亿元")
+    assert [fact.amount for fact in facts] == [123_455_000_000, 35 * 10**11, 350_000_000]
+
+
+def test_a_unit_inside_a_name_is_not_the_rows():
+    table = "项目|期末余额\n---\n年产万吨酱酒工程（一期）|120,055,300.50\n3万吨技改工程, 二期|90,400,250.00"
+    assert set(measures(facts_of("单位：元", table))) == {(1, "CNY")}
+
+
+def test_a_telephone_number_is_no_fact():
+    assert not facts_of("Отдел|Связь\n---\nСклад|+7 495 123\nКасса|+7 495 124")
+    assert [fact.value for fact in facts_of("Телефон|8 495 123\nСумма|1 200")] == [1200]
+    assert [fact.value for fact in facts_of("Статья|Изменение\n---\nА|+7 495 123\nБ|-1 200")] == [7_495_123, -1200]
+
+
+def test_the_label_of_a_right_to_left_table_is_on_the_right():
+    facts = facts_of("2023|2024|סעיף\n---\n12.5|14.5|הכנסות\n7.5|9.5|הוצאות")
+    assert [(fact.col, fact.row_label) for fact in facts] == [
+        (0, "הכנסות"),
+        (1, "הכנסות"),
+        (0, "הוצאות"),
+        (1, "הוצאות"),
+    ]
+
+
+def test_a_column_that_sums_to_a_hundred_is_a_percentage():
+    table = "|Sales|Share\n---\nNorth|$ 1,210|55.0%\nSouth|660|30.0\nWest|330|15.0\nTotal|$ 2,200|100.0"
+    assert [fact.unit for fact in facts_of("(in millions)", table)] == ["USD", "percent"] * 4

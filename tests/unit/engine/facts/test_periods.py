@@ -97,3 +97,51 @@ def test_a_header_part_of_the_way_down_takes_over():
     facts = facts_of("|2020年|2019年\n---\n营业收入|9.5|8.5\n|2020年末|2019年末\n总资产|21.3|18.3")
     assert periods(facts) == [("2020-12-31", 12), ("2019-12-31", 12), ("2020-12-31", None), ("2019-12-31", None)]
     assert facts[2].column_path == "2020年末"
+
+
+@pytest.mark.parametrize(
+    ("header", "end"),
+    [
+        ("2023-24", "2024-03-31"), ("FY 2023-24", "2024-03-31"), ("2023/24", "2024-03-31"), ("2022/2023", "2023-03-31"),
+        ("2023/24年度", "2024-03-31"), ("March 2024", "2024-03-31"), ("2024年3月", "2024-03-31"),
+        ("Март 2024 г.", "2024-03-31"), ("2024年3月期", "2024-03-31"),
+    ],
+)  # fmt: skip
+def test_split_years_and_whole_months(header, end):
+    assert period_of(header, cover="Annual report for the year ended 31 March 2024")[0] == end
+
+
+def test_a_split_year_with_no_calendar_is_not_guessed():
+    assert period_of("2023/24年度") == period_of("2023-24") == (None, None)
+
+
+def test_movements_are_dated_by_the_balances_around_them():
+    table = (
+        "|Reserves|Total\n---\nBalance at January 1, 2023|$ 1,205|$ 1,305\nNet income|310|310\n"
+        "Balance at December 31, 2023|1,515|1,615\nNet income|122|122\nBalance at March 31, 2024|$ 1,637|$ 1,737"
+    )
+    expected = [("2022-12-31", None), ("2023-12-31", 12), ("2023-12-31", None), ("2024-03-31", 3), ("2024-03-31", None)]
+    assert periods(facts_of("(in millions)", table))[::2] == expected
+
+
+def test_a_second_block_has_its_own_period():
+    table = (
+        "Six Months Ended June 30, 2024|North|South\n---\nSales|$ 120|$ 340\nCosts|80|210\n"
+        "Three Months Ended June 30, 2023|<|<\nSales|$ 55|$ 160\nCosts|40|95"
+    )
+    assert periods(facts_of("(in millions)", table))[::2] == [("2024-06-30", 6)] * 2 + [("2023-06-30", 3)] * 2
+
+
+def test_what_falls_due_later_is_dated_at_the_balance_date():
+    table = "|Amount\n---\n2025|$ 120\n2026|95\n2027|80\nThereafter|410\nTotal|$ 705"
+    cover = ["For the fiscal year ended December 31, 2024"]
+    (found,) = document_of(cover, ["Future lease payments are as follows (in millions):", table]).tables
+    assert set(periods(fact for fact in found.facts if fact.col)) == {("2024-12-31", None)}
+
+
+def test_years_of_weeks_end_on_the_dates_that_the_document_prints():
+    balance = "|February 3, 2024|January 28, 2023\n---\nInventories|$ 1,689|$ 1,853\nTotal assets|4,179|4,370"
+    income = "|Fiscal 2023|Fiscal 2022\n---\nNet sales|$ 8,637|$ 9,705\nCost of sales|5,753|6,480"
+    cover = ["For the fiscal year ended February 3, 2024"]
+    document = document_of(cover, ["(in millions)", balance], ["(in millions)", income])
+    assert periods(document.tables[1].facts)[:2] == [("2024-02-03", 12), ("2023-01-28", 12)]

@@ -9,13 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pdflake.core.text.currencies import SIGNS
-from pdflake.core.text.dates import MONTH, YEAR, fold
+from pdflake.core.text.dates import MONTH, YEAR
 
 CURRENCY_MASK = "¤"
 MACRO = re.compile(r"\{([a-z_]+)\}")
-# The letters that may not touch a code, as `eur` does in `entrepreneur`.
-LETTER = "[a-zа-я]"
 
 
 @cache
@@ -50,25 +47,6 @@ def meaning(section: str, folded: str) -> str | None:
         if pattern.search(folded):
             return key
     return None
-
-
-@cache
-def sign_pattern() -> str:
-    """Any currency's sign or code, in folded text."""
-    signs = [fold(sign) for sign in SIGNS]
-    lettered = "|".join(re.escape(sign) for sign in signs if re.match(LETTER, sign))
-    others = "|".join(re.escape(sign) for sign in signs if not re.match(LETTER, sign))
-    return rf"(?:(?<!{LETTER})(?:{lettered})(?:(?<!{LETTER})|(?!{LETTER}))|{others})"
-
-
-def mask_currencies(folded: str) -> str:
-    """The text with each currency replaced by a token of the same length, which is what {currency} matches."""
-    return _any_currency().sub(lambda found: CURRENCY_MASK * len(found[0]), folded)
-
-
-@cache
-def _any_currency() -> re.Pattern[str]:
-    return re.compile(f"{words('money').pattern}|{sign_pattern()}")
 
 
 @cache

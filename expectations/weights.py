@@ -1,0 +1,52 @@
+"""How far each warning goes towards sending its document to review.
+
+A doubtful table in a long report is marked, and the rest of the report can be used. So a warning about one table or
+one place on a page weighs by the share of the document's text that it covers. Any other is enough by itself.
+"""
+
+from collections.abc import Mapping
+
+import pyarrow as pa
+
+from pdflake.core.settings.checks import CheckSettings
+from pdflake.expectations.frames import connect
+from pdflake.expectations.suites import BUILT_IN
+
+LOCAL_CHECKS = (
+    *(check.name for (suite, _), checks in BUILT_IN.items() if suite == "table_structure" for check in checks),
+    "likely_table",
+    "page_confidence",
+)
+
+WEIGHTS = """
+WITH local AS (
+    FROM checks WHERE severity = 'warning' AND list_contains($names, "check") AND (table_id NOTNULL OR page NOTNULL)
+), covered AS (
+    SELECT number, sum(length(text)) AS characters FROM local JOIN cells USING (doc_id, table_id) GROUP BY ALL
+    UNION ALL
+    SELECT number, sum(length(text)) FROM local JOIN blocks USING (doc_id, page)
+    WHERE local.table_id IS NULL AND (local.x0 IS NULL OR
+        blocks.x0 < local.x1 AND local.x0 < blocks.x1 AND blocks.y0 < local.y1 AND local.y0 < blocks.y1)
+    GROUP BY ALL
+), whole AS (
+    SELECT doc_id, greatest(sum(char_count), 1) AS total FROM pages GROUP BY ALL
+)
+SELECT CASE WHEN severity = 'info' THEN 0 WHEN number NOT IN (SELECT number FROM local) OR statement NOTNULL THEN 1
+    ELSE least((coalesce(characters, 0) + 1) / total / greatest($share, 1e-12), 1) END::DOUBLE AS weight
+FROM checks LEFT JOIN covered USING (number) LEFT JOIN whole USING (doc_id)
+    LEFT JOIN (SELECT DISTINCT doc_id, table_id, statement FROM tables) USING (doc_id, table_id)
+ORDER BY number
+"""
+
+
+def weighed(checks: pa.Table, tables: Mapping[str, pa.Table], settings: CheckSettings) -> pa.Table:
+    """`checks` with their `weight`. `tables` has the content of their documents."""
+    if not checks.num_rows:
+        return checks
+    db = connect()
+    for name in ("pages", "blocks", "tables", "cells"):
+        db.register(name, tables[name])
+    db.register("checks", checks.append_column("number", pa.array(range(len(checks)))))
+    weights = db.execute(WEIGHTS, {"names": LOCAL_CHECKS, "share": settings.max_flagged_share}).fetchnumpy()["weight"]
+    field = checks.schema.field("weight")
+    return checks.set_column(checks.schema.get_field_index("weight"), field, pa.array(weights.round(4), field.type))

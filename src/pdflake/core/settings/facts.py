@@ -1,0 +1,13 @@
+"""The `[facts]` section of the settings."""
+
+from typing import Annotated
+
+from pydantic import Field, FiniteFloat
+
+from pdflake.core.settings.base import Section
+
+
+class FactSettings(Section):
+    accuracy: float = Field(default=0.994, ge=0, le=1)  # the share of unflagged numbers that should be right
+    # The slope and shift, in log odds, that `pdflake calibrate --refit` gives.
+    calibration: tuple[Annotated[FiniteFloat, Field(gt=0)], FiniteFloat] = (1.0, 0.0)
