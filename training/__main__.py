@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("--graded", type=Path, required=True, help="other sets, used only to calibrate confidence")
     parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--plot", type=Path, default=Path("docs/reliability.svg"))
+    parser.add_argument("--plot", type=Path, default=Path("docs/images/reliability.svg"))
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     for step, run in zip(STEPS, (make_pages, fit_tables, fit_kinds_of_text, calibrate, fit_numbers), strict=True):

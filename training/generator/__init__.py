@@ -1,1 +1,1 @@
-"""Random documents, set by real typesetters and read back with their labels. See docs/models.md."""
+"""Random documents, set by real typesetters and read back with their labels. See CONTRIBUTING.md."""

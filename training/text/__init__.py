@@ -1,1 +1,1 @@
-"""Fitting the models that tell kinds of text apart. See docs/models.md."""
+"""Fitting the models that tell kinds of text apart. See CONTRIBUTING.md."""

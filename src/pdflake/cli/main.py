@@ -20,7 +20,7 @@ GC_ALLOCATIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
+    args = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show a file's name must not break the run
         sys.stdout.reconfigure(errors="backslashreplace")
     _tune_process()
@@ -45,7 +45,7 @@ def _tune_process() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
-def _parser() -> argparse.ArgumentParser:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "pdflake",
         description="Turn piles of PDFs into Parquet tables that can be trusted.",

@@ -1,7 +1,7 @@
-"""The registry of the lake's tables. Arrow schemas, the warehouse's DDL, reserved names and docs/columns.md follow it.
+"""The registry of the lake's tables. Arrow schemas, the warehouse's DDL, reserved names and the docs follow it.
 
 A released column keeps its name, type and place, so a new one goes at the end of its table. The next writer gives it to
-every part of an existing lake, as null. After a change, run `python -m pdflake.lake.reference > docs/columns.md`.
+every part of an existing lake, as null. After a change, run `python docs/generate.py`.
 """
 
 from dataclasses import dataclass
@@ -80,13 +80,13 @@ _TABLES = [
     LakeTable("pages", "page", key=("doc_id", "page"), content=True, columns=[
         _DOC_ID,
         _PAGE,
-        Columns("kind", TEXT, "What [triage](ocr.md) found: `text`, `scanned`, `mixed`, `garbled` or `blank`"),
+        Columns("kind", TEXT, "`text`, [`scanned`, `mixed`, `garbled`](../guides/scans.md) or `blank`"),
         Columns("method", TEXT, "What gave its text: `text`, `none`, or `repair:` or `ocr:` and the way it was done"),
         Columns("text", TEXT, "The body in reading order, tables included, with no header, footer or watermark"),
         Columns("char_count", INT, "The length of `text`"),
         Columns("confidence", REAL, "From 0 to 1, in its characters and its reading order; see [Text](text.md)"),
         Columns("route", TEXT, "Where the page was sent: `text`, `repair`, `ocr` or `none`"),
-        Columns("evidence", TEXT, "Why triage chose its `kind`"),
+        Columns("evidence", TEXT, "Why it has that `kind`"),
         Columns("used_model", FLAG, "Whether the layout model ran"),
         Columns("ink", REAL, "The share of the page that is dark; measured only where there is little text"),
         Columns("width height", REAL, "In points"),
@@ -108,15 +108,15 @@ _TABLES = [
     ]),
     LakeTable("tables", "[table](tables.md), joined across pages", key=("doc_id", "table_id"), content=True, columns=[
         _DOC_ID,
-        Columns("table_id", TEXT, "Its [identity](lake.md#identities)"),
+        Columns("table_id", TEXT, "Its [identity](lake.md#ids)"),
         Columns("page_start page_end n_rows n_cols", INT),
         Columns("caption method", TEXT),
-        Columns("confidence", REAL, "The [probability](confidence.md) that its grid is exactly right"),
+        Columns("confidence", REAL, "The [probability](../guides/quality.md) that its grid is exactly right"),
         Columns("unit notes", TEXT),
         Columns("stray_chars", INT, "Characters in its box but in no cell"),
-        Columns("alternatives", TEXT, "[Other grids](lake.md#other-grids) that the engine weighed, as JSON"),
+        Columns("alternatives", TEXT, "[Other grids](tables.md) that the engine found, as JSON"),
         Columns("doubt", TEXT, "The likeliest way for its grid to be wrong"),
-        Columns("base_confidence", REAL, "Its confidence before [your own calibration](confidence.md#your-own-grades)"),
+        Columns("base_confidence", REAL, "Its confidence before [your own calibration](../guides/quality.md)"),
         Columns("period", TEXT, "The period of its figures, if a reviewer has typed one"),
         Columns("is_context_set", FLAG, "Whether `unit` and `period` are a reviewer's"),
         Columns("statement", TEXT, "Of a primary statement only: `income`, `comprehensive_income`, `balance`, "
@@ -133,8 +133,8 @@ _TABLES = [
         Columns("text", TEXT),
         Columns("value", NUMBER, "The number that its text gives"),
         _BOX,
-        Columns("confidence", REAL, "From 0 to 1; [the lowest](confidence.md#where-and-why) are the cells to look at"),
-        Columns("cell_id", TEXT, "Its [identity](lake.md#identities)"),
+        Columns("confidence", REAL, "From 0 to 1; the lowest are the cells to look at"),
+        Columns("cell_id", TEXT, "Its [identity](lake.md#ids)"),
         Columns("indent", REAL, "From its left side to its text, in font sizes"),
         Columns("bold", FLAG),
         Columns("text_confidence", REAL, "The probability that its text is read right; 1 for a sound text layer"),
@@ -148,7 +148,7 @@ _TABLES = [
         Columns("row_label", TEXT),
         Columns("row_path column_path", TEXT, "The section rows and the header cells above it, joined by ` > `"),
         Columns("value", NUMBER, "As printed"),
-        Columns("scale", LONG, "Such as 1, 1000 or 1000000; null where the page does not settle it"),
+        Columns("scale", LONG, "Such as 1, 1000 or 1000000; null where the document does not say"),
         Columns("unit", TEXT, "An ISO 4217 code, or a name such as `percent` or `shares`"),
         Columns("amount", NUMBER, "`value` times `scale`"),
         Columns("period_end", DATE),
@@ -159,7 +159,7 @@ _TABLES = [
         Columns("confidence", REAL, "The probability that every field that is not null is right"),
         Columns("flagged", FLAG, "Whether a person should look"),
         Columns("doubt", TEXT, "The likeliest fault of a flagged number"),
-        Columns("verified_by", TEXT, "Its witnesses, joined by commas: `sum`, `repeat`, `identity` and `person`"),
+        Columns("verified_by", TEXT, "What confirms it, joined by commas: `sum`, `repeat`, `identity` and `person`"),
     ]),
     # It declares no key, since a balance has no `period_months` and a database's key cannot hold a null.
     LakeTable("financials", "filing, scope, concept and period, from its primary statements", content=True, columns=[
@@ -202,7 +202,7 @@ _TABLES = [
         _PAGE,
         Columns("position", INT, "Its place among the bookmarks"),
     ]),
-    LakeTable("fonts", "[font](fonts.md) in a document", content=True, columns=[
+    LakeTable("fonts", "[font](../guides/scans.md#broken-fonts) in a document", content=True, columns=[
         _DOC_ID,
         Columns("name", TEXT),
         Columns("has_to_unicode", FLAG),
@@ -219,7 +219,7 @@ _TABLES = [
         Columns(" ".join(BOX), REAL, "Where on the page to look, if the check can tell"),
         Columns("weight", REAL, "A document goes to review when its open flags weigh 1 in all; null counts as 1"),
     ]),
-    LakeTable("results", "[expectation](checks.md#results) on a batch, passed or failed", key=("result_id",), columns=[
+    LakeTable("results", "[expectation](checks.md) on a batch, passed or failed", key=("result_id",), columns=[
         Columns("result_id run_id batch_id", TEXT),
         Columns("suite check", TEXT, "The suite's name, and the name used in `checks`"),
         Columns("expectation", TEXT, "Great Expectations' type"),
@@ -231,7 +231,7 @@ _TABLES = [
         Columns("observed", TEXT, "The observed value of an expectation about a whole table"),
         Columns("validated_at", TIME),
     ]),
-    LakeTable("reviews", "person's [verdict](review.md#verdicts)", key=("review_id",), by_people=True, columns=[
+    LakeTable("reviews", "person's [verdict](../guides/review.md)", key=("review_id",), by_people=True, columns=[
         Columns("review_id", TEXT),
         _DOC_ID,
         Columns("page", INT, "Null for the whole document"),
@@ -242,7 +242,7 @@ _TABLES = [
         Columns("reviewed_at", TIME),
         Columns("undoes", TEXT, "Of an `undo`, the `review_id` of the verdict that no longer counts"),
     ]),
-    LakeTable("corrections", "person's [correction](review.md#corrections)", key=("correction_id",),
+    LakeTable("corrections", "person's [correction](../guides/review.md#corrections)", key=("correction_id",),
               by_people=True, columns=[
         Columns("correction_id", TEXT),
         _DOC_ID,
@@ -260,7 +260,7 @@ _TABLES = [
         Columns("row col", INT, "The cell that was chosen, as it was numbered then"),
         Columns("patch", TEXT, "What it takes to apply it again and to undo it, as JSON. Its form may change"),
     ]),
-    LakeTable("grades", "[graded table or number](review.md#grades)", by_people=True, columns=[
+    LakeTable("grades", "[graded table or number](../guides/review.md#measuring-accuracy)", by_people=True, columns=[
         _DOC_ID,
         Columns("table_id", TEXT),
         Columns("confidence", REAL, "The table's or the number's, when it was graded"),
@@ -270,7 +270,7 @@ _TABLES = [
         Columns("base_confidence", REAL, "The same, before your own calibration"),
         Columns("row col", INT, "The cell of a graded number; null for a table"),
     ]),
-    LakeTable("forgotten", "[erased](lake.md#forgetting) document and parent", by_people=True, columns=[
+    LakeTable("forgotten", "[erased](../guides/maintenance.md) document and parent", by_people=True, columns=[
         Columns("doc_id", TEXT, "No run reads a file with these bytes"),
         Columns("parent_id", TEXT, "The file that it was attached to"),
         Columns("forgotten_at", TIME),
@@ -291,10 +291,10 @@ _TABLES = [
         Columns("pages ocr_pages characters tables", LONG, "What it read"),
         Columns("settings", TEXT, "As JSON"),
         Columns("version", TEXT, "Of pdflake"),
-        Columns("figures", TEXT, "Its [counts](dashboard.md#trends) by status, kind, method and check, as JSON"),
+        Columns("figures", TEXT, "Its counts by status, kind, method and check, as JSON"),
         Columns("gate_failure", TEXT, "Why it did not pass its gate"),
-        Columns("kept", INT, "Files that [could not be read](errors.md#a-bad-night), and kept their earlier content"),
-        Columns("stale", INT, "Documents of its sources that it left [stale](deployment.md#after-an-upgrade)"),
+        Columns("kept", INT, "Files that [could not be read](../guides/maintenance.md), and kept their content"),
+        Columns("stale", INT, "Documents of its sources that it left [stale](../guides/maintenance.md)"),
     ]),
     LakeTable("failures", "file that failed in an ingest, even if it has been read since", columns=[
         Columns("run_id doc_id source file_name error", TEXT, "As `documents` had them then"),

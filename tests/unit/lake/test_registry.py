@@ -1,9 +1,7 @@
 import json
-from pathlib import Path
 
 from pdflake.core.ids import cell_ids, table_id
 from pdflake.core.types import Box, Cell, Document, Finding, Table
-from pdflake.lake import reference
 from pdflake.lake.rows import content_tables
 from pdflake.lake.schemas import REFUSED_NAMES, TABLES, recipe_table
 
@@ -13,11 +11,6 @@ def grid(left, top, page=1):
         (r, c): Box(left + 80 * c, top + 12 * r, left + 80 * c + 80, top + 12 * r + 12) for r in (0, 1) for c in (0, 1)
     }
     return Table([Cell(page, *place, "x", box, confidence=0.5) for place, box in boxes.items()], "ruled", 0.9)
-
-
-def test_the_docs_list_the_columns_of_the_registry():
-    written = (Path(__file__).parents[3] / "docs" / "columns.md").read_text(encoding="utf-8")
-    assert written == reference.markdown(), "run: python -m pdflake.lake.reference > docs/columns.md"
 
 
 def test_names_and_keys_are_sound():

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a PDF, or a TIFF, JPEG or PNG scan")
-    parser.add_argument("--format", default="md", type=str.lower, choices=export_options.TEXT_FORMATS)
+    parser.add_argument(
+        "--format", default="md", type=str.lower, choices=export_options.TEXT_FORMATS, help="md by default"
+    )
     export_options.add_choices(parser)
     parser.add_argument("--figures", type=Path, metavar="DIR", help="write figures there as images, and link to them")
     parser.add_argument("--config", metavar="FILE", help="settings file (default: pdflake.toml, if there is one)")

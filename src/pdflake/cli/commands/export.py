@@ -20,7 +20,7 @@ ATTENTION = 3
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_common(parser)
     formats = (*export_options.TEXT_FORMATS, "csv", "xlsx", "facts", "financials")
-    parser.add_argument("--format", required=True, type=str.lower, choices=formats)
+    parser.add_argument("--format", required=True, type=str.lower, choices=formats, help="what to write")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
     parser.add_argument(
         "--document",

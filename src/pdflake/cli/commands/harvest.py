@@ -19,7 +19,7 @@ MOST_TRIED = 20
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recipe", metavar="RECIPE", help="a TOML file, or a name that `pdflake recipe` lists")
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a PDF, folder, glob, URL or manifest")
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file, folder, glob, URL or manifest")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the whole table to this file")
     parser.add_argument(
         "--try", dest="trying", action="store_true", help="show the pages, table and columns found, and store nothing"

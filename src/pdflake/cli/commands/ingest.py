@@ -7,7 +7,7 @@ from pdflake.cli import options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a PDF, folder, glob, URL or manifest")
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file, folder, glob, URL or manifest")
     options.add_common(parser)
     options.add_reading(parser)
     options.add_running(parser)

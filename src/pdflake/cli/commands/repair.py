@@ -1,4 +1,4 @@
-"""Set a lake's damaged parts aside, so that the next ingest makes it whole. Nothing is deleted."""
+"""Set a lake's damaged files aside, so that the next ingest makes it whole. Nothing is deleted."""
 
 import argparse
 from dataclasses import asdict

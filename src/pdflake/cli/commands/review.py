@@ -17,7 +17,7 @@ OF_A_DOCUMENT = ("show", "accept", "reject", "right", "wrong", "correct", "undo"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = (*OF_THE_LAKE, *OF_A_DOCUMENT, *OF_EITHER)
-    parser.add_argument("action", nargs="?", default="list", type=str.lower, choices=actions)
+    parser.add_argument("action", nargs="?", default="list", type=str.lower, choices=actions, help="list by default")
     parser.add_argument("document", nargs="?", metavar="DOCUMENT", help="a file name, a source, or a doc_id's start")
     options.add_common(parser)
     parser.add_argument("--page", type=int, metavar="N", help="one page, instead of the whole document")

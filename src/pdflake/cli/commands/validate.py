@@ -1,4 +1,4 @@
-"""RunContext today's expectations on a lake, without reading any PDF again."""
+"""Check a lake again with the present settings and suites, without reading any PDF."""
 
 import argparse
 from dataclasses import asdict

@@ -20,36 +20,63 @@ Amount = Annotated[float, Field(ge=0)]
 class Thresholds(Section):
     """The last value of each check's measure that passes. A check that is not here allows no fault at all."""
 
-    unreadable_document: Share = 0.5  # of its characters undecoded: most of what it would publish is noise
-    undecoded_characters: Share = 0.05  # of a page's characters: symbol-font bullets and ticks stay under this
-    mixed_scripts: Share = 0.1  # of neighbouring letters: formulas and look-alike letters stay under this
-    letter_frequencies: float = -0.05  # nats a letter against a random draw: prose gives 0.5 and a cipher -0.6
-    font_letter_frequencies: float = -0.05  # likewise
-    symbol_soup: Share = 0.25  # of a page's characters: source code stays under this
-    split_characters: Share = 0.3  # of a page's letters: spaced-out titles stay under this
-    short_page: Share = 0.1  # of the document's median characters, on a page with unexplained ink
-    ink_without_text: Share = 0.02  # of the page dark: a rule or a logo stays under this, a paragraph does not
-    page_confidence: Share = 0.6  # the engine's own score; under this the page is probably wrong
-    ocr_confidence: Share = 0.8  # mean word confidence: clean scans give 0.95, and stamped ones 0.85
-    furniture_in_top_terms: Amount = 20  # how many of a document's commonest terms are searched
+    unreadable_document: Share = 0.5  # most of what it would publish is noise
+    """The share of a document's characters that do not decode."""
+    undecoded_characters: Share = 0.05  # symbol-font bullets and ticks stay under this
+    """The share of a page's characters that do not decode."""
+    mixed_scripts: Share = 0.1  # formulas and look-alike letters stay under this
+    """The share of neighbouring letters from different scripts."""
+    letter_frequencies: float = -0.05  # nats a letter, against a random draw
+    """How well a page's letters fit a language. Prose gives 0.5, and a scrambled font -0.6."""
+    font_letter_frequencies: float = -0.05
+    """As `letter_frequencies`, for the text in one font."""
+    symbol_soup: Share = 0.25  # source code stays under this
+    """A page's share of rare symbols, such as `#` and `&`."""
+    split_characters: Share = 0.3  # spaced-out titles stay under this
+    """A page's share of letters that stand alone."""
+    short_page: Share = 0.1
+    """A filled page's characters, as a share of its document's median."""
+    ink_without_text: Share = 0.02  # a rule or a logo stays under this, a paragraph does not
+    """The inked share of a page with no text."""
+    page_confidence: Share = 0.6  # under this the page is probably wrong
+    """The confidence of a page with a text layer."""
+    ocr_confidence: Share = 0.8  # clean scans give 0.95, and stamped ones 0.85
+    """The confidence of a page read by OCR."""
+    furniture_in_top_terms: Amount = 20
+    """How many of the body's commonest terms must be free of running headers."""
 
-    missed_table: Amount = 20  # figures in blocks that hold little else: a chart's labels stay under this
-    table_size: Amount = 60  # columns: more cannot be read on one page
-    empty_cells: Share = 0.9  # of a table's body: statements of changes in equity come close
-    mixed_types: Share = 0.1  # of a numeric column's cells
-    unsplit_rows: Amount = 1  # cells: one may be a title that ends in dates
+    missed_table: Amount = 20  # a chart's labels stay under this
+    """Figures on a page that stand in rows outside any table."""
+    table_size: Amount = 60  # more cannot be read on one page
+    """Columns. A table of one cell also fails."""
+    empty_cells: Share = 0.9  # statements of changes in equity come close
+    """The share of cells that are empty."""
+    mixed_types: Share = 0.1
+    """The share of a numeric column that is not numbers."""
+    unsplit_rows: Amount = 1  # one may be a title that ends in dates
+    """Cells that hold a whole row of figures."""
     cut_words: Amount = 1  # one may be chance, as with "in" beside "come"
-    prose_as_table: Share = 0.3  # of neighbouring cells: tables of phrases stay under this, and prose gives 0.6
-    stray_text: Amount = 3  # characters: a footnote mark may fall between cells
-    table_risk: Share = 0.12  # above it a table fails `table_confidence`, unless a confidence is asked for
-    table_confidence: Share | None = None  # or else what `checks.table_accuracy` needs, if that is set
+    """Words cut by a column's edge."""
+    prose_as_table: Share = 0.3  # tables of phrases stay under this, and prose gives 0.6
+    """The share of cells that go on from the cell beside them."""
+    stray_text: Amount = 3  # a footnote mark may fall between cells
+    """Characters inside a table that are in no cell."""
+    table_risk: Share = 0.12
+    """The risk above which a table fails `table_confidence`."""
+    table_confidence: Share | None = None
+    """The table's risk, at most `table_risk`; or its confidence, if this or `table_accuracy` is set."""
 
-    flagged_numbers: Share = 0.2  # of a document's numbers: filings have about one in twenty
+    flagged_numbers: Share = 0.2  # filings have about one in twenty
+    """The share of a document's numbers that are flagged."""
 
-    failure_rate_drift: Share = 0.1  # rise in the share of documents failed or quarantined
-    review_rate_drift: Share = 0.25  # rise in the share sent to review, beyond what chance explains
-    ocr_share_drift: Share = 0.25  # change in the share of pages read by OCR
-    characters_drift: Amount = 2  # factor by which characters a page rose or fell
+    failure_rate_drift: Share = 0.1
+    """The rise in the share of documents failed or quarantined."""
+    review_rate_drift: Share = 0.25
+    """The rise in the share sent to review, beyond chance."""
+    ocr_share_drift: Share = 0.25
+    """The change in the share of pages read by OCR."""
+    characters_drift: Amount = 2
+    """The factor by which characters a page rose or fell."""
 
 
 class Severities(Section):
@@ -101,12 +128,18 @@ class Severities(Section):
 
 
 class CheckSettings(Section):
-    table_accuracy: Share | None = None  # the share of unflagged tables that should be exactly right, span for span
-    max_flagged_share: Share = 0.1  # of a document's text in flagged tables and places; from there it goes to review
-    max_bad_share: Share = 0.5  # of documents failed or quarantined; past it the flow run fails
-    drift_runs: int = Field(default=10, ge=1)  # how many earlier runs make the baseline
-    drift_min_documents: int = Field(default=20, ge=1)  # with fewer on either side, a difference is chance
-    suites: tuple[Path, ...] = ()  # the user's own, as JSON files
+    table_accuracy: Share | None = None
+    """The share of unflagged tables that should be exactly right. By default, tables are flagged for their risk."""
+    max_flagged_share: Share = 0.1
+    """The share of a document's text in flagged tables and places that sends it to review."""
+    max_bad_share: Share = 0.5
+    """The share of documents failed or quarantined past which a run fails."""
+    drift_runs: int = Field(default=10, ge=1)
+    """How many earlier ingests a run is compared with."""
+    drift_min_documents: int = Field(default=20, ge=1)  # or a difference is chance
+    """With fewer on either side, only the share in review is compared."""
+    suites: tuple[Path, ...] = ()
+    """Your own suites: JSON files, or folders of them."""
     thresholds: Thresholds = Field(default_factory=Thresholds)
     severities: Severities = Field(default_factory=Severities)
 

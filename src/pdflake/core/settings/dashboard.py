@@ -12,8 +12,8 @@ HOST = re.compile(r"(?:https?://)?((?:\*\.)?[\w-]+(?:\.[\w-]+)*)\.?(?::\d+)?(?:/
 
 
 class DashboardSettings(Section):
-    # Besides localhost and any address: the names that people type, or that a proxy passes on.
     allowed_hosts: list[str] = Field(default_factory=list)
+    """The names that it answers to, besides localhost and any IP address. `*.example.org` works."""
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod

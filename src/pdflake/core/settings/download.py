@@ -8,11 +8,19 @@ from pdflake.core.settings.base import Section
 
 
 class DownloadSettings(Section):
-    timeout: float = Field(default=60, gt=0)  # seconds of silence from the server
-    max_seconds: float = Field(default=900, gt=0)  # for one whole attempt, so that a trickle ends too
+    timeout: float = Field(default=60, gt=0)
+    """Seconds of silence from the server."""
+    max_seconds: float = Field(default=900, gt=0)  # so that a trickle ends too
+    """For one whole attempt."""
     max_mb: float = Field(default=1024, gt=0)
-    per_host: int = Field(default=4, ge=1)  # downloads at once
+    """The largest file."""
+    per_host: int = Field(default=4, ge=1)
+    """Downloads at once from one host."""
     retries: int = Field(default=3, ge=0)
-    backoff: float = Field(default=1, ge=0)  # seconds before the first retry; doubled for each later one
-    max_wait: float = Field(default=300, ge=0)  # seconds; a longer Retry-After leaves the file for the next run
-    refresh: Literal["changed", "never", "always"] = "changed"  # when a cached file is fetched again
+    """After a timeout, a cut, or HTTP 408, 425, 429, 500, 502, 503 or 504."""
+    backoff: float = Field(default=1, ge=0)
+    """Seconds before the first retry, doubled each time, unless the server gives `Retry-After`."""
+    max_wait: float = Field(default=300, ge=0)
+    """Seconds. A longer `Retry-After` leaves the file for the next run."""
+    refresh: Literal["changed", "never", "always"] = "changed"
+    """When a cached file is fetched again; also `never` or `always`."""

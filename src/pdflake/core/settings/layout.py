@@ -7,7 +7,8 @@ from pdflake.core.settings.functions import checked_name
 
 
 class LayoutSettings(Section):
-    strategy: str | None = None  # "module:function" or "file.py:function", from a page's words to its blocks
+    strategy: str | None = None
+    """[Your own layout](../guides/python.md#your-own-layout), as `module:function` or `file.py:function`."""
 
     @field_validator("strategy")
     @classmethod

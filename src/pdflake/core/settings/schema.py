@@ -29,31 +29,57 @@ Absolute = AfterValidator(lambda path: path.expanduser().absolute())
 
 class Settings(Section):
     lake: str | None = None
+    """A folder or an `s3://` URL."""
     workers: int = Field(default_factory=usable_cores, ge=1)
+    """Worker processes. By default, the usable cores, within a container's quota."""
     effort: Annotated[Literal["fast", "balanced", "thorough"], AnyCase] = "balanced"
+    """`fast`, `balanced` or `thorough`: whether slower methods run never, on doubtful pages, or on all."""
     ocr: Annotated[Literal["auto", "off", "force"], AnyCase] = "auto"
+    """`off` reads no page by OCR. `force` reads them all, and ignores text layers."""
     ocr_engine: str = "auto"
+    """`rapidocr`, `tesseract`, or [your own](../guides/python.md#your-own-ocr-engine)."""
     lang: str = "auto"
+    """Tesseract's names for languages or scripts, such as `rus+eng`."""
     dpi: int = Field(default=300, ge=72, le=1200)
+    """The resolution for OCR."""
     password_file: Annotated[Path, Absolute] | None = None
-    manifest_encoding: str | None = None  # of a CSV manifest; detected if not given
-    images: bool = False  # whether those found in folders are read as scans
+    """Passwords to try, one a line."""
+    manifest_encoding: str | None = None
+    """Of a CSV manifest. By default, it is detected."""
+    images: bool = False
+    """Also read the images in folders, as scans."""
     respect_permissions: bool = False
+    """Skip files whose permissions forbid copying text."""
     timeout: float | None = Field(default=None, gt=0)
+    """Seconds for one document. By default, a minute a step, plus 5 s a page to read, 20 to repair, 240 for OCR."""
     batch_size: int = Field(default=100, ge=1)
-    settle: float = Field(default=0, ge=0)  # seconds; a file changed more recently is left for the next run
+    """The most documents in a batch, which also ends at 6 MB for each worker, or 48 MB."""
+    settle: float = Field(default=0, ge=0)
+    """A file that changed fewer seconds ago may still be copying, and waits. 60 on a schedule."""
     direct: bool = False
+    """Run with no Prefect server."""
     dask: str | None = None
-    allow_empty: bool = False  # a source that exists and has never held a document is no error
+    """A Dask scheduler's address."""
+    allow_empty: bool = False
+    """A source that has never held a document is no error. True on a schedule."""
     prune: bool = False
+    """Remove the documents whose files have gone."""
     force_prune: bool = False
-    max_prune_share: float = Field(default=0.5, ge=0, le=1)  # of one source; more is likelier an outage than a clean-up
+    """Prune even what looks like an outage."""
+    max_prune_share: float = Field(default=0.5, ge=0, le=1)  # more is likelier an outage than a clean-up
+    """The most of one source that a run prunes."""
     retry_failed: bool = False
+    """Read failed and quarantined documents again."""
     reprocess: bool = False
+    """Read every document again."""
     refresh_stale: bool = False
-    refresh_budget: float | None = Field(default=None, gt=0)  # seconds
+    """Also read what another version or other settings produced."""
+    refresh_budget: float | None = Field(default=None, gt=0)
+    """Seconds after which no more stale documents are begun."""
     work_dir: Annotated[Path, Absolute] | None = None
-    concepts: Concepts = Field(default_factory=dict)  # the user's own, for `financials`; may be given as a TOML file
+    """A local folder for batches, downloads and OCR. By default, `LAKE/_pdflake/work`."""
+    concepts: Concepts = Field(default_factory=dict)
+    """[Your own labels and concepts](../guides/financials.md#your-own-labels-and-concepts), as a TOML file."""
 
     layout: LayoutSettings = Field(default_factory=LayoutSettings)
     tables: TableSettings = Field(default_factory=TableSettings)

@@ -18,14 +18,22 @@ class ScheduledHarvest(Section):
 
 
 class ServeSettings(Section):
-    name: str = Field(default="nightly", pattern=r"^[^/%&<>]+$")  # of the deployment; Prefect forbids these characters
+    name: str = Field(default="nightly", pattern=r"^[^/%&<>]+$")  # Prefect forbids these characters
+    """Of the deployment. Give each job on one Prefect server its own."""
     cron: str = "0 2 * * *"
+    """When to run."""
     timezone: str = "UTC"
+    """Of `cron`, such as `Asia/Shanghai`."""
     sources: Annotated[list[str], OneOrMany] = Field(default_factory=list)
+    """What to ingest."""
     harvests: list[ScheduledHarvest] = Field(default_factory=list)
-    retries: int = Field(default=3, ge=0)  # of a step that met a passing fault
-    retry_delay: float = Field(default=30, ge=0)  # seconds before the first retry; it doubles each time
-    port: int | None = Field(default=None, ge=1, le=65535)  # of the local Prefect server
+    """Recipes, each as a name or as `{ recipe = '...', sources = [...] }`."""
+    retries: int = Field(default=3, ge=0)
+    """Of a step that met a passing fault."""
+    retry_delay: float = Field(default=30, ge=0)
+    """Seconds before the first retry, doubled each time."""
+    port: int | None = Field(default=None, ge=1, le=65535)
+    """Of the local Prefect server. By default 4200, or any free one."""
 
     @field_validator("timezone")
     @classmethod
@@ -45,8 +53,10 @@ class ServeSettings(Section):
 
 
 class LoadSettings(Section):
-    to: SecretStr | None = None  # the warehouse's URL
+    to: SecretStr | None = None
+    """The warehouse's URL."""
     schema_name: str | None = Field(default=None, alias="schema", min_length=1)
+    """By default, the database's current schema."""
 
     def url(self) -> str:
         if not self.to:
@@ -55,5 +65,5 @@ class LoadSettings(Section):
 
 
 class NotifySettings(Section):
-    # Webhooks, or Apprise's URLs. In one text, such as a variable, they have spaces between them.
     to: Annotated[list[SecretStr], Words] = Field(default_factory=list)
+    """Webhooks or Apprise's URLs, for [alerts](../guides/deployment.md#alerts). In a variable, part them by spaces."""

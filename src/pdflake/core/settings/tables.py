@@ -14,9 +14,10 @@ MEASURES = {
 
 
 class TableSettings(Section):
-    pdfplumber: dict[str, Any] | None = None  # pdfplumber's own `table_settings`
-    # The slope and shift, in log odds, that `pdflake calibrate --refit` gives.
+    pdfplumber: dict[str, Any] | None = None
+    """pdfplumber's own [`table_settings`](tables.md#your-own-pdfplumber-settings)."""
     calibration: tuple[Annotated[FiniteFloat, Field(gt=0)], FiniteFloat] = (1.0, 0.0)
+    """The slope and shift, in log odds, that `pdflake calibrate --refit` gives."""
 
     @field_validator("pdfplumber")
     @classmethod

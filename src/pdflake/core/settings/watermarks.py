@@ -8,8 +8,10 @@ from pdflake.core.settings.base import Section
 
 
 class WatermarkSettings(Section):
-    text: list[str] = Field(default_factory=list)  # always a watermark
-    keep: list[str] = Field(default_factory=list)  # never a watermark
+    text: list[str] = Field(default_factory=list)
+    """Texts that are always watermarks."""
+    keep: list[str] = Field(default_factory=list)
+    """Texts that never are."""
 
     @field_validator("text", "keep", mode="before")
     @classmethod

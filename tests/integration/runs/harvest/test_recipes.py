@@ -98,7 +98,7 @@ def test_the_tutorial_can_be_tried_with_no_lake():
 
 
 def test_the_recipes_in_the_manual_load():
-    manual = (EXAMPLES.parents[1] / "docs" / "recipes.md").read_text(encoding="utf-8")
+    manual = (EXAMPLES.parents[1] / "docs" / "guides" / "harvest.md").read_text(encoding="utf-8")
     whole = [block for block in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL) if "section =" in block]
     assert whole
     for block in whole:

@@ -124,7 +124,7 @@ def test_unpivoted_rows_and_fields_reach_the_lake_and_the_csv(lake, tmp_path):
 
 
 def test_the_manuals_query_gives_revenue_by_company_and_quarter(tmp_path):
-    manual = (EXAMPLES.parents[1] / "docs" / "facts.md").read_text(encoding="utf-8")
+    manual = (EXAMPLES.parents[1] / "docs" / "reference" / "facts.md").read_text(encoding="utf-8")
     (query,) = re.findall(r"```sql\n(.*?)```", manual, re.DOTALL)
     with duckdb.connect() as db:
         for table in ("facts", "documents"):
