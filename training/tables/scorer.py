@@ -7,7 +7,7 @@ import numpy as np
 from pdflake.core.types import Box
 from pdflake.engine.tables import proposers
 from pdflake.engine.tables.borderless.regions import LIKELIEST, OTHER_CUTS
-from pdflake.engine.tables.choosing import PLAINLY_RULED, plainly_ruled, pool_of
+from pdflake.engine.tables.choosing import plainly_ruled, pool_of
 from pdflake.engine.tables.features import grid_features
 from pdflake.engine.tables.grid import Grid
 from pdflake.engine.tables.page_words import PageWords
@@ -19,6 +19,8 @@ from training.tables.metrics import Pairs, TextCell, f1, neighbour_pairs
 
 # A real page counts as this many generated ones.
 REAL_WEIGHT = 3.0
+# A ruled grid that is this likely to be exact has no rival to learn from.
+BEYOND_DOUBT = 0.95
 
 Row = tuple[dict[str, float], float, float]  # the evidence, the F1 against the truth, and the weight
 
@@ -54,7 +56,7 @@ def candidate_rows(examples: Iterable[Example]) -> list[Row]:
     rows = []
     for example in examples:
         page = _page(example)
-        plain, ruled = plainly_ruled(page, PLAINLY_RULED["thorough"])
+        plain, ruled = plainly_ruled(page, BEYOND_DOUBT)
         if not (pool := pool_of(page, [grid.box for grid, _ in plain], always=bool(ruled))):
             continue
         for grid in ruled:

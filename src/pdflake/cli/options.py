@@ -20,7 +20,8 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--effort",
         metavar="fast|balanced|thorough",
-        help="buy further opinions never, only where there is doubt (default), or everywhere",
+        help="ask a layout model never, on doubtful pages (default), or a larger one on every page, which finds "
+        "headings better",
     )
     group.add_argument("--ocr", metavar="auto|off|force", help="which pages get OCR (default: those that need it)")
     group.add_argument("--lang", metavar="CODES", help="OCR languages as Tesseract names them (default: auto)")

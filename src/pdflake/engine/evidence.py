@@ -9,7 +9,6 @@ from pdflake.core.frame import Frame
 from pdflake.core.settings import Settings
 from pdflake.core.types import Box
 from pdflake.engine.pdf.document import Pdf
-from pdflake.engine.pdf.evidence.grid_model import find_grid
 from pdflake.engine.pdf.evidence.layout_model import Region, find_regions
 from pdflake.engine.pdf.evidence.plumber_tables import plumber_tables
 from pdflake.engine.pdf.evidence.table_tags import read_table_tags
@@ -36,11 +35,11 @@ class PageEvidence:
     def used_model(self) -> bool:
         return self._regions is not None
 
-    def regions(self, *, unsure: bool) -> list[Region] | None:
+    def regions(self, *, unsure: bool, with_picture: bool = False) -> list[Region] | None:
         """The layout model's regions, or None if they are not worth their cost. The model runs once at most."""
         effort = self.settings.effort
         if self._regions is None and self._pdf and (effort == "thorough" or (unsure and effort == "balanced")):
-            found = find_regions(self._pdf, self.number, self.frame.angle)
+            found = find_regions(self._pdf, self.number, self.frame.angle, with_picture or effort == "thorough")
             self._regions = [Region(self.frame.box(box), label) for box, label in found]
         return self._regions
 
@@ -64,13 +63,6 @@ class PageEvidence:
         """The cells of each table that pdfplumber finds."""
         tables = plumber_tables(self._pdf, self.number, table_settings) if self._pdf else []
         return [list(map(self.frame.box, cells)) for cells in tables]
-
-    def grid_borders(self, box: Box) -> tuple[list[float], list[float]] | None:
-        """The borders between columns and between rows that the grid network sees in a table's picture."""
-        if not self._pdf:
-            return None
-        across, down = find_grid(self._pdf, self.number, self.frame.inverse.box(box), self.frame.angle)
-        return [box.x0 + share * box.width for share in across], [box.y0 + share * box.height for share in down]
 
     def _asks_file(self, unsure: bool) -> bool:
         short = self._pdf is not None and self._pdf.page_count <= SHORT_DOCUMENT

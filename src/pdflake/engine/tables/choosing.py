@@ -21,7 +21,7 @@ from pdflake.engine.tables.ruled.rules import DASH_GAP
 from pdflake.engine.tables.wording import BULLET, TICK_BOX
 
 # By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
-PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.95}
+PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.5}
 # A grid that is ruled throughout is at least this likely to be exact.
 THROUGHOUT = 0.85
 # One that is less likely than this is not even a candidate: it is a shaded row, a chart or a frame.
@@ -42,7 +42,7 @@ MANY_FIGURES = 20
 # In nats: a reading whose rows and columns are less surprising than this needs no check against plain alignment.
 SURPRISING = 1.0
 # How many of a doubtful reading's decisions are tried the other way round.
-VARIATIONS = {"balanced": 2, "thorough": 10}
+VARIATIONS = 2
 
 
 @dataclass
@@ -164,11 +164,10 @@ def _is_unclear(candidate: ScoredGrid) -> bool:
 
 def _propose_more(choice: Choice, pool: CandidatePool, evidence: PageEvidence) -> None:
     effort = evidence.settings.effort
-    thorough = effort == "thorough"
 
     def doubted() -> list[ScoredGrid]:
         choice.chosen = pool.choose()
-        return [candidate for candidate in choice.chosen if thorough or not _is_sure(candidate)]
+        return [candidate for candidate in choice.chosen if not _is_sure(candidate)]
 
     def sure() -> list[ScoredGrid]:
         unsure = doubted()
@@ -177,16 +176,14 @@ def _propose_more(choice: Choice, pool: CandidatePool, evidence: PageEvidence) -
     proposers.from_network(pool, LOOSER, sure())
     if effort == "fast":
         return
-    if thorough or doubted() or choice.passed_over():
+    if doubted() or choice.passed_over():
         proposers.from_network(pool, OTHER_CUTS, sure())
     for candidate in doubted():
-        proposers.from_variations(pool, candidate, VARIATIONS[effort])
-        if thorough or candidate.evidence["surprise"] - candidate.evidence["spans_surprise"] > SURPRISING:
+        proposers.from_variations(pool, candidate, VARIATIONS)
+        if candidate.evidence["surprise"] - candidate.evidence["spans_surprise"] > SURPRISING:
             proposers.from_alignment(pool, candidate)
     if any(_is_open(candidate.grid) for candidate in doubted()):
         proposers.from_plumber(pool, evidence)
-    if thorough or any(map(_is_unclear, doubted() + choice.passed_over())):
-        if (seen := proposers.from_layout_model(pool, evidence)) is not None:
-            _break_ties(pool, seen)
-        for candidate in doubted() if thorough else ():
-            proposers.from_grid_network(pool, evidence, candidate)
+    asks_model = effort == "thorough" or any(map(_is_unclear, doubted() + choice.passed_over()))
+    if asks_model and (seen := proposers.from_layout_model(pool, evidence)) is not None:
+        _break_ties(pool, seen)

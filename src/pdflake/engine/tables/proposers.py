@@ -55,16 +55,14 @@ def from_plumber(pool: CandidatePool, evidence: PageEvidence) -> None:
 
 def from_layout_model(pool: CandidatePool, evidence: PageEvidence) -> list[Box] | None:
     """Also gives the boxes of the tables that the model sees, if it could be asked."""
-    if (regions := evidence.regions(unsure=True)) is None:
+    # Without its picture, the model tells a chart or a panel from a table, but sees no table in bare words.
+    drawing = pool.page.drawing
+    is_bare = not (drawing.images or drawing.curves or drawing.fills)
+    if (regions := evidence.regions(unsure=True, with_picture=is_bare)) is None:
         return None
     for box in (boxes := [box for box, label in regions if label == "table"]):
         pool.propose_region(box, "layout model", "model")
     return boxes
-
-
-def from_grid_network(pool: CandidatePool, evidence: PageEvidence, doubted: ScoredGrid) -> None:
-    if borders := evidence.grid_borders(doubted.grid.box):
-        pool.propose_reading(guided.by_borders(doubted.implied.reading, *borders), "grid network", "model")
 
 
 def plumber_grids(evidence: PageEvidence, page: PageWords, table_settings: dict[str, Any]) -> list[Grid]:

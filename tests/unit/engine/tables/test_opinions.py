@@ -7,7 +7,6 @@ from pdflake.core.errors import UsageError
 from pdflake.core.types import Box
 from pdflake.engine import evidence
 from pdflake.engine.pdf.document import Pdf
-from pdflake.engine.pdf.evidence.grid_model import find_grid
 from pdflake.engine.pdf.evidence.layout_model import Region, find_regions
 from pdflake.engine.pdf.evidence.plumber_tables import plumber_tables
 from pdflake.engine.tables import candidates
@@ -70,8 +69,6 @@ def test_second_opinions_give_boxes_as_the_page_is_displayed(tmp_path, rotation)
         assert Box.around(cells) == pytest.approx(shown, abs=1)
         (box,) = [box for box, label in find_regions(pdf, 1, -rotation % 360) if label == "table"]
         assert box.overlap(shown) > 0.9 * box.area > 0.4 * shown.area
-        across, _ = find_grid(pdf, 1, shown, -rotation % 360)
-        assert any(0.08 < share < 0.35 for share in across), across
 
 
 def test_the_model_settles_a_table_of_words_that_geometry_doubts():

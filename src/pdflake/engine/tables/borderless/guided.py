@@ -1,4 +1,4 @@
-"""Readings in which something other than the models answers: white space alone, a file's tags, or given borders."""
+"""Readings in which something other than the models answers: white space alone, or a file's tags."""
 
 import numpy as np
 
@@ -47,17 +47,6 @@ def by_tags(reading: Reading, cells: list[tuple[int, Box]]) -> Reading:
     tagged.linked = 1.0 * (cell[upper] == cell[lower])
     tagged.broken = 1.0 * (np.diff(np.maximum.accumulate(line_rows)) > 0)
     return tagged
-
-
-def by_borders(reading: Reading, xs: list[float], ys: list[float]) -> Reading:
-    """Each border between columns moves to the nearest gutter."""
-    gutters, bordered = reading.gutters, np.zeros(len(reading.gutters))
-    for x in xs if len(gutters) else ():
-        apart = np.maximum(gutters.low - x, x - gutters.high)
-        bordered[apart.argmin()] = apart.min() < 2 * reading.words.em
-    seen = reading.otherwise("bordered", bordered)
-    seen.broken = 1.0 * (np.diff(np.searchsorted(ys, seen.pieces.line_y)) > 0)
-    return seen
 
 
 def variations(reading: Reading, most: int) -> list[Reading]:
