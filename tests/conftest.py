@@ -17,6 +17,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 pytest_plugins = ["support.prefect_server"]
+pytest.register_assert_rewrite("support.world")
 
 
 @pytest.fixture(autouse=True)

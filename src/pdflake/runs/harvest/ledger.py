@@ -117,12 +117,10 @@ class Ledger:
         """Replace these documents."""
         return self._replace(self._maker.tables(results, run_id))
 
-    def restamp(self, stamps: Mapping[str, str | None]) -> Change:
-        """Note that these sources were touched but hold the same bytes, so that the next run need not hash them."""
-        rows = self._lake.read(HARVESTS, key=[self.records[source]["key"] for source in stamps]).to_pylist()
-        return self._replace(
-            {HARVESTS: from_records(OUTCOMES, [row | {"stamp": stamps[row["source"]]} for row in rows])}
-        )
+    def restamp(self, names: Mapping[str, Record]) -> Change:
+        """Note the new `stamp` and `parent_id` of sources that hold the same bytes as before."""
+        rows = self._lake.read(HARVESTS, key=[self.records[source]["key"] for source in names]).to_pylist()
+        return self._replace({HARVESTS: from_records(OUTCOMES, [row | names[row["source"]] for row in rows])})
 
     def forget(self, sources: Collection[str]) -> Change:
         keys = [self.records.pop(source)["key"] for source in sources]

@@ -77,7 +77,7 @@ class Harvest(IncrementalPipeline[HarvestSummary]):
             elif item.is_copy:
                 self.count_unchanged(item.source)
                 if self.ledger.records[item.source.key]["stamp"] != item.source.stamp:
-                    touched[item.source.key] = item.source.stamp
+                    touched[item.source.key] = item.names()
             if item.is_copy:
                 continue
             if not self.is_old_failure(item, item.error):

@@ -162,7 +162,8 @@ def test_a_harvest_reads_what_is_packed_and_rejecting_the_container_withdraws_it
     summary = harvest(lake, inbox)
     assert (summary["exit"], summary["outcomes"]["found"], summary["misses"]) == (0, 3, [])
     assert by_name(lake)["in.pdf"]["source"] in {row["source"] for row in rows(lake, "cargo")}
-    assert harvest(lake, inbox)["added"] == []
+    save_again(inbox / "mail.eml"), ingest(inbox, lake)
+    assert (harvest(lake, inbox)["removed"], len(harvested(lake))) == ([], 3)
 
     review(lake, "reject", "mail.eml")
     assert (texts(lake), harvested(lake)) == ({"Tea", "3"}, [("Tea", 3)] * 2)
