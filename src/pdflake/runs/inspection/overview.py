@@ -13,7 +13,7 @@ from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.watermarks.tally import Tally
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.file.inventory import annotation_fonts, attachments, pictures, traits
-from pdflake.runs.inspection.estimate import work_seconds
+from pdflake.runs.inspection.estimate import A_FILE, page_seconds
 
 FACTS = ("page_count", "pdf_version", "encrypted", "permissions", "revisions", "metadata")
 LISTS = ("fonts", "outline", "fields", "annotations", "findings")
@@ -21,12 +21,13 @@ LISTS = ("fonts", "outline", "fields", "annotations", "findings")
 
 def overview(pdf: Pdf, settings: Settings) -> dict[str, Any]:
     document, tally = pipeline.triage(pdf, "", settings), Tally()
-    pages, images, attached = [], [], []
+    pages, images, attached, seconds = [], [], [], A_FILE
     for numbers in pipeline.slices(pdf.page_count):
         found = pipeline.read_drawings(pdf, numbers, settings)
         images += [asdict(image) for page in found if page.drawing.images for image in pictures(pdf, page.number)]
         pipeline.note_health(document.fonts, triage_pages(pdf, found, settings, tally))
         pages += [_described(page) for page in found]
+        seconds += sum(page_seconds(page, settings) for page in found)
         document.findings += [finding for page in found for finding in page.findings]
     with pdf.salvaging("the list of attachments", document.findings):
         attached = attachments(pdf)
@@ -39,7 +40,7 @@ def overview(pdf: Pdf, settings: Settings) -> dict[str, Any]:
         **traits(pdf),
         "kinds": dict(Counter(page["kind"] for page in pages).most_common()),
         "routes": dict(routes.most_common()),
-        "estimated_seconds": round(work_seconds(routes, 1, settings), 1),
+        "estimated_seconds": round(seconds, 1),
         "pages": pages,
         "images": images,
         "attachments": attached,
@@ -55,8 +56,10 @@ def sample(pdf: Pdf, settings: Settings) -> dict[str, Any]:
     pages = pipeline.read_drawings(pdf, sorted(weights), settings)
     tally = Tally()
     triage_pages(pdf, pages, settings, tally)
+    seconds = A_FILE + sum(weights[page.number] * page_seconds(page, settings) for page in pages)
     return {
         "page_count": count,
+        "estimated_seconds": round(seconds, 2),
         "encrypted": bool(traits(pdf)["encryption"]),
         "watermarked": bool(tally.findings().watermarks),
         "pages": [_described(page) | {"stands_for": weights[page.number]} for page in pages],

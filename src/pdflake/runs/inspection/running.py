@@ -59,7 +59,7 @@ def survey(sources: list[Source], settings: Settings, advance: Callable[[int, in
         "sampled_kinds": dict(Counter(page["kind"] for file in read for page in file["pages"]).most_common()),
         "estimated_kinds": dict(kinds.most_common()),
         "estimated_routes": dict(routes.most_common()),
-        "estimated_seconds": round(run_seconds(routes, len(read), settings)),
+        "estimated_seconds": round(run_seconds(sum(file["estimated_seconds"] for file in read), settings)),
         "workers": settings.workers,
         "files": files,
     }

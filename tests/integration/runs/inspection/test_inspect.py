@@ -161,4 +161,5 @@ def test_a_folder_is_surveyed_from_three_pages_of_each_file(inbox):
     assert (status, found["failed"], found["watermarked"], found["page_count"]) == (3, 1, 1, 10)
     assert [page["page"] for page in found["files"][1]["pages"]] == [1, 5, 9]
     assert found["estimated_kinds"] == {"text": 9, "scanned": 1}
-    assert found["estimated_seconds"] > 0
+    seconds = [file.get("estimated_seconds") for file in found["files"]]
+    assert 0.05 < seconds[1] < 1 < seconds[2] < found["estimated_seconds"]
