@@ -10,6 +10,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from typing import NamedTuple
 from pdflake.core.errors import DocumentError
 from pdflake.core.frame import Frame
 from pdflake.core.settings import Settings
-from pdflake.core.types import Block, Box, Document, Drawing, Font, Page
+from pdflake.core.types import Block, Box, Document, Drawing, Font, Page, Table
 from pdflake.engine.document.cleaning import clean_pages
 from pdflake.engine.document.tables.joining import finish_tables
 from pdflake.engine.evidence import PageEvidence
@@ -210,6 +211,24 @@ def clean(document: Document, settings: Settings) -> None:
     rate_tables(document, settings)
     describe_filing(document, settings.concepts)
     tilt_back(document)
+
+
+def cleaned(doc_id: str, page_count: int, pages: list[Page], settings: Settings) -> Document:
+    """A document of these pages, which are left as they are, to be cleaned again among others."""
+    document = Document(doc_id, page_count, pages=list(map(_copied, pages)))
+    clean(document, settings)
+    return document
+
+
+def _copied(page: Page) -> Page:
+    blocks = [replace(block, table=block.table and _copied_table(block.table)) for block in page.blocks]
+    return replace(page, blocks=blocks, findings=list(map(replace, page.findings)))
+
+
+def _copied_table(table: Table) -> Table:
+    return replace(
+        table, cells=list(map(replace, table.cells)), alternatives=list(map(_copied_table, table.alternatives))
+    )
 
 
 def note_health(fonts: list[Font], broken: dict[str, str]) -> None:

@@ -20,7 +20,7 @@ Summary = TypeVar("Summary")
 Names = str | Path | Sequence[str | Path]
 
 # A batch is held in memory while it is checked, and PDF bytes are the best guide to its size before it is read.
-BATCH_BYTES_A_WORKER, MOST_BATCH_BYTES = 6 << 20, 48 << 20
+BATCH_BYTES_A_WORKER, MOST_BATCH_BYTES = 10 << 20, 48 << 20
 
 # Told the files done and the files in all. The command line sets it to draw its bar.
 progress: ContextVar[Callable[[int, int], None]] = ContextVar("progress", default=lambda done, total: None)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdflake.core.text.lines import is_cjk
 from pdflake.engine.page.words.fragments import Fragment, Fragments
 
 # A column begins where this many fragments do, each after a gap of this many font sizes.
@@ -20,6 +19,7 @@ def clipped_cells(fragments: Fragments) -> dict[int, list[Fragment]]:
     glyphs = fragments.glyphs
     jumps = abs(np.diff(glyphs.x0[1:] - glyphs.x1[:-1])) > JUMP * glyphs.size[1:-1]
     inside = ~(glyphs.opens_run[1:-3] | glyphs.opens_run[2:-2] | glyphs.opens_run[3:-1])
+    inside &= (glyphs.kind[1:-2] | glyphs.kind[2:-1]) == 0  # neither a space nor Chinese
     if not len(anew := np.flatnonzero(jumps[1:] & jumps[:-1] & inside) + 2):
         return {}
     openings = np.flatnonzero(np.isfinite(fragments.gap) & (fragments.gap > GUTTER * fragments.size[1:])) + 1
@@ -46,4 +46,4 @@ def clipped_cells(fragments: Fragments) -> dict[int, list[Fragment]]:
 
 def _opens_cell(pair: str) -> bool:
     """Figures that are flush right have digits exactly under the first of shorter ones, so a number is never cut."""
-    return pair[1].isalnum() and any(map(str.isalpha, pair)) and not is_cjk(max(pair))
+    return pair[1].isalnum() and any(map(str.isalpha, pair))

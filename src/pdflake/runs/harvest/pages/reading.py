@@ -1,6 +1,5 @@
 """One document's pages, each read as cheaply as its use allows, and only once."""
 
-import pickle
 from collections.abc import Collection, Sequence
 
 from pdflake.core.frame import Frame
@@ -31,7 +30,7 @@ class Pages:
         # Listing a long file's fonts and annotations costs more than the harvest, so it waits until it is needed.
         self._triaged = pipeline.triage(pdf, doc_id, settings) if settings.respect_permissions else None
         self._lines: dict[int, PageText] = {}
-        self._full: dict[int, bytes] = {}  # pickled, because cleaning changes a page
+        self._full: dict[int, Page] = {}
         self._phrases: dict[int, list[Phrase]] = {}
         self._form_fields: list[Field] | None = None
 
@@ -94,13 +93,13 @@ class Pages:
             return
         pages, _ = pipeline.extract_pages(self.pdf, missing, self.settings)
         hard = [page.number for page in pages if page.route in ("repair", "ocr")]
-        self._full |= {page.number: pickle.dumps(page) for page in pages if page.number not in hard}
+        self._full |= {page.number: page for page in pages if page.number not in hard}
         if hard and not self._patient:
             raise SlowPagesError
         if hard:
             self._triaged = self._triaged or pipeline.triage(self.pdf, self._doc_id, self.settings)
             for page in pipeline.read_pages(self.pdf, self._triaged, hard, self.settings):
-                self._full[page.number] = pickle.dumps(page)
+                self._full[page.number] = page
                 self._phrases[page.number] = from_blocks(page)
                 self._lines[page.number] = PageText(printed_lines(page))
                 self.needs |= {page.needs} if page.needs else set()
@@ -108,9 +107,7 @@ class Pages:
     def cleaned(self, numbers: Sequence[int]) -> Document:
         """These pages as a document of their own, with its tables joined."""
         self.load(numbers)
-        document = Document(self._doc_id, self.count, pages=[pickle.loads(self._full[number]) for number in numbers])
-        pipeline.clean(document, self.settings)
-        return document
+        return pipeline.cleaned(self._doc_id, self.count, [self._full[number] for number in numbers], self.settings)
 
 
 def printed_lines(page: Page) -> list[str]:
