@@ -15,6 +15,8 @@ PATH_JOINER = " > "
 LINE_CODE = re.compile(r"[1-6]\d{3}")
 # A column with no header is one of line codes if it has this many that are known.
 FEWEST_CODES = 4
+# A column among the figures holds labels if it has this many texts. Fewer are remarks.
+FEWEST_LABELS = 3
 
 
 class Column(NamedTuple):
@@ -54,14 +56,12 @@ class Line:
 
 def lines_of(table: Table) -> list[Line]:
     """The rows that have figures. Those in a column with no period are left out of `facts`."""
-    rows = defaultdict(list)
-    for fact in table.facts:
-        rows[fact.row].append(fact)
     code_col, codes = _codes(table)
     columns = _columns([fact for fact in table.facts if fact.col != code_col])
     unit = _commonest(fact.unit for fact in table.facts if fact.col in columns)
     lines, totalled = [], set()
-    for row, facts in sorted(rows.items()):
+    for facts in _rows(table):
+        row = facts[0].row
         label, path = wording(facts[0].row_label or ""), facts[0].row_path
         headings = [wording(heading) for heading in path.split(PATH_JOINER)] if path else []
         is_unlabelled = not label.text or label.has("bare_total")
@@ -85,6 +85,30 @@ def columns_of(lines: Iterable[Line]) -> list[Column]:
 
 def have_same_values(one: Line, other: Line) -> bool:
     return bool(one.facts) and all(one.value(column) == other.value(column) for column in columns_of([one, other]))
+
+
+def _rows(table: Table) -> list[list[Fact]]:
+    """In reading order. Where liabilities are printed beside assets, the right half follows the left."""
+    middle, labels = _second_labels(table)
+    rows = defaultdict(list)
+    for fact in table.facts:
+        is_right = fact.col > middle
+        rows[is_right, fact.row].append(
+            fact._replace(row_label=labels.get(fact.row), row_path=None) if is_right else fact
+        )
+    return [rows[key] for key in sorted(rows)]
+
+
+def _second_labels(table: Table) -> tuple[int, dict[int, str]]:
+    """A column of labels between two groups of figures with the same periods, and its texts by row."""
+    periods = {fact.col: fact.period_end for fact in table.facts if fact.period_end}
+    for col in set(range(min(periods, default=0), max(periods, default=0))) - {fact.col for fact in table.facts}:
+        if {end for at, end in periods.items() if at < col} == {end for at, end in periods.items() if at > col}:
+            own = (cell for cell in table.cells if cell.col == col and cell.role == "body")
+            labels = {cell.row: cell.text for cell in own if wording(cell.text).text}
+            if len(labels) >= FEWEST_LABELS:
+                return col, labels
+    return table.n_cols, {}
 
 
 def _commonest(values: Iterable[str | None]) -> str | None:

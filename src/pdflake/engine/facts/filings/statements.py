@@ -1,12 +1,13 @@
 """Which tables are the primary statements, and of which scope.
 
 Summaries, notes and management's discussion repeat a statement's lines, and sometimes its title. What they lack is
-its company: the primary statements follow one another, so each candidate is also scored by its neighbours.
+the rest of the set: the primary statements follow one another, so each candidate is also scored by its neighbours.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 
 from pdflake.core.types import Scope, Statement, Table
 from pdflake.engine.facts.filings.lines import Line, columns_of, lines_of
@@ -60,11 +61,15 @@ class FoundStatement:
     tables: list[Table]
     lines: list[Line]
     scope: Scope = "consolidated"
-    neighbours: list["FoundStatement"] = field(default_factory=list, repr=False)  # its set, itself included
+    score: float = 0.0  # by its own title and lines
+    neighbours: "Neighbours" = field(default_factory=dict, repr=False)  # its set, which is one object for all of them
 
     @property
     def is_titled(self) -> bool:
         return self.title.statement is not None
+
+
+Neighbours = dict[Statement, FoundStatement]  # the best of each kind, among candidates that follow one another
 
 
 def find_statements(titled: Sequence[tuple[Table, Title]], period_end: date | None) -> list[FoundStatement]:
@@ -72,13 +77,13 @@ def find_statements(titled: Sequence[tuple[Table, Title]], period_end: date | No
     if not (period_end or any(title.statement and not title.is_derived for _, title in titled)):
         return []
     candidates = list(_candidates(titled))
-    _group(candidates)
+    _group(candidates, period_end)
     candidates = [each for each in candidates if each.is_titled or _is_in_a_set(each)]
     chosen: list[FoundStatement] = []
     for kind in dict.fromkeys(each.kind for each in candidates):
         own = [each for each in candidates if each.kind == kind]
-        group = _best([each for each in own if each.title.scope != "parent"], period_end)
-        parent = _best([each for each in own if each not in group and _is_parents(each, group)], period_end)
+        group = _best([each for each in own if each.title.scope != "parent"])
+        parent = _best([each for each in own if each not in group and _is_parents(each, group)])
         for each in parent:
             each.scope = "parent"
         chosen += group + parent
@@ -105,9 +110,14 @@ def _candidates(titled: Sequence[tuple[Table, Title]]) -> Iterator[FoundStatemen
     has_all = {title.statement for _, title in plain} >= set(MAIN)
     taken: set[int] = set()
     for place, (table, title) in enumerate(titled):
-        if place in taken or title.is_derived or (has_all and table.facts[0].page not in pages):
+        if place in taken or (has_all and table.facts[0].page not in pages):
             continue
         lines = lines_of(table)
+        if title.is_derived:
+            # A whole statement may have lost its own title, and stand under a remark about one.
+            if not (title.statement and len(lines) >= FULL_LENGTH):
+                continue
+            title = Title()
         if kind := _kind(lines, title):
             found, later = FoundStatement(kind, title, place, place, [table], lines), place + 1
             while later < min(found.last_place + 1 + TABLES_INSIDE, len(titled) - 1) + 1:
@@ -179,23 +189,19 @@ def _has_content(found: FoundStatement) -> bool:
     return share >= UNTITLED_SHARE and (len(found.lines) >= FEWEST_LINES or found.kind not in MAIN)
 
 
-def _group(candidates: Sequence[FoundStatement]) -> None:
-    group: list[FoundStatement] = []
-    for each in candidates:
-        if group:
-            last = group[-1]
-            pages, tables = (
-                each.tables[0].page_start - last.tables[-1].page_end,
-                each.place - last.last_place - 1,
-            )
-            group = group if pages <= PAGES_APART and tables <= TABLES_APART else []
-        group.append(each)
-        each.neighbours = group
+def _group(candidates: Sequence[FoundStatement], period_end: date | None) -> None:
+    group: Neighbours = {}
+    for last, each in pairwise([*candidates[:1], *candidates]):
+        pages = each.tables[0].page_start - last.tables[-1].page_end
+        if pages > PAGES_APART or each.place - last.last_place - 1 > TABLES_APART:
+            group = {}
+        each.score, each.neighbours = _own_score(each, period_end), group
+        group[each.kind] = max(group.get(each.kind, each), each, key=lambda found: found.score)
 
 
 def _is_in_a_set(found: FoundStatement) -> bool:
-    others = [each for each in found.neighbours if each.kind != found.kind]
-    return any(each.is_titled for each in others) or {each.kind for each in found.neighbours} >= set(MAIN)
+    others = [each for kind, each in found.neighbours.items() if kind != found.kind]
+    return any(each.is_titled for each in others) or found.neighbours.keys() >= set(MAIN)
 
 
 def _own_score(found: FoundStatement, period_end: date | None) -> float:
@@ -204,24 +210,25 @@ def _own_score(found: FoundStatement, period_end: date | None) -> float:
     return content + TITLE_POINTS * found.is_titled + PERIOD_POINTS * is_current
 
 
-def _score(found: FoundStatement, period_end: date | None) -> float:
-    best: dict[Statement, float] = {}
-    for each in found.neighbours:
-        best[each.kind] = max(best.get(each.kind, 0), _own_score(each, period_end))
-    company = sum(score for kind, score in best.items() if kind != found.kind)
-    return _own_score(found, period_end) + company / 2 + TITLE_POINTS * (found.title.scope == "consolidated")
+def _score(found: FoundStatement) -> float:
+    """Each of the other statements of its set adds half of its own score."""
+    others = sum(each.score for kind, each in found.neighbours.items() if kind != found.kind)
+    return found.score + others / 2 + TITLE_POINTS * (found.title.scope == "consolidated")
 
 
-def _best(candidates: Sequence[FoundStatement], period_end: date | None) -> list[FoundStatement]:
+def _best(candidates: Sequence[FoundStatement]) -> list[FoundStatement]:
     """The best, and those of its set that give other periods, as when a quarter and a half year are printed apart."""
-    scores = [_score(each, period_end) for each in candidates]
-    chosen = [each for each, score in zip(candidates, scores, strict=True) if score > max(scores) - SCORE_MARGIN][:1]
+    if not candidates:
+        return []
+    least = max(map(_score, candidates)) - SCORE_MARGIN
+    best = next(each for each in candidates if _score(each) > least)
+    chosen, taken = [best], set(columns_of(best.lines))
     for each in candidates:
-        if each not in chosen and each.neighbours is chosen[0].neighbours and each.title == chosen[0].title:
-            taken, own = {column for other in chosen for column in columns_of(other.lines)}, columns_of(each.lines)
-            is_next = each.place == chosen[-1].last_place + 1
+        if each is not best and each.neighbours is best.neighbours and each.title == best.title:
+            own, is_next = columns_of(each.lines), each.place == chosen[-1].last_place + 1
             if is_next if each.kind == "equity" else own and taken.isdisjoint(own):
                 chosen.append(each)
+                taken.update(own)
     return chosen
 
 
@@ -233,11 +240,9 @@ def _is_parents(found: FoundStatement, group: Sequence[FoundStatement]) -> bool:
 
 
 def _with_their_set(chosen: Sequence[FoundStatement]) -> Iterator[FoundStatement]:
-    """Where there is a full set, a table that stands far from it is a note, unless its title is beyond doubt."""
-    has_set = any({other.kind for other in each.neighbours if other in chosen} >= set(MAIN) for each in chosen)
+    """Where there is a full set, a table that stands far from it is a note, unless its title names its scope."""
+    sets: dict[int, set[Statement]] = {id(each.neighbours): set() for each in chosen}
     for each in chosen:
-        is_alone = not any(
-            other in chosen and other.kind in MAIN and other.kind != each.kind for other in each.neighbours
-        )
-        if not (has_set and is_alone and each.title.scope is None):
-            yield each
+        sets[id(each.neighbours)] |= {each.kind} & set(MAIN)
+    has_set = set(MAIN) in sets.values()
+    return (each for each in chosen if not has_set or each.title.scope or sets[id(each.neighbours)] - {each.kind})

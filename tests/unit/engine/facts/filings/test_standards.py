@@ -121,6 +121,15 @@ def test_the_chinese_standards():
     has(document, "parent", revenue=660, net_income=1700)
 
 
+def test_liabilities_beside_assets():
+    table = """资产|2024年12月31日|2023年12月31日|负债和所有者权益|2024年12月31日|2023年12月31日
+---
+货币资金|3,100.00|2,500.00|负债合计|5,000.00|4,700.00
+固定资产|10,900.00|9,500.00|所有者权益合计|9,000.00|7,300.00
+资产总计|14,000.00|12,000.00|负债和所有者权益总计|14,000.00|12,000.00"""
+    has(filing_of(["资产负债表", "单位：元", table]), total_assets=14000, total_liabilities=5000, equity=9000)
+
+
 def test_ifrs_in_traditional_chinese():
     table = """|截至2024年12月31日止年度|截至2023年12月31日止年度
 ---

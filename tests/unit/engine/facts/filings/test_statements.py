@@ -26,6 +26,12 @@ def test_statements_whose_titles_are_lost_are_known_by_their_lines():
     assert kinds(filing_of(COVER, PROSE, *(page[1:] for page in ten_k()[2:]))) == SET
 
 
+def test_a_statement_under_a_remark_is_known_by_its_set():
+    pages = ten_k()
+    pages[3][0] = "See the notes to the balance sheets."
+    assert kinds(filing_of(*pages)) == SET
+
+
 def test_a_subsidiary_in_the_same_filing_is_left_out():
     second = [[title, unit, table.replace("9,400", "7")] for title, unit, table in ten_k()[2:]]
     document = filing_of(*ten_k(), *second)
