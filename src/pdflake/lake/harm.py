@@ -90,6 +90,8 @@ class Stakes:
             harm, stake = Harm.HARVEST, f"a page that {' and '.join(recipes)} harvests is in doubt"
         elif flag["page"] == 1 and page_count >= FEWEST_PAGES_WITH_COVER:
             harm, stake = Harm.COVER, "only the cover is in doubt"
+        elif not flag["page"]:
+            harm, stake = Harm.TEXT, "the document as a whole is in doubt"
         elif not table_id:
             harm, stake = Harm.TEXT, "text may be lost or misread"
         elif count := self._numbers.get(table_id):

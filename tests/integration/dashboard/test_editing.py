@@ -1,5 +1,7 @@
 """Working in a table as in a spreadsheet, in headless Chromium."""
 
+from datetime import date
+
 from playwright.sync_api import expect
 from support.browser import cell, confirmed, dashboard, open_document, tab
 from support.lakes import rows
@@ -40,7 +42,8 @@ def test_keys_type_in_the_chosen_cell_none_is_lost_and_undo_and_redo_outlive_a_r
         page.keyboard.press("Enter")
         confirmed(page, "set a table's caption, unit or period")
     assert rows(lake, "reviews") == []
-    assert {"period": "Year ended 31 December 2024", "n_rows": 5} in rows(lake, "tables", "period, n_rows")
+    oil = {"row_label": "Oil", "amount": 60_000, "unit": "USD", "period_end": date(2024, 12, 31), "period_months": 12}
+    assert oil in rows(lake, "facts", ", ".join(oil))
 
 
 def test_typed_text_follows_its_cell_past_a_colleague_s_edit_or_is_refused_and_kept(browser, page, lake):

@@ -178,6 +178,14 @@ def test_a_correction_that_an_upgrade_leaves_unfit_is_flagged_and_not_applied(or
     assert {"check": "correction_unfit"} not in rows(lake, "checks", '"check"')
 
 
+def test_the_queue_is_narrowed_to_what_one_recipe_harvests(lake):
+    review(lake, "wrong", "words.pdf", "--page", 1)
+    whys = [entry["why"] for entry in review(lake)["queue"]]
+    assert whys == ["a page that cargo harvests is in doubt", "text may be lost or misread"]
+    assert [entry["file_name"] for entry in review(lake, "--recipe", "cargo")["queue"]] == ["sums.pdf"]
+    assert "no recipe of that name" in cli("review", "--recipe", "crago", "--lake", lake)[2]
+
+
 def test_a_quarantined_document_is_corrected_where_it_is(lake):
     [table] = rows(lake, "tables")
     review(lake, "reject", "sums.pdf")

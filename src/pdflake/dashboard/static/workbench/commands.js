@@ -257,8 +257,13 @@ export function button(name, { showKey = false, ...attributes } = {}) {
   );
 }
 
-export const pickGrid = (candidate) =>
-  correct({ kind: "pick_grid", candidate, row: activeTable().cells.find((cell) => cell.page === page()).row });
+export async function pickGrid(candidate) {
+  const { row } = activeTable().cells.find((cell) => cell.page === page());
+  if (!(await correct({ kind: "pick_grid", candidate, row }))) return;
+  Object.assign(bench, { preview: null, selection: null });
+  bench.draw();
+  document.querySelector(".cells")?.scrollTo(0, 0);
+}
 
 function clear() {
   if (chosen().cells.length > 1) return actions.perform(() => onChosen("clear_cells"));

@@ -153,7 +153,7 @@ function alternatives(table) {
         h(
           "button",
           {
-            onclick: (event) => event.detail > 1 || ((bench.preview = null), perform(() => pickGrid(other.candidate))),
+            onclick: (event) => event.detail > 1 || perform(() => pickGrid(other.candidate)),
           },
           "Use this grid",
           at < 9 && key(`Alt+${at + 1}`),

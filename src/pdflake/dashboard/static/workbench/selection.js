@@ -3,7 +3,8 @@
 import { toast } from "../parts.js";
 import { change, place, remember } from "../router.js";
 import { activeTable, bench, canCorrect, cellAt, doubtful, samePlace } from "./bench.js";
-import { blocking, inTurn } from "./turns.js";
+import { unsaved } from "./sending.js";
+import { blocking, dropWaiting, inTurn } from "./turns.js";
 import { currentFlag } from "./walking.js";
 
 const least = (numbers) => numbers.reduce((a, b) => Math.min(a, b));
@@ -61,6 +62,7 @@ export function chooseClicked({ table_id }, clicked, extend) {
     const table = bench.doc.tables.find((each) => each.table_id === table_id);
     const cell = table?.cells.find((each) => samePlace(each, clicked));
     if (cell) choose(table, cell, extend);
+    else (unsaved.add(dropWaiting(), "the cell that was clicked has changed"), bench.draw());
   });
 }
 
