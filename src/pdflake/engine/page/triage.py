@@ -18,6 +18,7 @@ LITTLE_TEXT = 50
 BLANK_INK = 0.00005  # a share of the page; less than one short word leaves
 INK_DPI, INK_PIXELS = 50, 500_000
 INK_CONTRAST = 40  # grey levels from the paper's own
+LONG_RULE = 50.0  # points; longer than any stroke of a letter
 EDGE = 0.02  # the share of each side where a scanner leaves its own shadow
 # A dynamic form's notice is one page of a few paragraphs. A longer file was saved with its form drawn.
 NOTICE_CHARS = 1500
@@ -49,7 +50,7 @@ def classify(pdf: Pdf, page: Page, broken_fonts: Collection[str], settings: Sett
     )
     facts += [f"images cover {covered:.0%}"] * bool(covered)
     if count.visible < LITTLE_TEXT:
-        page.ink = _ink(pdf, page) if drawing != Drawing(runs=drawing.runs) or not count.visible else 0.0
+        page.ink = _ink(pdf, page) if _may_show_text(drawing, count) else 0.0
         facts.append(f"ink covers {page.ink:.2%}")
     if pdf.page_count == 1 and count.visible < NOTICE_CHARS and is_dynamic_xfa(pdf):
         _drop_notice(page)
@@ -72,6 +73,14 @@ def _count(runs: list[TextRun], broken_fonts: Collection[str]) -> Characters:
             visible += length
             garbled += length if run.font in broken_fonts else 0
     return Characters(visible, hidden, garbled)
+
+
+def _may_show_text(drawing: Drawing, count: Characters) -> bool:
+    """Long rules and wide bands, with nothing else, spell nothing."""
+    shapes = [*(rule.box for rule in drawing.rules), *(fill.box for fill in drawing.fills)]
+    if drawing.images or drawing.curves or drawing.ticks or drawing.dots:
+        return True
+    return any(max(box.width, box.height) < LONG_RULE for box in shapes) if shapes else not count.visible
 
 
 def _drop_notice(page: Page) -> None:
