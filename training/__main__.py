@@ -12,6 +12,7 @@ from training.facts.fit import fit_facts, read_tagged
 from training.generator.__main__ import generate
 from training.generator.sketch import sketch_pages
 from training.pages import load_pages
+from training.scans.fit import fit_scans
 from training.tables import confidence, measure, regions, scorer, structure
 from training.tables.examples import LEFT_OUT, Example, examples
 from training.tables.real_pages import labelled_pages
@@ -24,7 +25,7 @@ log = logging.getLogger("training")
 DOCUMENTS = {"latex": 1900, "chromium": 2000, "typst": 420, "monospace": 180, LEFT_OUT: 120}
 # Hard negatives, placed with no typesetter. A sketch only keeps room for its tables, so pages with one are left out.
 SKETCHES, SKETCHED = 300, ("magazine", "magazine", "brochure")
-STEPS = ("pages", "tables", "text", "confidence", "facts")
+STEPS = ("pages", "tables", "text", "scans", "confidence", "facts")
 
 
 def make_pages(args: argparse.Namespace) -> None:
@@ -53,6 +54,10 @@ def fit_kinds_of_text(args: argparse.Namespace) -> None:
     log.info("left out of fitting: %s", fit_text(args.work, args.real))
 
 
+def fit_ocr(args: argparse.Namespace) -> None:
+    fit_scans(args.work, args.seed)
+
+
 def calibrate(args: argparse.Namespace) -> None:
     log.info("pages: %s", calibrate_pages(args.graded))
     graded = [table for folder in sorted(args.graded.iterdir()) for table in confidence.graded_tables(folder)]
@@ -77,7 +82,8 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("docs/images/reliability.svg"))
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    for step, run in zip(STEPS, (make_pages, fit_tables, fit_kinds_of_text, calibrate, fit_numbers), strict=True):
+    runs = make_pages, fit_tables, fit_kinds_of_text, fit_ocr, calibrate, fit_numbers
+    for step, run in zip(STEPS, runs, strict=True):
         if step in args.steps:
             run(args)
 

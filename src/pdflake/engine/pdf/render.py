@@ -55,3 +55,14 @@ def has_text_under_image(pdf: Pdf, number: int) -> bool:
     """Whether an image is painted after all of the page's text."""
     kinds = [kind for kind, _ in pdf.page(number).get_bboxlog() if kind in ("fill-text", "fill-image")]
     return "fill-text" in kinds and kinds[-1] == "fill-image"
+
+
+def scan_dpi(pdf: Pdf, number: int, region: Box) -> float:
+    """The resolution of the finest picture in a region, or 0 if it has none."""
+    page, finest = pdf.page(number), 0.0
+    for image in page.get_image_info():
+        box = Box(*(pymupdf.Rect(image["bbox"]) * page.rotation_matrix))
+        a, b, c, d, _, _ = image["transform"]
+        if box.overlap(region) and (area := abs(a * d - b * c)):
+            finest = max(finest, 72 * math.sqrt(image["width"] * image["height"] / area))
+    return finest

@@ -11,9 +11,8 @@ import pytest
 from support.scans import RUSSIAN, new_page, read, scanned, squeezed, typed, write
 
 import pdflake
-from pdflake.engine.page.ocr import detection, rapid, tesseract
+from pdflake.engine.page.ocr import detection, networks, rapid, tesseract
 from pdflake.engine.page.ocr.engines import install_hint
-from pdflake.engine.page.ocr.subnormals import without_subnormals
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "ocr_engine.py"
 
@@ -85,8 +84,7 @@ def test_the_detector_loses_its_subnormal_weights_and_sees_the_same():
     import onnxruntime
 
     shipped = rapid._model_path("det").read_bytes()
-    mended = without_subnormals(shipped)
-    assert len(mended) == len(shipped)
+    mended = networks.detector(str(rapid._model_path("det")))
     assert mended.count(0) > shipped.count(0) + 100_000
     pixmap = typed(["The harbour shipped 1,204 tonnes"]).get_pixmap(colorspace="gray")
     pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)[:96, :256]
@@ -94,3 +92,14 @@ def test_the_detector_loses_its_subnormal_weights_and_sees_the_same():
     expected = onnxruntime.InferenceSession(shipped).run(None, {"x": batch})[0][0, 0]
     assert expected.max() > 0.9
     assert rapid.text_map(pixels) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_recogniser_in_integers_reads_as_the_shipped_one_does():
+    import onnxruntime
+
+    pixmap = typed(["Dues of 1,204.50"], top=16, size=14).get_pixmap(dpi=144, colorspace="gray", clip=(14, 0, 134, 24))
+    pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
+    batch = {"x": np.repeat((pixels.astype(np.float32) / 127.5 - 1)[None, None], 3, 1)}
+    expected = onnxruntime.InferenceSession(rapid._model_path("rec")).run(None, batch)[0]
+    assert (rapid._session("rec").run(None, batch)[0].argmax(2) == expected.argmax(2)).mean() > 0.9
+    assert "".join(token.text for token in rapid.read_lines([pixels], "")[0]) == "Dues of 1,204.50"

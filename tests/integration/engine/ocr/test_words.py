@@ -24,11 +24,14 @@ def words(text, spans=None):
         if char != " "
         for top, height in (spans or {}).get(index, usual.get(char, [(BASELINE - 30, 30)]))
     ]
-    tokens = [Token(char, STEP * index + 5, STEP * index + 13, 1.0) for index, char in enumerate(text)]
+    tokens = [
+        Token(char, STEP * index + 5, STEP * index + 13, 1.0, float(" " in text[max(index - 1, 0) : index + 1]))
+        for index, char in enumerate(text)
+    ]
     width = STEP * len(text)
     pixels = np.zeros((50, width), np.uint8)
     line = Line(Strip(width / 2, 25, width, 50), pixels, 0, 0, np.array(blots), 3.0, tokens, "rapidocr")
-    return [word.text for word in page_words([line])]
+    return [read.word.text for read in page_words([line])]
 
 
 def test_a_footnote_mark_leaves_its_number_but_a_broken_digit_does_not():

@@ -43,7 +43,7 @@ def split_line(line: Line, tokens: Iterable[Token]) -> list[Reading]:
     """Give each character to the word that it lies in. A token of several characters is spread evenly."""
     readings = [Reading(word, spans, []) for word, spans in zip(line.words, line.spans, strict=True)]
     borders = [(before[-1][1] + after[0][0]) / 2 for before, after in pairwise(line.spans)]
-    for text, x0, x1, confidence in tokens:
+    for text, x0, x1, confidence, *_ in tokens:
         step = (x1 - x0) / len(text)
         for index, char in enumerate(text):
             if not char.isspace():

@@ -32,7 +32,7 @@ def read_lines(name: str, lines: Sequence[Pixels], lang: str) -> list[list[Token
 
 def _words(entry: Any, width: int) -> Iterator[Token]:
     """An entry may hold several words, or a whole line. They share its width by their lengths."""
-    if not isinstance(entry, tuple | list) or len(entry) != len(Token._fields) or not isinstance(entry[0], str):
+    if not isinstance(entry, tuple | list) or len(entry) != 4 or not isinstance(entry[0], str):
         raise TypeError(f"a line's reading must be a list of (text, x0, x1, confidence), and it holds {entry!r:.80}")
     text, (x0, x1, confidence) = entry[0], map(float, entry[1:])
     if not (0 <= confidence <= 1 and math.isfinite(x0 + x1)):

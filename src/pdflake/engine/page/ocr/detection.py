@@ -199,6 +199,20 @@ def part_overlaps(strips: list[Strip], ink: Pixels) -> list[Strip]:
     return sorted(done, key=lambda strip: (strip.y, strip.x))
 
 
+def join_upright(strips: list[Strip]) -> list[Strip]:
+    """Make one of the parts of a line that runs up the page, such as a stamp that rules have cut."""
+    upright: list[Box] = []
+    for box in sorted((strip.box for strip in strips if strip.angle == 90), key=lambda box: box.y0):
+        for index, other in enumerate(upright):
+            if box.y0 < other.y1 and abs(box.x0 + box.x1 - other.x0 - other.x1) < box.width / 2:
+                upright[index] = Box.around((box, other))
+                break
+        else:
+            upright.append(box)
+    joined = [replace(_filling(box), length=box.height, height=box.width, angle=90) for box in upright]
+    return [strip for strip in strips if strip.angle != 90] + joined
+
+
 def _gap_between(left: Box, right: Box, ink: Pixels) -> float | None:
     """The middle of a gap that ends a line, in the stretch where two boxes overlap."""
     if right.x1 <= left.x1:

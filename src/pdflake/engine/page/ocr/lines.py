@@ -1,7 +1,7 @@
 """One line of a scan: its cleaned picture, and what an engine read in it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import cv2
@@ -14,6 +14,8 @@ from pdflake.engine.pdf.render import Pixels
 
 MIN_CONTRAST = 25  # grey levels between ink and paper, below which a strip is empty
 MARGIN = 0.2  # of the ink's height, left all round it for the engines
+PARTING = 0.6  # line heights; a gap that may part two sizes of print
+LARGER, FEWEST_LETTERS = 1.25, 3  # the ratio of two sizes, and the blots on each side that it takes to tell
 
 
 @dataclass(slots=True)
@@ -27,10 +29,36 @@ class Line:
     tokens: list[Token] = field(default_factory=list)
     engine: str = ""
     coverage: float = 1.0  # the share of the ink that the reading accounts for
+    scan: Pixels | None = None  # the whole picture before it was cleaned
+    is_inverted: bool = False  # it is printed light on dark
+    is_crossed: bool = False  # a rule that touched its letters was rubbed out, and may have taken some of their ink
+
+    @property
+    def is_by_char(self) -> bool:
+        """Whether its tokens are characters, and not words."""
+        return self.engine == "rapidocr"
+
+    @property
+    def gaps(self) -> NDArray[Any]:
+        """The left and right edge of each stretch of columns with no ink."""
+        starts = self.blots[:, 0]
+        ends = np.maximum.accumulate(starts + self.blots[:, 2])
+        return np.column_stack((ends[:-1], starts[1:]))[starts[1:] > ends[:-1]]
+
+    def as_scanned(self) -> Pixels:
+        """`pixels` with all that was cleaned away, dark on light."""
+        if self.scan is None:
+            return self.pixels
+        height, width = self.pixels.shape
+        x, y = self.strip.point(self.left + width / 2, self.top + height / 2)
+        crop = Strip(x, y, width, height, self.strip.angle).cut_out(self.scan)
+        crop = 255 - crop if self.is_inverted else crop
+        darkest, paper = _percentiles(crop, 1, 75)
+        return cv2.LUT(crop, np.interp(np.arange(256), (darkest, max(paper, darkest + 1)), (0, 255)).astype(np.uint8))
 
     @property
     def text(self) -> str:
-        return ("" if self.engine == "rapidocr" else " ").join(token.text for token in self.tokens).strip()
+        return ("" if self.is_by_char else " ").join(token.text for token in self.tokens).strip()
 
     @property
     def confidence(self) -> float:
@@ -58,7 +86,7 @@ def cut_line(pixels: Pixels, strip: Strip) -> Line | None:
     crop = strip.cut_out(pixels)
     darkest, paper, lightest = _percentiles(crop, 1, 50, 99)
     rim = np.median(np.concatenate((crop[0], crop[-1], crop[:, 0], crop[:, -1], crop[::3, ::3].ravel())))
-    if lightest - rim > rim - darkest:
+    if is_inverted := bool(lightest - rim > rim - darkest):
         crop, darkest, paper = 255 - crop, 255 - lightest, 255 - paper
     paper = max(paper, *_percentiles(crop, 65))
     if paper - darkest < MIN_CONTRAST:
@@ -87,7 +115,25 @@ def cut_line(pixels: Pixels, strip: Strip) -> Line | None:
     stroke = 4 * float(depth.sum()) / max(cv2.countNonZero(depth), 1)
     own[:, :2] -= (x0 - margin, y0 - margin)
     picture = np.ascontiguousarray(padded[y0 : y1 + 2 * margin, x0 : x1 + 2 * margin])
-    return Line(strip, picture, int(x0 - margin), int(y0 - margin), own[np.argsort(own[:, 0])], stroke)
+    own = own[np.argsort(own[:, 0])]
+    return Line(strip, picture, int(x0 - margin), int(y0 - margin), own, stroke, is_inverted=is_inverted)
+
+
+def parted_by_size(pixels: Pixels, line: Line) -> list[Line]:
+    """A line in two where a wide gap parts small print from large, as it does a form's label from the typing."""
+    gaps, strip = line.gaps, line.strip
+    if not len(gaps) or strip.angle or strip.guess:
+        return [line]
+    left, right = gaps[(gaps[:, 1] - gaps[:, 0]).argmax()].tolist()
+    sides = [line.blots[side, 3] for side in (line.blots[:, 0] < left, line.blots[:, 0] >= right)]
+    if right - left < PARTING * len(line.pixels) or min(map(len, sides)) < FEWEST_LETTERS:
+        return [line]
+    small, large = sorted(float(np.percentile(side, 80)) for side in sides)
+    if large < LARGER * small:
+        return [line]
+    cut = line.left + (left + right) / 2
+    halves = [replace(strip, x=strip.box.x0 + (a + b) / 2, length=b - a) for a, b in ((0, cut), (cut, strip.length))]
+    return [part for half in halves if (part := cut_line(pixels, half))]
 
 
 def _percentiles(crop: Pixels, *percents: float, below: float = 256) -> list[float]:
@@ -108,8 +154,8 @@ def _foreign(found: NDArray[Any], height: int, width: int) -> NDArray[Any]:
         below = np.where(found[:, 2] > 3 * found[:, 3], 0.35, 0.05)  # an underscore hangs clear of the letters
         foreign |= (bottom < high - 0.2 * (low - high)) | (top > low + below * (low - high))
         # What is left of a cell's wall is taller than any letter.
-        foreign |= (found[:, 2] < found[:, 3] / 8) & (
-            found[:, 3] > 1.45 * np.percentile(found[letters, 3], 60) + 0.1 * height
-        )
+        tall = found[:, 3] > 1.45 * np.percentile(found[letters, 3], 60) + 0.1 * height
+        typed = (left > height) & (left < width - height) & (top > 0) & (bottom < height)  # a bar between two words
+        foreign |= (found[:, 2] < found[:, 3] / 8) & tall & ~typed
     foreign[0] = False
     return foreign

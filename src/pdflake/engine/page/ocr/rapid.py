@@ -17,62 +17,69 @@ from pdflake.engine.page.ocr.tokens import Token
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from pdflake.engine.page.ocr.odds import Odds
     from pdflake.engine.pdf.render import Pixels
 
 # By their whole names, since RapidOCR's own front end downloads other models into the same folder.
 MODELS = {"det": "PP-OCRv6_det_small.onnx", "rec": "PP-OCRv6_rec_small.onnx"}
-LINE_HEIGHT = 48  # pixels, as the recogniser was trained
+LINE_HEIGHT, QUICK_HEIGHT = 48, 32  # pixels; the recogniser was trained on both, and is best at the first
 STEP = 8  # pixels of such a line for each of its outputs
 # Shorter lines are padded to this many pixels, since the recogniser never saw one without room after it.
-MIN_WIDTH = 96
+MIN_WIDTH = 48
 # The recogniser's memory grows with the square of the width, so a longer line is squeezed to this many pixels.
 MAX_WIDTH = 4800
-# The recogniser needs this many steps for each letter-sized blot of ink, or it drops doubled and narrow letters.
-STEPS_A_BLOT = 2.1
-MAX_STRETCH = 1.6
+# Steps for each blot of ink, and for the margins. With fewer the recogniser drops doubled and narrow letters.
+QUICK_STEPS, CLOSE_STEPS, END_STEPS = 2.05, 2.5, 1.5
+# A line's least and most width, as shares of its own. Letters that touch are one blot, and broken ones several.
+QUICK_SQUEEZE, MAX_STRETCH = 0.68, 1.6
 DETECTOR_GRID = 32  # the detector's input is a multiple of this, in pixels
 
 
 def available() -> bool:
-    return bool(_model_path("det") and _model_path("rec") and importlib.util.find_spec("onnxruntime"))
+    return bool(
+        _model_path("det") and _model_path("rec") and all(map(importlib.util.find_spec, ("onnxruntime", "onnx")))
+    )
 
 
 def read_lines(lines: Sequence[Pixels], lang: str) -> list[list[Token]]:
-    """It needs no language. A batch costs as much as its lines do alone, and more for the padding."""
-    return list(map(_read_line, lines))
+    """The quick reading. It needs no language. A batch costs as much as its lines do alone, and more for padding."""
+    return [_read(line, QUICK_HEIGHT, _steps(line, QUICK_STEPS, QUICK_SQUEEZE)).tokens() for line in lines]
 
 
-def _read_line(line: Pixels) -> list[Token]:
-    """The characters of a line, which is stretched as much as its letters need."""
+def read_closely(line: Pixels) -> Odds:
+    return _read(line, LINE_HEIGHT, _steps(line, CLOSE_STEPS, 1.0))
+
+
+def read_chars(line: Pixels) -> list[Token]:
+    """The characters, spaces too, in the grey picture of one upright line that has a small margin."""
+    return _read(line, LINE_HEIGHT, line.shape[1] / len(line) * LINE_HEIGHT / STEP).tokens()
+
+
+def _steps(line: Pixels, each: float, least: float) -> float:
+    """As many as the line's letters need, at `each` for a blot, but at `least` this share of what its shape gives."""
     from pdflake.engine.page.ocr.ink import blots
 
-    steps = line.shape[1] / len(line) * LINE_HEIGHT / STEP
-    letters = int((blots((line < 150).view("uint8"))[:, 3] > len(line) / 4).sum())
-    return read_chars(line, round(min(max(STEPS_A_BLOT * letters / steps, 1.0), MAX_STRETCH), 1))
+    own = line.shape[1] / len(line) * LINE_HEIGHT / STEP
+    found = blots((line < 150).view("uint8"))
+    count = int(((found[:, 3] > len(line) / 4) | (found[:, 1] > len(line) / 2)).sum())  # letters, stops and commas
+    return min(max(each * count + END_STEPS, least * own), MAX_STRETCH * own)
 
 
-def read_chars(line: Pixels, stretch: float = 1.0) -> list[Token]:
-    """The characters, spaces too, in the grey picture of one upright line that has a small margin.
-
-    A character's edges are those of the steps that saw it: narrower than its ink, and near its middle. Narrow letters
-    need `stretch`, since a step gives one character at most.
-    """
+def _read(line: Pixels, height: int, steps: float) -> Odds:
     import cv2
     import numpy as np
 
-    width = min(max(round(stretch * line.shape[1] * LINE_HEIGHT / line.shape[0]), STEP), MAX_WIDTH)
-    how = cv2.INTER_AREA if line.shape[0] > LINE_HEIGHT else cv2.INTER_CUBIC
-    batch = np.zeros((1, 3, LINE_HEIGHT, max(width + -width % STEP, MIN_WIDTH)), np.float32)
-    batch[..., :width] = cv2.resize(line, (width, LINE_HEIGHT), interpolation=how) / 127.5 - 1
-    odds = _session("rec").run(None, {"x": batch})[0][0]
-    best = odds.argmax(1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
-    step, alphabet = STEP * line.shape[1] / width, _alphabet()
-    return [
-        Token(alphabet[best[start]], start * step, end * step, float(odds[start:end, best[start]].max()))
-        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
-    ]
+    from pdflake.engine.page.ocr.odds import NO_ODDS, Odds
+
+    width = min(max(round(steps * STEP), STEP), MAX_WIDTH)
+    how = cv2.INTER_AREA if line.shape[0] > height else cv2.INTER_CUBIC
+    batch = np.zeros((1, 3, height, max(width + -width % STEP, MIN_WIDTH)), np.float32)
+    batch[..., :width] = cv2.resize(line, (width, height), interpolation=how) / 127.5 - 1
+    table = _session("rec").run(None, {"x": batch})[0][0]
+    seen = table.max(0) > 10 * NO_ODDS
+    seen[[0, -1]] = True
+    columns, alphabet = np.flatnonzero(seen), _alphabet()
+    return Odds([alphabet[column] for column in columns.tolist()], table[:, columns], STEP * line.shape[1] / width)
 
 
 def text_map(pixels: Pixels) -> NDArray[Any]:
@@ -96,14 +103,13 @@ def _model_path(task: str) -> Path | None:
 def _session(task: str) -> Any:
     import onnxruntime
 
-    from pdflake.engine.page.ocr.subnormals import without_subnormals
+    from pdflake.engine.page.ocr import networks
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = task == "rec"  # the detector's would hold its peak for the worker's whole life
     options.log_severity_level = 3
-    path = _model_path(task)
-    model = without_subnormals(path.read_bytes()) if path and task == "det" else str(path)
+    model = (networks.detector if task == "det" else networks.recogniser)(str(_model_path(task)))
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 

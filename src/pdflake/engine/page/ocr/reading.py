@@ -16,7 +16,7 @@ from pdflake.engine.page.ocr.regions import SCAN_COVER, clipped, cover, grown, l
 from pdflake.engine.page.ocr.view import moved
 from pdflake.engine.page.words.building import build_words
 from pdflake.engine.pdf.document import Pdf
-from pdflake.engine.pdf.render import render_without_text
+from pdflake.engine.pdf.render import render_without_text, scan_dpi
 
 if TYPE_CHECKING:
     from pdflake.engine.page.ocr.picture import Reading
@@ -114,8 +114,11 @@ def _read(
         if fields := cache.fetch(path := cache.entry(folder, page.number, inputs)):
             log.debug("page %d: OCR taken from an earlier run", page.number)
             return Reading(**fields)
-    pixels, scale = render_without_text(pdf, page.number, settings.dpi, settings.limits.pixels, region, left_out)
     scanned = cover(region, page.drawing.images) >= SCAN_COVER and not any(b.area < region.area for b in left_out)
+    # MuPDF enlarges a coarse scan in blocks, so that is left to OCR.
+    is_bare = scanned and not page.drawing.curves and bool(left_out or not page.drawing.runs)
+    dpi = min(scan_dpi(pdf, page.number, region) if is_bare else 0, settings.dpi) or settings.dpi
+    pixels, scale = render_without_text(pdf, page.number, dpi, settings.limits.pixels, region, left_out)
     layer = [word for word in layer if region.holds(word.box)]
     reading = read_picture(pixels, region, scale, scanned, layer, settings)
     if path:

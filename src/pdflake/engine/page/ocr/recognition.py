@@ -10,12 +10,12 @@ from pdflake.engine.page.ocr import rapid
 from pdflake.engine.page.ocr.cyrillic import CYRILLIC, LATIN, lone_letter, one_alphabet
 from pdflake.engine.page.ocr.engines import RAPIDOCR, TESSERACT, engine_named
 from pdflake.engine.page.ocr.lines import Line
+from pdflake.engine.page.ocr.rereading import RULE_MARKS, reread
 from pdflake.engine.page.ocr.tokens import Token
 from pdflake.engine.pdf.render import Pixels
 
 WIDEST_GAP = 0.7  # line heights
-# Lines below these confidences get a second opinion. RapidOCR is sure of nearly all that it reads rightly.
-RAPIDOCR_DOUBT, TESSERACT_DOUBT = 0.95, 0.85
+TESSERACT_DOUBT = 0.85  # RapidOCR reads again the lines below this confidence
 RAPIDOCR_SURE, TESSERACT_SURE = 0.97, 0.75
 REACH = 0.55  # line heights from where a Chinese character was seen to the edge of its ink; less for a letter
 COVERED = 0.8  # a reading that accounts for less of the ink has skipped words
@@ -39,10 +39,14 @@ class Reader:
 
 
 def read_with(engine: str, lines: list[Line], lang: str = "") -> list[Line]:
-    closed = [_closed_up(line) for line in lines]
+    closed = [_closed_up(line, scanned=line.is_crossed and engine == RAPIDOCR) for line in lines]
     found = engine_named(engine)([pixels for pixels, _ in closed], lang)
     if engine == TESSERACT:
         found = list(map(one_alphabet, found))
+    elif engine == RAPIDOCR:
+        found = [
+            _without_rules(tokens) if line.is_crossed else tokens for line, tokens in zip(lines, found, strict=True)
+        ]
     readings = [
         [token._replace(x0=_column(columns, token.x0), x1=_column(columns, token.x1)) for token in tokens]
         for tokens, (_, columns) in zip(found, closed, strict=True)
@@ -55,6 +59,8 @@ def read_with(engine: str, lines: list[Line], lang: str = "") -> list[Line]:
 
 def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
     lines = _first_reading(lines, reader)
+    if reader.engine == RAPIDOCR:
+        lines = [new if new is old else _covered(new) for old, new in zip(lines, reread(lines), strict=True)]
     if reader.alone or not reader.lang:
         return lines
     if reader.engine == TESSERACT:
@@ -63,20 +69,40 @@ def read_lines(lines: list[Line], reader: Reader) -> list[Line]:
     doubted = [index for index, line in enumerate(lines) if _is_doubtful(line)]
     other = TESSERACT if reader.engine == RAPIDOCR else RAPIDOCR
     for index, second in zip(doubted, read_with(other, [lines[i] for i in doubted], reader.lang), strict=True):
+        if other == RAPIDOCR and FIGURES.fullmatch(second.text):
+            second = _covered(reread([second])[0])
         lines[index] = _better(lines[index], second)
         if reader.engine == TESSERACT and reader.knows_cyrillic:
             lines[index].tokens = lone_letter(lines[index].tokens)
     return lines
 
 
+def _without_rules(tokens: list[Token]) -> list[Token]:
+    return [token._replace(text=" ") if token.text in RULE_MARKS else token for token in tokens]
+
+
+def _covered(line: Line) -> Line:
+    return replace(line, coverage=_coverage(line, line.tokens))
+
+
 def _first_reading(lines: list[Line], reader: Reader) -> list[Line]:
     lines = read_with(reader.engine, lines, reader.lang)
     if (reader.engine, reader.lang) == (TESSERACT, "rus+eng"):
         # Given both, Tesseract spells some Russian words in Latin look-alikes, above all in capitals.
-        unsure = [i for i, line in enumerate(lines) if any(map(_is_unsure_latin, line.tokens))]
+        unsure = [
+            i for i, line in enumerate(lines) if any(map(_is_unsure_latin, line.tokens)) or _is_barely_latin(line)
+        ]
         for index, russian in zip(unsure, read_with(TESSERACT, [lines[i] for i in unsure], "rus"), strict=True):
-            lines[index] = max(lines[index], russian, key=lambda line: line.confidence)
+            mixed = lines[index]
+            if russian.confidence > min(mixed.confidence, TESSERACT_DOUBT if _is_barely_latin(mixed) else 1):
+                lines[index] = russian
     return lines
+
+
+def _is_barely_latin(line: Line) -> bool:
+    """Whether its only Latin is a first word of two small letters, as when "от" is taken for "or"."""
+    letters = "".join(LATIN.findall(line.text))
+    return len(letters) == 2 and letters.islower() and line.tokens[0].text == letters
 
 
 def _is_unsure_latin(word: Token) -> bool:
@@ -104,13 +130,13 @@ def _coverage(line: Line, tokens: list[Token]) -> float:
     return float(reached[inked].mean()) if inked.any() else 1.0
 
 
-def _closed_up(line: Line) -> tuple[Pixels, list[int]]:
+def _closed_up(line: Line, *, scanned: bool) -> tuple[Pixels, list[int]]:
     """The picture with its wide gaps narrowed, which both engines read better and sooner, and each column's source."""
     kept = np.zeros(line.pixels.shape[1], bool)
     reach = round(WIDEST_GAP * len(line.pixels) / 2)
     for left, _, width, _, _ in line.blots.tolist():
         kept[max(left - reach, 0) : left + width + reach] = True
-    return np.ascontiguousarray(line.pixels[:, kept]), np.flatnonzero(kept).tolist()
+    return np.ascontiguousarray((line.as_scanned() if scanned else line.pixels)[:, kept]), np.flatnonzero(kept).tolist()
 
 
 def _column(columns: list[int], x: float) -> float:
@@ -119,7 +145,7 @@ def _column(columns: list[int], x: float) -> float:
 
 def _is_doubtful(line: Line) -> bool:
     if line.engine == RAPIDOCR:
-        return not line.strip.guess and line.aspect > 1.5 and (line.confidence < RAPIDOCR_DOUBT or is_foreign(line))
+        return not line.strip.guess and line.aspect > 1.5 and is_foreign(line)
     # Tesseract is weak at lone numbers, whatever its confidence says.
     return line.confidence < TESSERACT_DOUBT or sum(map(str.isalpha, line.text)) < 3 or _is_latin_with_strays(line)
 
@@ -145,13 +171,13 @@ def _better(first: Line, second: Line) -> Line:
     """Of two engines' readings of a line, the one to keep. `first` is by the page's own engine."""
     by_rapid, by_tesseract = (first, second) if first.engine == RAPIDOCR else (second, first)
     foreign = sum(char.isalpha() and char > "\u036f" for char in by_tesseract.text)
-    if foreign and first is by_rapid:
+    if first is by_rapid:
         return second if _is_foreign_word(second, first, foreign) else first
     if by_rapid.confidence > RAPIDOCR_SURE and (kept := _against_sure_rapid(by_rapid, by_tesseract, foreign)):
         return kept
     if foreign > 1 and by_tesseract.confidence > TESSERACT_SURE:
         return by_tesseract
-    if not first.text or second.confidence > max(first.confidence, TESSERACT_SURE) + 0.03 * (second is by_rapid):
+    if not first.text or second.confidence > max(first.confidence, TESSERACT_SURE) + 0.03:
         # RapidOCR cannot be right about a line that is plainly Cyrillic, however badly Tesseract read it.
         return first if foreign > 3 and is_foreign(second) else second
     return first

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pdflake.core.types import Box, Drawing, Fill, Rule
 from pdflake.engine.page.ocr.detection import Strip
 from pdflake.engine.page.ocr.ink import shrink
+from pdflake.engine.page.ocr.strokes import without_letters
 from pdflake.engine.pdf.render import Pixels
 
 # Grey levels by which a rule differs from what is on both sides of it, and a shaded cell from the paper.
@@ -41,9 +42,10 @@ def find_graphics(pixels: Pixels, strips: list[Strip], height: float) -> tuple[D
         strokes += [stroke for stroke in light if _between_shades(*stroke, shaded, shaded.shape[0] / len(pixels))]
     strokes = [(rule, thick) for rule, thick in strokes if not any(box.holds(rule.box) for box in pictures)]
     rules, clean = [], pixels.copy()
-    for rule, thick in _rules_among(strokes, lettered, height):
-        rules.append(rule)
-        _rub_out(clean if rule.level else clean.T, rule, thick)
+    for stroke, thick in _rules_among(strokes, lettered, height):
+        for rule in without_letters(stroke, smooth, lettered, height):
+            rules.append(rule)
+            _rub_out(clean if rule.level else clean.T, rule, thick)
     return Drawing(rules=rules, fills=fills, images=pictures), clean
 
 

@@ -19,7 +19,8 @@ from pdflake.engine.page.ocr.engines import (
     missing_languages,
 )
 from pdflake.engine.page.ocr.lines import Line, cut_line
-from pdflake.engine.page.ocr.recognition import Reader, is_foreign, read_with
+from pdflake.engine.page.ocr.recognition import WORD_LETTERS, Reader, is_foreign, read_with
+from pdflake.engine.page.ocr.spelling import is_spelled
 from pdflake.engine.pdf.render import Pixels
 
 SAMPLE_LINES = 5
@@ -29,6 +30,7 @@ RAPIDOCR_KNOWS, RAPIDOCR_LOST, TESSERACT_KNOWS = 0.97, 0.85, 0.6
 # Most pages are the right way up, so upside down must win by this much confidence.
 UPRIGHT_BIAS = 0.03
 CYRILLIC_PAGE = 0.25  # the share of letters that makes Tesseract the page's first reader
+ENGLISH_WORDS = 3  # in the sample, and half of all that it has, show that a page is English
 HAN = re.compile("[\u4e00-\u9fff]")
 
 
@@ -73,6 +75,8 @@ def _by_trial(sample: list[Line], pixels: Pixels, have: frozenset[str], settings
         return Choice(Reader(TESSERACT, lang, alone), upside_down, None if lang in have else lang)
 
     upright = read_with(RAPIDOCR, sample)
+    if settings.ocr_engine != TESSERACT and _is_plain_english(upright):
+        return Choice(Reader(RAPIDOCR, western, alone))
     doubted = _is_foreign(upright) or _confidence(upright) < RAPIDOCR_KNOWS
     if "rus" in have and doubted and (turned := _cyrillic_way_up(sample, western)) is not None:
         return Choice(Reader(TESSERACT, western, alone), turned)
@@ -91,6 +95,12 @@ def _cyrillic_way_up(sample: list[Line], lang: str) -> bool | None:
     """Whether a Cyrillic page is upside down, or None if it is not Cyrillic."""
     turned, belief, read = _trial(sample, TESSERACT, lang)
     return turned if belief > TESSERACT_KNOWS and cyrillic_share(_text(read)) > CYRILLIC_PAGE else None
+
+
+def _is_plain_english(lines: list[Line]) -> bool:
+    """No other script, and no page upside down, reads as English words."""
+    words = {word for line in lines for word in line.text.split() if sum(map(str.isalpha, word)) > WORD_LETTERS}
+    return sum(map(is_spelled, words)) >= max(ENGLISH_WORDS, len(words) / 2)
 
 
 def _is_foreign(lines: list[Line]) -> bool:

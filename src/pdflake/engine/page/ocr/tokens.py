@@ -11,6 +11,10 @@ class Token(NamedTuple):
     x0: float
     x1: float
     confidence: float
+    space: float = 0.0  # the probability that a space comes before it, where the engine gives one
+    # Where its word was read again: the share of the vote that it won, and what else it may be.
+    share: float = 1.0
+    others: tuple[str, ...] = ()
 
 
 def mean_confidence(tokens: Sequence[Token]) -> float:

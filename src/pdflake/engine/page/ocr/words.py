@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +15,7 @@ from pdflake.core.types import Box, Word
 from pdflake.engine.page.ocr.cyrillic import CASE_TWINS
 from pdflake.engine.page.ocr.detection import SLANT
 from pdflake.engine.page.ocr.lines import Line
+from pdflake.engine.page.ocr.spacing import CHINESE_GAP, LEAST_SPACE, gaps_of, spaces
 from pdflake.engine.page.ocr.tokens import Token, mean_confidence
 
 # In font sizes above the baseline: capitals and digits, small letters, Chinese characters, and a word's box.
@@ -22,12 +24,8 @@ DESCENT, CHINESE_DESCENT = 0.21, 0.1
 FEW_TALL, TALLER = 0.35, 1.2  # with a smaller share of tall letters, they stand this many times as high as the rest
 SHORT = frozenset("acegijmnopqrstuvwxyzавгдеёжзийклмнопрстухцчшщъыьэюя.,:;-_")
 DESCENDING = frozenset("gjpqyQ()[]{}|руфдцщДЦЩ")
-# A gap in the ink wider than this, in font sizes, parts words even where the engine read no space.
-WORD_GAP, DIGIT_GAP, CHINESE_GAP = 0.6, 0.44, 0.75
-# A gap narrower than this is the room between two letters, even where the engine read a space.
-NO_GAP, LEAST_SPACE = 0.08, 0.24
+WORD_GAP = 0.6  # font sizes; the space of a line that has too few to measure
 GROUPED_NUMBER = re.compile(r"\W*\d{1,3}(,\d{3})+(,\d{0,2}|\.\d*)?\W*")
-OPENING = frozenset('"“‘(')
 # Sizes within this ratio of a common one are that size, measured badly.
 SAME_SIZE = 1.13
 BOLD = 1.15  # times the usual stroke, for the same size
@@ -37,13 +35,27 @@ MISGROUPED = re.compile(r"\W*(?=.*\d,\d)\d{1,3}(?:[.,]\d{3})+(?:\.\d{1,2}|(?<=,\
 GROUP_STOP = re.compile(r"(?<=\d)\.(?=\d{3}[.,]\d)")
 
 
-def page_words(lines: list[Line]) -> list[Word]:
+@dataclass(slots=True)
+class ReadWord:
+    """A word with what it was read from. `x0` and `x1` are its edges in the pixels of its line."""
+
+    word: Word
+    line: Line
+    chars: list[Token]
+    x0: float
+    x1: float
+    spacing: float  # the probability that it starts and ends where it should
+    fits: bool | None = None  # whether it has the format of its column, if it is a number in one
+    adds_up: bool = False
+
+
+def page_words(lines: list[Line]) -> list[ReadWord]:
     """The words of every line, in the picture's pixels, with the even sizes that a text layer would have."""
     marks = [line for line in lines if line.text and not any(map(str.isalnum, line.text))]
     if not (lines := [line for line in lines if any(map(str.isalnum, line.text))]):
         return []
     _mend_case(lines)
-    measures = [_measure(line) for line in lines]
+    measures = [measure(line) for line in lines]
     # Dashes and dots have no height to measure, so they take the usual size and are centred in it.
     size = float(np.median([size for size, _ in measures]))
     measures += [(size, len(line.pixels) / 2 + (ASCENT - 0.5) * size) for line in marks]
@@ -51,7 +63,14 @@ def page_words(lines: list[Line]) -> list[Word]:
     sizes = _even_sizes([size for size, _ in measures], [len(line.text) for line in lines])
     styled = zip(lines, sizes, measures, _are_bold(lines, sizes), strict=True)
     words = [word for line, size, (_, baseline), bold in styled for word in _line_words(line, size, baseline, bold)]
-    return [word for word in words if word.text != "|"]
+    return [read for read in words if read.word.text != "|" or _is_between_words(read)]
+
+
+def _is_between_words(read: ReadWord) -> bool:
+    """Whether a bar has letters close on both sides, as a typed one has and what is left of a cell's wall has not."""
+    gaps, reach = read.line.gaps, WORD_GAP * read.word.size
+    beside = gaps[(gaps[:, 1] >= read.x0) & (gaps[:, 0] <= read.x1)]
+    return read.line.is_by_char and len(beside) == 2 and bool((beside[:, 1] - beside[:, 0] < reach).all())
 
 
 def _are_bold(lines: list[Line], sizes: list[float]) -> list[bool]:
@@ -67,26 +86,27 @@ def _are_bold(lines: list[Line], sizes: list[float]) -> list[bool]:
     ]
 
 
-def _line_words(line: Line, size: float, baseline: float, bold: bool) -> Iterator[Word]:
+def _line_words(line: Line, size: float, baseline: float, bold: bool) -> Iterator[ReadWord]:
     strip, top = line.strip, line.top + baseline - ASCENT * size
     angle = round(strip.angle)
     angle = (round(angle / 90) * 90 if abs((angle + 45) % 90 - 45) < SLANT else angle) % 360
-    for word in _split(line, size, baseline):
-        text, (_, x0, x1, confidence) = _in_its_case(word, line, size), word
+    for word, chars, spacing in _split(line, size, baseline):
+        text, (_, x0, x1, confidence, *_) = _in_its_case(word, line, size), word
         box = strip.part(line.left + x0, top, line.left + x1, top + size)
         if strip.level:
             middle = (box.y0 + box.y1) / 2
             box = Box(box.x0, middle - size / 2, box.x1, middle + size / 2)
-        yield Word(text, box, "OCR-Bold" if bold else "OCR", size, angle, bold, confidence=confidence)
+        found = Word(text, box, "OCR-Bold" if bold else "OCR", size, angle, bold, confidence=confidence)
+        yield ReadWord(found, line, chars, x0, x1, spacing)
 
 
 def _mend_case(lines: list[Line]) -> None:
     """Most small Cyrillic letters are shaped like their capitals, so only size tells a line of them apart."""
     unsure = [line for line in lines if _has_twin_case(line.text)]
     if unsure and len(unsure) < len(lines) / 2:
-        usual = float(np.median([_measure(line)[0] for line in lines]))
+        usual = float(np.median([measure(line)[0] for line in lines]))
         for line in unsure:
-            if 1 / SAME_SIZE < _measure(line)[0] * CAPITAL / SMALL / usual < SAME_SIZE * 1.05:
+            if 1 / SAME_SIZE < measure(line)[0] * CAPITAL / SMALL / usual < SAME_SIZE * 1.05:
                 line.tokens = [token._replace(text=token.text.lower()) for token in line.tokens]
 
 
@@ -98,7 +118,7 @@ def _is_chinese(text: str) -> bool:
     return any(is_cjk(char) and char.isalpha() for char in text)
 
 
-def _measure(line: Line) -> tuple[float, float]:
+def measure(line: Line) -> tuple[float, float]:
     """The font size and the baseline, from the ink's height and the kinds of letter that made it."""
     text, found = line.text, line.blots
     tops, bottoms = found[:, 1], found[:, 1] + found[:, 3]
@@ -131,44 +151,31 @@ def _even_sizes(sizes: list[float], weights: list[int]) -> list[float]:
     return np.exp(even).tolist()
 
 
-def _split(line: Line, size: float, baseline: float) -> list[Token]:
-    """The line's words, each reaching exactly as far as its ink."""
-    starts = line.blots[:, 0]
-    ends = np.maximum.accumulate(starts + line.blots[:, 2])
-    gaps = np.column_stack((ends[:-1], starts[1:]))[starts[1:] > ends[:-1]]  # the left and right edge of each
-    by_char = line.engine == "rapidocr"
-    tokens, spaced = _without_spaces(line.tokens, by_char)
-    between = _gaps_between(tokens, spaced, gaps, size)
-    if by_char and GROUPED_NUMBER.fullmatch(line.text.replace(" ", "")):
-        spaced = [False] * len(spaced)  # in Chinese fonts a comma leaves room enough to be read as a space
-    space = _usual_space(between, spaced, size)
-
-    groups, lefts, rights = [[tokens[0]]], [float(starts[0])], []
-    for (before, token), gap, read in zip(pairwise(tokens), between, spaced[1:], strict=True):
-        width = (gap[1] - gap[0]) / size if gap else 0.0
+def _split(line: Line, size: float, baseline: float) -> list[tuple[Token, list[Token], float]]:
+    """The line's words, each reaching exactly as far as its ink, with its tokens and the confidence in its spacing."""
+    gaps = gaps_of(line, size)
+    chances = spaces(line, gaps, size) if line.is_by_char else [1.0] * len(gaps.read)
+    if line.is_by_char and GROUPED_NUMBER.fullmatch(line.text.replace(" ", "")):
+        # In Chinese fonts a comma leaves room enough to be read as a space.
+        chances = [chance * (width > CHINESE_GAP) for chance, width in zip(chances, gaps.widths.tolist(), strict=True)]
+    groups, lefts, rights, sure = [[gaps.tokens[0]]], [float(line.blots[0, 0])], [], [1.0]
+    for (before, token), gap, chance in zip(pairwise(gaps.tokens), gaps.edges, chances, strict=True):
+        sure[-1] = min(sure[-1], max(chance, 1 - chance))
         marked = gap and before.text.isdecimal() and token.text.isdigit() and _steps_up(line, gap, size, baseline)
-        if not by_char or marked or _is_parted(before.text, token.text, width, read, space):
+        if marked or chance > 0.5:
             middle = (before.x1 + token.x0) / 2
             right, left = gap or (middle - size / 8, middle + size / 8)
             groups.append([])
             lefts.append(left)
             rights.append(right)
+            sure.append(max(chance, 0.5))
         groups[-1].append(token)
-    words = list(map(_joined, groups, lefts, [*rights, float(ends[-1])]))
-    if line.engine == "tesseract":
-        words = [part for word in words for part in _unglued(word, gaps, space, size)]
-    return words
-
-
-def _without_spaces(tokens: list[Token], by_char: bool) -> tuple[list[Token], list[bool]]:
-    """The tokens that are not spaces, and whether the engine read a space before each."""
-    kept = [index for index, token in enumerate(tokens) if token.text.strip()]
-    return [tokens[index] for index in kept], [not by_char or not tokens[index - 1].text.strip() for index in kept]
-
-
-def _usual_space(between: list[tuple[float, float] | None], spaced: list[bool], size: float) -> float:
-    spaces = [(gap[1] - gap[0]) / size for gap, read in zip(between, spaced[1:], strict=True) if read and gap]
-    return float(np.median(spaces)) if len(spaces) >= 3 else WORD_GAP
+    rights.append(float((line.blots[:, 0] + line.blots[:, 2]).max()))
+    words = list(zip(map(_joined, groups, lefts, rights), groups, sure, strict=True))
+    if line.engine != "tesseract":
+        return words
+    space = gaps.usual_space or WORD_GAP
+    return [(part, [part], 1.0) for word, _, _ in words for part in _unglued(word, line.gaps, space, size)]
 
 
 def _joined(group: list[Token], left: float, right: float) -> Token:
@@ -178,41 +185,6 @@ def _joined(group: list[Token], left: float, right: float) -> Token:
     # One wrong character spoils a word or a number, but a Chinese "word" is a whole clause.
     confidence = mean_confidence(group) if _is_chinese(text) else min(token.confidence for token in group)
     return Token(text, left, max(right, left + 1), max(confidence, 0.0))
-
-
-def _gaps_between(
-    tokens: list[Token], spaced: list[bool], gaps: NDArray[Any], size: float
-) -> list[tuple[float, float] | None]:
-    """The widest gap in the ink between each two tokens.
-
-    Spaces choose first and look further, since a narrow letter may be seen a little after its ink.
-    """
-    middles, free = gaps.mean(1), gaps[:, 1] - gaps[:, 0]
-    seen = [(token.x0 + token.x1) / 2 for token in tokens]
-    found: list[tuple[float, float] | None] = [None] * (len(tokens) - 1)
-    for index in sorted(range(len(found)), key=lambda index: not spaced[index + 1]):
-        slack = size / 5 if spaced[index + 1] else 0
-        first, last = np.searchsorted(middles, (seen[index] - slack, seen[index + 1] + slack))
-        if free[first:last].any():
-            widest = first + free[first:last].argmax()
-            found[index], free[widest] = (float(gaps[widest, 0]), float(gaps[widest, 1])), 0
-    return found
-
-
-def _is_parted(before: str, after: str, gap: float, read: bool, space: float) -> bool:
-    """Whether two characters are in different words. `space` is the line's usual one, in font sizes like `gap`."""
-    if is_cjk(before) or is_cjk(after):
-        # Chinese punctuation fills only a corner of its square.
-        plain = before.isalnum() and after.isalnum()
-        return gap > (CHINESE_GAP if plain else 2 * CHINESE_GAP) or (read and plain and gap > LEAST_SPACE)
-    if before.isdigit() and after.isdigit():
-        return gap > (LEAST_SPACE if read else DIGIT_GAP)
-    if read:
-        return before.isalpha() or gap > NO_GAP
-    # Digits and stops have wide sides, so only before a letter or a quote is a usual space enough.
-    if after.isalpha() or after in OPENING:
-        return gap > min(max(0.85 * space, LEAST_SPACE), WORD_GAP)
-    return gap > max(WORD_GAP, 0.9 * space)
 
 
 def _steps_up(line: Line, gap: tuple[float, float], size: float, baseline: float) -> bool:

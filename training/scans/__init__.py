@@ -1,0 +1,1 @@
+"""Damaged scans whose words are known, and the confidence that is fitted on them."""
