@@ -1,6 +1,6 @@
 """Stacked fractions: small figures over and under a short bar, which are written on one line, as 1/4."""
 
-from bisect import bisect
+from collections import defaultdict
 from dataclasses import replace
 
 from pdflake.core.types import Drawing, Rule, TextRun
@@ -22,15 +22,18 @@ def with_fractions(runs: list[TextRun], drawing: Drawing) -> list[TextRun]:
     if len(figures) < 2 or not drawing.rules:
         return runs
     usual = sorted([run.size for run in runs])[3 * len(runs) // 4]  # in a table of fractions, most runs are small
-    figures = sorted([run for run in figures if run.size <= SMALL * usual], key=_base)
-    if len(figures) < 2:
+    places = defaultdict(list)  # by squares of the page, so that a bar is compared with few
+    for run in [run for run in figures if 0 < run.size <= SMALL * usual]:
+        places[(run.boxes[0][0] + run.boxes[-1][2]) / 2 // usual, _base(run) // usual].append(run)
+    if not places:
         return runs
-    bases, longest = list(map(_base, figures)), MOST_DIGITS * usual
+    longest = MOST_DIGITS * usual
     changed: dict[int, list[TextRun]] = {}
     bars = set()
     for bar in [rule for rule in drawing.rules if rule.level and usual / 5 < rule.end - rule.start < longest]:
-        near = figures[bisect(bases, bar.at - OVER * usual) : bisect(bases, bar.at + UNDER * usual)]
-        pair = [run for run in near if _is_centred(run, bar)]
+        x, y = (bar.start + bar.end) / 2 // usual, bar.at // usual
+        near = [run for dx in (-1, 0, 1) for dy in (-1, 0, 1, 2) for run in places.get((x + dx, y + dy), ())]
+        pair = sorted([run for run in near if _is_centred(run, bar)], key=_base)
         if len(pair) == 2 and _is_fraction(pair[0], pair[1], bar):
             changed |= {id(pair[0]): [_on_one_line(pair[0], pair[1], bar, usual)], id(pair[1]): []}
             bars.add(bar)
