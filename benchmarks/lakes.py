@@ -12,7 +12,7 @@ import duckdb
 from measure import ingest, measure, python_of
 
 # These differ from run to run, or with the commit itself.
-VOLATILE = {"run_id", "source_run_id", "batch_id", "seconds", "ingested_at", "engine_version", "pdflake_version"}
+VOLATILE = {"run_id", "source_run_id", "batch_id", "seconds", "ingested_at", "engine_version", "settings_hash"}
 TABLES = ("documents", "pages", "blocks", "tables", "cells", "facts", "financials", "fields", "fonts", "checks")
 
 

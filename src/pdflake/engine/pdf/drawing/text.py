@@ -18,9 +18,12 @@ BOLD_NAME = re.compile(
 )
 # In font sizes: a character this far above the start of its line is a superscript, and begins a run.
 RAISED = 0.1
+# In points: a larger glyph comes of a broken matrix, and would overflow the arithmetic that follows.
+LARGEST = 1e6
 LAST_CODE, UNKNOWN = 0x10FFFF, 0xFFFD
 
 
+@np.errstate(invalid="ignore")
 def read_runs(page: TextPage) -> tuple[list[TextRun], list[TextRun]]:
     """The runs that are on the page, and those among them that only clip other paint."""
     chars, line = page.chars, page.char_lines
@@ -29,7 +32,9 @@ def read_runs(page: TextPage) -> tuple[list[TextRun], list[TextRun]]:
     boxes = _boxes(chars)
     raised = level & (origins[:, 1] < origins[:, 1][np.searchsorted(line, line)] - RAISED * chars["size"])
     sheet, (x0, y0, x1, y1) = page.raw.m_internal.mediabox, boxes.T
-    if not (seen := (x1 > sheet.x0) & (x0 < sheet.x1) & (y1 > sheet.y0) & (y0 < sheet.y1)).all():
+    seen = (x1 > sheet.x0) & (x0 < sheet.x1) & (y1 > sheet.y0) & (y0 < sheet.y1)
+    seen &= np.maximum(chars["size"], np.maximum(x1 - x0, y1 - y0)) < LARGEST
+    if not seen.all():
         chars, line, origins, boxes, raised = chars[seen], line[seen], origins[seen], boxes[seen], raised[seen]
     fonts, faces = _fonts(chars["font"])
     begins = np.zeros(len(chars), bool)
