@@ -39,12 +39,12 @@ from pdflake.engine.page.ocr.view import tilt_back
 from pdflake.engine.page.triage import classify
 from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.words.building import build_words
-from pdflake.engine.page.words.bullets import add_bullets
-from pdflake.engine.page.words.checkboxes import add_ticks
-from pdflake.engine.page.words.combs import join_comb_fields
 from pdflake.engine.page.words.covered import without_covered
+from pdflake.engine.page.words.drawn.bullets import add_bullets
+from pdflake.engine.page.words.drawn.checkboxes import add_ticks
+from pdflake.engine.page.words.drawn.combs import join_comb_fields
+from pdflake.engine.page.words.drawn.fractions import with_fractions
 from pdflake.engine.page.words.fields import add_field_words
-from pdflake.engine.page.words.fractions import with_fractions
 from pdflake.engine.page.words.monospace import monospaced_fonts
 from pdflake.engine.page.words.orientation import main_angle_and_size, turn_back
 from pdflake.engine.page.words.struck import without_struck
