@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdflake.engine.tables.candidates import LEAST_SCORE, ScoredGrid
-from pdflake.engine.tables.grid import PADDING, Grid, Slot, is_wrapped_number
+from pdflake.engine.tables.grid import LOST_CHARACTER, PADDING, Grid, Slot, is_wrapped_number
 from pdflake.engine.tables.wording import is_amount
 
 # A decision that is surer than this is not mentioned.
@@ -39,10 +39,10 @@ def doubts_about(chosen: ScoredGrid, rivals: list[ScoredGrid], neighbours: list[
 
 def undecoded(grid: Grid) -> list[Doubt]:
     """A cell that has lost a character is wrong, wherever its borders are."""
-    if "\ufffd" not in "".join([word.text for word in grid.words]):
+    if not LOST_CHARACTER.search(" ".join([word.text for word in grid.words])):
         return []
-    slots = [slot for slot in grid.slots if "\ufffd" in slot.text]
-    return [Doubt(0.0, f"{_quoted(slots)} has a character that could not be decoded", slots)]
+    slots = [slot for slot in grid.slots if LOST_CHARACTER.search(slot.text)]
+    return [Doubt(0.0, f"{_quoted(slots)} has a character that could not be decoded", slots)] if slots else []
 
 
 def crowded_cells(grid: Grid) -> list[Doubt]:

@@ -15,6 +15,8 @@ from pdflake.core.types import Box, Cell, Table, Word
 # In points: a word processor's usual margins inside a cell, left and right together.
 PADDING = 11.0
 
+# What did not decode. A private-use code by itself is a bullet or a tick, but in a number it is a digit or a sign.
+LOST_CHARACTER = re.compile("\ufffd|[\ue000-\uf8ff][.,]?[\\d\ue000-\uf8ff]|\\d[.,]?[\ue000-\uf8ff]")
 LEADERS = re.compile(r"(?<=[^.\s…])(?:\s*\.){4,}\s*$|\s*…{2,}\.*$")
 
 
@@ -170,8 +172,10 @@ def to_part(grid: Grid, page: int) -> Part:
         width = xs[right] - left - padding
         first, text = (words[0], words[0].text) if len(words) == 1 else (slot.lines[0][0], _text(slot.lines, width))
         cell.text = LEADERS.sub("", text) if text[-1] in ".…" else text
-        if len(words) > 1 or first.confidence < 1 or "\ufffd" in text:
-            cell.text_confidence = 0.0 if "\ufffd" in text else math.prod([word.confidence for word in words])
+        if not text.isascii() and LOST_CHARACTER.search(text):
+            cell.text_confidence = 0.0
+        elif len(words) > 1 or first.confidence < 1:
+            cell.text_confidence = math.prod([word.confidence for word in words])
         if bottom == last:
             part.room[col] = room(slot.lines[-1], width)
         if not words[0].angle:

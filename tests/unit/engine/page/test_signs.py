@@ -1,6 +1,7 @@
 import pymupdf
 import pytest
 from support.broken_fonts import fonts_of, remap, save, typeset
+from support.pdfs import draw_grid
 
 import pdflake
 
@@ -32,3 +33,12 @@ def test_a_sign_is_read_by_its_shape(sign, claim, tmp_path):
 def test_a_character_that_is_what_it_says_is_left_alone(char, tmp_path):
     (page,) = pdflake.extract(save(with_sign(char, char), tmp_path), effort="fast", ocr="off").pages
     assert (page.method, f"{char}8.4" in page.text) == ("text", True)
+
+
+def test_a_character_that_stays_unread_flags_its_cell(tmp_path):
+    document = remap(typeset(["Ж"], "helv", top=157), lambda _: "\ue000\ue001")
+    rows = [["Port", "Ships", "Cargo"], ["Leith", "7", "1,204"], ["", "5", "98.5"], ["Cork", "1", "3,000"]]
+    draw_grid(document[0], rows, top=100, left=68, width=90)
+    (table,) = pdflake.extract(save(document, tmp_path), effort="fast", ocr="off").tables
+    assert [(cell.row, cell.col) for cell in table.cells if cell.text_confidence < 1] == [(2, 0)]
+    assert (table.risk, "could not be decoded" in table.doubt) == (1, True)
