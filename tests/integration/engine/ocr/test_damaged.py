@@ -15,6 +15,7 @@ from pdflake.engine.page.ocr.columns import check_columns
 from pdflake.engine.page.ocr.detection import Strip
 from pdflake.engine.page.ocr.lines import Line
 from pdflake.engine.page.ocr.odds import Odds
+from pdflake.engine.page.ocr.rules import find_graphics
 from pdflake.engine.page.ocr.strokes import without_letters
 from pdflake.engine.page.ocr.tokens import Token
 from pdflake.engine.page.ocr.words import ReadWord
@@ -75,6 +76,13 @@ def test_a_wall_ends_where_only_the_stems_of_letters_carry_it_on():
     assert list(without_letters(Rule(False, 301, 20, 190), pixels, lines, 44)) == [Rule(False, 301, 20, 112)]
     pixels[20:200, 300:303] = 0
     assert list(without_letters(Rule(False, 301, 20, 200), pixels, lines, 44)) == [Rule(False, 301, 20, 200)]
+
+
+def test_stems_over_and_under_a_rule_are_no_wall():
+    pixels = np.full((200, 600), 255, np.uint8)
+    pixels[100:103, 50:550] = pixels[72:98, 300:304] = pixels[105:135, 300:304] = 0
+    drawing, _ = find_graphics(pixels, [Strip(280, 84, 80, 40), Strip(270, 120, 100, 40)], 40)
+    assert [rule.level for rule in drawing.rules] == [True]
 
 
 def checked(*rows, others=()):

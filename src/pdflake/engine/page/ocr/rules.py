@@ -66,7 +66,10 @@ def _rules_among(
     across = {level: np.array([r[1:] for r in long if r.level != level]).reshape(-1, 3) for level in (True, False)}
     for (rule, thick), ok in zip(strokes, free, strict=True):
         ends = _ends_met(rule, across[rule.level], (GAP if ok else GAP / 3) * height)
-        if ends == 2 or (ok and (ends or rule.end - rule.start > FREE_LENGTH * height)):
+        # The stem of a digit over a rule and that of a letter under it look like one short wall.
+        tips = (Box(rule.at, tip, rule.at, tip) for tip in (rule.start, rule.end))
+        is_stub = ends == 1 and (rule.level or not all(_inside(tip, lettered) for tip in tips))
+        if ends == 2 or (ok and (is_stub or rule.end - rule.start > FREE_LENGTH * height)):
             yield rule if rule.level else _trimmed(rule, across[False], lettered, height), thick
 
 

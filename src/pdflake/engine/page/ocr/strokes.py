@@ -11,15 +11,15 @@ from pdflake.engine.pdf.render import Pixels
 
 # A rule is at least this dark, as a share of its usual darkness, over this share of a line of text that it crosses.
 STEADY, UNBROKEN = 0.45, 0.9
+UNBROKEN_AT_END = 0.8  # at the end of a line a wall is likelier, though a column of 1s looks like one
 FAINT = 12  # grey levels from the paper; a fainter wall among letters is the grain of their shading
 INSIDE = 0.6  # line heights from the end of a line, beyond which a wall has letters on both sides
-HEADLINE = 1.25  # line heights; the stems of a taller line are as long as a short wall
 LEAST_LENGTH = 0.85  # line heights
 
 
 def without_letters(rule: Rule, pixels: Pixels, lettered: NDArray[Any], height: float) -> Iterator[Rule]:
     """The parts of a stroke that are ruled. `lettered` has the boxes of the lines of text."""
-    spans = _feet(rule, pixels, lettered, height) if rule.level else _stems(rule, pixels, lettered, height)
+    spans = _feet(rule, pixels, lettered, height) if rule.level else _stems(rule, pixels, lettered)
     start = rule.start
     for first, last in [*sorted(spans), (rule.end, rule.end)]:
         if min(first, rule.end) - start >= LEAST_LENGTH * height or (start, first) == (rule.start, rule.end):
@@ -27,20 +27,20 @@ def without_letters(rule: Rule, pixels: Pixels, lettered: NDArray[Any], height: 
         start = max(start, last)
 
 
-def _stems(wall: Rule, pixels: Pixels, lettered: NDArray[Any], height: float) -> Iterator[tuple[float, float]]:
+def _stems(wall: Rule, pixels: Pixels, lettered: NDArray[Any]) -> Iterator[tuple[float, float]]:
     """The lines of text that a wall seems to cross, and where it is in fact broken."""
     x0, y0, x1, y1 = lettered.T
-    inset, middle = INSIDE * (y1 - y0), (y0 + y1) / 2
-    crossed = (x0 + inset < wall.at) & (wall.at < x1 - inset) & (wall.start < middle) & (middle < wall.end)
+    crossed = (x0 < wall.at) & (wall.at < x1) & (2 * wall.start < y0 + y1) & (y0 + y1 < 2 * wall.end)
     at = int(wall.at)
     for left, top, right, bottom in lettered[crossed].clip(0).astype(int).tolist():
-        if bottom - top > max(wall.end - wall.start, HEADLINE * height):
-            yield top, bottom
-            continue
-        # The top and bottom of a line's box may lie beyond the cell that the wall bounds.
-        rows = np.s_[top + (bottom - top) // 12 : bottom - (bottom - top) // 12]
+        rows = np.s_[max(top, int(wall.start)) : min(bottom, int(wall.end))]
         depth = abs(pixels[rows, max(at - 1, 0) : at + 2] - np.median(pixels[rows, left:right:3])).max(1, initial=0)
-        if len(depth) and ((usual := np.percentile(depth, 60)) < FAINT or (depth > STEADY * usual).mean() < UNBROKEN):
+        usual, is_inside = np.percentile(depth, 60), min(at - left, right - at) > INSIDE * (bottom - top)
+        if usual < FAINT or wall.end - wall.start < bottom - top:
+            is_letter = is_inside
+        else:
+            is_letter = (depth > STEADY * usual).mean() < (UNBROKEN if is_inside else UNBROKEN_AT_END)
+        if is_letter:
             yield top, bottom
 
 
