@@ -2,6 +2,9 @@
 
 A doubtful table in a long report is marked, and the rest of the report can be used. So a warning about one table or
 one place on a page weighs by the share of the document's text that it covers. Any other is enough by itself.
+
+Most scans are forms and receipts, whose labels and answers can be gridded in many ways with nothing lost. So on a scan
+a doubt about a grid is marked, but weighs only where the table is one of numbers.
 """
 
 from collections.abc import Mapping
@@ -18,9 +21,17 @@ LOCAL_CHECKS = (
     "page_confidence",
 )
 
-WEIGHTS = """
+FEWEST_NUMBERS = 20  # in a scanned table of numbers; a receipt has fewer
+
+WEIGHTS = f"""
 WITH local AS (
     FROM checks WHERE severity = 'warning' AND list_contains($names, "check") AND (table_id NOTNULL OR page NOTNULL)
+), numeric AS (
+    SELECT doc_id, table_id FROM cells GROUP BY ALL HAVING count(value) >= {FEWEST_NUMBERS}
+), harmless AS (
+    SELECT number FROM local ANTI JOIN numeric USING (doc_id, table_id)
+        SEMI JOIN (FROM pages WHERE starts_with(method, 'ocr')) USING (doc_id, page)
+    WHERE table_id NOTNULL OR "check" = 'likely_table'
 ), covered AS (
     SELECT number, sum(length(text)) AS characters FROM local JOIN cells USING (doc_id, table_id) GROUP BY ALL
     UNION ALL
@@ -33,7 +44,8 @@ WITH local AS (
 )
 SELECT CASE WHEN severity = 'info' THEN 0 WHEN number NOT IN (SELECT number FROM local) OR statement NOTNULL THEN 1
     ELSE least((coalesce(characters, 0) + 1) / total / greatest($share, 1e-12), 1) END::DOUBLE AS weight
-FROM checks LEFT JOIN covered USING (number) LEFT JOIN whole USING (doc_id)
+FROM checks LEFT JOIN (FROM covered ANTI JOIN harmless USING (number)) USING (number)
+    LEFT JOIN whole USING (doc_id)
     LEFT JOIN (SELECT DISTINCT doc_id, table_id, statement FROM tables) USING (doc_id, table_id)
 ORDER BY number
 """

@@ -12,11 +12,13 @@ from pdflake.lake.reviews import with_statuses
 CARGO = [["Cargo", "Tonnes", "Value"], ["Grain from the north", "10", "4"], ["Coal from the south", "30", "7"]]
 
 
-def judged(doubtful=1, statement=None, text=None, **chosen):
+def judged(doubtful=1, statement=None, text=None, method="text", **chosen):
     document, settings = sound_document("report"), CheckSettings(**chosen)
     for at in range(doubtful):
         block = table_block(CARGO, at % 5 + 1, confidence=0.2, risk=0.8, statement=statement)
         document.pages[at % 5].blocks.append(block)
+    for page in document.pages:
+        page.method = method
     if text:
         document.pages[4].blocks.append(paragraph(text))
     tables = staged({"report": document})
@@ -28,6 +30,11 @@ def test_one_doubtful_table_is_marked_in_a_document_that_is_ok():
     status, [check] = judged()
     assert (status, check["check"], check["severity"]) == ("ok", "table_confidence", "warning")
     assert 0 < check["weight"] < 0.5
+
+
+def test_the_doubtful_grids_of_scanned_forms_are_marked_and_need_nobody():
+    status, checks = judged(doubtful=15, method="ocr:rapidocr")
+    assert (status, len(checks)) == ("ok", 15)
 
 
 @pytest.mark.parametrize(

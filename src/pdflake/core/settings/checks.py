@@ -40,7 +40,7 @@ class Thresholds(Section):
     """The inked share of a page with no text."""
     page_confidence: Share = 0.6  # under this the page is probably wrong
     """The confidence of a page with a text layer."""
-    ocr_confidence: Share = 0.8  # clean scans give 0.95, and stamped ones 0.85
+    ocr_confidence: Share = 0.9  # a tenth of the text is misread; clean scans give 0.98
     """The confidence of a page read by OCR."""
     furniture_in_top_terms: Amount = 20
     """How many of the body's commonest terms must be free of running headers."""

@@ -201,7 +201,11 @@ def _judge(page: Page, unread: int, lacking: str | None, settings: Settings) -> 
 
 
 def _confidence(words: list[Word], typed: int, unread: int) -> float:
-    """The mean over the page's characters, of which typed ones are certain and unread ones count as nothing."""
+    """The expected share of a page's characters that are in words read right. Rows of dashes or stars do not count.
+
+    Typed characters are certain, and unread ones are wrong.
+    """
+    words = [word for word in words if any(map(str.isalnum, word.text))]
     total = typed + unread + _length(words)
     return (typed + sum(word.confidence * len(word.text) for word in words)) / total if total else 1.0
 
