@@ -11,11 +11,11 @@ from pdflake.core.settings import Settings
 from pdflake.core.text.lines import is_cjk
 from pdflake.core.types import Box, Word
 from pdflake.engine.models.trees import Features, evaluate
-from pdflake.engine.page.ocr.columns import check_columns
-from pdflake.engine.page.ocr.confidence import word_features
 from pdflake.engine.page.ocr.picture import Scan, scan_lines
-from pdflake.engine.page.ocr.spacing import gap_features, gaps_of
-from pdflake.engine.page.ocr.words import measure, page_words
+from pdflake.engine.page.ocr.text.columns import check_columns
+from pdflake.engine.page.ocr.text.confidence import word_features
+from pdflake.engine.page.ocr.text.spacing import gap_features, gaps_of
+from pdflake.engine.page.ocr.text.words import measure, page_words
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.render import render_without_text, scan_dpi
 from training.boosting import fit_trees, save, stack

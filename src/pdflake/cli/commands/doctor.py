@@ -31,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pdflake.cli.terminal import show, show_json
-    from pdflake.engine.page.ocr import rapid, tesseract
     from pdflake.engine.page.ocr.engines import RAPIDOCR_HINT, RAPIDOCR_LANGUAGES, install_hint, is_custom
+    from pdflake.engine.page.ocr.readers import rapid, tesseract
 
     settings = options.settings_from(args)
     asked = set() if settings.lang == "auto" else set(settings.lang.split("+"))

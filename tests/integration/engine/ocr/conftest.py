@@ -1,7 +1,7 @@
 import pytest
 from support.lakes import require
 
-from pdflake.engine.page.ocr import tesseract
+from pdflake.engine.page.ocr.readers import tesseract
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ from support.scans import ENGLISH, saved, scanned, squeezed, typed
 
 from pdflake.core.settings import Settings
 from pdflake.engine import pipeline
-from pdflake.engine.page.ocr import cache, rapid
+from pdflake.engine.page.ocr import cache
+from pdflake.engine.page.ocr.readers import rapid
 
 
 def ocr(path, folder, **settings):

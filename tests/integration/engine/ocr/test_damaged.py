@@ -11,14 +11,14 @@ from support.scans import ENGLISH, new_page, read, saved, typed, write
 
 import pdflake
 from pdflake.core.types import Box, Rule, Word
-from pdflake.engine.page.ocr.columns import check_columns
-from pdflake.engine.page.ocr.detection import Strip
-from pdflake.engine.page.ocr.lines import Line
-from pdflake.engine.page.ocr.odds import Odds
-from pdflake.engine.page.ocr.rules import find_graphics
-from pdflake.engine.page.ocr.strokes import without_letters
-from pdflake.engine.page.ocr.tokens import Token
-from pdflake.engine.page.ocr.words import ReadWord
+from pdflake.engine.page.ocr.image.detection import Strip
+from pdflake.engine.page.ocr.image.lines import Line
+from pdflake.engine.page.ocr.image.rules import find_graphics
+from pdflake.engine.page.ocr.image.strokes import without_letters
+from pdflake.engine.page.ocr.readers.odds import Odds
+from pdflake.engine.page.ocr.readers.tokens import Token
+from pdflake.engine.page.ocr.text.columns import check_columns
+from pdflake.engine.page.ocr.text.words import ReadWord
 
 
 def scan_of(page, dpi, damage=lambda tones: tones):

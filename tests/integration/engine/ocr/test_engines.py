@@ -11,8 +11,9 @@ import pytest
 from support.scans import RUSSIAN, new_page, read, scanned, squeezed, typed, write
 
 import pdflake
-from pdflake.engine.page.ocr import detection, networks, rapid, tesseract
 from pdflake.engine.page.ocr.engines import install_hint
+from pdflake.engine.page.ocr.image import detection
+from pdflake.engine.page.ocr.readers import networks, rapid, tesseract
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "ocr_engine.py"
 

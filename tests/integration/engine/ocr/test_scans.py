@@ -10,9 +10,9 @@ from support.scans import CHINESE, ENGLISH, RUSSIAN, new_page, read, saved, scan
 import pdflake
 from pdflake.core.frame import Frame
 from pdflake.core.types import Box, Drawing, Word
-from pdflake.engine.page.ocr import ink
-from pdflake.engine.page.ocr.detection import Strip
-from pdflake.engine.page.ocr.rules import find_graphics
+from pdflake.engine.page.ocr.image import ink
+from pdflake.engine.page.ocr.image.detection import Strip
+from pdflake.engine.page.ocr.image.rules import find_graphics
 from pdflake.engine.page.ocr.view import View, moved
 
 

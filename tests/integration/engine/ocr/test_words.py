@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from support.scans import typed
 
-from pdflake.engine.page.ocr import tesseract
-from pdflake.engine.page.ocr.cyrillic import lone_letter
-from pdflake.engine.page.ocr.detection import Strip
-from pdflake.engine.page.ocr.lines import Line, cut_line
+from pdflake.engine.page.ocr.image.detection import Strip
+from pdflake.engine.page.ocr.image.lines import Line, cut_line
+from pdflake.engine.page.ocr.readers import tesseract
+from pdflake.engine.page.ocr.readers.tokens import Token
 from pdflake.engine.page.ocr.recognition import Reader, read_lines
-from pdflake.engine.page.ocr.tokens import Token
-from pdflake.engine.page.ocr.words import page_words
+from pdflake.engine.page.ocr.text.cyrillic import lone_letter
+from pdflake.engine.page.ocr.text.words import page_words
 
 STEP, BASELINE = 20, 40
 

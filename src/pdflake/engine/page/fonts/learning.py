@@ -11,8 +11,8 @@ from pdflake.engine.page.fonts.lookalikes import TWINS, Choice, decide
 from pdflake.engine.page.fonts.shapes import likeness
 from pdflake.engine.page.fonts.specimens import Spelling, choose, is_square, set_lines
 from pdflake.engine.page.fonts.votes import Reading, count_votes, split_line
-from pdflake.engine.page.ocr import rapid, tesseract
-from pdflake.engine.page.ocr.tokens import mean_confidence
+from pdflake.engine.page.ocr.readers import rapid, tesseract
+from pdflake.engine.page.ocr.readers.tokens import mean_confidence
 from pdflake.engine.pdf.drawing.glyphs import GlyphKey
 from pdflake.engine.pdf.faces import Face
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pdflake.engine.page.fonts.specimens import Line, Spelling
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.readers.tokens import Token
 from pdflake.engine.pdf.drawing.glyphs import GlyphKey
 from pdflake.engine.pdf.faces import EM
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from pdflake.core.settings import Settings
-from pdflake.engine.page.ocr import custom, rapid, tesseract
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.readers import custom, rapid, tesseract
+from pdflake.engine.page.ocr.readers.tokens import Token
 
 if TYPE_CHECKING:
     from pdflake.engine.pdf.render import Pixels

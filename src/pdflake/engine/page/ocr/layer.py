@@ -8,9 +8,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pdflake.core.types import Word
-from pdflake.engine.page.ocr.lines import Line
+from pdflake.engine.page.ocr.image.lines import Line
+from pdflake.engine.page.ocr.readers.tokens import Token
 from pdflake.engine.page.ocr.recognition import Reader, read_lines
-from pdflake.engine.page.ocr.tokens import Token
 
 LAYER = "layer"
 TESTED_LINES = 8

@@ -7,22 +7,22 @@ import numpy as np
 from pdflake.core.frame import Frame
 from pdflake.core.settings import Settings
 from pdflake.core.types import Box, Drawing, Rule, Word
-from pdflake.engine.page.ocr import detection, ink
-from pdflake.engine.page.ocr.columns import check_columns
-from pdflake.engine.page.ocr.confidence import rate_words
-from pdflake.engine.page.ocr.cyrillic import mend_list_marks
-from pdflake.engine.page.ocr.detection import Strip
 from pdflake.engine.page.ocr.engines import RAPIDOCR
-from pdflake.engine.page.ocr.halftone import without_halftone
+from pdflake.engine.page.ocr.image import detection, ink
+from pdflake.engine.page.ocr.image.detection import Strip
+from pdflake.engine.page.ocr.image.halftone import without_halftone
+from pdflake.engine.page.ocr.image.leaders import leader_words, rub_out_leaders
+from pdflake.engine.page.ocr.image.lines import Line, cut_line, parted_by_size
+from pdflake.engine.page.ocr.image.rules import find_graphics
 from pdflake.engine.page.ocr.layer import LAYER, with_layer
-from pdflake.engine.page.ocr.leaders import leader_words, rub_out_leaders
-from pdflake.engine.page.ocr.lines import Line, cut_line, parted_by_size
+from pdflake.engine.page.ocr.readers.tokens import Token
 from pdflake.engine.page.ocr.recognition import Reader, is_foreign, read_lines
-from pdflake.engine.page.ocr.rules import find_graphics
 from pdflake.engine.page.ocr.script import choose, sample_lines
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.text.columns import check_columns
+from pdflake.engine.page.ocr.text.confidence import rate_words
+from pdflake.engine.page.ocr.text.cyrillic import mend_list_marks
+from pdflake.engine.page.ocr.text.words import page_words
 from pdflake.engine.page.ocr.view import View
-from pdflake.engine.page.ocr.words import page_words
 from pdflake.engine.pdf.render import Pixels
 
 # Below these confidences a reading is dirt or a drawing: a line, a few characters, and a blot that was not detected.

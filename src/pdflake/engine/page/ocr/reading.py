@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from pdflake.core.settings import Settings
 from pdflake.core.types import Box, Finding, Page, Severity, TextRun, Word
-from pdflake.engine.page.ocr import cache, rapid, tesseract
+from pdflake.engine.page.ocr import cache
 from pdflake.engine.page.ocr.engines import RAPIDOCR_HINT, install_hint
+from pdflake.engine.page.ocr.readers import rapid, tesseract
 from pdflake.engine.page.ocr.regions import SCAN_COVER, clipped, cover, grown, lettered_regions, merge, paper
 from pdflake.engine.page.ocr.view import moved
 from pdflake.engine.page.words.building import build_words

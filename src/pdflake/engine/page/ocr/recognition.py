@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from pdflake.engine.page.ocr import rapid
-from pdflake.engine.page.ocr.cyrillic import CYRILLIC, LATIN, lone_letter, one_alphabet
 from pdflake.engine.page.ocr.engines import RAPIDOCR, TESSERACT, engine_named
-from pdflake.engine.page.ocr.lines import Line
-from pdflake.engine.page.ocr.rereading import RULE_MARKS, reread
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.image.lines import Line
+from pdflake.engine.page.ocr.readers import rapid
+from pdflake.engine.page.ocr.readers.tokens import Token
+from pdflake.engine.page.ocr.text.cyrillic import CYRILLIC, LATIN, lone_letter, one_alphabet
+from pdflake.engine.page.ocr.text.rereading import RULE_MARKS, reread
 from pdflake.engine.pdf.render import Pixels
 
 WIDEST_GAP = 0.7  # line heights

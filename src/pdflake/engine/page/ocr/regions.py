@@ -105,7 +105,7 @@ def _outlines(page: Page) -> Box | None:
 
 def _shows_text(pdf: Pdf, page: Page, box: Box, *floors: tuple[float, ...]) -> bool:
     """Whether the box's lettering reaches any one of `floors`."""
-    from pdflake.engine.page.ocr import ink
+    from pdflake.engine.page.ocr.image import ink
 
     pixels, _ = render_without_text(pdf, page.number, PROBE_DPI, PROBE_PIXELS, box, [paper(page)])
     scanned = floors[0] in (SCAN_TEXT, ONLY_TEXT)

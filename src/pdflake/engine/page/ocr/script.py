@@ -7,9 +7,6 @@ from itertools import islice
 import numpy as np
 
 from pdflake.core.settings import Settings
-from pdflake.engine.page.ocr import tesseract
-from pdflake.engine.page.ocr.cyrillic import cyrillic_share
-from pdflake.engine.page.ocr.detection import Strip
 from pdflake.engine.page.ocr.engines import (
     RAPIDOCR,
     RAPIDOCR_LANGUAGES,
@@ -18,9 +15,12 @@ from pdflake.engine.page.ocr.engines import (
     is_custom,
     missing_languages,
 )
-from pdflake.engine.page.ocr.lines import Line, cut_line
+from pdflake.engine.page.ocr.image.detection import Strip
+from pdflake.engine.page.ocr.image.lines import Line, cut_line
+from pdflake.engine.page.ocr.readers import tesseract
 from pdflake.engine.page.ocr.recognition import WORD_LETTERS, Reader, is_foreign, read_with
-from pdflake.engine.page.ocr.spelling import is_spelled
+from pdflake.engine.page.ocr.text.cyrillic import cyrillic_share
+from pdflake.engine.page.ocr.text.spelling import is_spelled
 from pdflake.engine.pdf.render import Pixels
 
 SAMPLE_LINES = 5

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from pdflake.core.text.lines import is_cjk
 from pdflake.core.types import Box, Word
-from pdflake.engine.page.ocr.cyrillic import CASE_TWINS
-from pdflake.engine.page.ocr.detection import SLANT
-from pdflake.engine.page.ocr.lines import Line
-from pdflake.engine.page.ocr.spacing import CHINESE_GAP, LEAST_SPACE, gaps_of, spaces
-from pdflake.engine.page.ocr.tokens import Token, mean_confidence
+from pdflake.engine.page.ocr.image.detection import SLANT
+from pdflake.engine.page.ocr.image.lines import Line
+from pdflake.engine.page.ocr.readers.tokens import Token, mean_confidence
+from pdflake.engine.page.ocr.text.cyrillic import CASE_TWINS
+from pdflake.engine.page.ocr.text.spacing import CHINESE_GAP, LEAST_SPACE, gaps_of, spaces
 
 # In font sizes above the baseline: capitals and digits, small letters, Chinese characters, and a word's box.
 CAPITAL, SMALL, CHINESE, ASCENT = 0.7, 0.48, 0.82, 0.8

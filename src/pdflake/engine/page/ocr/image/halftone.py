@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from pdflake.engine.page.ocr.ink import shrink
+from pdflake.engine.page.ocr.image.ink import shrink
 from pdflake.engine.pdf.render import Pixels
 
 # In points: the blur that evens out the coarsest usual screen, of 50 lines to the inch, and leaves small print legible.

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdflake.core.errors import DocumentError
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.readers.tokens import Token
 
 if TYPE_CHECKING:
     from pdflake.engine.pdf.render import Pixels

@@ -10,11 +10,11 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pdflake.core.text.numbers import is_number
-from pdflake.engine.page.ocr import rapid
-from pdflake.engine.page.ocr.lines import Line
-from pdflake.engine.page.ocr.odds import Odds
-from pdflake.engine.page.ocr.spelling import Spelling
-from pdflake.engine.page.ocr.tokens import Token, mean_confidence
+from pdflake.engine.page.ocr.image.lines import Line
+from pdflake.engine.page.ocr.readers import rapid
+from pdflake.engine.page.ocr.readers.odds import Odds
+from pdflake.engine.page.ocr.readers.tokens import Token, mean_confidence
+from pdflake.engine.page.ocr.text.spelling import Spelling
 from pdflake.engine.pdf.render import Pixels
 
 # A word is read again if its least sure character is under one of these: a known word, any other, and one with digits.

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdflake.core.types import Box, Fill, Rule
-from pdflake.engine.page.ocr import rapid
-from pdflake.engine.page.ocr.ink import blots, letter_height, shrink
+from pdflake.engine.page.ocr.image.ink import blots, letter_height, shrink
+from pdflake.engine.page.ocr.readers import rapid
 from pdflake.engine.pdf.render import Pixels
 
 # The detector is shown letters this many pixels tall. Smaller ones run together; larger ones only cost time.

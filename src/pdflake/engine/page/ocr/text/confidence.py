@@ -8,8 +8,8 @@ from pdflake.core.text.lines import is_cjk
 from pdflake.core.text.numbers import is_number
 from pdflake.engine.models.trees import Features, probability
 from pdflake.engine.page.ocr.engines import RAPIDOCR, TESSERACT
-from pdflake.engine.page.ocr.spelling import is_spelled
-from pdflake.engine.page.ocr.words import ReadWord
+from pdflake.engine.page.ocr.text.spelling import is_spelled
+from pdflake.engine.page.ocr.text.words import ReadWord
 
 IN_SUM = 0.999  # a misread number hardly ever adds up
 

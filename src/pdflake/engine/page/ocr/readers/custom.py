@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pdflake.core.errors import DocumentError
 from pdflake.core.settings.functions import load_function
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.readers.tokens import Token
 
 if TYPE_CHECKING:
     from pdflake.engine.pdf.render import Pixels

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pdflake.core.text.lines import is_cjk
 from pdflake.engine.models.trees import Features, probability
-from pdflake.engine.page.ocr.lines import Line
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.image.lines import Line
+from pdflake.engine.page.ocr.readers.tokens import Token
 
 # In font sizes: a gap that parts two words whatever was read, two Chinese characters, and one that a space may fill.
 WIDE_GAP, CHINESE_GAP, LEAST_SPACE = 1.0, 0.75, 0.24

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pdflake.engine.page.ocr.detection import Strip
-from pdflake.engine.page.ocr.tokens import Token, mean_confidence
+from pdflake.engine.page.ocr.image.detection import Strip
+from pdflake.engine.page.ocr.readers.tokens import Token, mean_confidence
 from pdflake.engine.pdf.render import Pixels
 
 MIN_CONTRAST = 25  # grey levels between ink and paper, below which a strip is empty

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from pdflake.core.types import Box, Word
-from pdflake.engine.page.ocr.ink import blots
+from pdflake.engine.page.ocr.image.ink import blots
 from pdflake.engine.pdf.render import Pixels
 
 # In line heights: the most that a dot is across, the widest step to the next, and the clear paper above them all.

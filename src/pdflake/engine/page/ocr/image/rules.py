@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdflake.core.types import Box, Drawing, Fill, Rule
-from pdflake.engine.page.ocr.detection import Strip
-from pdflake.engine.page.ocr.ink import shrink
-from pdflake.engine.page.ocr.strokes import without_letters
+from pdflake.engine.page.ocr.image.detection import Strip
+from pdflake.engine.page.ocr.image.ink import shrink
+from pdflake.engine.page.ocr.image.strokes import without_letters
 from pdflake.engine.pdf.render import Pixels
 
 # Grey levels by which a rule differs from what is on both sides of it, and a shaded cell from the paper.

@@ -2,8 +2,8 @@
 
 import re
 
-from pdflake.engine.page.ocr.lines import Line
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.image.lines import Line
+from pdflake.engine.page.ocr.readers.tokens import Token
 
 CYRILLIC, LATIN = re.compile("[\u0400-\u04ff]"), re.compile("[A-Za-z]")
 CASE_TWINS = frozenset("вгджзиклмнопстхцчшщъыьэюя")

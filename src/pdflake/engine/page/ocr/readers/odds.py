@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.readers.tokens import Token
 
 NO_ODDS = 1e-4  # of a character that the recogniser did not think of
 SURE_BLANK = 0.99

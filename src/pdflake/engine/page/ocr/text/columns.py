@@ -10,8 +10,8 @@ import numpy as np
 
 from pdflake.core.text.lines import group_lines
 from pdflake.core.text.numbers import parse_number
-from pdflake.engine.page.ocr.rereading import vote
-from pdflake.engine.page.ocr.words import ReadWord
+from pdflake.engine.page.ocr.text.rereading import vote
+from pdflake.engine.page.ocr.text.words import ReadWord
 
 FIGURE = re.compile(r"([-−(]?[$€£¥]?-?)(\d(?:[\d.,]*\d)?)(%?\)?%?)")
 # A format, as its decimal mark and the digits after it. A whole number has the mark that does not group it.

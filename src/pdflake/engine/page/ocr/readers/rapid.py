@@ -12,12 +12,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pdflake.engine.page.ocr.tokens import Token
+from pdflake.engine.page.ocr.readers.tokens import Token
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from pdflake.engine.page.ocr.odds import Odds
+    from pdflake.engine.page.ocr.readers.odds import Odds
     from pdflake.engine.pdf.render import Pixels
 
 # By their whole names, since RapidOCR's own front end downloads other models into the same folder.
@@ -57,7 +57,7 @@ def read_chars(line: Pixels) -> list[Token]:
 
 def _steps(line: Pixels, each: float, least: float) -> float:
     """As many as the line's letters need, at `each` for a blot, but at `least` this share of what its shape gives."""
-    from pdflake.engine.page.ocr.ink import blots
+    from pdflake.engine.page.ocr.image.ink import blots
 
     own = line.shape[1] / len(line) * LINE_HEIGHT / STEP
     found = blots((line < 150).view("uint8"))
@@ -69,7 +69,7 @@ def _read(line: Pixels, height: int, steps: float) -> Odds:
     import cv2
     import numpy as np
 
-    from pdflake.engine.page.ocr.odds import NO_ODDS, Odds
+    from pdflake.engine.page.ocr.readers.odds import NO_ODDS, Odds
 
     width = min(max(round(steps * STEP), STEP), MAX_WIDTH)
     how = cv2.INTER_AREA if line.shape[0] > height else cv2.INTER_CUBIC
@@ -103,7 +103,7 @@ def _model_path(task: str) -> Path | None:
 def _session(task: str) -> Any:
     import onnxruntime
 
-    from pdflake.engine.page.ocr import networks
+    from pdflake.engine.page.ocr.readers import networks
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1

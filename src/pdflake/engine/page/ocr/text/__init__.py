@@ -1,0 +1,1 @@
+"""From readings of lines to words: second readings, spaces and confidence."""
