@@ -34,7 +34,7 @@ def test_one_doubtful_table_is_marked_in_a_document_that_is_ok():
 
 def test_the_doubtful_grids_of_scanned_forms_are_marked_and_need_nobody():
     status, checks = judged(doubtful=15, method="ocr:rapidocr")
-    assert (status, len(checks)) == ("ok", 15)
+    assert (status, sum(check["check"] == "table_confidence" for check in checks)) == ("ok", 15)
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def rate_tables(document: Document, settings: Settings) -> None:
         table.confidence = round(from_log_odds(slope * odds + shift), 3)
         risk = from_log_odds(log_odds(table.risk) + _weighed("table_risk", evidence))
         table.risk = round(min(risk, 1 - table.confidence), 3)
-        if not all([cell.text_confidence for cell in table.cells]):  # a character did not decode, so content is lost
+        if not all(cell.text_confidence for cell in table.cells):  # a character did not decode, so content is lost
             table.confidence, table.base_confidence, table.risk = 0.0, 0.0, 1.0
 
 
