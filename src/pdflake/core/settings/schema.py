@@ -33,7 +33,7 @@ class Settings(Section):
     workers: int = Field(default_factory=usable_cores, ge=1)
     """Worker processes. By default, the usable cores, within a container's quota."""
     effort: Annotated[Literal["fast", "balanced", "thorough"], AnyCase] = "balanced"
-    """`fast`, `balanced` or `thorough`: whether slower methods run never, on doubtful pages, or on all."""
+    """`fast` uses no layout model. `thorough` uses a large one on every page, and checks every font."""
     ocr: Annotated[Literal["auto", "off", "force"], AnyCase] = "auto"
     """`off` reads no page by OCR. `force` reads them all, and ignores text layers."""
     ocr_engine: str = "auto"
@@ -53,7 +53,7 @@ class Settings(Section):
     timeout: float | None = Field(default=None, gt=0)
     """Seconds for one document. By default, a minute a step, plus 5 s a page to read, 20 to repair, 240 for OCR."""
     batch_size: int = Field(default=100, ge=1)
-    """The most documents in a batch, which also ends at 6 MB for each worker, or 48 MB."""
+    """The most documents in a batch, which also ends at 10 MB for each worker, or 48 MB."""
     settle: float = Field(default=0, ge=0)
     """A file that changed fewer seconds ago may still be copying, and waits. 60 on a schedule."""
     direct: bool = False
