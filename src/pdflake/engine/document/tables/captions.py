@@ -3,7 +3,7 @@
 import re
 from itertools import zip_longest
 
-from pdflake.core.types import Block, Table
+from pdflake.core.types import Block, Page, Table
 from pdflake.engine.document.sections.schemes import number_of
 from pdflake.engine.document.tables.titles import STATEMENT_REACH, grouped_lines, kind_of_line
 from pdflake.engine.tables.wording import CAPTION, FIGURE, NOTE, TICK_BOX, UNIT
@@ -96,6 +96,12 @@ def _title_of_statement(above: list[Block]) -> str | None:
     block = next((b for b in reversed(above) if b.table or kind_of_line(b.text) not in ("qualifier", "company")), None)
     caption = block.table.caption if block and block.table else None
     return caption if caption and kind_of_line(caption) == "statement" else None
+
+
+def running_title(page: Page, table: Block) -> str | None:
+    """A statement's title that is printed as the running header, close over the table."""
+    near = [b for b in page.blocks if b.kind == "header" and table.box.y0 - b.box.y1 < STATEMENT_REACH]
+    return next((block.text for block in near if kind_of_line(block.text) == "statement"), None)
 
 
 def _neighbours(blocks: list[Block], reach: float = REACH) -> list[Block]:

@@ -7,7 +7,7 @@ from pdflake.core.ids import table_id
 from pdflake.core.text.lines import join_lines
 from pdflake.core.types import FURNITURE, Block, Box, Cell, Document, Page, Table
 from pdflake.engine.document.tables import columns, page_breaks
-from pdflake.engine.document.tables.captions import BLOCKS_ABOVE, describe
+from pdflake.engine.document.tables.captions import BLOCKS_ABOVE, describe, running_title
 from pdflake.engine.document.tables.wide import further_columns
 from pdflake.engine.tables.grid import Part
 from pdflake.engine.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
@@ -124,6 +124,7 @@ def finish_tables(document: Document) -> None:
         table.table_id = name
         earlier = bodies.get(first.page.number - 1, [])[-BLOCKS_ABOVE:] if first.index < BLOCKS_ABOVE else []
         describe(table, first.above, last.body[last.index : last.index + BLOCKS_BELOW], earlier)
+        table.caption = table.caption or running_title(first.page, first.block)
         for placed, text in zip(chain.parts, texts, strict=True):
             placed.block.table, placed.block.text = table, text
         document.tables.append(table)

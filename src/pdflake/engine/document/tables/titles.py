@@ -97,7 +97,9 @@ def mark_out_statement_titles(pages: list[Page]) -> None:
                 name, is_notes = _TRAILING.sub("", _flat(title)).casefold(), kind_of_line(_flat(title)) == "notes"
                 is_again = page.number - printed.get(name, -math.inf) <= (NOTES_STEP if is_notes else 1)
                 is_running = is_notes and title.box.y0 < TOP * page.height
-                kind: BlockKind = "header" if is_again and (is_running or block.kind == "header") else "heading"
+                # A page by itself has no other to show that what looks like a running header is none.
+                stays = block.kind == "header" and (is_again or len(pages) == 1)
+                kind: BlockKind = "header" if stays or (is_again and is_running) else "heading"
                 printed[name] = page.number
                 for part in parts:
                     part.kind = kind if part is title else _beside(kind)
