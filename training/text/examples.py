@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdflake.core.text.marks import CAPTION
 from pdflake.core.types import Block, Box, Drawing, TextRun, Word
 from pdflake.engine.layout import figures, kinds, margins
 from pdflake.engine.layout.blocks import read_lines
@@ -15,7 +16,7 @@ from pdflake.engine.layout.lines import Line
 from pdflake.engine.layout.listings import code
 from pdflake.engine.layout.order import ReadingOrder, unstacked
 from pdflake.engine.layout.paragraphs import Paragraph, find_paragraphs
-from pdflake.engine.layout.patterns import BULLET, CAPTION, ENUMERATOR
+from pdflake.engine.layout.patterns import BULLET, ENUMERATOR
 from pdflake.engine.layout.stacks import Stack, find_stacks
 from pdflake.engine.page.words.monospace import monospaced_fonts
 from pdflake.engine.page.words.orientation import main_angle_and_size

@@ -5,11 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from pdflake.core.text.lines import join_lines
+from pdflake.core.text.marks import PLAIN_BULLETS
 from pdflake.core.types import FURNITURE, Block, Box, Cell, Document, Page, Table
 
 # What would drive a terminal, end a line unseen, or not be stored as UTF-8 or XML.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_BULLET = re.compile(r"[•◦▪▫■●○·‣⁃∙◆❖➢►▸]\s*|[*–—-]\s+")
+_BULLET = re.compile(rf"[{PLAIN_BULLETS}]\s*|[*–—-]\s+")
 
 
 @dataclass(slots=True)

@@ -4,9 +4,10 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from pdflake.core.text.marks import CAPTION
 from pdflake.core.types import FURNITURE, Block, Page
 from pdflake.engine.layout import patterns
-from pdflake.engine.layout.patterns import CAPTION, PAGE_NUMBER, SECTION_NUMBER, ends_sentence
+from pdflake.engine.layout.patterns import PAGE_NUMBER, SECTION_NUMBER, ends_sentence
 
 # Repeats are sought within this share of the page from an edge, and among this many blocks there.
 MARGIN = 0.18

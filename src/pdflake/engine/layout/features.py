@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pdflake.core.arrays import Array
+from pdflake.core.text.marks import CAPTION
 from pdflake.core.types import Box
 from pdflake.engine.layout.lines import Line, Style, main_style
 from pdflake.engine.layout.patterns import (
     BULLET,
-    CAPTION,
     ENUMERATOR,
     LEADER,
     NOTE_MARK,

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pdflake.core.text.lines import is_cjk, line_text, printed_length
+from pdflake.core.text.marks import CAPTION
 from pdflake.core.types import Block, BlockKind, Box
 from pdflake.engine.layout.features import weight
 from pdflake.engine.layout.lines import SPACE, Line, Style, main_style, same_size
-from pdflake.engine.layout.patterns import BULLET, CAPTION, ENUMERATOR, LEADER, SECTION_NUMBER, SOURCE, ends_sentence
+from pdflake.engine.layout.patterns import BULLET, ENUMERATOR, LEADER, SECTION_NUMBER, SOURCE, ends_sentence
 
 # In font sizes. From baseline to baseline: the widest line spacing, and what is assumed when nothing shows it.
 WIDEST_PITCH = 2.9

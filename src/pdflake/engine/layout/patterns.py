@@ -1,29 +1,25 @@
-"""How lines begin and end: the marks of lists, headings, captions, notes and page numbers."""
+"""How lines begin and end: the marks of lists, headings, notes and page numbers."""
 
 import re
 
+from pdflake.core.text.marks import BULLETS
+
 _CJK_NUMBER = "[一二三四五六七八九十百零〇]{1,4}"
 _ROMAN = "(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-_BULLETS = "•·●○◦▪▫■□◆◇►▶▸➢➤⮚✓✔❖‣⁃∙♦◊\ue000-\uf8ff"
 _COUNTER = rf"(?:\d{{1,3}}|[a-zA-Zа-я]|{_ROMAN}|{_ROMAN.upper()}|{_CJK_NUMBER})"
 
-BULLET = re.compile(rf"[{_BULLETS}]|[-–—*](?:\s|$)|[−∗→⇒]\s(?=[^\W\d]{2})")
+BULLET = re.compile(rf"[{BULLETS}]|[-–—*](?:\s|$)|[−∗→⇒]\s(?=[^\W\d]{2})")
 ENUMERATOR = re.compile(
     rf"\(?{_COUNTER}[.)](?:\s|$|(?=[\u4e00-\u9fff]))|\[\d{{1,3}}\]|[（(]?{_COUNTER}\s?[）、．]|\({_COUNTER}\)|[①-⒛]"
 )
 # All that stands before the text of a list item, a footnote or a numbered heading.
-MARKER = re.compile(rf"[{_BULLETS}o§*†‡−∗→⇒–—-]|[(\[（]?(?:{_COUNTER}(?:\.\d{{1,2}})*)[.)\]）、．]{{0,2}}|[①-⒛]")
+MARKER = re.compile(rf"[{BULLETS}o§*†‡−∗→⇒–—-]|[(\[（]?(?:{_COUNTER}(?:\.\d{{1,2}})*)[.)\]）、．]{{0,2}}|[①-⒛]")
 SECTION_NUMBER = re.compile(
     rf"(?P<dotted>(?:\d{{1,2}}|[A-Z])(?:\.\d{{1,2}})+)\.?\s*(?=[^\W\d_a-zа-я])"
     rf"|(?P<part>第\s?(?:{_CJK_NUMBER}|\d+)\s?[章节節篇部]|(?i:chapter|part|appendix|annex|глава|раздел|приложение)\s+[\dA-ZА-Я]+\b)"
     rf"|(?P<cjk>{_CJK_NUMBER}\s?、)|(?P<cjk_bracket>[（(]{_CJK_NUMBER}[）)])"
     rf"|(?P<roman>{_ROMAN.upper()})\.\s|(?P<plain>\d{{1,2}})(?:[.、．]\s*|\s+)(?=[^\W\d_a-zа-я])"
     rf"|(?P<bracket>[（(]\d{{1,2}}[）)]|[①-⒛])"
-)
-CAPTION = re.compile(
-    r"(?i:fig(?:ure|ura)?s?|tab(?:le|la|elle|leau)?|chart|diagram|graph|exhibit|scheme|plate|photo|map"
-    r"|abb(?:ildung)?|рис(?:унок)?|табл(?:ица)?|附?[图表圖])\.?\s?(?:[A-ZА-Я]{0,2}[.-]?\d+(?:[.\-–]\d+)*[a-z]?|[IVX]+\b)"
-    r"(?!\d|[.\-–]\d|\)|,|\s+[a-zа-я]|[所显中为])|(?:Figure|Table|Fig\.):\s"
 )
 SOURCE = re.compile(r"(?i:sources?|notes?|источник|примечани[ея]|资料来源|数据来源|注)\s?[:：]")
 SALUTATION = re.compile(r"(?i)(?:dear\s|(?:ladies and )?gentlemen|уважаем|尊敬的|各位).{0,50}[:,!：，]$")

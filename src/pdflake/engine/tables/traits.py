@@ -9,7 +9,8 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.core.text.lines import is_cjk
-from pdflake.engine.tables.wording import BULLET, CAPTION, DATE, ENUMERATOR, FIGURE, NOTE, UNIT, YEAR, is_figure
+from pdflake.core.text.marks import FIGURE_CAPTION, TABLE_CAPTION
+from pdflake.engine.tables.wording import BULLET, DATE, ENUMERATOR, NOTE, UNIT, YEAR, is_figure
 
 CURRENCY_SIGNS = frozenset({"$", "€", "£", "¥", "₽", "US$", "HK$", "A$", "S$", "RMB", "($", "$("})
 OPERATORS = frozenset("±=×<>≤≥→←/–-−+&~∼≈·:")
@@ -65,8 +66,8 @@ def traits_of(text: str) -> tuple[float, ...]:
         bool(BULLET.fullmatch(start)),
         bool(ENUMERATOR.fullmatch(start)),
         is_cjk(first) or is_cjk(last),
-        worded and bool(CAPTION.match(text)),
-        worded and bool(FIGURE.match(text)),
+        worded and bool(TABLE_CAPTION.match(text)),
+        worded and bool(FIGURE_CAPTION.match(text)),
         worded and bool(NOTE.match(text)),
         worded and count > 4 and bool(UNIT.match(text)),
         worded and min(3 * len(_MATH.findall(text)) / count, 1),

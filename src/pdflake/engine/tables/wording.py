@@ -2,12 +2,8 @@
 
 import re
 
-CAPTION = re.compile(
-    r"(?:(?:appendix|annex|supplementary) )?(?:table|tab\.|exhibit|schedule|tableau|tabelle|tabla|таблица|табл\.)"
-    r"\s*(?:[:№]|[A-Z]{0,3}[-. ]?\d|[IVX]+\b|[A-Z][.:])|附?表\s*[\d一二三四五六七八九十]",
-    re.IGNORECASE,
-)
-FIGURE = re.compile(r"(?:figure|fig\.|chart|graph|diagram|рисунок|рис\.|图)\s*[A-Z]?[-.]?\d", re.IGNORECASE)
+from pdflake.core.text.marks import BULLETS
+
 NOTE = re.compile(
     r"(?:(?:data )?sources?|notes?|abbreviations?|источник|примечани[ея]|注|备注|(?:资料|数据)来源)\s*\d?\s*[:：.—–]"
     r"|(?:exhibit|table) reads|[*†‡]+\s*\w",
@@ -22,7 +18,7 @@ UNIT = re.compile(
 CONTINUED = re.compile(
     r"\bcontinued\b|\bcont(?:'d|d|\.)|продолжение|окончание|续表|[续接]上[表页]|[(（]续[)）]", re.IGNORECASE
 )
-BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦◊⇒►▶➢✓✔√·∙*§\ue000-\uf8ff]|o")
+BULLET = re.compile(f"[{BULLETS}⇒√*§o]")
 ENUMERATOR = re.compile(
     r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\]|（\d+）"
 )

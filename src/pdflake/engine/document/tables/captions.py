@@ -3,10 +3,11 @@
 import re
 from itertools import zip_longest
 
+from pdflake.core.text.marks import TABLE_CAPTION
 from pdflake.core.types import Block, Page, Table
 from pdflake.engine.document.sections.schemes import number_of
 from pdflake.engine.document.tables.titles import STATEMENT_REACH, grouped_lines, kind_of_line
-from pdflake.engine.tables.wording import CAPTION, FIGURE, NOTE, TICK_BOX, UNIT
+from pdflake.engine.tables.wording import NOTE, TICK_BOX, UNIT
 
 # In points: how far from the table, or from the next such block, a caption or a note may stand.
 REACH = 36.0
@@ -119,9 +120,9 @@ def _neighbours(blocks: list[Block], reach: float = REACH) -> list[Block]:
 
 
 def _is_caption(block: Block, text: str) -> bool:
-    if len(text) > LONGEST_CAPTION or FIGURE.match(text) or NOTE.match(text):
+    if len(text) > LONGEST_CAPTION or NOTE.match(text):
         return False
-    return bool(CAPTION.match(text)) and (block.kind == "caption" or not MENTION.match(text))
+    return bool(TABLE_CAPTION.match(text)) and (block.kind == "caption" or not MENTION.match(text))
 
 
 def _leads_a_table(caption: Block, blocks: list[Block]) -> bool:

@@ -5,13 +5,14 @@ from itertools import groupby
 
 from pdflake.core.ids import table_id
 from pdflake.core.text.lines import join_lines
+from pdflake.core.text.marks import TABLE_CAPTION
 from pdflake.core.types import FURNITURE, Block, Box, Cell, Document, Page, Table
 from pdflake.engine.document.tables import columns, page_breaks
 from pdflake.engine.document.tables.captions import BLOCKS_ABOVE, describe, running_title
 from pdflake.engine.document.tables.wide import further_columns
 from pdflake.engine.tables.grid import Part
 from pdflake.engine.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
-from pdflake.engine.tables.wording import CAPTION, CONTINUED, NOTE, UNIT
+from pdflake.engine.tables.wording import CONTINUED, NOTE, UNIT
 
 # Shares of the page's height: a line this near the top or bottom is furniture, even where too few pages show it.
 MARGIN = 0.08
@@ -97,7 +98,7 @@ def _is_restated(text: str, titles: set[str]) -> bool:
 
 
 def _may_be_header(block: Block, page: Page) -> bool:
-    is_title = block.kind == "heading" or CAPTION.match(block.text) or block.text.endswith((":", "："))
+    is_title = block.kind == "heading" or TABLE_CAPTION.match(block.text) or block.text.endswith((":", "："))
     return not (block.table or is_title) and block.box.y1 <= MARGIN * page.height
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from pdflake.core.text.marks import TABLE_CAPTION
 from pdflake.core.types import Block, Box, Cell, Page
 from pdflake.engine.document.sections.schemes import number_of
 from pdflake.engine.tables.grid import Part
 from pdflake.engine.tables.headers import by_row, has_amounts
-from pdflake.engine.tables.wording import CAPTION
 
 
 def part_stacked_tables(page: Page) -> None:
@@ -45,7 +45,7 @@ def _parted(block: Block, size: float) -> list[Block]:
 def _is_caption(cell: Cell, rows: dict[int, list[Cell]]) -> bool:
     """A row across the table, worded like a caption, between amounts and the names of columns."""
     above, below = rows.get(cell.row - 1, []), rows.get(cell.row + cell.row_span, [])
-    is_worded = number_of(cell.text) or CAPTION.match(cell.text) or cell.text.endswith((":", "："))
+    is_worded = number_of(cell.text) or TABLE_CAPTION.match(cell.text) or cell.text.endswith((":", "："))
     is_header = len(below) > 1 and all(any(map(str.isalpha, other.text)) for other in below[1:])
     further = [rows.get(cell.row + step, []) for step in (2, 3, 4)]
     return bool(is_worded) and has_amounts(above) and is_header and any(map(has_amounts, further))

@@ -3,12 +3,13 @@
 from bisect import bisect
 from collections.abc import Iterator
 
+from pdflake.core.text.marks import FIGURE_CAPTION, TABLE_CAPTION
 from pdflake.core.types import Box, Rule
 from pdflake.engine.tables.grid import Grid, tile
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.lattice import enclose
 from pdflake.engine.tables.ruled.rules import DASH_GAP, fill_edges, find_lattices, is_tinted, merge_rules
-from pdflake.engine.tables.wording import CAPTION, FIGURE, NOTE
+from pdflake.engine.tables.wording import NOTE
 
 # A table of one column has at least this many rules: four rows in a frame.
 STACK_RULES = 7
@@ -135,7 +136,9 @@ def _without_titles(grid: Grid) -> Box:
     """The grid's box, less a caption or notes that share its frame."""
     top, bottom = 0, grid.n_rows
     wide = {slot.row: slot for slot in grid.slots if slot.right - slot.col == grid.n_cols > 1}
-    while top in wide and top + 1 < bottom and (CAPTION.match(text := wide[top].text) or FIGURE.match(text)):
+    while (
+        top in wide and top + 1 < bottom and (TABLE_CAPTION.match(text := wide[top].text) or FIGURE_CAPTION.match(text))
+    ):
         top += 1
     while bottom - 1 in wide and top + 1 < bottom and NOTE.match(text := wide[bottom - 1].text) and text[0].isascii():
         bottom -= 1
