@@ -28,11 +28,11 @@ class Cell(Protocol):
 
 def to_frame(cells: Sequence[Cell], n_cols: int, *, fill_merged: bool) -> pd.DataFrame:
     """Whole numbers come as Int64, other numbers as exact `Decimal`s, and a column with any words in it as strings."""
-    rows = sorted({cell.row for cell in cells if cell.role == "body"})
+    rows = sorted({cell.row for cell in cells if cell.role != "header"})
     place = {row: index for index, row in enumerate(rows)}
     columns: list[list[Cell | None]] = [[None] * len(rows) for _ in range(n_cols)]
     for cell in cells:
-        if cell.role != "body":
+        if cell.role == "header":
             continue
         height, width = (cell.row_span, cell.col_span) if fill_merged else (1, 1)
         for row in place.keys() & range(cell.row, cell.row + height):

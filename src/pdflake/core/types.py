@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
 from decimal import Decimal
-from itertools import repeat
+from itertools import groupby, repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -301,11 +301,24 @@ class Table:
     def page_end(self) -> int:
         return max([cell.page for cell in self.cells])
 
+    def without_reprints(self) -> list[Cell]:
+        """The cells less the header that later pages print again. One further down says something new, and stays."""
+        names = {"".join(cell.text.split()) for cell in self.cells if cell.role == "header"} | {""}
+        kept: list[Cell] = []
+        begun = 0  # the last page that has had a row of the body
+        for _, group in groupby(self.cells, lambda cell: cell.row):
+            row = list(group)
+            begun = row[0].page if row[0].role == "body" else begun
+            opens_page = row[0].role == "repeated_header" and row[0].page != begun
+            if not (opens_page and all("".join(cell.text.split()) in names for cell in row)):
+                kept += row
+        return kept
+
     def to_pandas(self, *, fill_merged: bool = False) -> pandas.DataFrame:
         """The body rows under their header names. With `fill_merged`, a merged cell fills its whole span."""
         from pdflake.core.dataframes import to_frame
 
-        return to_frame(self.cells, self.n_cols, fill_merged=fill_merged)
+        return to_frame(self.without_reprints(), self.n_cols, fill_merged=fill_merged)
 
 
 @dataclass(slots=True)

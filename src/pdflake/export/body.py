@@ -58,9 +58,9 @@ def without_bullet(text: str) -> str | None:
 
 def rows_of(table: Table) -> list[list[Cell]]:
     """The cells that begin in each row. The headers that later pages repeat are left out, and the rest renumbered."""
-    cells = [cell for cell in table.cells if cell.role != "repeated_header"]
-    repeated = {row for c in table.cells if c.role == "repeated_header" for row in range(c.row, c.row + c.row_span)}
-    kept = sorted(set(range(table.n_rows)) - repeated | {cell.row for cell in cells})
+    cells = table.without_reprints()
+    kept = sorted({row for cell in cells for row in range(cell.row, cell.row + cell.row_span)})
+    repeated = len(kept) < table.n_rows
     place = {row: index for index, row in enumerate(kept)}
     rows: dict[int, list[Cell]] = defaultdict(list)
     for cell in cells:

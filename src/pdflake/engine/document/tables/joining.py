@@ -9,6 +9,7 @@ from pdflake.core.text.marks import TABLE_CAPTION
 from pdflake.core.types import FURNITURE, Block, Box, Cell, Document, Page, Table
 from pdflake.engine.document.tables import columns, page_breaks
 from pdflake.engine.document.tables.captions import BLOCKS_ABOVE, describe, running_title
+from pdflake.engine.document.tables.inner_headers import label_inner_headers
 from pdflake.engine.document.tables.wide import further_columns
 from pdflake.engine.tables.grid import Part
 from pdflake.engine.tables.headers import MAX_HEADER_ROWS, count_header_rows, has_amounts
@@ -188,6 +189,7 @@ def _join(parts: list[PlacedPart]) -> Table:
     for cell in opening:
         if cell.row < header_rows and cell.role == "body":
             cell.role = "header"
+    label_inner_headers(cells)
     # One ruled row is in doubt by itself, but not as a part of something longer.
     rated = [placed.part for placed, sure in zip(parts, telling, strict=True) if sure or not any(telling)]
     weakest = min(rated, key=lambda part: part.confidence)
