@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pdflake.core.types import Box
 from training.generator.dice import Dice
 from training.generator.document import Document
-from training.generator.measure import wrapped
+from training.generator.measure import ems, wrapped
 from training.generator.overlay import Overlay, Pen
 from training.generator.writer import Writer
 
@@ -20,12 +20,14 @@ class Strip(NamedTuple):
     edge: float  # points from the page's edge
     height: float
     decoration: str
+    first_line: float = 1.0  # its size, against the others'
 
 
 class Furniture:
     """Settles a document's margins, and then draws them on each page."""
 
-    def __init__(self, writer: Writer, document: Document, size: float) -> None:
+    def __init__(self, writer: Writer, document: Document, size: float, *, varied: bool = False) -> None:
+        """A `varied` document has the rarer kinds more often, for the model of furniture to learn from."""
         dice = self.dice = writer.dice
         self.writer, self.document, self.size = writer, document, size
         self.first, self.mirrored, self.roman = dice.pick(1, 1, dice.few(2, 300)), dice.chance(0.25), dice.chance(0.04)
@@ -38,6 +40,9 @@ class Furniture:
             self._link_back()
         self.note_room = dice.uniform(2, 6) * size if dice.chance(0.22) and document.genre != "slides" else 0.0
         self.follows_text = document.genre == "filing" and dice.chance(0.55)
+        if varied:
+            self.header = self._masthead() if dice.chance(0.18) and document.genre != "slides" else self.header
+            self.follows_text |= dice.chance(0.1)
         self.side = self._words() if dice.chance(0.06) else ""
         self.backdrop = dice.weighted({"": 10, "frame": 0.4, "fill": 0.3, "image": 0.2})
         if document.genre in ("slides", "brochure"):
@@ -48,7 +53,11 @@ class Furniture:
     def _margin(self, strip: Strip | None) -> float:
         if strip is None:
             return self.dice.pick(self.dice.uniform(24, 60), *[self.dice.uniform(52, 105)] * 6)
-        return strip.edge + strip.height + self.size * self.dice.pick(0.9, 1.4, 2, 2.5, 3, 4)
+        return (
+            strip.edge
+            + strip.height
+            + self.size * self.dice.pick(0.9 if strip.first_line < 1.4 else 0.2, 1.4, 2, 2.5, 3, 4)
+        )
 
     def _words(self) -> str:
         dice, writer, year = self.dice, self.writer, self.writer.year()
@@ -120,6 +129,21 @@ class Furniture:
         parts = {dice.pick(0.0, 0.0, 0.5, 0.5, 1.0): "\n".join(lines)}
         return Strip(parts, pen, dice.uniform(15, 100), 1.2 * size * len(lines), dice.pick("", "rule", "logo"))
 
+    def _masthead(self) -> Strip:
+        """A name in large type, and perhaps small lines under it, with a logo beside them or a rule below."""
+        dice, writer = self.dice, self.writer
+        name = dice.pick(writer.company(), f"{writer.name()} {writer.title(1, 2, 'title')} Limited", writer.title(1, 6))
+        yearly = f"{dice.choice(writer.words.reports)} {writer.year()}"
+        small = [yearly, writer.label(2, 5), writer.date(), f"{writer.label(1, 2)}: {writer.person()}", self._words()]
+        lines = [dice.pick(name, name.upper()), *dice.sample(small, dice.pick(0, 0, 0, 1, 1, 2))]
+        room = (self.document.width - 2 * self.document.side) / self.size
+        scale = min(dice.uniform(1, 2.4), room / ems(lines[0], 1.1) if lines[0] else 1)
+        pen = Pen("header", self.size, dice.chance(0.5), color=dice.pick(0, dice.dark()), font=dice.pick("", "Margin"))
+        parts = {dice.pick(0.0, 0.5, 1.0, 1.0): "\n".join(lines)}
+        edge = dice.uniform(12, 120 if "Limited" in name and len(lines) == 1 else 75 if yearly in lines else 45)
+        height = 1.2 * self.size * (scale + len(lines) - 1)
+        return Strip(parts, pen, edge, height, dice.pick("", "rule", "rule", "logo"), scale)
+
     def _link_back(self) -> None:
         """A web page saved as PDF has a link to its contents above each page, and at times below."""
         dice = self.dice
@@ -190,7 +214,12 @@ class Furniture:
             own = pen._replace(bold=not pen.bold) if dice.chance(0.15) else pen
             own = own._replace(size=round(own.size * dice.uniform(0.8, 1.15), 1)) if dice.chance(0.2) else own
             y = top + (dice.uniform(-0.6, 0.4) * pen.size if dice.chance(0.2) else 0)
-            overlay.write(template.format(**fields), left + at * (right - left), y, own, at)
+            text, x = template.format(**fields), left + at * (right - left)
+            if strip.first_line != 1:
+                name, _, text = text.partition("\n")
+                overlay.write(name, x, y, own._replace(size=round(own.size * strip.first_line, 1)), at)
+                y += 1.2 * own.size * strip.first_line
+            overlay.write(text, x, y, own, at)
 
     def _footnotes(self, overlay: Overlay) -> None:
         dice, document = self.dice, self.document

@@ -94,7 +94,7 @@ def make_document(seed: str, typesetter: str, *, textual: bool = False, name: st
     if name != "slides" and dice.chance({"brochure": 0.35, "magazine": 0.7}.get(name, 0.07)):
         width, height = height, width
     document = Document(name, language, width, height, dice.pick(dice.uniform(28, 60), dice.uniform(45, 95)), 0, 0)
-    Furniture(theme.writer, document, theme.body.size)
+    Furniture(theme.writer, document, theme.body.size, varied=textual)
     genre = GENRES[name]
     genre = genre._replace(tables=genre.tables * (FEWER_TABLES if textual else dice.pick(0.5, 1, 1, 1.6)))
     if textual:

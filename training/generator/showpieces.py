@@ -118,12 +118,59 @@ def subtitles(theme: Theme, width: float) -> list[Node]:
 
 def credited_picture(theme: Theme, width: float) -> list[Node]:
     dice, writer = theme.dice, theme.writer
-    text = dice.pick(f"{writer.label(1, 2)} {writer.person()}", writer.label(2, 9), writer.sentence())
+    text = dice.pick(
+        f"Photo by {writer.person()}", f"{writer.label(1, 2)} {writer.person()}", writer.label(2, 9), writer.sentence()
+    )
     credit = theme.text(text, "note", size=theme.small, italic=dice.chance(0.6), align=dice.pick("left", "center"))
     photo = Figure(
         width * dice.uniform(0.5, 0.99), dice.uniform(70, 170), lambda overlay, box: overlay.drawing.images.append(box)
     )
     return [Panel([photo, credit], width, space=theme.body.size)]
+
+
+def stressed_lines(theme: Theme, width: float) -> list[Node]:
+    """Lines in a heading's type that head nothing: a letter's greeting, an amount, a source or a whole sentence."""
+    dice, writer = theme.dice, theme.writer
+    greetings = {"en": "Dear {}:", "ru": "Уважаемые {}!", "zh": "尊敬的{}："}
+    amount = dice.pick("{}%", "${}", "{}", "+{}%").format(round(dice.uniform(1, 99), 1))
+    source = f"{dice.choice([*writer.words.notes[:3], 'Photo by'])} {writer.label(1, 6)}"
+    text = dice.pick(greetings[writer.language].format(writer.title(1, 2)), amount, source, writer.prose(1, 2))
+    style = replace(dice.choice(theme.headings), kind="paragraph", level=None, underlined=False)
+    return [theme.paragraph(4), replace(style, text=text), theme.paragraph(4)]
+
+
+def tiles(theme: Theme, width: float) -> list[Node]:
+    """Many small headings, each over a few words, a large figure or a picture, as in a diagram or a page of results."""
+    dice, writer, size = theme.dice, theme.writer, theme.body.size
+    looks = dice.pick({"bold": True}, {"color": dice.dark()}, *[{"bold": True, "color": dice.dark()}] * 2)
+    style = theme.text("", "heading", level=3, size=round(size * dice.uniform(0.8, 1.35), 1), **looks)
+    if dice.chance(0.2):
+        style = replace(style, size=round(size * dice.uniform(1.15, 1.5), 1), bold=False, color=0)
+    style.before, style.after = size * dice.uniform(0.4, 2.5), size * dice.pick(0, 0.3, 0.6, 1.5, 3.5)
+    case, under = dice.pick("sentence", "sentence", "title", "upper"), dice.pick("words", "words", "figure", "picture")
+    colon = writer.colon * dice.chance(0.12)
+
+    def tile(room: float) -> list[Node]:
+        title = replace(style, text=writer.headline(1, 4, case) + colon)
+        words = theme.text(dice.pick(writer.label(1, 5), writer.label(3, 10), writer.prose(1, 2)), size=theme.small)
+        if under == "picture":
+            return [title, Figure(room - 1, 40, lambda overlay, box: overlay.drawing.images.append(box)), words]
+        figure = theme.text(f"{dice.randint(2, 99)}%", size=round(size * 2, 1), bold=True, after=0)
+        return [title, *[figure] * (under == "figure"), words]
+
+    count = dice.randint(1, max(1, min(4, int(width / size / 12))))
+    return [pieces.beside(width, count, 1.5 * size, tile) for _ in range(dice.randint(2, 4))]
+
+
+def byline(theme: Theme, width: float) -> list[Node]:
+    """A title over its authors, their employer and a date, which are often in larger type than the body."""
+    dice, writer, title = theme.dice, theme.writer, theme.title()
+    people = ", ".join(writer.person() for _ in range(dice.few(1, 6)))
+    style = theme.text("", align=title.align, size=round(theme.body.size * dice.uniform(1, 1.4), 1), after=4)
+    style.size = min(style.size, 0.85 * title.size)
+    lines = [replace(style, text=people, bold=dice.chance(0.4) and "," in people)]
+    lines += [replace(style, text=f"{writer.company()}, {writer.name()}"), replace(style, text=writer.date())]
+    return [title, *dice.sample(lines, dice.randint(1, 3))]
 
 
 def banner(theme: Theme, width: float) -> list[Node]:
@@ -135,4 +182,4 @@ def banner(theme: Theme, width: float) -> list[Node]:
 
 
 TEXTUAL = {titled_figure: 0.8, topics: 2.5, plain_sections: 1.0, short_lines: 1.5, stacked_titles: 0.7, banner: 0.5}
-TEXTUAL |= {subtitles: 1.2, credited_picture: 0.4, pieces.contents: 0.7}
+TEXTUAL |= {subtitles: 1.2, credited_picture: 0.6, stressed_lines: 0.5, tiles: 1.2, byline: 0.3, pieces.contents: 0.7}

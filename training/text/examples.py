@@ -29,6 +29,8 @@ UNKNOWN = -1
 MIXED, LETTERHEAD = 0.3, 0.25
 # Code looks the same from any typesetter, so these are enough to fit on, and to measure by.
 WITH_CODE = ("sketch", "monospace", "libreoffice")
+# Times the size of the body: display type. And the most words in a company's name.
+DISPLAY, NAME_WORDS = 1.6, 8
 FURNITURE = ("header", "footer")
 
 
@@ -68,7 +70,7 @@ def examples_of(page: LabelledPage) -> Iterator[Examples]:
     lines, setting, rules = read_lines(drawing, Box(0, 0, page.width, page.height), main_angle_and_size(words)[1])
     tried, features = margins.describe_margins(margins.margins_of(lines, [b.box for b in placed], rules, setting))
     labels = [_is(truth.of([line]), FURNITURE) for line in tried]
-    yield Examples(margins.MODEL, features, labels, [line.text for line in tried])
+    yield Examples(margins.MODEL, features, _as_one_page_shows(labels, features, page), [line.text for line in tried])
 
     furniture = {line for line, label in zip(tried, labels, strict=True) if label == 1}
     stacks = find_stacks([line for line in lines if line not in furniture])
@@ -85,7 +87,23 @@ def examples_of(page: LabelledPage) -> Iterator[Examples]:
     items = find_paragraphs(unstacked(ordered), setting.body.size)
     paragraphs, features = kinds.describe_paragraphs(items, setting, rules)
     labels = [_kind(paragraph, truth.of(paragraph.lines)) for paragraph in paragraphs]
-    yield Examples(kinds.MODEL, features, labels, [paragraph.text for paragraph in paragraphs])
+    texts, heading = [paragraph.text for paragraph in paragraphs], kinds.KINDS.index("heading")
+    yield Examples(kinds.MODEL, features, [UNKNOWN if label == heading else label for label in labels], texts)
+    yield Examples(
+        kinds.HEADING_MODEL, features, [label if label == UNKNOWN else int(label == heading) for label in labels], texts
+    )
+
+
+def _as_one_page_shows(labels: list[int], line: Columns, page: LabelledPage) -> list[int]:
+    """Display type at the top is a title until other pages repeat it, unless its words or its number say otherwise.
+
+    The layout model, for its part, calls a company's name a title wherever it stands, which teaches nothing.
+    """
+    is_title = (line["size"] > DISPLAY) & (line["running"] == 0) & (line["number"] < 2) & (line["on_top"] > 0)
+    shown = np.where(is_title & (np.array(labels) == 1), 0, labels)
+    if page.typesetter == "real":
+        shown[(shown == 0) & (line["running"] > 0) & (line["words"] <= NAME_WORDS)] = UNKNOWN
+    return list(shown.tolist())
 
 
 def _listings(page: LabelledPage, truth: _Truth) -> Examples:

@@ -59,8 +59,8 @@ def without_bullet(text: str) -> str | None:
 def rows_of(table: Table) -> list[list[Cell]]:
     """The cells that begin in each row. The headers that later pages repeat are left out, and the rest renumbered."""
     cells = table.without_reprints()
-    kept = sorted({row for cell in cells for row in range(cell.row, cell.row + cell.row_span)})
-    repeated = len(kept) < table.n_rows
+    repeated = {cell.row for cell in table.cells} - {cell.row for cell in cells}
+    kept = sorted(set(range(table.n_rows)) - repeated)
     place = {row: index for index, row in enumerate(kept)}
     rows: dict[int, list[Cell]] = defaultdict(list)
     for cell in cells:

@@ -18,6 +18,7 @@ from pdflake.engine.layout.patterns import (
     ENUMERATOR,
     LEADER,
     NOTE_MARK,
+    SALUTATION,
     SECTION_NUMBER,
     SOURCE,
     ends_sentence,
@@ -101,7 +102,7 @@ def describe_type(style: Style, setting: Setting) -> tuple[float, ...]:
 WORDING = (
     *("length", "words", "letters", "digits", "capitals", "title_case", "ideographs", "starts_lower", "starts_digit"),
     *("ends_stop", "ends_colon", "ends_comma", "ends_word", "bracketed", "inner_colon", "inner_stops", "commas"),
-    *("bullet", "enumerator", "scheme", "caption", "source", "note_mark", "leader", "formula"),
+    *("bullet", "enumerator", "scheme", "caption", "source", "note_mark", "leader", "formula", "salutation"),
 )
 
 
@@ -138,6 +139,7 @@ def describe_wording(text: str) -> tuple[float, ...]:
         bool(NOTE_MARK.match(text)),
         bool(LEADER.search(text[-SAMPLE:])),
         bool(_FORMULA.search(start)),
+        last in ":,!：，" and bool(SALUTATION.match(text)),
     )
 
 

@@ -11,7 +11,7 @@ FLOATS = frozenset({"table", "figure", "caption", "footnote"})
 MOST_SKIPPED = 3
 # In font sizes: a heading shorter than this had no need of a second line.
 LONG_HEADING = 18
-# In font sizes: two headings are never as close as this.
+# In font sizes: two headings are never as close as this, or twice this if they have one style.
 CLOSE = 0.3
 
 
@@ -56,7 +56,7 @@ def _one_heading(over: Paragraph, under: Paragraph) -> bool:
     return (
         over.kind == under.kind == "heading"
         and (over.style.size, over.level) == (under.style.size, under.level)
-        and -CLOSE < gap < (1 if is_long else CLOSE)
+        and -CLOSE < gap < (1 if is_long else 2 * CLOSE if over.style == under.style else CLOSE)
         and not (ends_sentence(over.text) or SECTION_NUMBER.match(under.text) or ENUMERATOR.match(under.text))
     )
 

@@ -10,12 +10,12 @@ from pdflake.core.types import Block, BlockKind, Rule
 from pdflake.engine.layout.features import TYPE, WORDING, Columns, Setting, describe_type, describe_wording, tab_stops
 from pdflake.engine.layout.lines import Line, Style, same_size
 from pdflake.engine.layout.paragraphs import Paragraph
-from pdflake.engine.layout.prominence import heading_odds
+from pdflake.engine.layout.prominence import LONG, SHADE, heading_odds
 from pdflake.engine.models.trees import predict
 
-MODEL = "text_kinds"
-KINDS: tuple[BlockKind, ...] = ("paragraph", "heading", "list_item", "caption", "footnote")
-HEADING = KINDS.index("heading")
+MODEL, HEADING_MODEL = "text_kinds", "text_headings"
+# The first model tells the other kinds apart, and the second weighs a heading against the likeliest of them.
+KINDS: tuple[BlockKind, ...] = ("paragraph", "list_item", "caption", "footnote", "heading")
 # What the layout model or a tag calls a line, and the kind that gains this much in log odds by it. Plain text is
 # also what the model calls whatever it does not know, so that counts for less.
 VOTE, PLAIN_VOTE = 2.5, 1.0
@@ -35,23 +35,17 @@ LONGEST_HEADING = 320
 FAR = 8.0
 # Times the size of the body.
 SMALL_PRINT = 0.95
+# In doublings of the type's size: a step that stands out as much as bold does.
+SIZE_STEP = 0.2
 
 SHAPE = ("lines", "width", "full", "uniform", "bold_start", "raised", "hang", "tabs", "entry", "top", "off_centre")
-COMPANY = ("alike", "alike_lines", "alike_stops", "is_lowest", "notes_rule", "underlined")
-OWN = ("block", *TYPE, *WORDING, *SHAPE, *COMPANY)
+PEERS = ("is_body", "alike", "alike_lines", "alike_stops", "alike_short")
+OWN = ("block", *TYPE, *WORDING, *SHAPE, *PEERS, "is_lowest", "notes_rule", "underlined")
 # What a paragraph is told of the items before and after it. `block` is 1 for a table, 2 for a figure, 3 for none.
-NEIGHBOUR: tuple[str, ...] = (
-    "block",
-    "size",
-    "weight",
-    "length",
-    "lines",
-    "starts_lower",
-    "ends_stop",
-    "ends_colon",
-    "ends_word",
+NEIGHBOUR = (
+    *("block", "size", "weight", "length", "lines", "starts_lower", "ends_stop", "ends_colon", "ends_word", "bullet"),
+    *("enumerator", "scheme", "caption", "note_mark", "leader", "entry", "raised", "notes_rule", "is_body"),
 )
-NEIGHBOUR += ("bullet", "enumerator", "scheme", "caption", "note_mark", "leader", "entry", "raised", "notes_rule")
 BETWEEN = ("gap", "shift", "centre_shift", "growth", "same_style")
 NAMES = OWN + tuple(
     f"{side}_{name}" for names in (NEIGHBOUR, BETWEEN) for side in ("before", "after") for name in names
@@ -67,10 +61,9 @@ def label(items: list[Item], setting: Setting, rules: list[Rule], roles: dict[Li
     paragraphs, features = describe_paragraphs(items, setting, rules)
     if not paragraphs:
         return
-    odds = predict(MODEL, features)
-    rivals = np.delete(odds, HEADING, axis=1).max(axis=1)
-    odds[:, HEADING] = rivals + heading_odds(odds[:, HEADING] - rivals, paragraphs, features, setting)
-    odds[features["caption"] > 0, HEADING] -= VOTE
+    others = predict(MODEL, features)
+    headings = heading_odds(predict(HEADING_MODEL, features), paragraphs, features, setting)
+    odds = np.column_stack([others, others.max(axis=1) + headings])
     for paragraph, row in zip(paragraphs, odds, strict=True) if roles else ():
         if voted := VOTED.get(roles.get(paragraph.lines[0], "")):
             row[KINDS.index(voted)] += PLAIN_VOTE if voted == "paragraph" else VOTE
@@ -105,7 +98,7 @@ def describe_paragraphs(items: list[Item], setting: Setting, rules: list[Rule]) 
     paragraphs = [item for item in items if isinstance(item, Paragraph)]
     if not paragraphs:
         return [], {}
-    types, company = _styles(paragraphs, setting)
+    types, peers = _styles(paragraphs, setting)
     tables = [item.box for item in items if item.kind == "table"]
     for box in tables:
         rules = [rule for rule in rules if not box.y0 - 3 < rule.at < box.y1 + 3]
@@ -116,13 +109,27 @@ def describe_paragraphs(items: list[Item], setting: Setting, rules: list[Rule]) 
             continue
         around = after is None or after.box.y1 < item.box.y0, *_rules_around(item, rules, setting)
         own = *types[item.style], *describe_wording(item.text), *_shape(item, setting)
-        rows.append((0, *own, *company[item.style], *around))
+        rows.append((0, *own, *peers[item.style], *around))
     table: Array = np.array([*rows, (3, *_BLANK)], np.float32)
     pairs = zip([None, *items], [*items, None], strict=True)
     between = np.array([_between(over, under, setting.body.size) for over, under in pairs], np.float32)
     at, shown = np.array(places), table[:, _SHOWN]
     whole = np.hstack([table[at + 1], shown[at], shown[at + 2], between[at], between[at + 1]])
-    return paragraphs, dict(zip(NAMES, whole.T, strict=True))
+    features = dict(zip(NAMES, whole.T, strict=True))
+    return paragraphs, features | _contrasts(features)
+
+
+def _contrasts(own: Columns) -> Columns:
+    """Sums and differences, which trees can only approach in many steps."""
+    above = np.where(own["before_gap"] == -1, FAR, own["before_gap"])
+    marks = (own["heavier"] > 0) + 0.5 * own["italic"] + (own["tint"] > SHADE) + 0.5 * own["other_family"]
+    return {
+        "above": above,
+        "apart": above - own["after_gap"],
+        "wordy": own["letters"] - own["digits"],
+        "emphasis": marks * own["uniform"] + own["capitals"] + np.log2(own["size"].clip(0.5, 2)) / SIZE_STEP,
+        "outweighs": own["weight"] - own["after_weight"],
+    }
 
 
 Described = dict[Style, tuple[float, ...]]
@@ -133,15 +140,17 @@ def _styles(paragraphs: list[Paragraph], setting: Setting) -> tuple[Described, D
     groups: dict[Style, list[Paragraph]] = defaultdict(list)
     for paragraph in paragraphs:
         groups[paragraph.style].append(paragraph)
-    company: Described = {
+    peers: Described = {
         style: (
+            style == setting.body,
             min(len(group), 8),
             sum([len(one.lines) for one in group]) / len(group),
             sum([one.text[-1] in ".。" for one in group]) / len(group),
+            sum([len(one.text) < LONG for one in group]) / len(group),
         )
         for style, group in groups.items()
     }
-    return {style: describe_type(style, setting) for style in groups}, company
+    return {style: describe_type(style, setting) for style in groups}, peers
 
 
 def _shape(item: Paragraph, setting: Setting) -> tuple[float, ...]:

@@ -6,9 +6,6 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-
-from pdflake.core.arrays import Array
 from pdflake.core.calibration import sigmoid
 from pdflake.core.types import Box, Rule
 from pdflake.engine.layout.features import (
@@ -21,8 +18,8 @@ from pdflake.engine.layout.features import (
     describe_wording,
     tab_stops,
 )
-from pdflake.engine.layout.lines import Line, same_size
-from pdflake.engine.layout.patterns import CAPTION, PAGE_NUMBER, RUNNING, SECTION_NUMBER, ends_sentence
+from pdflake.engine.layout.lines import Line
+from pdflake.engine.layout.patterns import PAGE_NUMBER, RUNNING, ends_sentence
 from pdflake.engine.models.trees import predict
 
 MODEL = "text_furniture"
@@ -32,61 +29,29 @@ MOST_ROWS = 6
 DEEPEST = 0.18
 # A row with more lines than this is a chart or a form.
 MOST_IN_ROW = 24
-# Times the size of the body: small print, a link, display type, and a title even if it is marked as an artifact.
-SMALL = 0.95
-LINK = 1.12
-DISPLAY = 1.6
-TITLE = 2.0
+# Times the size of the body: a link, and a title even if it is marked as an artifact.
+LINK, TITLE = 1.12, 2.0
 # In body font sizes: gaps are not told apart beyond this.
 FAR = 12.0
 # The probability from which a line leaves the body, and the least that it needs in a row that leaves.
-LIKELY = 0.5
-POSSIBLE = 0.15
-# In log odds: what the words or the number of a running head add.
-WORDED = 3.0
-# Such words are this few, this many body font sizes clear of the text, and on a page of this many lines or a table.
-FEW_WORDS = 8
-CLEAR = 1.0
-FULL_PAGE = 10
-# In font sizes: the leading within a column of text. Furniture stands further off.
-ATTACHED = 0.6
+LIKELY, POSSIBLE = 0.5, 0.15
 # In log odds: what the layout model adds by calling a line furniture.
 NAMED = 2.0
-# On a page of fewer words than this, a name in more points than this is the title of a cover.
-COVER_WORDS = 40
-COVER_TYPE = 15.0
+# Pages with more lines or words than these are all simply full.
+FULL_LINES, FULL_WORDS = 40, 100
 
 _NUMBERED_EDGE = re.compile(r"^\d{1,4}\s*[|/•·–]\s|\s[|/•·–]\s*\d{1,4}$|\b(?i:page) \d")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
-ROW: tuple[str, ...] = (
-    "on_top",
-    "row",
-    "in_row",
-    "depth",
-    "points_deep",
-    "row_size",
-    "row_width",
-    "gap",
-    "outer_gap",
-    "later_gap",
+ROW = (
+    *("on_top", "row", "in_row", "depth", "points_deep", "row_size", "row_width", "gap", "outer_gap", "later_gap"),
+    *("later_depth", "rule", "later_rule", "outer_rule", "row_number", "outer_number", "inner_number", "row_running"),
+    *("inner_running", "row_sentence", "outer_size", "past_table", "over_table", "page_lines", "page_words"),
 )
-ROW += ("later_depth", "rule", "later_rule", "outer_rule", "row_number", "outer_number", "inner_number", "row_running")
-ROW += ("row_sentence", "outer_size", "past_table", "over_table", "page_lines")
-LINE: tuple[str, ...] = (
-    "width",
-    "left",
-    "right",
-    "off_centre",
-    "number",
-    "running",
-    "year",
-    "bars",
-    "tabs",
-    "raised",
-    "own_gap",
+LINE = (
+    *("width", "left", "right", "off_centre", "number", "running", "year", "bars", "tabs", "raised", "own_gap"),
+    *("next_size", "next_alike", "next_shift", "next_width", "next_lower", "next_sentence", "next_running"),
 )
-LINE += ("next_size", "next_alike", "next_shift", "next_width", "next_lower", "next_sentence")
 
 
 class Row(NamedTuple):
@@ -167,6 +132,9 @@ class Margin:
         ]
         numbers = [max(map(_page_number, row.lines)) for row in rows]
         sizes = [max(line.size for line in row.lines) / size for row in rows]
+        running = [any(map(self._is_running, row.lines)) for row in rows]
+        words = FULL_WORDS if self.tables else sum([len(line.words) for line in self.lines[:FULL_WORDS]])
+        fullness = FULL_LINES if self.tables else min(len(self.lines), FULL_LINES), min(words, FULL_WORDS)
         described: list[tuple[float, ...]] = []
         for at, row in enumerate(rows):
             box, widest = Box.around([line.box for line in row.lines]), max(range(at, len(rows)), key=gaps.__getitem__)
@@ -174,8 +142,8 @@ class Margin:
             spaces = gaps[at], gaps[at - 1] if at else -1, gaps[widest], rows[widest].far / page.height
             rules = ruled[at], max(ruled[at:]), max([0, *ruled[:at]])
             counted = numbers[at], max([0, *numbers[:at]]), max([0, *numbers[at + 1 :]])
-            worded = any(map(self._is_running, row.lines)), any(map(_is_sentence, row.lines))
-            rest = max([0, *sizes[:at]]), row.near > wall, stops[at] == wall < page.height, min(len(self.lines), 40)
+            worded = running[at], any(running[at + 1 :]), any(map(_is_sentence, row.lines))
+            rest = max([0, *sizes[:at]]), row.near > wall, stops[at] == wall < page.height, *fullness
             described.append((*place, *spaces, *rules, *counted, *worded, *rest))
         return described
 
@@ -186,65 +154,22 @@ class Margin:
         own = *place, *marks, tab_stops(line), line.words[0].size < 0.85 * size
         after = next((other for other in inner if other.box.x0 < x1 and other.box.x1 > x0), None)
         if after is None:
-            return *own, FAR, 0, 0, FAR, 0, 0, 0
+            return *own, FAR, 0, 0, FAR, 0, 0, 0, 0
         gap = min((self._depths(after.box)[0] - self._depths(line.box)[1]) / size, FAR)
         shift, wide = min(abs(after.box.x0 - x0) / size, FAR), after.box.width / size
-        alike = after.style == line.style
-        return *own, gap, after.size / size, alike, shift, wide, after.text[0].islower(), _is_sentence(after)
+        worded = after.text[0].islower(), _is_sentence(after), self._is_running(after)
+        return *own, gap, after.size / size, after.style == line.style, shift, wide, *worded
 
     def _is_running(self, line: Line) -> bool:
         """Whether the line is worded like a running head. "Contents" is one only as a link, in the body's type."""
         is_link = line.text.endswith(("Contents", "contents")) and line.size < LINK * self.setting.body.size
         return is_link or _has_running_words(line.text)
 
-    def _must_stay(self, line: Line, row: Row) -> bool:
-        """Lost text costs more than a kept running head, so what looks like the body needs words that say it is not."""
-        if len(self.rows) == 1 and not self.tables:  # the row is all that the page has
-            return not all(self._is_running(other) or _page_number(other) == 3 for other in row.lines)
-        size = line.size / max(self.setting.body.size, 0.1)
-        if PAGE_NUMBER.fullmatch(line.text):
-            return self.on_top and size > TITLE  # a chapter's number
-        if self._is_running(line):
-            return line.size > COVER_TYPE and self._is_cover()
-        if not self.on_top:
-            return size > SMALL and any(other.text[0].islower() and len(other.words) > 2 for other in self._block(line))
-        is_heading = size > SMALL and len(row.lines) == 1 and bool(SECTION_NUMBER.match(line.text))
-        return bool(CAPTION.match(line.text)) or ((is_heading or size > DISPLAY) and _page_number(line) < 2)
-
-    def _is_cover(self) -> bool:
-        return not self.tables and sum(len(line.words) for line in self.lines) < COVER_WORDS
-
-    def _block(self, line: Line) -> list[Line]:
-        """The lines of the margin that are flush with a line and in its style, if there are several."""
-        lines = [other for row in self.tried for other in row.lines if other.style == line.style]
-        flush = [other for other in lines if abs(other.box.x0 - line.box.x0) < 1]
-        return [other for other in flush if abs(other.middle - line.middle) < 3 * line.size] if len(flush) > 1 else []
-
     def taken(self, chances: dict[Line, float]) -> list[Line]:
         """The lines outside the likeliest border of the body, but for those that plainly belong to it."""
         gains = [0.0, *accumulate(sum(chances[line] - LIKELY for line in row.lines) for row in self.tried)]
         rows = self.tried[: gains.index(max(gains))]
-        taken = [
-            line for row in rows for line in row.lines if chances[line] > POSSIBLE and not self._must_stay(line, row)
-        ]
-        for line in taken[::-1]:
-            if not (_page_number(line) > 1 or self._is_running(line)) and self._is_attached(line, taken):
-                taken.remove(line)
-        return taken
-
-    def _is_attached(self, line: Line, taken: list[Line]) -> bool:
-        """Whether the line is one more of a column of body text, or stands right under a title that stays."""
-        x0, y0, x1, y1 = line.box
-        for other in self.lines:
-            above, gap = other.middle < line.middle, max(other.box.y0 - y1, y0 - other.box.y1)
-            if -line.size / 2 < gap < ATTACHED * line.size and other.box.x0 < x1 and x0 < other.box.x1:
-                is_inner = above != self.on_top and same_size(line.style, other.style)
-                is_title = above and self.on_top and other.size > DISPLAY * line.size
-                top, bottom = sorted((line.middle, other.middle))
-                is_ruled_off = any(top < at < bottom and start < x1 and x0 < end for _, at, start, end in self.rules)
-                if (is_inner or is_title) and other not in taken and not is_ruled_off:
-                    return True
-        return False
+        return [line for row in rows for line in row.lines if chances[line] > POSSIBLE]
 
 
 def margins_of(lines: list[Line], tables: list[Box], rules: list[Rule], setting: Setting) -> tuple[Margin, Margin]:
@@ -261,24 +186,13 @@ def find_furniture(margins: tuple[Margin, Margin], marked: list[Line], roles: di
     top, bottom = margins
     tried, features = describe_margins(margins)
     votes = [NAMED * roles.get(line, "").startswith("page-") for line in tried]
-    odds = predict(MODEL, features) + _conventions(features) + votes if tried else np.zeros(0)
-    chances = dict(zip(tried, sigmoid(odds).tolist(), strict=True))
+    chances = dict(zip(tried, sigmoid(predict(MODEL, features) + votes).tolist(), strict=True)) if tried else {}
     middle, largest = top.setting.page.height / 2, TITLE * top.setting.body.size
     title = min((line.middle for line in marked if line.size > largest), default=middle)
     marked = [line for line in marked if line.size <= largest and not title < line.middle < middle]
     header = dict.fromkeys(top.taken(chances) + [line for line in marked if line.middle < middle])
     footer = [line for line in dict.fromkeys(bottom.taken(chances) + marked) if line not in header]
     return Furniture(list(header), footer)
-
-
-def _conventions(line: Columns) -> Array:
-    """Log odds to add to the model's, which has seen few letterheads and few pages that end early."""
-    has_body = (line["page_lines"] >= FULL_PAGE) | (line["over_table"] > 0)
-    is_named = (
-        (line["running"] > 0) & (line["words"] <= FEW_WORDS) & (line["gap"] > CLEAR) & (line["starts_lower"] == 0)
-    )
-    is_folio = (line["number"] == 3) & (line["row"] + line["on_top"] == 0) & (line["in_row"] == 1)
-    return WORDED * (has_body & (is_named | is_folio))
 
 
 def _page_number(line: Line) -> int:

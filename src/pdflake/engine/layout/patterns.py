@@ -21,7 +21,9 @@ SECTION_NUMBER = re.compile(
     rf"|(?P<roman>{_ROMAN.upper()})\.\s|(?P<plain>\d{{1,2}})(?:[.、．]\s*|\s+)(?=[^\W\d_a-zа-я])"
     rf"|(?P<bracket>[（(]\d{{1,2}}[）)]|[①-⒛])"
 )
-SOURCE = re.compile(r"(?i:sources?|notes?|источник|примечани[ея]|资料来源|数据来源|注)\s?[:：]")
+SOURCE = re.compile(
+    r"(?i:sources?|notes?|источник|примечани[ея]|资料来源|数据来源|注)\s?[:：]|(?i:photo|image)(?: by| credit|:)"
+)
 SALUTATION = re.compile(r"(?i)(?:dear\s|(?:ladies and )?gentlemen|уважаем|尊敬的|各位).{0,50}[:,!：，]$")
 NOTE_MARK = re.compile(r"\d{1,3}(?!(?i:st|nd|rd|th)\b)\.?\s*(?=[^\d\s.,%)])|[*†‡§¹²³⁴-⁹]")
 PAGE_NUMBER = re.compile(

@@ -74,8 +74,8 @@ def test_a_stock_phrase_that_falls_at_the_top_of_some_pages_stays():
 
 def test_a_line_that_only_looked_like_a_header_is_given_back():
     pages = [body(name) for name in NAMES]
-    pages[2].append(run("Signed for the board", 50, 50))
-    assert furniture(cleaned(pages[2])) == ["Signed for the board"]
+    pages[2].append(run("Signed for the harbour board, 2024", 50, 35, 9.6, italic=True))
+    assert furniture(cleaned(pages[2])) == ["Signed for the harbour board, 2024"]
     assert furniture(cleaned(*pages)) == []
 
 

@@ -42,7 +42,7 @@ def find_contents(pages: list[Page]) -> Contents:
     last_pages = functools.cache(lambda: _last_pages(pages))
     for at, page in enumerate(pages):
         body = [block for block in page.blocks if block.kind not in FURNITURE]
-        title = next((b for b in body if at < front and TITLE.fullmatch("".join(b.text.split()))), None)
+        title = _title(page, pages[at + 1 : at + 3]) if at < front else None
 
         def recurs(title: str, at: int = at) -> bool:
             return any(last_pages().get(key, 0) > at for key in keys_of(title))
@@ -64,6 +64,14 @@ def find_contents(pages: list[Page]) -> Contents:
     titles = [title for block in contents.entries for title in _titles(block)]
     contents.keys = {key for title in titles for key in keys_of(title)}
     return contents
+
+
+def _title(page: Page, following: list[Page]) -> Block | None:
+    """At the very top it can pass for a running header, but that one is a link, which the next pages have too."""
+    titles = [block for block in page.blocks if TITLE.fullmatch("".join(block.text.split()))]
+    links = {block.text for later in following for block in later.blocks if block.kind == "header"}
+    stressed = (b for b in titles if b.kind == "header" and b.bold and b.text.isupper() and b.text not in links)
+    return next((block for block in titles if block.kind not in FURNITURE), None) or next(stressed, None)
 
 
 def _last_pages(pages: list[Page]) -> dict[str, int]:

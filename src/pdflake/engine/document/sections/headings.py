@@ -90,13 +90,22 @@ def join_parted_headings(page: Page, running: set[str]) -> None:
     """
     for label in [block for block in page.blocks if len(block.text) < LONGEST_NAME and block.kind in MISTAKEN]:
         number = None if label.kind == "header" and label.text in running else number_of(label.text)
-        if number and number.is_named and number.end == len(label.text) and (title := _title_of(label, page.blocks)):
+        is_name = number and number.is_named and number.end == len(label.text)
+        if (is_name or _is_chapter_number(label, page)) and (title := _title_of(label, page.blocks)):
             label.text += " " + title.text
             label.box = Box.around([label.box, title.box])
             if title.kind == "heading":
                 label.kind, label.level = "heading", label.level or title.level
                 label.font, label.size, label.bold = title.font, title.size, title.bold
             page.blocks = [block for block in page.blocks if block is not title]
+
+
+def _is_chapter_number(block: Block, page: Page) -> bool:
+    """A number by itself that opens the page, in its largest type."""
+    if len(block.text) > 2 or not block.text.isdecimal() or block.kind == "header":
+        return False
+    others = [other for other in page.blocks if other is not block and other.text and other.kind not in FURNITURE]
+    return all(other.size < block.size and other.box.y0 >= block.box.y0 for other in others)
 
 
 def _title_of(label: Block, blocks: list[Block]) -> Block | None:
@@ -106,7 +115,7 @@ def _title_of(label: Block, blocks: list[Block]) -> Block | None:
         return title
     under = [b for b in others if b.kind == "heading" and 0 <= b.box.y0 - label.box.y1 < DROP * b.size]
     aligned = [b for b in under if b.box.x0 < label.box.x1 and b.box.x1 > label.box.x0]
-    return next((b for b in aligned if b.size > label.size or same_size(b, label)), None)
+    return next((b for b in aligned if b.size > label.size or same_size(b, label) or label.text.isdecimal()), None)
 
 
 def part_stacked_headings(page: Page) -> None:

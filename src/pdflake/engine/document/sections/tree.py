@@ -28,6 +28,12 @@ def mark_out_headings(document: Document) -> Contents:
     for block in contents.entries:
         if block.kind == "heading":
             block.kind, block.level = "paragraph", None
+    # What is typed into a form stands apart, and in a font of its own, but heads nothing.
+    values = {(field.page, field.value) for field in document.fields}
+    for page in document.pages if values else ():
+        for block in page.blocks:
+            if block.kind == "heading" and (page.number, block.text) in values:
+                block.kind, block.level = "paragraph", None
     if contents.title:
         contents.title.kind = "heading"
     headers = Counter(block.text for block in document.blocks if block.kind == "header")
