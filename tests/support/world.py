@@ -2,13 +2,9 @@
 
 import contextlib
 import hashlib
-import io
 import os
-import zipfile
-from collections import defaultdict
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 import duckdb
 import pyarrow.parquet as pq
@@ -29,12 +25,8 @@ from pdflake.runs.review.actions import Request, ReviewActions
 from pdflake.runs.review.committing import commit_actions_if_free
 from pdflake.runs.upkeep.forgetting import forget
 from pdflake.warehouse.loading import load_warehouse
-from support.pdfs import table_pdf
+from support.model import FOLDERS, NAMES, PACKS, RIGHT_TONNES, TONNES, UNREADABLE, File, Model, under
 
-FOLDERS, NAMES = ("share", "local"), ("a.pdf", "b.pdf", "c.pdf")
-TONNES = {"Grain": "11", "Timber": "22", "Salt": "33", "Coal": "44", "Wool": "55"}
-PACKS, UNREADABLE = ("Grain+Timber", "Timber+Salt"), ("junk", "half")
-RIGHT_TONNES = "99"
 SETTINGS = {"workers": 1, "effort": "fast", "batch_size": 3, "checks": {"severities": {"review_rate_drift": "off"}}}
 STAGES = [stage for stage in pipeline.Ingest.stages if stage is not stages.validate]
 RECIPE = 'name = "cargo"\n[columns.cargo]\nheaders = "Cargo"\n[columns.tonnes]\nheaders = "Tonnes"\n'
@@ -44,45 +36,15 @@ class Killed(BaseException):
     pass
 
 
-class File(NamedTuple):
-    """A cargo's PDF, a zip of two or an unreadable file, and how often it has been saved again."""
-
-    kind: str
-    saves: int = 0
-
-    @property
-    def content(self):
-        """What verdicts, corrections and erasure belong to. A zip has no text by which to know it again."""
-        return self if self.kind in PACKS else self.kind
-
-    @property
-    def members(self):
-        return [File(cargo) for cargo in self.kind.split("+")] if self.kind in PACKS else []
-
-
-def make_files(folder):
-    """The bytes of each file."""
-    found = {c: table_pdf(folder / c, [["Cargo", "Tonnes"], [c, tonnes]]).read_bytes() for c, tonnes in TONNES.items()}
-    for kind in PACKS:
-        with zipfile.ZipFile(data := io.BytesIO(), "w") as pack:
-            for member in File(kind).members:
-                pack.writestr(zipfile.ZipInfo("inside.pdf" if member.kind == "Timber" else "x.pdf"), found[member.kind])
-        found[kind] = data.getvalue()
-    files = {File(kind, saves): data + b"\n" * saves for kind, data in found.items() for saves in range(3)}
-    return files | {File("junk"): b"This is no PDF.", File("half"): found["Grain"][:700]}
-
-
-class World:
+class World(Model):
     """Each public method is a step, which does the same to the lake and to the model."""
 
     def __init__(self, root, chance, files, executor):
+        super().__init__()
         self.root, self.chance, self.bytes, self.executor = root, chance, files, executor
-        self.url, self.clock, self.down = str(root / "lake"), count(1), set()
+        self.url, self.clock = str(root / "lake"), count(1)
         self.ids = {file: hashlib.sha256(data).hexdigest() for file, data in files.items()}
         self.files = {doc_id: file for file, doc_id in self.ids.items()}
-        self.disk, self.held = {}, {}  # by (folder, name): which of the files is there, and which the lake has
-        self.ever = defaultdict(set)  # by the same, the contents that have been there or inside what was
-        self.rejected, self.corrected, self.reviewed, self.barred = set(), set(), set(), set()  # contents
         (root / "cargo.toml").write_text(RECIPE)
         for folder in FOLDERS:
             (root / folder).mkdir()
@@ -122,7 +84,7 @@ class World:
     def ingest(self):
         folders = self.chance.choice([FOLDERS, FOLDERS, FOLDERS[:1], FOLDERS[1:]])
         flags = {"prune": self.chance.random() < 0.5, "reprocess": self.chance.random() < 0.15}
-        if any(not self._listed(folder) and not _under(self.held, folder) for folder in folders):
+        if any(not self._listed(folder) and not under(self.held, folder) for folder in folders):
             with pytest.raises(UsageError):
                 self._ingest(folders, **flags)
             return
@@ -133,7 +95,7 @@ class World:
                 assert found.get(place) in (before.get(place), self.held.get(place)), place
             assert not {self.files[row["doc_id"]].content for row in self._plain("pages", "doc_id")} & self.rejected
             self.held = found
-            folders = [folder for folder in folders if self._listed(folder) or _under(found, folder)]
+            folders = [folder for folder in folders if self._listed(folder) or under(found, folder)]
             if folders:
                 self.held = self._after_ingest(folders, flags["prune"])
                 self._ingest(folders, prune=flags["prune"])
@@ -290,41 +252,6 @@ class World:
         if self._dies(lambda: commit_actions_if_free(lake, self._settings())):
             commit_actions_if_free(lake, self._settings())
 
-    def _after_ingest(self, folders, prune):
-        held = dict(self.held)
-        for folder in folders:
-            listed, known = self._listed(folder), _under(self.held, folder)
-            gone = known.keys() - listed.keys()
-            if prune and listed and len(gone) <= max(2, len(known) / 2):
-                held = {place: file for place, file in held.items() if place not in gone}
-            for place, file in listed.items():
-                if file.content in self.barred:
-                    held.pop(place, None)
-                elif not (file.kind == "half" and place in held and held[place].kind not in UNREADABLE):
-                    held[place] = file
-        return held
-
-    def _inside(self, packs=None):
-        packs = self.held.values() if packs is None else packs
-        return {member for pack in packs for member in pack.members if member.kind not in self.barred}
-
-    def _only_inside(self, contents):
-        others = [file for file in self.held.values() if file.content not in contents]
-        return {file.kind for file in self._inside()} - {file.kind for file in (*others, *self._inside(others))}
-
-    def _readable(self):
-        return {file for file in self.held.values() if file.kind not in UNREADABLE} | self._inside()
-
-    def _published(self):
-        named = {file for file in self._readable() & set(self.held.values()) if file.content not in self.rejected}
-        return named | {member for member in self._inside(named) if member.kind not in self.rejected}
-
-    def _tonnes(self, file):
-        return RIGHT_TONNES if file.kind in self.corrected else TONNES[file.kind]
-
-    def _shared_a_place(self, content, others):
-        return any(content in contents and contents & others - {content} for contents in self.ever.values())
-
     def _dies(self, work):
         """Sometimes the work dies at a rename or a deletion, after which it can make no other. Says whether it did."""
         last, steps = self.chance.randint(1, 60) if self.chance.random() < 0.3 else None, count(1)
@@ -363,12 +290,6 @@ class World:
         self.disk[place] = file
         self.ever[place] |= {file.content, *(member.kind for member in file.members)}
 
-    def _places_up(self):
-        return [place for place in sorted(self.disk) if place[0] not in self.down]
-
-    def _listed(self, folder):
-        return {} if folder in self.down else _under(self.disk, folder)
-
     def _documents(self):
         rows = self._plain("documents", "source", "doc_id", "parent_id")
         assert len({row["source"] for row in rows}) == len(rows)
@@ -377,10 +298,6 @@ class World:
     def _plain(self, table, *columns):
         parts = (self.root / "lake" / table).glob("*")
         return [row for part in parts for row in pq.ParquetFile(part).read(columns, use_threads=False).to_pylist()]
-
-
-def _under(places, folder):
-    return {place: file for place, file in places.items() if place[0] == folder}
 
 
 def _sorted(rows):

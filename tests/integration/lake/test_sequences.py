@@ -9,7 +9,8 @@ import random
 import shutil
 
 import pytest
-from support.world import SETTINGS, World, make_files
+from support.model import make_files
+from support.world import SETTINGS, World
 
 from pdflake.core.settings import parse_settings
 from pdflake.expectations import running
