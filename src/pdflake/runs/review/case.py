@@ -20,6 +20,7 @@ from pdflake.lake.pending import Action, of_kind, read_pending
 from pdflake.lake.review_queue import DOCUMENT_COLUMNS, name_order
 from pdflake.lake.reviews import Row, in_order, open_flags, place_of, status_of
 from pdflake.lake.schemas import BOX, SCHEMAS
+from pdflake.runs.review.carrying import original_id
 
 log = logging.getLogger(__name__)
 
@@ -135,9 +136,13 @@ def with_pending(committed: Iterable[Row], actions: Iterable[Action]) -> list[Ro
 
 
 def lake_history(cache: PartCache) -> list[Row]:
+    """An action that a later version of a file has taken over is listed there alone."""
     actions = read_pending(cache.lake)
     reviews = in_order(cache.read("reviews").to_pylist(), of_kind(actions, "verdict"))
-    return history(reviews, with_pending(cache.read("corrections", CORRECTION_COLUMNS).to_pylist(), actions))
+    entries = history(reviews, with_pending(cache.read("corrections", CORRECTION_COLUMNS).to_pylist(), actions))
+    held = set(cache.read("documents", DOCUMENT_COLUMNS)["doc_id"].to_pylist())
+    taken_over = {original_id(entry["id"]) for entry in entries if entry["doc_id"] in held}
+    return [entry for entry in entries if entry["doc_id"] in held or original_id(entry["id"]) not in taken_over]
 
 
 def history(reviews: Sequence[Row], corrections: Iterable[Row]) -> list[Row]:

@@ -69,6 +69,7 @@ def test_a_file_that_is_saved_again_keeps_its_verdicts_and_corrections(reviewed,
     assert ingest(inbox, lake)["gate_failure"] is None
     assert (by_name(lake)["B.pdf"]["error"], texts(lake)) == ("rejected in review", {"Oats", "1", "Zinc", "80"})
     assert (states(lake), review(lake, "rejected")["rejected"]) == (["applied", "superseded"], 1)
+    assert len(review(lake, "history")["history"]) == 2
 
     review(lake, "undo", "B.pdf"), review(lake, "undo", "Z.pdf")
     assert harvested(lake) == [("Barley", 10), ("Oats", 1), ("Zinc", 7301)]
