@@ -140,32 +140,8 @@ class World(Model):
             self._commit_actions(cargo)
 
     def forget(self):
-        if not (files := sorted(self._readable())):
-            return
-        file, live = self.chance.choice(files), {each.content for each in self._readable()}
-        if self._dies(lambda: forget([self.ids[file]], self._settings())):
-            forget([self.ids[file]], self._settings())
-        # Its earlier versions go with it, but no other document that the lake has.
-        barred = {self.files[row["doc_id"]] for row in self._plain("forgotten", "doc_id")}
-        erased = {each.content for each in barred} - self.barred
-        assert file.content in erased
-        assert all(self._shared_a_place(content, erased) for content in erased - {file.content})
-        assert {content for content in erased & live if content not in self._only_inside(erased)} <= {file.content}
-        self.barred |= erased
-        self.held = {place: each for place, each in self.held.items() if each.content not in erased}
-        for member in (member for each in barred for member in each.members):
-            if member.kind in self.reviewed and member not in self._readable():
-                self.barred.add(member.kind)  # whether its history outlived the zip is more than the model knows
-                with contextlib.suppress(UsageError):
-                    forget([self.ids[member]], self._settings())
-        if file.kind in TONNES:
-            for path in filter(Path.is_file, (self.root / "lake").rglob("*")):
-                text = (
-                    repr(pq.ParquetFile(path).read().to_pydict())
-                    if path.suffix == ".parquet"
-                    else repr(path.read_bytes())
-                )
-                assert file.kind not in text, path
+        if files := sorted(self._readable()):
+            self._forget(self.chance.choice(files))
 
     def damage(self):
         """Only while every document can be read again, since otherwise what is lost stays lost."""
@@ -219,6 +195,35 @@ class World(Model):
         for row in self._plain("cargo", "doc_id", "tonnes"):
             if (file := self.files[row["doc_id"]]) in readable:
                 assert (file in published, row["tonnes"]) == (True, self._tonnes(file))
+
+    def _forget(self, file):
+        live = {each.content for each in self._readable()}
+        if self._dies(lambda: forget([self.ids[file]], self._settings())):
+            forget([self.ids[file]], self._settings())
+        # Its earlier versions go with it, but no other document that the lake has.
+        barred = {self.files[row["doc_id"]] for row in self._plain("forgotten", "doc_id")}
+        erased = {each.content for each in barred} - self.barred
+        assert file.content in erased
+        assert all(self._shared_a_place(content, erased) for content in erased - {file.content})
+        assert {content for content in erased & live if content not in self._only_inside(erased)} <= {file.content}
+        self.barred |= erased
+        self.held = {place: each for place, each in self.held.items() if each.content not in erased}
+        if file.kind in TONNES:
+            for path in filter(Path.is_file, (self.root / "lake").rglob("*")):
+                text = (
+                    repr(pq.ParquetFile(path).read().to_pydict())
+                    if path.suffix == ".parquet"
+                    else repr(path.read_bytes())
+                )
+                assert file.kind not in text, path
+        # A member is erased with its zip but not barred. Its history is left only if another version has it.
+        members = {member.kind for each in barred if each.content in erased for member in each.members}
+        for kind in sorted(members & self.reviewed - self.barred - {each.kind for each in self._readable()}):
+            for contents in self.rejected, self.corrected:
+                contents.discard(kind)
+            others = {self.files[row["doc_id"]] for row in self._plain("versions", "doc_id")}
+            if other := min((each for each in others if each.kind == kind), default=None):
+                self._forget(other)
 
     def _review_changes(self, before):
         """A file is flagged when, and only when, it has replaced one that was reviewed. A reviewer then decides."""
