@@ -1,9 +1,10 @@
 """python -m training: generate pages, and rebuild every model that ships in the package."""
 
 import argparse
+import functools
+import gc
 import logging
 import pickle
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -13,19 +14,19 @@ from training.generator.__main__ import generate
 from training.generator.sketch import sketch_pages
 from training.pages import load_pages
 from training.scans.fit import fit_scans
-from training.tables import confidence, measure, regions, scorer, structure
-from training.tables.examples import LEFT_OUT, Example, examples
+from training.tables import confidence, measure, scorer, structure
+from training.tables.examples import LEFT_OUT, REAL, Example, examples
 from training.tables.real_pages import labelled_pages
+from training.tables.tagged import tagged_pages
 from training.text.confidence import calibrate_pages
 from training.text.fit import fit_text
 
 log = logging.getLogger("training")
 
 # Documents from each typesetter. Each has a little under two pages.
-DOCUMENTS = {"latex": 1900, "chromium": 2000, "typst": 420, "monospace": 180, LEFT_OUT: 120}
+DOCUMENTS = {"latex": 780, "chromium": 1440, "typst": 420, "monospace": 180, LEFT_OUT: 60}
 # Hard negatives, placed with no typesetter. A sketch only keeps room for its tables, so pages with one are left out.
-SKETCHES, SKETCHED = 300, ("magazine", "magazine", "brochure")
-STEPS = ("pages", "tables", "text", "scans", "confidence", "facts")
+SKETCHES, SKETCHED = 200, ("magazine", "magazine", "brochure")
 
 
 def make_pages(args: argparse.Namespace) -> None:
@@ -33,21 +34,31 @@ def make_pages(args: argparse.Namespace) -> None:
         log.info("%s: %d pages", typesetter, generate(args.work, typesetter, documents, args.seed))
     sketches = (sketch_pages(f"{args.seed}-{number}", SKETCHED[number % 3]) for number in range(SKETCHES))
     (args.work / "sketch.pickle").write_bytes(pickle.dumps([page for page in chain(*sketches) if not page.tables]))
-    for folder in _sets(args.real):
-        (args.work / f"real-{folder.name}.pickle").write_bytes(pickle.dumps(list(labelled_pages(folder))))
+    for folder in sorted(args.real.iterdir()):
+        if pages := [*labelled_pages(folder), *tagged_pages(folder)]:
+            (args.work / f"real-{folder.name}.pickle").write_bytes(pickle.dumps(pages))
 
 
-def fit_tables(args: argparse.Namespace) -> None:
-    def fitting() -> Iterator[Example]:
-        return examples(args.work, held_back=False)
+@functools.cache
+def _examples(work: Path) -> list[Example]:
+    return examples(work)
 
-    structure.fit_structure(fitting)
-    regions.fit_regions(regions.samples_of(fitting()))
-    scorer.fit_gate(scorer.ruled_rows(chain(fitting(), examples(args.work, held_back=True))))
-    real = (example for example in fitting() if example.is_real)
-    scorer.fit_scorer(scorer.candidate_rows(chain(examples(args.work, held_back=True), real)))
-    unseen = map(Example, load_pages(args.work, f"{LEFT_OUT}-*.pickle"))
-    log.info("left out of fitting, %s", measure.summary(list(measure.outcomes(unseen, Settings()))))
+
+def fit_regions(args: argparse.Namespace) -> None:
+    from training.tables import regions  # only this step needs PyTorch
+
+    regions.fit_regions([example for example in _examples(args.work) if not example.is_held_back])
+
+
+def fit_grids(args: argparse.Namespace) -> None:
+    structure.fit_structure([example for example in _examples(args.work) if not example.is_held_back])
+
+
+def fit_scorer(args: argparse.Namespace) -> None:
+    scorer.fit_gate([example for example in _examples(args.work) if not example.is_held_back])
+    scorer.fit_scorer([each for each in _examples(args.work) if each.is_held_back or each.page.typesetter == REAL])
+    if unseen := list(map(Example, load_pages(args.work, f"{LEFT_OUT}-*.pickle"))):
+        log.info("left out of fitting, %s", measure.summary(list(measure.outcomes(unseen, Settings()))))
 
 
 def fit_kinds_of_text(args: argparse.Namespace) -> None:
@@ -68,8 +79,16 @@ def fit_numbers(args: argparse.Namespace) -> None:
     fit_facts(list(read_tagged(sorted(args.real.iterdir()), args.work)), seed=args.seed)
 
 
-def _sets(folder: Path) -> list[Path]:
-    return sorted(grids.parent for grids in folder.glob("*/grids"))
+STEPS = {
+    "pages": make_pages,
+    "regions": fit_regions,
+    "grids": fit_grids,
+    "scorer": fit_scorer,
+    "text": fit_kinds_of_text,
+    "scans": fit_ocr,
+    "confidence": calibrate,
+    "facts": fit_numbers,
+}
 
 
 def main() -> None:
@@ -81,9 +100,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--plot", type=Path, default=Path("docs/images/reliability.svg"))
     args = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    runs = make_pages, fit_tables, fit_kinds_of_text, fit_ocr, calibrate, fit_numbers
-    for step, run in zip(STEPS, runs, strict=True):
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    gc.set_threshold(1_000_000)  # the pages are millions of objects that live to the end
+    for step, run in STEPS.items():
         if step in args.steps:
             run(args)
 

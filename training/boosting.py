@@ -1,6 +1,7 @@
 """Fitting symmetric boosted trees, and storing them as `pdflake.engine.models.trees` reads them."""
 
 import json
+import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -67,8 +68,14 @@ def _arrays(dump: dict[str, Any], names: list[str], depth: int) -> dict[str, Arr
     }
 
 
-def save(name: str, arrays: dict[str, Array], half: Sequence[str] = ("leaves",)) -> None:
-    """Write a model into the package. The arrays named in `half` lose nothing that matters in half precision."""
+def save(name: str, arrays: dict[str, Array], half: Sequence[str] = ("leaves",), data: str = "") -> None:
+    """Write a model into the package, with the commit and the `data` that it comes from.
+
+    The arrays named in `half` lose nothing that matters in half precision.
+    """
+    described = ["git", "describe", "--always", "--exclude=*"]
+    commit = subprocess.run(described, cwd=Path(__file__).parent, capture_output=True, text=True, check=False).stdout
+    arrays = arrays | {"commit": np.array(commit.strip()), "data": np.array(data)}
     stored: dict[str, Any] = {key: array.astype(np.float16) if key in half else array for key, array in arrays.items()}
     WEIGHTS.mkdir(exist_ok=True)
     np.savez_compressed(WEIGHTS / f"{name}.npz", **stored)

@@ -2,9 +2,10 @@
 
 import random
 import zlib
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +27,9 @@ LEFT_OUT = "libreoffice"
 REAL, TAGGED = "real", "tagged"
 # The share of generated pages that get the faults of OCR.
 SCANNED = 0.12
-# One generated document in this many, and one real journal or issuer in this many, is kept from the models that
-# propose grids. The scorer then learns from faults as they are on new pages.
-HELD_BACK = {"generated": 4, "real": 5}
+# One document, journal or issuer in this many is kept from the models that propose grids. The scorer then learns from
+# faults as they are on new pages.
+HELD_BACK = 5
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Example:
 
     @property
     def is_held_back(self) -> bool:
-        return zlib.crc32(self.page.group.encode()) % HELD_BACK["real" if self.is_real else "generated"] == 0
+        return zlib.crc32(self.page.group.encode()) % HELD_BACK == 0
 
     @cached_property
     def seen(self) -> tuple[Text, Graphics]:
@@ -58,10 +59,16 @@ class Example:
             for index in cell.words
         }
 
+    @cached_property
+    def tables(self) -> Array:
+        """For each word that is `seen`, its table, or -1."""
+        return self.labels(self.seen[0])[0]
+
     def labels(self, text: Text) -> tuple[Array, Array]:
         """For each piece of text, the table and the cell of its middle word, or -1."""
-        pairs = [self._owner(own[len(own) // 2]) for own in text.words]
-        table, cell = np.array(pairs).reshape(-1, 2).T
+        owners, words = self._owners, [own[len(own) // 2] for own in text.words]
+        pairs = [owners.get(id(word)) or self._owner(word) for word in words]
+        table, cell = np.fromiter(chain.from_iterable(pairs), np.intp).reshape(-1, 2).T
         return table, cell
 
     def _owner(self, word: Word) -> tuple[int, int]:
@@ -82,14 +89,20 @@ class Example:
         return tables
 
 
-def examples(folder: Path, *, held_back: bool) -> Iterator[Example]:
-    """The pages in a folder that the generator and `real_pages` have filled, less those of the typesetter left out."""
+def examples(folder: Path) -> list[Example]:
+    """The pages in a folder that the generator and the real sets have filled, less those of the typesetter left out."""
+    found = []
     for page in load_pages(folder):
         example = Example(page)
-        if page.drawing.words and page.typesetter != LEFT_OUT and example.is_held_back == held_back:
+        if page.drawing.words and page.typesetter != LEFT_OUT:
             rng = random.Random(page.name)
             if not example.is_real:
                 vary(page, rng)
                 span_sections(page)
-            scanned = not example.is_real and rng.random() < SCANNED
-            yield Example(as_scanned(page, rng)) if scanned else example
+            found.append(Example(as_scanned(page, rng)) if not example.is_real and rng.random() < SCANNED else example)
+    return found
+
+
+def described(examples: list[Example]) -> str:
+    counts = Counter(example.page.typesetter for example in examples)
+    return "pages: " + ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))

@@ -2,7 +2,6 @@
 
 import logging
 import random
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +12,15 @@ from pdflake.core.arrays import Array
 from pdflake.engine.models.network import STEPS, distant_neighbours
 from pdflake.engine.tables.borderless.phrase_graph import graph_of, phrases_of
 from training.boosting import save
-from training.tables.examples import Example
+from training.tables.examples import REAL, Example, described
 
 log = logging.getLogger(__name__)
 
 WIDTH = 56
-EPOCHS = 6
+EPOCHS = 5
 # Phrases in one step of the optimiser.
-BATCH = 1200
-# A real page is shown this many times in an epoch.
+BATCH = 900
+# A real page whose whole grids are known is shown this many times in an epoch.
 REAL_REPEATS = 4
 # A phrase at the rim of a table, or just outside it, counts this many times over.
 RIM_WEIGHT = 3.0
@@ -79,10 +78,6 @@ def sample_of(example: Example) -> Sample:
     return Sample(graph.features.astype(np.float16), graph.neighbours, graph.groups, labels, weights.astype(np.float32))
 
 
-def samples_of(examples: Iterable[Example]) -> list[Sample]:
-    return [own for example in examples for own in [sample_of(example)] * (REAL_REPEATS if example.is_real else 1)]
-
-
 def _joined(samples: list[Sample]) -> Sample:
     total, offset, neighbours, groups = sum(len(sample.labels) for sample in samples), 0, [], []
     for number, sample in enumerate(samples):
@@ -106,13 +101,14 @@ def _batches(samples: list[Sample], rng: random.Random) -> list[list[Sample]]:
     return batches
 
 
-def fit_regions(samples: list[Sample], epochs: int = EPOCHS) -> None:
+def fit_regions(examples: list[Example]) -> None:
+    samples = [own for each in examples for own in [sample_of(each)] * (REAL_REPEATS if each.page.typesetter == REAL else 1)]
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     rng = random.Random(0)
     network = Network(samples[0].features.shape[1])
-    plan = [batch for _ in range(epochs) for batch in _batches(samples, rng)]
+    plan = [batch for _ in range(EPOCHS) for batch in _batches(samples, rng)]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=len(plan), pct_start=0.1)
     running = 0.0
@@ -131,7 +127,7 @@ def fit_regions(samples: list[Sample], epochs: int = EPOCHS) -> None:
         optimiser.step()
         schedule.step()
         running += (loss.item() / BATCH - running) / min(step + 1, 200)
-        if step % 500 == 0:
+        if step % 250 == 0:
             log.info("regions: step %d of %d, loss %.4f", step, len(plan), running)
     arrays = {name: value.numpy() for name, value in network.state_dict().items()}
-    save("table_regions", arrays, half=list(arrays))
+    save("table_regions", arrays, half=list(arrays), data=described(examples))

@@ -1,5 +1,6 @@
 """Fitting the decisions that read a region as a grid. The labels answer in the models' place, and are recorded."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -12,15 +13,17 @@ from pdflake.engine.tables.borderless.implied import Implied
 from pdflake.engine.tables.borderless.reading import Reading
 from pdflake.engine.tables.borderless.spans import Axis, Options
 from training.boosting import fit_trees, save
-from training.tables.examples import Example
+from training.tables.examples import REAL, TAGGED, Example, described
+
+log = logging.getLogger(__name__)
 
 # The decisions of the second round take the first round's probabilities as they are, faults and all.
 ROUNDS = (("gaps", "wraps"), ("columns", "rows", "header", "col_spans", "row_spans"))
-# A real table counts as this many generated ones.
-REAL_WEIGHT = 5.0
+# A real table counts as this many generated ones. Tags say nothing of spans, so those are not learned from filings.
+WEIGHTS = {REAL: 5.0, TAGGED: 1.0}
 # Of one table's decisions of one kind, at most this many are kept, so that long tables do not drown the rest.
 MOST_ROWS = {"gaps": 40, "wraps": 36, "rows": 24, "col_spans": 60, "row_spans": 60}
-TREES = {"gaps": 450, "wraps": 450, "columns": 400, "rows": 450, "header": 200, "col_spans": 400, "row_spans": 400}
+TREES = {"gaps": 320, "wraps": 400, "columns": 320, "rows": 360, "header": 160, "col_spans": 320, "row_spans": 280}
 
 
 class Lessons:
@@ -36,10 +39,11 @@ class Lessons:
         kept = self._rng.random(len(labels)) < chance
         self.rows[model].append((rows[kept], labels[kept], weight / np.sqrt(chance[kept])))
 
-    def fit(self, model: str) -> None:
+    def fit(self, model: str, data: str) -> None:
         rows, labels, weights = map(np.concatenate, zip(*self.rows.pop(model), strict=True))
-        arrays = fit_trees(self.names[model], rows, labels * 1, weights=weights, trees=TREES[model], rate=0.16, rsm=0.4)
-        save(f"table_{model}", arrays)
+        arrays = fit_trees(self.names[model], rows, labels * 1, weights=weights, trees=TREES[model], rate=0.17, rsm=0.3)
+        save(f"table_{model}", arrays, data=data)
+        log.info("%s: fitted on %d decisions", model, len(rows))
 
 
 def _interest(model: str, features: Features, labels: Array) -> Array:
@@ -60,7 +64,7 @@ def _interest(model: str, features: Features, labels: Array) -> Array:
 class TaughtReading(Reading):
     def __init__(self, example: Example, number: int, lessons: Lessons, round_: int) -> None:
         text, graphics = example.seen
-        words = text.pick(np.flatnonzero(example.labels(text)[0] == number))
+        words = text.pick(np.flatnonzero(example.tables == number))
         super().__init__(words, graphics.near(words.box, 2 * words.em))
         self.example, self.table, self.lessons, self.round = example, example.page.tables[number], lessons, round_
         places = np.array([(c.row, c.row + c.row_span, c.col, c.col + c.col_span) for c in self.table.cells])
@@ -74,7 +78,7 @@ class TaughtReading(Reading):
             return (np.arange(count) == 0) * 1.0
         labels = getattr(self.truth if hasattr(self.truth, model) else self, model)()[:count]
         if model in ROUNDS[self.round]:
-            self.lessons.add(model, features(), labels, REAL_WEIGHT if self.example.is_real else 1.0)
+            self.lessons.add(model, features(), labels, WEIGHTS.get(self.example.page.typesetter, 1.0))
         return np.asarray(labels * 1.0)
 
     @cached_property
@@ -108,15 +112,16 @@ class TaughtReading(Reading):
 def collect(examples: Iterable[Example], round_: int) -> Lessons:
     lessons = Lessons()
     for example in examples:
-        for number in np.unique(example.labels(example.seen[0])[0]) if example.page.tables else ():
+        for number in np.unique(example.tables) if example.page.tables else ():
             if number >= 0:
                 reading = TaughtReading(example, number, lessons, round_)
-                _ = reading.span_certainty if round_ else reading.linked
+                last = "broken" if example.page.typesetter == TAGGED else "span_certainty"
+                getattr(reading, last if round_ else "linked")
     return lessons
 
 
-def fit_structure(examples: Callable[[], Iterable[Example]]) -> None:
+def fit_structure(examples: list[Example]) -> None:
     for round_, models in enumerate(ROUNDS):
-        lessons = collect(examples(), round_)
+        lessons = collect(examples, round_)
         for model in models:
-            lessons.fit(model)
+            lessons.fit(model, described(examples))
