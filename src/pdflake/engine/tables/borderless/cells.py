@@ -7,14 +7,13 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.core.types import Word
-from pdflake.engine.tables.borderless.blocks import named, run_starts
+from pdflake.engine.tables.borderless.blocks import run_starts
 from pdflake.engine.tables.borderless.columns import Columns
 from pdflake.engine.tables.borderless.graphics import Graphics, Lines
 from pdflake.engine.tables.borderless.regions import components
 from pdflake.engine.tables.borderless.spans import Axis
 from pdflake.engine.tables.borderless.text import Text
 from pdflake.engine.tables.grid import Grid, Slot, tile
-from pdflake.engine.tables.traits import TRAIT
 
 # In font sizes: how far from its text a table's outer rule may be.
 FRAME_REACH = 1.5
@@ -49,11 +48,7 @@ def make_cells(
     ys = _framed(_row_borders(text, row_of_line, graphics.level), text.box.y0, text.box.y1, level, text.em)
     head = order[starts]
     facts = {
-        **named(
-            "{}",
-            kinds := ("figure", "date", "colon", "capitals", "opens"),
-            text.traits[head].T[[TRAIT[name] for name in kinds]],
-        ),
+        **text.named_traits("{}", ("figure", "date", "colon", "capitals", "opens"), head),
         "bold": text.bold[head],
         "italic": text.italic[head],
         "pieces": np.bincount(of),

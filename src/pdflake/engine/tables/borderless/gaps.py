@@ -4,10 +4,9 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.engine.models.trees import Features
-from pdflake.engine.tables.borderless.blocks import median, named
+from pdflake.engine.tables.borderless.blocks import median
 from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.text import Text
-from pdflake.engine.tables.traits import TRAITS
 
 # The region is measured in upright strips, this many to a font size, and no more than this many in all.
 STRIPS, MOST_STRIPS = 6, 1500
@@ -17,6 +16,10 @@ SPACE, WIDE = 0.28, 0.9
 ALIGNED = 0.12
 # How many lines above and below count as near.
 NEAR = 3
+
+_BOTH = ("length", "digits", "figure", "decimal", "currency", "lower", "upper", "unclosed", "cjk")
+BEFORE = (*_BOTH, "comma", "colon", "stop", "operator_last", "bullet", "enumerator")
+AFTER = (*_BOTH, "signed_money", "opens", "operator_first", "closer")
 
 
 def gap_features(text: Text, graphics: Graphics) -> Features:
@@ -59,8 +62,8 @@ def gap_features(text: Text, graphics: Graphics) -> Features:
         "rule_ends": _count_between(np.concatenate([graphics.level.start, graphics.level.end]), low - 1, high + 1),
         **_alignment(text, after),
         **_channels(text, gap, space),
-        **named("a_{}", TRAITS, text.traits[a].T),
-        **named("b_{}", TRAITS, text.traits[b].T),
+        **text.named_traits("a_{}", BEFORE, a),
+        **text.named_traits("b_{}", AFTER, b),
     }
 
 

@@ -13,13 +13,15 @@ from pdflake.engine.tables.borderless.blocks import beside, median, named, run_s
 from pdflake.engine.tables.borderless.columns import Columns
 from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.text import Text
-from pdflake.engine.tables.traits import TRAITS
 
 # A rule along this share of a region's width runs across it.
 ACROSS = 0.85
 # How many pieces before one, in line order, may be the piece above it. It keeps the work linear.
 WINDOW = 96
 
+_BOTH = ("length", "spaces", "digits", "figure", "date", "lower", "upper", "unclosed", "colon")
+UPPER = (*_BOTH, "capitals", "hyphen", "comma", "stop", "short_end", "operator_last")
+LOWER = (*_BOTH, "opens", "operator_first", "bullet", "enumerator", "cjk")
 HOLDS = ("filled", "first", "amounts", "last", "bold", "lower", "opens", "crossing")
 BETWEEN = (
     *("pitch", "rule", "edge", "over_usual", "over_least", "under_most"),
@@ -140,8 +142,8 @@ def link_features(
         "italic_change": text.italic[b] - text.italic[a],
         "size_ratio": text.size[b] / text.size[a],
         "led": text.led[a],
-        **named("upper_{}", TRAITS, text.traits[a].T),
-        **named("lower_{}", TRAITS, text.traits[b].T),
+        **text.named_traits("upper_{}", UPPER, a),
+        **text.named_traits("lower_{}", LOWER, b),
         **named("upper_line_{}", HOLDS, facts.holds[:, text.line[a]]),
         **named("lower_line_{}", HOLDS, facts.holds[:, text.line[b]]),
         **named("gap_{}", BETWEEN, facts.between[:, text.line[b] - 1]),

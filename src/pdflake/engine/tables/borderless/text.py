@@ -11,7 +11,7 @@ from pdflake.core.arrays import Array
 from pdflake.core.frame import Frame
 from pdflake.core.text.lines import SAME_LINE, group_lines
 from pdflake.core.types import Box, Word
-from pdflake.engine.tables.borderless.blocks import run_starts
+from pdflake.engine.tables.borderless.blocks import named, run_starts
 from pdflake.engine.tables.traits import TRAIT, trait_table
 
 LEADER = ".·…_"
@@ -46,6 +46,9 @@ class Text:
 
     def trait(self, name: str) -> Array:
         return self.traits[:, TRAIT[name]]
+
+    def named_traits(self, pattern: str, names: tuple[str, ...], pieces: Array) -> dict[str, Array]:
+        return named(pattern, names, self.traits[pieces].T.take([TRAIT[name] for name in names], axis=0))
 
     @cached_property
     def em(self) -> float:
