@@ -76,7 +76,8 @@ def calibrate(args: argparse.Namespace) -> None:
 
 
 def fit_numbers(args: argparse.Namespace) -> None:
-    fit_facts(list(read_tagged(sorted(args.real.iterdir()), args.work)), seed=args.seed)
+    (kept := args.work / "filings").mkdir(exist_ok=True)  # apart from the labelled pages
+    fit_facts(list(read_tagged(sorted(args.real.iterdir()), kept)), seed=args.seed)
 
 
 STEPS = {

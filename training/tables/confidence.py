@@ -94,6 +94,10 @@ def _fit(graded: list[Graded], labels: Iterable[bool], priors: dict[str, float])
     return model, out_of_fold(evidence, truth, fold, prior, strength)
 
 
+def _described(graded: list[Graded]) -> str:
+    return "tables: " + ", ".join(f"{name} {count}" for name, count in Counter(t.folder for t in graded).items())
+
+
 def fit_confidence(graded: list[Graded], plot: Path) -> str:
     """Draws the reliability of out-of-fold confidences, and gives the trade between accuracy and review."""
     from matplotlib.figure import Figure
@@ -104,7 +108,7 @@ def fit_confidence(graded: list[Graded], plot: Path) -> str:
     # The confidences of a mix of tables in which each set has an equal share.
     folders, steps = np.array([table.folder for table in graded]), np.linspace(0, 1, 100)
     usual = np.sort(np.concatenate([np.quantile(confidence[folders == name], steps) for name in set(folders)]))
-    save("table_confidence", model | {"usual": usual})
+    save("table_confidence", model | {"usual": usual}, data=_described(graded))
     bands = reliability(confidence, right * 1.0)
     figure = Figure(figsize=(4.2, 4), layout="tight")
     axes = figure.subplots()
@@ -127,7 +131,7 @@ def fit_risk(graded: list[Graded]) -> str:
     """Gives, out of fold and by set, the shares flagged of all tables and of the harmed. Missed tables count."""
     found = [table for table in graded if table.evidence]
     model, risk = _fit(found, (table.harmed for table in found), RISK_PRIORS)
-    save("table_risk", model)
+    save("table_risk", model, data=_described(found))
     graded = found + [table for table in graded if not table.evidence]
     risk, harmed = np.pad(risk, (0, len(graded) - len(found))), np.array([table.harmed for table in graded])
     sets = {name: np.array([table.folder == name for table in graded]) for name in sorted({t.folder for t in graded})}

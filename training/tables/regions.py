@@ -102,7 +102,9 @@ def _batches(samples: list[Sample], rng: random.Random) -> list[list[Sample]]:
 
 
 def fit_regions(examples: list[Example]) -> None:
-    samples = [own for each in examples for own in [sample_of(each)] * (REAL_REPEATS if each.page.typesetter == REAL else 1)]
+    samples = [
+        own for each in examples for own in [sample_of(each)] * (REAL_REPEATS if each.page.typesetter == REAL else 1)
+    ]
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pdflake.core.types import Box
 from pdflake.engine.tables import proposers
-from pdflake.engine.tables.borderless.regions import LIKELIEST, OTHER_CUTS
+from pdflake.engine.tables.borderless.regions import LIKELIEST, LOOSER, OTHER_CUTS
 from pdflake.engine.tables.choosing import plainly_ruled, pool_of
 from pdflake.engine.tables.features import grid_features
 from pdflake.engine.tables.grid import Grid
@@ -14,7 +14,7 @@ from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.grids import ruled_grids
 from pdflake.engine.tables.typed_rules import with_typed_rules
 from training.boosting import fit_trees, save, stack
-from training.tables.examples import Example
+from training.tables.examples import REAL, Example, described
 from training.tables.metrics import Pairs, TextCell, f1, neighbour_pairs
 
 # A real page counts as this many generated ones.
@@ -47,7 +47,7 @@ def ruled_rows(examples: Iterable[Example]) -> list[Row]:
     for example in examples:
         page = _page(example)
         if grids := list(ruled_grids(page)):
-            truths, weight = _truths(example), REAL_WEIGHT if example.is_real else 1.0
+            truths, weight = _truths(example), REAL_WEIGHT if example.page.typesetter == REAL else 1.0
             rows += [(grid_features(grid, page), _f1(grid, truths), weight) for grid in grids]
     return rows
 
@@ -61,7 +61,7 @@ def candidate_rows(examples: Iterable[Example]) -> list[Row]:
             continue
         for grid in ruled:
             pool.propose(grid, "rules", grid.box)
-        proposers.from_network(pool, LIKELIEST + OTHER_CUTS)
+        proposers.from_network(pool, LIKELIEST + LOOSER + OTHER_CUTS)
         for candidate in [other for other in pool.candidates if other.evidence["inside_mean"] > 0.5][:4]:
             proposers.from_variations(pool, candidate, 2)
             if candidate.evidence["surprise"] > 1:
@@ -73,17 +73,18 @@ def candidate_rows(examples: Iterable[Example]) -> list[Row]:
     return rows
 
 
-def _fit(name: str, rows: list[Row], *, exact: bool, trees: int) -> None:
+def _fit(name: str, rows: list[Row], data: str, *, exact: bool, trees: int) -> None:
     evidence, scores, weights = zip(*rows, strict=True)
     labels = (np.array(scores) == 1) * 1.0 if exact else np.array(scores)
     options = {"loss": "CrossEntropy", "trees": trees, "depth": 5, "rate": 0.06, "rsm": 0.4, "l2_leaf_reg": 10}
-    save(name, fit_trees(*stack(evidence), labels, weights=np.array(weights), **options))
+    save(name, fit_trees(*stack(evidence), labels, weights=np.array(weights), **options), data=data)
 
 
-def fit_gate(rows: list[Row]) -> None:
-    _fit("table_ruled", rows, exact=True, trees=300)
+def fit_gate(examples: list[Example]) -> None:
+    _fit("table_ruled", ruled_rows(examples), described(examples), exact=True, trees=300)
 
 
-def fit_scorer(rows: list[Row]) -> None:
-    _fit("table_score", rows, exact=False, trees=500)
-    _fit("table_exact", rows, exact=True, trees=500)
+def fit_scorer(examples: list[Example]) -> None:
+    rows = candidate_rows(examples)
+    _fit("table_score", rows, described(examples), exact=False, trees=500)
+    _fit("table_exact", rows, described(examples), exact=True, trees=500)

@@ -17,6 +17,7 @@ from pdflake.engine.page.watermarks.separation import separate_watermarks
 from pdflake.engine.page.words.orientation import main_angle_and_size
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.fonts import read_fonts
+from pdflake.engine.tables.confidence import rate_tables
 from pdflake.engine.tables.finding import read_table
 
 
@@ -43,9 +44,10 @@ def table_in_box(pdf: Pdf, number: int, box: Box, settings: Settings) -> tuple[T
     page.blocks = [Block("table", "", Box.around(cell.box for cell in table.cells), table=table)]
     document = Document("", pdf.page_count, pages=[page])
     finish_tables(document)  # which finds the header
+    rate_tables(document, settings)
     tilt_back(document)
     [table] = document.tables
-    return Table(table.cells, table.method, table.confidence), words
+    return replace(table, table_id="", alternatives=[]), words
 
 
 def _with_sound_words(pdf: Pdf, number: int, settings: Settings) -> Page:

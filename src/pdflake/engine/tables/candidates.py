@@ -39,6 +39,7 @@ MOST_WORDS = 12_000
 WRAPPED_LINES = 4
 # The search for the best set stops branching after this many steps.
 MOST_STEPS = 5000
+LEFT_OUT = ("left_out_left", "left_out_right", "left_out_above", "left_out_below")
 
 
 @dataclass(eq=False)
@@ -64,10 +65,13 @@ class ScoredGrid:
         return seen.get("closed") == 1 and seen["n_gapped"] < 2 and seen["most_stacked"] < 3
 
     @property
+    def merit(self) -> float:
+        bonus = sum(BONUS.get(name, 0) for name in self.sources) + CLOSED_BONUS * self.is_as_drawn
+        return self.score + EXACT_WEIGHT * self.exact + bonus
+
+    @property
     def worth(self) -> float:
-        merit = self.score + EXACT_WEIGHT * self.exact + sum(BONUS.get(name, 0) for name in self.sources)
-        merit += CLOSED_BONUS * self.is_as_drawn
-        return (merit - LEAST_SCORE) * (self.tabular + OWN_WORTH) if self.score > LEAST_SCORE else 0.0
+        return (self.merit - LEAST_SCORE) * (self.tabular + OWN_WORTH) if self.score > LEAST_SCORE else 0.0
 
 
 @dataclass
@@ -112,11 +116,9 @@ class CandidatePool:
                 sources = other.sources
                 self.candidates.remove(other)
                 break
-        implied = Implied.by(grid, reading)
-        evidence = grid_features(grid, self.page) | _region_evidence(self.map, box) | _grid_evidence(grid, implied)
-        self.candidates.append(
-            ScoredGrid(grid, sources, members, implied, evidence, len(members) * _tabular(self.map, box))
-        )
+        implied, (region, tabular) = Implied.by(grid, reading), _region_evidence(self.map, box)
+        evidence = grid_features(grid, self.page) | region | _grid_evidence(grid, implied)
+        self.candidates.append(ScoredGrid(grid, sources, members, implied, evidence, len(members) * tabular))
 
     def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
         """Only rules make a table of one row or one column."""
@@ -182,38 +184,34 @@ def best_set(candidates: list[ScoredGrid]) -> list[ScoredGrid]:
     return [ranked[index] for index in chosen]
 
 
-def _tabular(table_map: TableMap, box: Box) -> float:
-    """The share of a box's words that the network expects between the first and the last line of a table."""
-    phrases, own = table_map.phrases, table_map.phrases.within(box)
-    by_line = np.zeros(phrases.n_lines)
-    np.maximum.at(by_line, phrases.line[own], table_map.inside[own])
-    between = np.minimum(np.maximum.accumulate(by_line), np.maximum.accumulate(by_line[::-1])[::-1])
-    counts = [len(phrases.words[index]) for index in own.tolist()]
-    return float(between[phrases.line[own]] @ counts) / max(sum(counts), 1)
+def _region_evidence(table_map: TableMap, box: Box) -> tuple[dict[str, float], float]:
+    """How well a box agrees with the network: what it takes in, what it leaves out, and where it might part.
 
-
-def _region_evidence(table_map: TableMap, box: Box) -> dict[str, float]:
-    """How well a box agrees with the network: what it takes in, what it leaves out, and where it might part."""
-    phrases, inside, together = table_map.phrases, table_map.inside, table_map.together
-    own = np.zeros(len(phrases) + 1, bool)
-    own[phrases.within(box)] = True
-    taken, other = own[:-1], table_map.neighbours
-    pull = (together * np.append(inside, 0)[other] * (taken & ~own[other])).astype(np.float64)
-    odds = inside[taken] if taken.any() else np.zeros(1)
+    Also the share of its words that the network expects between the first and the last line of a table.
+    """
+    phrases, inside, together, other = table_map.phrases, table_map.inside, table_map.together, table_map.neighbours
+    own, at = np.zeros(len(phrases) + 1, bool), phrases.within(box)
+    own[at] = True
+    kept, together = own[other[:, at]], together[:, at]
+    pull, odds = together * np.concatenate([inside, [0]])[other[:, at]] * ~kept, inside[at].tolist() or [0.0]
     features = {
-        "inside_mean": odds.mean(),
-        "inside_least": odds.min(),
-        "inside_missing": (1 - odds).sum(),
+        "inside_mean": sum(odds) / len(odds),
+        "inside_least": min(odds),
+        "inside_missing": len(odds) - sum(odds),
         "inside_first": odds[0],
         "inside_last": odds[-1],
-        "left_out": pull.sum(),
-        **{f"left_out_{side}": pull[index].max() for index, side in enumerate(("left", "right", "above", "below"))},
+        "left_out": float(pull.sum()),
+        **dict(zip(LEFT_OUT, pull.max(axis=1, initial=0).tolist(), strict=True)),
     }
-    for name, side, lane in (("across", 1, np.round(phrases.x1 / phrases.em / 4)), ("down", 3, phrases.line)):
-        tied = taken & own[other[side]]
-        group = np.unique(lane[tied], return_inverse=True)[1]
-        features[f"weakest_{name}"] = (np.bincount(group, together[side, tied]) / np.bincount(group)).min(initial=1)
-    return {name: float(value) for name, value in features.items()}
+    line, strip = phrases.line[at], np.rint(phrases.x1[at] / phrases.em / 4).astype(np.intp)
+    for name, side, lane in (("weakest_across", 1, strip - strip.min(initial=0)), ("weakest_down", 3, line)):
+        counts, sums = np.bincount(lane, kept[side]), np.bincount(lane, kept[side] * together[side])
+        features[name] = float((sums[counts > 0] / counts[counts > 0]).min(initial=1))
+    by_line = np.zeros(phrases.n_lines, inside.dtype)
+    np.maximum.at(by_line, line, inside[at])
+    between = np.minimum(np.maximum.accumulate(by_line), np.maximum.accumulate(by_line[::-1])[::-1])
+    sizes = [len(phrases.words[index]) for index in at.tolist()]
+    return features, float(between[line] @ sizes) / max(sum(sizes), 1)
 
 
 def _grid_evidence(grid: Grid, implied: Implied) -> dict[str, float]:
@@ -222,10 +220,9 @@ def _grid_evidence(grid: Grid, implied: Implied) -> dict[str, float]:
     certainties: dict[str, Array] = implied.certainty | {"spans": np.array([slot.certainty for slot in grid.slots])}
     features = {"as_read": grid.agreement(reading.grid), "header_rows": float(reading.header_rows)}
     for name, certainty in certainties.items():
-        surprise = -np.log(np.maximum(certainty, 1e-4))
-        features[f"{name}_surprise"] = float(surprise.sum())
-        features[f"{name}_worst"] = float(surprise.max(initial=0))
-        features[f"{name}_mean"] = float(surprise.sum() / max(len(surprise), 1))
+        surprise = (-np.log(np.maximum(certainty, 1e-4))).tolist() or [0.0]
+        features[f"{name}_surprise"], features[f"{name}_worst"] = sum(surprise), max(surprise)
+        features[f"{name}_mean"] = features[f"{name}_surprise"] / len(surprise)
     features["surprise"] = sum(features[f"{name}_surprise"] for name in certainties)
     features["spans_as_read"] = float(reading.span_certainty.min())
     return features

@@ -54,9 +54,10 @@ def crowded_cells(grid: Grid) -> list[Doubt]:
     return []
 
 
-def _least_sure(chosen: ScoredGrid, step: str) -> Iterator[tuple[int, float]]:
+def _least_sure(chosen: ScoredGrid, step: str) -> list[tuple[int, float]]:
     certainty = chosen.implied.certainty[step]
-    return ((i, float(certainty[i])) for i in np.argsort(certainty)[:MOST_DOUBTS].tolist() if certainty[i] < SURE)
+    unsure = (certainty < SURE).nonzero()[0]
+    return sorted(zip(unsure.tolist(), certainty[unsure].tolist(), strict=True), key=itemgetter(1))[:MOST_DOUBTS]
 
 
 def _quoted(slots: list[Slot]) -> str:
@@ -93,7 +94,7 @@ def _rows(chosen: ScoredGrid) -> Iterator[Doubt]:
 def _cells(chosen: ScoredGrid) -> Iterator[Doubt]:
     implied, slots = chosen.implied, chosen.grid.slots
     words, links = implied.reading.words, implied.reading.links
-    sides = {"gaps": (implied.cells_of(words), words.pairs, words.pairs + 1), "wraps": (implied.cell_of, *links)}
+    sides = {"gaps": (implied.word_cells, words.pairs, words.pairs + 1), "wraps": (implied.cell_of, *links)}
     for step, (cell, first, second) in sides.items():
         for index, certainty in _least_sure(chosen, step):
             a, b = slots[cell[first[index]]], slots[cell[second[index]]]

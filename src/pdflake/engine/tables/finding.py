@@ -8,15 +8,14 @@ from pdflake.core.types import Box, Drawing, Finding, Table, Word
 from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.borderless.text import LEADER
 from pdflake.engine.tables.candidates import ScoredGrid
-from pdflake.engine.tables.choosing import Choice, choose_tables, pool_of
+from pdflake.engine.tables.choosing import PLAINLY_RULED, Choice, choose_tables, plainly_ruled, pool_of
 from pdflake.engine.tables.confidence import evidence_of_chosen, evidence_of_plain, rate_part
 from pdflake.engine.tables.doubts import Doubt, crowded_cells, doubts_about, undecoded
 from pdflake.engine.tables.grid import Grid, Part, to_part
 from pdflake.engine.tables.headers import count_header_rows, is_styled
 from pdflake.engine.tables.overlooked import overlooked
 from pdflake.engine.tables.page_words import PageWords
-from pdflake.engine.tables.proposers import plumber_grids
-from pdflake.engine.tables.ruled.grids import ruled_grids
+from pdflake.engine.tables.proposers import from_rules, plumber_grids
 from pdflake.engine.tables.typed_rules import TYPED_LINE, with_typed_rules
 
 # A table printed sideways has at least this many words, and at least this many for each upright word in its box.
@@ -26,6 +25,8 @@ SIDEWAYS_RATIO = 4
 KEEPS_ALTERNATIVES, ALTERNATIVES = 0.9, 3
 # The confidence in a grid that the user's own pdfplumber settings give, if its cells close.
 AS_ASKED = 0.9
+# A ruled grid of more than this many times the area of the words in a person's box goes on beyond that box.
+LARGER = 1.7
 
 
 def find_tables(
@@ -48,15 +49,18 @@ def read_table(drawing: Drawing, box: Box, number: int) -> Table | None:
     """The best grid for the words in a box of an upright drawing, where a person has said that there is a table."""
     inside = replace(drawing, words=[word for word in drawing.words if box.holds(word.box)])
     page = PageWords(with_typed_rules(inside), box.x0 + box.x1, box.y0 + box.y1)
-    if not (pool := pool_of(page, [], always=True)):
-        return None
-    for grid in ruled_grids(page):
-        pool.propose(grid, "rules", grid.box)
-    pool.propose_region(box, "fitted")
-    pool.choose()
-    whole = [candidate for candidate in pool.candidates if len(candidate.members) == len(pool.text)]
-    best = sorted(whole, key=lambda candidate: candidate.score)[-1:]
-    for part in _parts(Choice([], pool, best), page, number):
+    plain, ruled = plainly_ruled(page, PLAINLY_RULED["balanced"])
+    choice = Choice(plain)
+    if len(plain) != 1 or page.rest() or plain[0][0].box.area > LARGER * box.area:
+        page.give_back(page.drawing.words)
+        if not (pool := pool_of(page, [], always=True)):
+            return None
+        pool.propose_region(box, "fitted")
+        from_rules(pool, [grid for grid, _ in plain] + ruled)
+        pool.choose()
+        whole = [candidate for candidate in pool.candidates if len(candidate.members) == len(pool.text)]
+        choice = Choice([], pool, sorted(whole, key=lambda candidate: candidate.merit)[-1:])
+    for part in _parts(choice, page, number):
         header_rows = count_header_rows(part.cells, part.header_rows, part.styled)
         for cell in part.cells:
             cell.role = "header" if cell.row < header_rows else "body"

@@ -4,9 +4,11 @@ import pymupdf
 import pytest
 from support import tables as t
 
+from pdflake.core.settings import Settings
 from pdflake.core.types import Box, Drawing, Word
 from pdflake.engine.pdf.document import Pdf
 from pdflake.engine.pdf.evidence.table_tags import read_table_tags
+from pdflake.engine.selection import table_in_box
 from pdflake.engine.tables.finding import read_table
 
 ROWS = [["Cargo", "Landed", "Shipped"], ["Timber", "1,200.5", "310"], ["Grain", "88.0", "4,100"], ["Salt", "7.5", "12"]]
@@ -147,6 +149,22 @@ def test_a_box_that_a_person_draws_is_read_as_a_table():
     assert read_table(Drawing(words=words), Box(400, 400, 500, 500), 1) is None
 
 
+def test_a_ruled_table_in_a_persons_box_is_read_as_a_run_reads_it():
+    document, page = page_with_prose()
+    rows = [
+        ["Kind of\ncargo", "Share of the tonnes", "Shipped"],
+        *([name, "12      (40%)", "7"] for name, *_ in ROWS[1:]),
+    ]
+    t.draw_ruled(page, t.unmerged(rows), top=200, width=100)
+    document.save("boxed.pdf")
+    with Pdf("boxed.pdf") as pdf:
+        boxed, _ = table_in_box(pdf, 1, Box(45, 195, 355, 310), Settings())
+    found = t.only_table(document, effort="balanced")
+    assert (boxed.n_rows, boxed.n_cols, boxed.method) == (4, 3, "rules")
+    assert (boxed.confidence, boxed.risk) == pytest.approx((found.confidence, found.risk), abs=0.15)
+    assert boxed.confidence < 1
+
+
 def test_a_files_own_tags_say_where_its_rows_end():
     cells = [
         [["Berth"], ["Agents"]],
@@ -218,3 +236,17 @@ def test_a_row_of_dots_that_touches_its_label_is_no_part_of_it():
     document, page = page_with_prose()
     t.draw_unruled(page, [ROWS[0], *([name + ". " * 25, *rest] for name, *rest in ROWS[1:] * 2)])
     assert t.rows_of(t.only_table(document)) == ROWS + ROWS[1:]
+
+
+def test_a_header_on_a_dark_band_with_no_rule_under_it_is_its_own_row():
+    document, page = page_with_prose()
+    page.draw_rect((50, 200, 290, 220), color=None, fill=(0.1, 0.2, 0.4))
+    for y in (200, 240, 260, 280):
+        t.rule(page, 50, y, 290, y)
+    for x in (50, 130, 210, 290):
+        t.rule(page, x, 200, x, 280)
+    for x, text in zip((54, 134, 214), ROWS[0], strict=True):
+        page.insert_text((x, 214), text, fontsize=9, color=(1, 1, 1))
+    put_columns(page, ROWS[1:], [54, 134, 214], top=234, pitch=20, bold_head=False)
+    table = t.only_table(document)
+    assert (t.rows_of(table), table.method) == (ROWS, "rules")

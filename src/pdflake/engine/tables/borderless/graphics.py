@@ -7,7 +7,7 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.core.types import Box, Drawing, Rule
-from pdflake.engine.tables.ruled.rules import fill_edges, is_tinted, merge_rules
+from pdflake.engine.tables.ruled.rules import fill_edges, is_tinted, joined_fills, merge_rules
 
 # Of each kind of shape, only this many of the largest are evidence. A page with more is a map or a plot.
 MOST_SHAPES = 600
@@ -72,7 +72,7 @@ class Graphics:
     def of(cls, drawing: Drawing, rules: list[Rule]) -> "Graphics":
         """`rules` are the drawing's, merged."""
         tinted = [fill for fill in drawing.fills if is_tinted(fill)]
-        edges = merge_rules(fill_edges(tinted[: 4 * MOST_SHAPES]))
+        edges = merge_rules(fill_edges(joined_fills(tinted)[: 4 * MOST_SHAPES]))
         level, upright, level_edges, upright_edges = (
             Lines.of(lines, level=level) for lines in (rules, edges) for level in (True, False)
         )

@@ -41,6 +41,10 @@ class Implied:
         return self.cells_of(self.reading.pieces)
 
     @cached_property
+    def word_cells(self) -> Array:
+        return self.cells_of(self.reading.words)
+
+    @cached_property
     def stack_columns(self) -> Array:
         """The column of each stack between gutters: that of most pieces that begin in it, and never a step back."""
         first, stop = self.places[self.cell_of, 2:].T
@@ -56,8 +60,7 @@ class Implied:
         return np.maximum.accumulate(rows)
 
     def gaps(self) -> Array:
-        words = self.reading.words
-        cell = self.cells_of(words)
+        words, cell = self.reading.words, self.word_cells
         return np.asarray(cell[words.pairs] != cell[words.pairs + 1])
 
     def columns(self) -> Array:

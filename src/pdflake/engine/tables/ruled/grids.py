@@ -8,7 +8,7 @@ from pdflake.core.types import Box, Rule
 from pdflake.engine.tables.grid import Grid, tile
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.lattice import enclose
-from pdflake.engine.tables.ruled.rules import DASH_GAP, SNAP, fill_edges, find_lattices, is_tinted, merge_rules
+from pdflake.engine.tables.ruled.rules import DASH_GAP, SNAP, fill_edges, find_lattices, joined_fills, merge_rules
 from pdflake.engine.tables.wording import NOTE
 
 # A table of one column has at least this many rules: four rows in a frame.
@@ -59,7 +59,8 @@ def _lattices(page: PageWords) -> list[list[Rule]]:
         for fill in page.shades.within(Box(x0, y0, x1, y1))
         if y0 - DASH_GAP < fill[1] and fill[3] < y1 + DASH_GAP and x0 - DASH_GAP < fill[0] and fill[2] < x1 + DASH_GAP
     }
-    loose = [f for f in page.drawing.fills if f.box not in enclosed and is_tinted(f) and not _is_highlight(f.box, page)]
+    loose = joined_fills([fill for fill in page.drawing.fills if fill.box not in enclosed])
+    loose = [fill for fill in loose if not _is_highlight(fill.box, page)]
     edges = fill_edges(loose) + [edge for box in boxes for edge in _band_edges(box, page)]
     return find_lattices(merge_rules(page.drawn + edges)) if edges else lattices
 
@@ -69,7 +70,7 @@ def _band_edges(box: Box, page: PageWords) -> list[Rule]:
     ends = {y for x0, y0, _, y1 in page.shades.within(box) if x0 < box.x0 + SNAP for y in (y0, y1)}
     if all(bisect(page.drawn, (True, y - DASH_GAP)) < bisect(page.drawn, (True, y + DASH_GAP)) for y in ends):
         return []
-    edges = merge_rules(fill_edges([fill for fill in page.drawing.fills if is_tinted(fill) and box.holds(fill.box)]))
+    edges = merge_rules(fill_edges(joined_fills([fill for fill in page.drawing.fills if box.holds(fill.box)])))
     return [edge for edge in edges if edge.level and edge.end - edge.start > box.width - 2 * DASH_GAP]
 
 

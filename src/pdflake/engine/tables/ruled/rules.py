@@ -57,6 +57,20 @@ def is_tinted(fill: Fill) -> bool:
     return min(fill.color >> 16, fill.color >> 8 & 0xFF, fill.color & 0xFF) < PAPER
 
 
+def joined_fills(fills: list[Fill]) -> list[Fill]:
+    """The tinted fills, with a row of cells that are shaded one after another as one band."""
+    bands: list[Fill] = []
+    color, left, top, right, bottom = -1, 0.0, 0.0, 0.0, 0.0
+    for fill in fills:
+        x0, y0, x1, y1 = fill.box
+        if fill.color == color and y0 == top and y1 == bottom and -SEAM < x0 - right < SEAM:
+            bands[-1], right = Fill(Box(left, top, x1, bottom), color), x1
+        elif is_tinted(fill):
+            bands.append(fill)
+            color, left, top, right, bottom = fill.color, x0, y0, x1, y1
+    return bands
+
+
 def fill_edges(fills: list[Fill]) -> list[Rule]:
     """The outline of each patch of colour. The seams between the rectangles that make up a patch are not in it."""
     patches: defaultdict[int, list[Box]] = defaultdict(list)
