@@ -1,8 +1,10 @@
 """`python -m training` from end to end, on a handful of pages and with small forests."""
 
 import json
+import pickle
 import shutil
 import sys
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from importlib import import_module
@@ -70,7 +72,9 @@ def test_every_shipped_model_is_rebuilt_and_says_where_it_came_from(weights, mon
     monkeypatch.setattr(main, "DOCUMENTS", {"monospace": 24})
     monkeypatch.setattr(main, "SKETCHES", 2)
     monkeypatch.setattr("training.text.fit.SKETCHES", 8)
-    monkeypatch.setattr("training.text.fit.HELD_OUT", "monospace")
+    (tmp_path / "pages").mkdir()  # the line printer also stands in for the typesetter that is left out
+    left_out = [replace(page, typesetter=main.LEFT_OUT) for page in pages]
+    (tmp_path / "pages" / f"{main.LEFT_OUT}-0.pickle").write_bytes(pickle.dumps(left_out))
     monkeypatch.setattr(main, "fit_facts", partial(main.fit_facts, documents=12))
     forest = catboost.CatBoost
     monkeypatch.setattr(
