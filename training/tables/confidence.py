@@ -27,7 +27,7 @@ STRENGTH = 6.0
 PRIORS = {"exact": 0.6, "plain_exact": 0.6, "sums_hold": 0.5, "sums_fail": -0.7, "agreed": 0.3, "undecoded": -2.0}
 # Single pages cannot show a document's habit, so its weight stays as it is set here.
 PRIORS["habit"] = 0.8
-RISK_PRIORS = {"score": -0.8, "plain_exact": -0.6, "sums_hold": -0.5, "sums_fail": 0.5, "undecoded": 2.0, "habit": -0.8}
+RISK_PRIORS = {"harm": 0.7, "plain_exact": -0.6, "sums_hold": -0.5, "sums_fail": 0.5, "undecoded": 2.0, "habit": -0.8}
 FREE = ("bias", "plain")
 
 

@@ -1,13 +1,14 @@
 """Fitting the models that judge whole grids: the gate for plainly ruled tables, and the scorer of candidates."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 
 import numpy as np
 
+from pdflake.core.arrays import Array
 from pdflake.core.types import Box
 from pdflake.engine.tables import proposers
 from pdflake.engine.tables.borderless.regions import LIKELIEST, LOOSER, OTHER_CUTS
-from pdflake.engine.tables.choosing import plainly_ruled, pool_of
+from pdflake.engine.tables.choosing import SURPRISING, plainly_ruled, pool_of
 from pdflake.engine.tables.features import grid_features
 from pdflake.engine.tables.grid import Grid
 from pdflake.engine.tables.page_words import PageWords
@@ -15,12 +16,13 @@ from pdflake.engine.tables.ruled.grids import ruled_grids
 from pdflake.engine.tables.typed_rules import with_typed_rules
 from training.boosting import fit_trees, save, stack
 from training.tables.examples import REAL, Example, described
-from training.tables.metrics import Pairs, TextCell, f1, neighbour_pairs
+from training.tables.metrics import HARMED, Pairs, TextCell, f1, neighbour_pairs
 
 # A real page counts as this many generated ones.
 REAL_WEIGHT = 3.0
 # A ruled grid that is this likely to be exact has no rival to learn from.
 BEYOND_DOUBT = 0.95
+GATE_TREES, SCORER_TREES = 300, 450
 
 Row = tuple[dict[str, float], float, float]  # the evidence, the F1 against the truth, and the weight
 
@@ -42,49 +44,48 @@ def _f1(grid: Grid, truths: list[tuple[Box, Pairs]]) -> float:
     return max(f1(ours, pairs) if ours or pairs else 1.0 for pairs in near)
 
 
-def ruled_rows(examples: Iterable[Example]) -> list[Row]:
-    rows = []
-    for example in examples:
-        page = _page(example)
-        if grids := list(ruled_grids(page)):
-            truths, weight = _truths(example), REAL_WEIGHT if example.page.typesetter == REAL else 1.0
-            rows += [(grid_features(grid, page), _f1(grid, truths), weight) for grid in grids]
-    return rows
+def _weight(example: Example) -> float:
+    return REAL_WEIGHT if example.page.typesetter == REAL else 1.0
 
 
-def candidate_rows(examples: Iterable[Example]) -> list[Row]:
-    rows = []
-    for example in examples:
-        page = _page(example)
-        plain, ruled = plainly_ruled(page, BEYOND_DOUBT)
-        if not (pool := pool_of(page, [grid.box for grid, _ in plain], always=bool(ruled))):
-            continue
-        for grid in ruled:
-            pool.propose(grid, "rules", grid.box)
-        proposers.from_network(pool, LIKELIEST + LOOSER + OTHER_CUTS)
-        for candidate in [other for other in pool.candidates if other.evidence["inside_mean"] > 0.5][:4]:
-            proposers.from_variations(pool, candidate, 2)
-            if candidate.evidence["surprise"] > 1:
-                proposers.from_alignment(pool, candidate)
-        # What the models have been fitted to looks surer than it would on a new page.
-        weight = REAL_WEIGHT if example.is_real and example.is_held_back else 1.0
-        truths = _truths(example)
-        rows += [(other.evidence, _f1(other.grid, truths), weight) for other in pool.candidates]
-    return rows
+def _ruled_rows(example: Example) -> list[Row]:
+    page = _page(example)
+    truths = _truths(example) if (grids := list(ruled_grids(page))) else []
+    return [(grid_features(grid, page), _f1(grid, truths), _weight(example)) for grid in grids]
 
 
-def _fit(name: str, rows: list[Row], data: str, *, exact: bool, trees: int) -> None:
+def _candidate_rows(example: Example) -> list[Row]:
+    page = _page(example)
+    plain, ruled = plainly_ruled(page, BEYOND_DOUBT)
+    if not (pool := pool_of(page, [grid.box for grid, _ in plain], ruled)):
+        return []
+    proposers.from_network(pool, LIKELIEST)
+    proposers.from_rules(pool)
+    proposers.from_network(pool, LOOSER + OTHER_CUTS)
+    for candidate in [other for other in pool.candidates if other.evidence["inside_mean"] > 0.5][:3]:
+        proposers.from_variations(pool, candidate, 2)
+        if candidate.evidence["surprise"] - candidate.evidence["spans_surprise"] > SURPRISING:
+            proposers.from_alignment(pool, candidate)
+    # What the models have been fitted to looks surer than it would on a new page.
+    truths, weight = _truths(example), _weight(example) if example.is_held_back else 1.0
+    return [(other.evidence, _f1(other.grid, truths), weight) for other in pool.candidates]
+
+
+def _fit(rows: list[Row], data: str, labels: dict[str, Callable[[Array], Array]], trees: int) -> None:
     evidence, scores, weights = zip(*rows, strict=True)
-    labels = (np.array(scores) == 1) * 1.0 if exact else np.array(scores)
-    options = {"loss": "CrossEntropy", "trees": trees, "depth": 5, "rate": 0.06, "rsm": 0.4, "l2_leaf_reg": 10}
-    save(name, fit_trees(*stack(evidence), labels, weights=np.array(weights), **options), data=data)
+    names, table = stack(evidence)
+    options = {"loss": "CrossEntropy", "trees": trees, "depth": 5, "rate": 0.07, "rsm": 0.3, "l2_leaf_reg": 10}
+    for name, label in labels.items():
+        arrays = fit_trees(names, table, label(np.array(scores)) * 1.0, weights=np.array(weights), **options)
+        save(name, arrays, data=data)
 
 
 def fit_gate(examples: list[Example]) -> None:
-    _fit("table_ruled", ruled_rows(examples), described(examples), exact=True, trees=300)
+    rows = [row for example in examples for row in _ruled_rows(example)]
+    _fit(rows, described(examples), {"table_ruled": lambda f1: f1 == 1}, GATE_TREES)
 
 
 def fit_scorer(examples: list[Example]) -> None:
-    rows = candidate_rows(examples)
-    _fit("table_score", rows, described(examples), exact=False, trees=500)
-    _fit("table_exact", rows, described(examples), exact=True, trees=500)
+    rows = [row for example in examples for row in _candidate_rows(example)]
+    labels = {"table_score": lambda f1: f1, "table_exact": lambda f1: f1 == 1, "table_harm": lambda f1: f1 < HARMED}
+    _fit(rows, described(examples), labels, SCORER_TREES)

@@ -64,6 +64,7 @@ def write_set(folder, pdf, pages):
     (folder / "tests.jsonl").write_text("\n".join(map(json.dumps, tests)))
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # so few pages leave some figures with nothing to measure
 def test_every_shipped_model_is_rebuilt_and_says_where_it_came_from(weights, monkeypatch, tmp_path):
     main = import_module("training.__main__")
     main.generate(tmp_path / "source", "monospace", 3, seed=2, keep_pdfs=True)
@@ -76,6 +77,7 @@ def test_every_shipped_model_is_rebuilt_and_says_where_it_came_from(weights, mon
     left_out = [replace(page, typesetter=main.LEFT_OUT) for page in pages]
     (tmp_path / "pages" / f"{main.LEFT_OUT}-0.pickle").write_bytes(pickle.dumps(left_out))
     monkeypatch.setattr(main, "fit_facts", partial(main.fit_facts, documents=12))
+    monkeypatch.setattr("training.scans.fit.SCANS", 2)
     forest = catboost.CatBoost
     monkeypatch.setattr(
         catboost, "CatBoost", lambda options: forest(options | {"iterations": 12, "learning_rate": 0.6})

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -14,29 +15,24 @@ from pdflake.engine.tables.borderless.phrase_graph import graph_of
 from pdflake.engine.tables.borderless.reading import Reading
 from pdflake.engine.tables.borderless.regions import TableMap, map_tables
 from pdflake.engine.tables.borderless.text import Text
-from pdflake.engine.tables.features import grid_features, is_drawn_table
+from pdflake.engine.tables.features import grid_features
 from pdflake.engine.tables.grid import Grid, plainly_wrapped
 from pdflake.engine.tables.page_words import PageWords
 
 # A candidate with a lower expected F1 than this is not a table.
 LEAST_SCORE = 0.4
-# A grid that is drawn whole as a table is given at least this, however strange the rest of its page.
-DRAWN_SCORE = 0.6
 # How much the chance of being exactly right counts beside the expected F1.
 EXACT_WEIGHT = 0.3
 # In words: what a table is worth by itself, so that two good tables beat one that also takes their titles.
 OWN_WORTH = 4
-# What the page's rules draw wins a tie, and so do rules that pdfplumber has mended. What the file's tags declare wins
-# unless it scores far worse.
-BONUS = {"rules": 0.02, "pdfplumber": 0.1, "tags": 0.4}
-# A grid that is as it is drawn gains this too, since the scorer is too ready to part wrapped and blank cells.
-CLOSED_BONUS = 0.23
+# What the file's own tags declare wins unless it scores this much worse. No page that is fitted on has tags.
+TAGS_WEIGHT = 0.4
+# A grid that is as it is drawn gains this, since the scorer is too ready to part real pages' wrapped and blank cells.
+DRAWN_WEIGHT = 0.23
 # In font sizes: how far around a region its rules are looked for.
 RULE_REACH = 2.0
 # A region with more words than this is more than one page of any table, and is read only by its rules.
 MOST_WORDS = 12_000
-# Drawn cells with up to this many lines, no wide gap and no figures one above another are taken as drawn.
-WRAPPED_LINES = 4
 # The search for the best set stops branching after this many steps.
 MOST_STEPS = 5000
 LEFT_OUT = ("left_out_left", "left_out_right", "left_out_above", "left_out_below")
@@ -59,15 +55,12 @@ class ScoredGrid:
         return len(self.sources - {"variation", "layout model"}) > 1
 
     @property
-    def is_as_drawn(self) -> bool:
-        """Whether rules close it, and its cells show no sign of undrawn borders: wide gaps, or stacks of figures."""
-        seen = self.evidence
-        return seen.get("closed") == 1 and seen["n_gapped"] < 2 and seen["most_stacked"] < 3
-
-    @property
     def merit(self) -> float:
-        bonus = sum(BONUS.get(name, 0) for name in self.sources) + CLOSED_BONUS * self.is_as_drawn
-        return self.score + EXACT_WEIGHT * self.exact + bonus
+        """A grid is as it is drawn if rules close it, and its cells have no wide gaps or stacks of figures."""
+        seen = self.evidence
+        is_as_drawn = seen.get("closed") == 1 and seen["n_gapped"] < 2 and seen["most_stacked"] < 3
+        declared = TAGS_WEIGHT * ("tags" in self.sources) + DRAWN_WEIGHT * is_as_drawn
+        return self.score + EXACT_WEIGHT * self.exact + declared
 
     @property
     def worth(self) -> float:
@@ -83,6 +76,7 @@ class CandidatePool:
     phrases: Text
     graphics: Graphics
     taken: list[Box]  # the plainly ruled tables
+    ruled: list[tuple[Grid, float]]  # the other grids that rules or fills enclose, and how likely each is to be exact
     candidates: list[ScoredGrid] = field(default_factory=list)
     _readings: dict[frozenset[int], Reading] = field(default_factory=dict)
     _proposed: set[tuple[frozenset[int], str]] = field(default_factory=set)
@@ -117,7 +111,7 @@ class CandidatePool:
                 self.candidates.remove(other)
                 break
         implied, (region, tabular) = Implied.by(grid, reading), _region_evidence(self.map, box)
-        evidence = grid_features(grid, self.page) | region | _grid_evidence(grid, implied)
+        evidence = grid_features(grid, self.page) | region | _grid_evidence(grid, implied) | self._drawn_evidence(grid)
         self.candidates.append(ScoredGrid(grid, sources, members, implied, evidence, len(members) * tabular))
 
     def propose_reading(self, reading: Reading, source: str, method: str = "alignment") -> None:
@@ -137,26 +131,28 @@ class CandidatePool:
             features = {name: [candidate.evidence[name] for candidate in fresh] for name in fresh[0].evidence}
             scores, exacts = probability("table_score", features), probability("table_exact", features)
             for candidate, score, exact in zip(fresh, scores.tolist(), exacts.tolist(), strict=True):
-                candidate.score, candidate.exact = max(score, DRAWN_SCORE * is_drawn_table(candidate.evidence)), exact
-            self._defer_to_rules()
+                candidate.score, candidate.exact = score, exact
         return best_set([candidate for candidate in self.candidates if candidate.worth])
 
-    def _defer_to_rules(self) -> None:
-        """A grid that parts the lines of a drawn cell which are plainly one text gives its score to the drawn grid."""
-        for drawn in (candidate for candidate in self.candidates if candidate.grid.closed == 1):
-            seen = drawn.evidence
-            only_words = not seen["n_gapped"] and seen["most_stacked"] < 2 and seen["most_lines"] <= WRAPPED_LINES
-            if wrapped := drawn.grid.slots if only_words else plainly_wrapped(drawn.grid):
-                for other in (c for c in self.candidates if c.members == drawn.members and c is not drawn):
-                    owner = {id(word): id(slot) for slot in other.grid.slots for word in slot.words}
-                    if any(len({owner.get(id(word)) for word in slot.words}) > 1 for slot in wrapped):
-                        drawn.score, drawn.exact = max(drawn.score, other.score), max(drawn.exact, other.exact)
-                        other.score = other.exact = 0.0
+    def _drawn_evidence(self, grid: Grid) -> dict[str, float]:
+        """How the grid compares with the closed one that rules draw most over it, which may be itself."""
+        over = [(grid.box.overlap(drawn.box), exact, drawn) for drawn, exact in self.ruled if drawn.closed == 1]
+        shared, exact, drawn = max(over, key=itemgetter(0), default=(0, 0, grid))
+        if 2 * shared <= grid.box.area:
+            return dict.fromkeys(("drawn_exact", "as_drawn", "drawn_wrapped", "parts_wrapped"), -1.0)
+        owner, wrapped = {id(word): id(slot) for slot in grid.slots for word in slot.words}, plainly_wrapped(drawn)
+        parted = sum(len({owner.get(id(word)) for word in slot.words}) > 1 for slot in wrapped)
+        return {
+            "drawn_exact": exact,
+            "as_drawn": grid.agreement(drawn),
+            "drawn_wrapped": len(wrapped),
+            "parts_wrapped": parted,
+        }
 
     def rivals(self, chosen: ScoredGrid) -> list[ScoredGrid]:
         """The other candidates for some of its words, the best first."""
         others = [c for c in self.candidates if c is not chosen and not c.members.isdisjoint(chosen.members)]
-        return sorted(others, key=lambda candidate: -candidate.score - EXACT_WEIGHT * candidate.exact)
+        return sorted(others, key=lambda candidate: -candidate.merit)
 
 
 def best_set(candidates: list[ScoredGrid]) -> list[ScoredGrid]:

@@ -11,20 +11,19 @@ from pdflake.engine.tables.borderless.graphics import Graphics
 from pdflake.engine.tables.borderless.phrase_graph import PHRASE_GAP, phrases_of
 from pdflake.engine.tables.borderless.regions import LIKELIEST, LONGEST_TIE, LOOSER, OTHER_CUTS
 from pdflake.engine.tables.borderless.text import Text, text_of
-from pdflake.engine.tables.candidates import DRAWN_SCORE, LEAST_SCORE, CandidatePool, ScoredGrid
-from pdflake.engine.tables.features import grid_features, is_drawn_table, is_ruled_throughout
+from pdflake.engine.tables.candidates import LEAST_SCORE, CandidatePool, ScoredGrid
+from pdflake.engine.tables.features import REACH, grid_features
 from pdflake.engine.tables.grid import Grid
+from pdflake.engine.tables.headers import MAX_HEADER_ROWS
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.grids import ruled_grids
 from pdflake.engine.tables.ruled.headings import with_headings
 from pdflake.engine.tables.ruled.rules import DASH_GAP
-from pdflake.engine.tables.wording import BULLET, TICK_BOX
+from pdflake.engine.tables.wording import BULLET, TICK_BOX, is_amount
 
 # By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
 PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.5}
-# A grid that is ruled throughout is at least this likely to be exact.
-THROUGHOUT = 0.85
-# One that is less likely than this is not even a candidate: it is a shaded row, a chart or a frame.
+# One that is less likely than this, and that rules do not close, is no candidate: it is a shaded row or a frame.
 HOPELESS = 0.01
 # A candidate with this expected F1 is read no other way.
 SURE = 0.93
@@ -34,7 +33,7 @@ CLOSED = 0.9
 UNCLEAR = (0.33, 0.72)
 # The layout model then adds to the score of each unclear or faint candidate that it sees too. The others keep a share
 # of theirs that is too little for a table, and enough for a flag if they were near to being one.
-FAINT, SEEN, UNSEEN = 0.2, 0.2, 0.55
+FAINT, SEEN, MOST_SEEN, UNSEEN = 0.2, 0.2, 0.6, 0.55
 # It sees a candidate if their boxes share the first part of the larger one, and plainly does not under the second.
 SAME_PLACE, OTHER_PLACE = 0.7, 0.25
 # No chart or panel of key figures has as many cells of figures as this.
@@ -66,10 +65,15 @@ def choose_tables(page: PageWords, evidence: PageEvidence) -> Choice:
     """The words of the tables that are chosen are taken from `page`."""
     effort = evidence.settings.effort
     plain, ruled = plainly_ruled(page, PLAINLY_RULED[effort])
-    choice = Choice(plain, pool_of(page, [grid.box for grid, _ in plain], always=bool(ruled)))
-    if pool := choice.pool:
+    pool = pool_of(page, [grid.box for grid, _ in plain], ruled)
+    if pool and (headers := [own for own in plain if _heads_a_region(own[0], pool)]):
+        page.give_back(word for grid, _ in headers for word in grid.words)
+        plain = [own for own in plain if own not in headers]
+        pool = pool_of(page, [grid.box for grid, _ in plain], ruled + headers)
+    choice = Choice(plain, pool)
+    if pool:
         proposers.from_network(pool, LIKELIEST)
-        proposers.from_rules(pool, ruled)
+        proposers.from_rules(pool)
         if pool.candidates:
             proposers.from_tags(pool, evidence)
         _propose_more(choice, pool, evidence)
@@ -79,27 +83,36 @@ def choose_tables(page: PageWords, evidence: PageEvidence) -> Choice:
     return choice
 
 
-def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float]], list[Grid]]:
-    """The ruled grids that need no other proposal, whose words are taken, and the other ruled grids."""
+def _heads_a_region(grid: Grid, pool: CandidatePool) -> bool:
+    """Whether a ruled grid may be only the header of an unruled body, which the network sees close under it."""
+    if grid.n_rows > MAX_HEADER_ROWS or any(is_amount(slot.text) for slot in grid.slots if slot.words):
+        return False
+    (x0, _, x1, y1), reach = grid.box, REACH * grid.words[0].size
+    under = Box(x0, y1, x1, y1 + reach)
+    return any(4 * box.overlap(under) > under.area for box in pool.map.regions(LIKELIEST, []))
+
+
+def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float]], list[tuple[Grid, float]]]:
+    """The ruled grids that need no other proposal, whose words are taken, and the others: each with its probability."""
     plain, others = [], []
     for grid in ruled_grids(page):
-        seen = grid_features(grid, page)
-        exact = max(float(probability("table_ruled", seen)[0]), THROUGHOUT * is_ruled_throughout(grid, seen))
-        # Curves in a grid may be a chart's, so it must then be surer.
-        if exact >= (max(least, THROUGHOUT) if seen["curves"] else least) and not _is_open(grid):
+        exact = float(probability("table_ruled", grid_features(grid, page))[0])
+        if exact >= least and not _is_open(grid):
             page.take((whole := with_headings(grid, page)).words)
             plain.append((whole, exact))
-        elif exact > HOPELESS or is_drawn_table(seen):
-            others.append(grid)
-    return plain, [grid for grid in others if page.has(grid.words)]
+        elif exact > HOPELESS or (grid.closed == 1 and grid.n_rows > 1 < grid.n_cols):
+            others.append((grid, exact))
+    return plain, [(grid, exact) for grid, exact in others if page.has(grid.words)]
 
 
-def pool_of(page: PageWords, tables: list[Box], *, always: bool) -> CandidatePool | None:
+def pool_of(
+    page: PageWords, tables: list[Box], ruled: list[tuple[Grid, float]], *, always: bool = False
+) -> CandidatePool | None:
     """The page without the tables already found, unless nothing there could be another."""
     if len(words := page.rest()) < 2:
         return None
     text = text_of(words)
-    if not (always or any(word.angle for word in words) or _has_rows(text)):
+    if not (always or ruled or any(word.angle for word in words) or _has_rows(text)):
         return None
     rules, fills = page.drawn, page.drawing.fills
     for x0, y0, x1, y1 in tables:
@@ -109,7 +122,7 @@ def pool_of(page: PageWords, tables: list[Box], *, always: bool) -> CandidatePoo
         ]
         fills = [fill for fill in fills if not box.holds(fill.box)]
     graphics = Graphics.of(replace(page.drawing, fills=fills), rules)
-    return CandidatePool(page, text, phrases_of(text, graphics), graphics, tables)
+    return CandidatePool(page, text, phrases_of(text, graphics), graphics, tables, ruled)
 
 
 def _has_rows(text: Text) -> bool:
@@ -146,7 +159,7 @@ def _break_ties(pool: CandidatePool, seen: list[Box]) -> None:
             shared = max((box.overlap(other) / max(box.area, other.area) for other in seen), default=0)
             is_part = any(box.overlap(other) > SAME_PLACE * box.area for other in seen)
             if shared > SAME_PLACE:
-                candidate.score = max(candidate.score, min(candidate.score + SEEN, DRAWN_SCORE))
+                candidate.score = max(candidate.score, min(candidate.score + SEEN, MOST_SEEN))
             elif shared < OTHER_PLACE and not is_part:
                 candidate.score *= UNSEEN
 

@@ -11,6 +11,7 @@ from pdflake.core.settings import Settings
 from pdflake.core.settings.checks import CheckSettings
 from pdflake.core.types import Document, Table
 from pdflake.engine.models.store import load_weights
+from pdflake.engine.models.trees import probability
 from pdflake.engine.tables.candidates import ScoredGrid
 from pdflake.engine.tables.grid import Grid
 
@@ -28,6 +29,7 @@ def evidence_of_chosen(chosen: ScoredGrid, rivals: list[ScoredGrid]) -> dict[str
     return {
         "exact": log_odds(chosen.exact),
         "score": log_odds(chosen.score),
+        "harm": log_odds(float(probability("table_harm", seen)[0])),
         "runner_up": max((rival.exact for rival in rivals), default=0.0),
         "agreed": float(chosen.is_agreed),
         "surprise": math.log(seen["surprise"] + 0.02),

@@ -9,7 +9,7 @@ from pdflake.core.types import Box, Rule, Word
 from pdflake.engine.tables.grid import PADDING, Grid, Slot, is_wrapped_number, room
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.rules import SNAP
-from pdflake.engine.tables.traits import CURRENCY_SIGNS, TRAIT, traits_of
+from pdflake.engine.tables.traits import CURRENCY_SIGNS, TRAIT, trait_table, traits_of
 from pdflake.engine.tables.wording import is_figure
 
 # In font sizes: a gap this wide parts two phrases, and how far from a grid its surroundings are looked at.
@@ -17,8 +17,6 @@ PHRASE_GAP = 0.85
 REACH, FAR, SIDE_REACH = 3.0, 5.0, 20.0
 # The kinds of text in a grid are judged from this many of its cells.
 SAMPLE = 12
-# A chart's grid lines leave more than the rest of this share of their cells empty or merged.
-MOSTLY = 0.65
 
 
 def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
@@ -26,7 +24,7 @@ def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
     box, em = grid.box, max(filled[len(filled) // 2].words[0].size, 1.0)
     above = page.within(Box(box.x0, box.y0 - REACH * em, box.x1, box.y0 - 0.1))
     below = page.within(Box(box.x0, box.y1 + 0.1, box.x1, box.y1 + REACH * em))
-    shades = page.shades.within(box)
+    sample = grid.words[:: len(grid.words) // (2 * SAMPLE) + 1] + grid.words[:SAMPLE]
     return {
         "closed": grid.closed,
         "top": box.y0 / page.height,
@@ -34,8 +32,8 @@ def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
         "width": box.width / page.width,
         "row_height": box.height / grid.n_rows / em,
         "curves": len(page.curves.within(box)),
-        "shades": len(shades) / len(grid.slots),
-        "empty_shades": sum(not page.within(shade) for shade in shades[:SAMPLE]) / SAMPLE,
+        "shades": len(page.shades.within(box)) / len(grid.slots),
+        "chinese": sum([is_cjk(word.text[0]) for word in sample]) / len(sample),  # whose tables rule every cell
         "in_picture": max((image.overlap(box) for image in page.drawing.images), default=0) / max(box.area, 1),
         **_shape(grid, filled),
         **_contents(grid, filled),
@@ -45,25 +43,6 @@ def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
         **_beside(grid, page, em),
         **_rules_beyond(grid, page, em),
     }
-
-
-def is_drawn_table(seen: dict[str, float]) -> bool:
-    """Whether rules close every cell of a regular grid, and its cells or its first row and column are mostly filled."""
-    filled = max(seen["filled"], min(seen["first_row"], seen["first_col"]))
-    whole = seen["closed"] == 1 and seen["n_rows"] > 1 < seen["n_cols"] and not seen["cut_words"]
-    return whole and min(filled, seen["regular"]) >= MOSTLY
-
-
-def is_ruled_throughout(grid: Grid, seen: dict[str, float]) -> bool:
-    """Chinese tables rule every cell, and their text wraps and spreads in ways that look like undrawn borders.
-
-    So a closed grid of Chinese is whole, unless figures are stacked in its cells or a line beside it keeps to it.
-    """
-    sample = grid.words[:: len(grid.words) // (2 * SAMPLE) + 1] + grid.words[:SAMPLE]
-    chinese = 4 * sum(is_cjk(word.text[0]) for word in sample) > len(sample)
-    goes_on = any(seen[f"{side}_phrases"] > 2 and seen[f"{side}_fitting"] > MOSTLY for side in ("above", "below"))
-    closed = seen["closed"] > 0.95 and seen["n_cols"] > 1 and not seen["curves"] and not seen["left_level"]
-    return chinese and closed and seen["most_stacked"] < 3 and not goes_on
 
 
 def _shape(grid: Grid, filled: list[Slot]) -> dict[str, float]:
@@ -94,8 +73,8 @@ def _contents(grid: Grid, filled: list[Slot]) -> dict[str, float]:
         if slot.row:
             columns[slot.col].append(flag)
     worded = [slot for slot, flag in zip(filled, figure, strict=True) if not flag]
-    sample = [_traits(slot.words) for slot in worded[:: len(worded) // SAMPLE + 1]]
-    first, last = _traits(filled[0].words), _traits(filled[-1].words)
+    sample = trait_table([_opening(slot.words) for slot in worded[:: len(worded) // SAMPLE + 1] or filled[:1]])
+    shares = (sample.sum(axis=0) / len(sample)).tolist()
     ends = [slot.words[-1].text for slot in filled if slot.right == grid.n_cols]
     numbers = [int(text) for text in ends if len(text) < 5 and text.isdecimal()]
     opening = [flag for slot, flag in zip(filled, figure, strict=True) if not slot.row and slot.col]
@@ -107,17 +86,15 @@ def _contents(grid: Grid, filled: list[Slot]) -> dict[str, float]:
         "words_a_cell": len(grid.words) / len(filled),
         "lone_signs": sum(slot.words[-1].text in CURRENCY_SIGNS for slot in filled) / len(filled),
         "rising": len(numbers) / len(ends) if len(numbers) > 2 and numbers == sorted(numbers) else 0,
-        "opens_with_caption": max(first[TRAIT[name]] for name in ("caption", "figure_caption", "unit")),
-        "ends_with_note": last[TRAIT["note"]],
         **{
-            f"{name}_share": sum(traits[TRAIT[name]] for traits in sample) / max(len(sample), 1)
+            f"{name}_share": shares[TRAIT[name]]
             for name in ("lower", "colon", "stop", "bullet", "enumerator", "math", "code", "length")
         },
     }
 
 
-def _traits(words: list[Word]) -> tuple[float, ...]:
-    return traits_of(" ".join([word.text for word in words[:SAMPLE]]))
+def _opening(words: list[Word]) -> str:
+    return " ".join([word.text for word in words[:SAMPLE]])
 
 
 def _crowding(grid: Grid, filled: list[Slot], em: float) -> dict[str, float]:
@@ -148,7 +125,6 @@ def _crowding(grid: Grid, filled: list[Slot], em: float) -> dict[str, float]:
         "wrapped_rows": sum(1 < count == per_row[row] for row, count in tall_in_row.items()) / grid.n_rows,
         "wrapped_spans": sum(slot.bottom - slot.row > 1 for slot in tall),
         "sticking_out": sum(s.words[0].box[0] < xs[s.col] - 2 or s.words[-1].box[2] > xs[s.right] + em for s in filled),
-        "cut_words": sum(len(slot.words) for slot in filled) - len(grid.words),
     }
 
 
@@ -190,7 +166,7 @@ def _next_line(side: str, lines: list[list[Word]], grid: Grid, em: float) -> dic
     """Whether the nearest line outside the grid keeps to its columns, and what kind of line it is."""
     values: list[float] = [REACH + 1, 0, 0, 0, 0, 0, 0, 0]
     for line in lines:
-        phrases, traits, box = phrase_extents(line), _traits(line), line[0].box
+        phrases, traits, box = phrase_extents(line), traits_of(_opening(line)), line[0].box
         fitting = {col for a, b in phrases if (col := grid.col_at(a + 1)) == grid.col_at(b - 1)}
         values = [max(grid.ys[0] - box[3], box[1] - grid.ys[-1]) / em, len(phrases), len(fitting) / grid.n_cols]
         values += [traits[TRAIT[name]] for name in ("caption", "figure_caption", "note", "unit", "digits")]

@@ -53,10 +53,10 @@ def read_table(drawing: Drawing, box: Box, number: int) -> Table | None:
     choice = Choice(plain)
     if len(plain) != 1 or page.rest() or plain[0][0].box.area > LARGER * box.area:
         page.give_back(page.drawing.words)
-        if not (pool := pool_of(page, [], always=True)):
+        if not (pool := pool_of(page, [], plain + ruled, always=True)):
             return None
         pool.propose_region(box, "fitted")
-        from_rules(pool, [grid for grid, _ in plain] + ruled)
+        from_rules(pool)
         pool.choose()
         whole = [candidate for candidate in pool.candidates if len(candidate.members) == len(pool.text)]
         choice = Choice([], pool, sorted(whole, key=lambda candidate: candidate.merit)[-1:])

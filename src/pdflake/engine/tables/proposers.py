@@ -25,10 +25,10 @@ def from_network(pool: CandidatePool, cuts: Cuts, sure: Sequence[ScoredGrid] = (
         pool.propose_region(box, "fitted")
 
 
-def from_rules(pool: CandidatePool, grids: list[Grid]) -> None:
+def from_rules(pool: CandidatePool) -> None:
     """A statement's shaded rows enclose scraps of it, which are not worth reading."""
-    regions = [candidate.implied.reading.words.box for candidate in pool.choose()] if grids else []
-    for grid in grids:
+    regions = [candidate.implied.reading.words.box for candidate in pool.candidates]
+    for grid, _ in pool.ruled:
         if grid.closed > 0 or not any(grid.box.area / 2 < box.overlap(grid.box) < WHOLE * box.area for box in regions):
             pool.propose(grid, "rules", grid.box)
 

@@ -250,3 +250,17 @@ def test_a_header_on_a_dark_band_with_no_rule_under_it_is_its_own_row():
     put_columns(page, ROWS[1:], [54, 134, 214], top=234, pitch=20, bold_head=False)
     table = t.only_table(document)
     assert (t.rows_of(table), table.method) == (ROWS, "rules")
+
+
+def test_a_ruled_header_on_a_tall_band_heads_the_unruled_body_under_it():
+    document, page = page_with_prose()
+    page.draw_rect((55, 180, 385, 226), color=None, fill=(0.1, 0.2, 0.4))
+    heads = [(0, 0, 2, 1, "Cargo"), (0, 1, 1, 2, "Tonnes"), (1, 1, 1, 1, "Landed"), (1, 2, 1, 1, "Shipped")]
+    t.draw_ruled(page, [(*place, "") for *place, _ in heads], left=55, top=180, width=110, height=23)
+    for row, col, _, span, text in heads:
+        page.insert_text((60 + 110 * col + 80 * (span - 1), 196 + 23 * row), text, fontsize=9, color=(1, 1, 1))
+    t.put(page, 60, 240, "Bulk", bold=True)
+    t.draw_unruled(page, ROWS[1:] * 2, top=254, first=100, width=110)
+    table = t.only_table(document)
+    assert t.rows_of(table)[-6:] == ROWS[1:] * 2
+    assert {"Tonnes", "Landed", "Shipped"} <= {cell.text for cell in table.cells if cell.role == "header"}
