@@ -132,7 +132,17 @@ class CandidatePool:
             scores, exacts = probability("table_score", features), probability("table_exact", features)
             for candidate, score, exact in zip(fresh, scores.tolist(), exacts.tolist(), strict=True):
                 candidate.score, candidate.exact = score, exact
+            self._keep_wrapped_cells()
         return best_set([candidate for candidate in self.candidates if candidate.worth])
+
+    def _keep_wrapped_cells(self) -> None:
+        """A grid that parts a drawn cell whose lines can only be one text gives its score to the drawn grid."""
+        for other in (candidate for candidate in self.candidates if candidate.evidence["parts_wrapped"] > 0):
+            for drawn in (
+                c for c in self.candidates if c.grid.closed == 1 and c.members == other.members and c is not other
+            ):
+                drawn.score, drawn.exact = max(drawn.score, other.score), max(drawn.exact, other.exact)
+                other.score = other.exact = 0.0
 
     def _drawn_evidence(self, grid: Grid) -> dict[str, float]:
         """How the grid compares with the closed one that rules draw most over it, which may be itself."""

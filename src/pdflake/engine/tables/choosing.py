@@ -12,7 +12,7 @@ from pdflake.engine.tables.borderless.phrase_graph import PHRASE_GAP, phrases_of
 from pdflake.engine.tables.borderless.regions import LIKELIEST, LONGEST_TIE, LOOSER, OTHER_CUTS
 from pdflake.engine.tables.borderless.text import Text, text_of
 from pdflake.engine.tables.candidates import LEAST_SCORE, CandidatePool, ScoredGrid
-from pdflake.engine.tables.features import REACH, grid_features
+from pdflake.engine.tables.features import REACH, grid_features, is_ruled_throughout
 from pdflake.engine.tables.grid import Grid
 from pdflake.engine.tables.headers import MAX_HEADER_ROWS
 from pdflake.engine.tables.page_words import PageWords
@@ -23,6 +23,8 @@ from pdflake.engine.tables.wording import BULLET, TICK_BOX, is_amount
 
 # By effort: a ruled grid that is this likely to be exact is taken as drawn, with no other proposal.
 PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.5}
+# A grid that is ruled throughout is at least this likely to be exact.
+THROUGHOUT = 0.85
 # One that is less likely than this, and that rules do not close, is no candidate: it is a shaded row or a frame.
 HOPELESS = 0.01
 # A candidate with this expected F1 is read no other way.
@@ -96,7 +98,8 @@ def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float
     """The ruled grids that need no other proposal, whose words are taken, and the others: each with its probability."""
     plain, others = [], []
     for grid in ruled_grids(page):
-        exact = float(probability("table_ruled", grid_features(grid, page))[0])
+        seen = grid_features(grid, page)
+        exact = max(float(probability("table_ruled", seen)[0]), THROUGHOUT * is_ruled_throughout(seen))
         if exact >= least and not _is_open(grid):
             page.take((whole := with_headings(grid, page)).words)
             plain.append((whole, exact))

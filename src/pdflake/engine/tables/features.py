@@ -17,6 +17,8 @@ PHRASE_GAP = 0.85
 REACH, FAR, SIDE_REACH = 3.0, 5.0, 20.0
 # The kinds of text in a grid are judged from this many of its cells.
 SAMPLE = 12
+# A line that keeps to this share of a grid's columns may be one of its rows.
+MOSTLY = 0.65
 
 
 def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
@@ -33,7 +35,7 @@ def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
         "row_height": box.height / grid.n_rows / em,
         "curves": len(page.curves.within(box)),
         "shades": len(page.shades.within(box)) / len(grid.slots),
-        "chinese": sum([is_cjk(word.text[0]) for word in sample]) / len(sample),  # whose tables rule every cell
+        "chinese": sum([is_cjk(word.text[0]) for word in sample]) / len(sample),
         "in_picture": max((image.overlap(box) for image in page.drawing.images), default=0) / max(box.area, 1),
         **_shape(grid, filled),
         **_contents(grid, filled),
@@ -43,6 +45,16 @@ def grid_features(grid: Grid, page: PageWords) -> dict[str, float]:
         **_beside(grid, page, em),
         **_rules_beyond(grid, page, em),
     }
+
+
+def is_ruled_throughout(seen: dict[str, float]) -> bool:
+    """Chinese tables rule every cell, and their text wraps and spreads in ways that look like undrawn borders.
+
+    So a closed grid of Chinese is whole, unless figures are stacked in its cells or a line beside it keeps to it.
+    """
+    goes_on = any(seen[f"{side}_phrases"] > 2 and seen[f"{side}_fitting"] > MOSTLY for side in ("above", "below"))
+    closed = seen["closed"] > 0.95 and seen["n_cols"] > 1 and not seen["curves"] and not seen["left_level"]
+    return seen["chinese"] > 0.25 and closed and seen["most_stacked"] < 3 and not goes_on
 
 
 def _shape(grid: Grid, filled: list[Slot]) -> dict[str, float]:

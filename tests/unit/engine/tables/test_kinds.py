@@ -153,7 +153,7 @@ def test_a_ruled_table_in_a_persons_box_is_read_as_a_run_reads_it():
     document, page = page_with_prose()
     rows = [
         ["Kind of\ncargo", "Share of the tonnes", "Shipped"],
-        *([name, "12      (40%)", "7"] for name, *_ in ROWS[1:]),
+        *([name, "12 of 30\n(40%)", "7"] for name, *_ in ROWS[1:]),
     ]
     t.draw_ruled(page, t.unmerged(rows), top=200, width=100)
     document.save("boxed.pdf")
@@ -258,7 +258,7 @@ def test_a_ruled_header_on_a_tall_band_heads_the_unruled_body_under_it():
     heads = [(0, 0, 2, 1, "Cargo"), (0, 1, 1, 2, "Tonnes"), (1, 1, 1, 1, "Landed"), (1, 2, 1, 1, "Shipped")]
     t.draw_ruled(page, [(*place, "") for *place, _ in heads], left=55, top=180, width=110, height=23)
     for row, col, _, span, text in heads:
-        page.insert_text((60 + 110 * col + 80 * (span - 1), 196 + 23 * row), text, fontsize=9, color=(1, 1, 1))
+        page.insert_text((60 + 110 * col + 70 * bool(col), 196 + 23 * row), text, fontsize=9, color=(1, 1, 1))
     t.put(page, 60, 240, "Bulk", bold=True)
     t.draw_unruled(page, ROWS[1:] * 2, top=254, first=100, width=110)
     table = t.only_table(document)

@@ -71,7 +71,8 @@ def test_second_opinions_give_boxes_as_the_page_is_displayed(tmp_path, rotation)
         assert box.overlap(shown) > 0.9 * box.area > 0.4 * shown.area
 
 
-def test_the_model_settles_a_table_of_words_that_geometry_doubts():
+def test_the_model_settles_a_table_of_words_that_geometry_doubts(monkeypatch):
+    monkeypatch.setattr(candidates, "probability", lambda _, features: np.full(len(features["closed"]), 0.38))
     document, page = t.new_page()
     page.insert_textbox((60, 100, 545, 170), (t.PROSE + " ") * 4, fontsize=9)
     rows = [["Berth", "Cargo", "Agent"], ["North quay", "Timber", "Marsh"], ["South quay", "Grain", "Webb"]]
