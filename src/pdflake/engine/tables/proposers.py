@@ -15,8 +15,8 @@ from pdflake.engine.tables.ruled.rules import merge_rules
 
 # In points: wider than our own tolerances, so that rules which nearly meet are given another chance.
 FORGIVING = {"snap_tolerance": 4, "join_tolerance": 8, "intersection_tolerance": 6}
-# A grid of fills that covers less than this share of a region is a scrap of it.
-WHOLE = 0.9
+# A grid that covers less than this share of a region is a scrap of it, if fills make it or it is this unlikely.
+WHOLE, UNLIKELY = 0.9, 0.1
 
 
 def from_network(pool: CandidatePool, cuts: Cuts, sure: Sequence[ScoredGrid] = ()) -> None:
@@ -28,8 +28,9 @@ def from_network(pool: CandidatePool, cuts: Cuts, sure: Sequence[ScoredGrid] = (
 def from_rules(pool: CandidatePool) -> None:
     """A statement's shaded rows enclose scraps of it, which are not worth reading."""
     regions = [candidate.implied.reading.words.box for candidate in pool.candidates]
-    for grid, _ in pool.ruled:
-        if grid.closed > 0 or not any(grid.box.area / 2 < box.overlap(grid.box) < WHOLE * box.area for box in regions):
+    for grid, exact in pool.ruled:
+        is_part = any(grid.box.area / 2 < box.overlap(grid.box) < WHOLE * box.area for box in regions)
+        if not is_part or (grid.closed > 0 and exact > UNLIKELY):
             pool.propose(grid, "rules", grid.box)
 
 
