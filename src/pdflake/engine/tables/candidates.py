@@ -56,9 +56,10 @@ class ScoredGrid:
 
     @property
     def merit(self) -> float:
-        """A grid is as it is drawn if rules close it, and its cells have no wide gaps or stacks of figures."""
+        """A grid is as it is drawn if rules close it, with no wide gaps, stacks of figures or phrase left out."""
         seen = self.evidence
         is_as_drawn = seen.get("closed") == 1 and seen["n_gapped"] < 2 and seen["most_stacked"] < 3
+        is_as_drawn = is_as_drawn and seen["left_out"] < 0.5
         declared = TAGS_WEIGHT * ("tags" in self.sources) + DRAWN_WEIGHT * is_as_drawn
         return self.score + EXACT_WEIGHT * self.exact + declared
 

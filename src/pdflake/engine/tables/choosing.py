@@ -25,7 +25,9 @@ from pdflake.engine.tables.wording import BULLET, TICK_BOX, is_amount
 PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.5}
 # A grid that is ruled throughout is at least this likely to be exact.
 THROUGHOUT = 0.85
-# One that is less likely than this, and that rules do not close, is no candidate: it is a shaded row or a frame.
+# One ruled row below this share of the page's height may be its footer, and must be as likely.
+FOOT = 0.9
+# A grid that is less likely than this, and that rules do not close, is no candidate: it is a shaded row or a frame.
 HOPELESS = 0.01
 # A candidate with this expected F1 is read no other way.
 SURE = 0.93
@@ -100,7 +102,8 @@ def plainly_ruled(page: PageWords, least: float) -> tuple[list[tuple[Grid, float
     for grid in ruled_grids(page):
         seen = grid_features(grid, page)
         exact = max(float(probability("table_ruled", seen)[0]), THROUGHOUT * is_ruled_throughout(seen))
-        if exact >= least and not _is_open(grid):
+        may_be_footer = grid.n_rows == 1 and seen["top"] > FOOT
+        if exact >= (THROUGHOUT if may_be_footer else least) and not _is_open(grid):
             page.take((whole := with_headings(grid, page)).words)
             plain.append((whole, exact))
         elif exact > HOPELESS or (grid.closed == 1 and grid.n_rows > 1 < grid.n_cols):
