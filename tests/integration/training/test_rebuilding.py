@@ -80,7 +80,9 @@ def test_every_shipped_model_is_rebuilt_and_says_where_it_came_from(weights, mon
     monkeypatch.setattr("training.scans.fit.SCANS", 2)
     forest = catboost.CatBoost
     monkeypatch.setattr(
-        catboost, "CatBoost", lambda options: forest(options | {"iterations": 12, "learning_rate": 0.6})
+        catboost,
+        "CatBoost",
+        lambda options: forest(options | {"iterations": 12, "learning_rate": 0.6, "allow_const_label": True}),
     )
     monkeypatch.setattr("gc.set_threshold", lambda *_: None)
     paths = {"work": "pages", "real": "sets", "graded": "sets", "plot": "plot.svg"}

@@ -26,7 +26,7 @@ PLAINLY_RULED = {"fast": 0.4, "balanced": 0.5, "thorough": 0.5}
 # A grid that is ruled throughout is at least this likely to be exact.
 THROUGHOUT = 0.85
 # One ruled row below this share of the page's height may be its footer, and must be as likely.
-FOOT = 0.9
+FOOT = 0.85
 # A grid that is less likely than this, and that rules do not close, is no candidate: it is a shaded row or a frame.
 HOPELESS = 0.01
 # A candidate with this expected F1 is read no other way.

@@ -257,7 +257,7 @@ def test_a_ruled_header_on_a_tall_band_heads_the_unruled_body_under_it():
     page.draw_rect((55, 180, 385, 226), color=None, fill=(0.1, 0.2, 0.4))
     heads = [(0, 0, 2, 1, "Cargo"), (0, 1, 1, 2, "Tonnes"), (1, 1, 1, 1, "Landed"), (1, 2, 1, 1, "Shipped")]
     t.draw_ruled(page, [(*place, "") for *place, _ in heads], left=55, top=180, width=110, height=23)
-    for row, col, _, span, text in heads:
+    for row, col, *_, text in heads:
         page.insert_text((60 + 110 * col + 70 * bool(col), 196 + 23 * row), text, fontsize=9, color=(1, 1, 1))
     t.put(page, 60, 240, "Bulk", bold=True)
     t.draw_unruled(page, ROWS[1:] * 2, top=254, first=100, width=110)
