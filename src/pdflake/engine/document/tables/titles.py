@@ -38,7 +38,7 @@ _NOTES = re.compile(
     r"(?i)notes to (?:the )?(?:[\w()]+ ){0,4}(?:financial statements|accounts)|(?:合并)?财务报表附注"
     r"|(?:примечания|пояснения) к (?:\w+ ){1,5}отч[её]тности"
 )
-_STATEMENT_HINT = re.compile("(?i)statement|sheet|account|表|баланс|отч[её]т")
+_STATEMENT_HINT = re.compile("statement|sheet|account|表|баланс|отч[её]т")
 _TRAILING = re.compile(r"(?i)(?:[\s,–—-]*(?:[(（][^()（）]*[)）]|unaudited|continued))+$")
 _COMPANY = re.compile(
     r"(?i)(?:[^\s:]+ ){1,7}(?:inc|incorporated|corp|corporation|co|company|companies|plc|ltd|limited|llc|l\.?p|ag|gmbh"
@@ -65,11 +65,16 @@ def is_period(text: str) -> bool:
     return not _NO_DATE.search(_PERIOD_WORDS.sub("", _TRAILING.sub("", text)))
 
 
+def _has_hint(text: str) -> bool:
+    """A quick test that spares nearly every line the patterns of titles."""
+    return bool(_STATEMENT_HINT.search(text.lower()))
+
+
 @functools.lru_cache(maxsize=4096)  # headings, captions and sections each ask
 def kind_of_line(text: str) -> LineKind:
     if not 0 < len(text) <= LONGEST_LINE:
         return "other"
-    if _STATEMENT_HINT.search(text) and not text[0].islower():
+    if _has_hint(text) and not text[0].islower():
         bare = _TRAILING.sub("", text)
         if _STATEMENT.fullmatch(bare) or _NOTES.fullmatch(bare):
             return "notes" if _NOTES.fullmatch(bare) else "statement"
@@ -90,7 +95,10 @@ def mark_out_statement_titles(pages: list[Page]) -> None:
         blocks: list[Block] = []
         titles = []
         for block in page.blocks:
-            parts = _parts(block) if block.kind in _MISTAKEN and len(block.text) < LONGEST_BLOCK else []
+            if not (len(block.text) < LONGEST_BLOCK and block.kind in _MISTAKEN and _has_hint(block.text)):
+                blocks.append(block)
+                continue
+            parts = _parts(block)
             title = next((part for part in parts if _is_title(part, tables, page)), None)
             blocks += parts if title else [block]
             if title:
@@ -141,7 +149,7 @@ def _parts(block: Block) -> list[Block]:
 def grouped_lines(text: str) -> list[list[str]]:
     """The lines of a statement's title, which may take two, apart from those before and after it."""
     lines = text.split("\n")
-    if not 1 < len(lines) <= MOST_LINES or not _STATEMENT_HINT.search(text):
+    if not 1 < len(lines) <= MOST_LINES or not _has_hint(text):
         return [lines]
     kinds = [kind_of_line(line) for line in lines]
     for at in range(len(lines) - 1):
