@@ -24,7 +24,7 @@ from training.scans.sheets import HEIGHT, WIDTH
 
 log = logging.getLogger(__name__)
 
-SCANS = 96
+SCANS = 88
 HELD_BACK = 4  # one scan in this many is left out of a first fit, to measure it
 SHEET = Box(0, 0, WIDTH, HEIGHT)
 STOPS = ".,:;，。"  # a word is right whatever stop follows it
