@@ -72,6 +72,8 @@ def _label_raised_footers(pages: list[Page]) -> None:
     """A web page saved as PDF has its footer right under the text, wherever that ends."""
     footers = Counter(_wording(block) for page in pages for block in page.blocks if block.kind == "footer")
     for page in pages:
+        if any(block.kind == "footer" for block in page.blocks):
+            continue
         last = max(page.blocks, key=lambda block: block.box.y1)
         is_text = last.kind in ("paragraph", "heading", "list_item") and len(last.text) <= LONGEST
         if is_text and footers[wording := _wording(last)] > REPEATS and any(map(str.isalpha, wording)):

@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from pdflake.core.types import FURNITURE, Block, Page
-from pdflake.engine.document.sections.schemes import keys_of, number_of
+from pdflake.engine.document.sections.schemes import NAMED, keys_of, number_of
 
 # A contents page is among this many at the front, or in this share of a long document, and has this many entries.
 FRONT_PAGES, FRONT_SHARE, FEWEST_ENTRIES = 8, 0.1, 3
 # A line with more characters than this is neither an entry nor a heading.
 LONGEST_TITLE = 300
-# A number such as "Chapter twelve" is settled by this many characters.
-LONGEST_NUMBER = 24
 # A list of parts or chapters has this many, in this share of its page's lines.
 FEWEST_DIVISIONS, DIVISIONS_SHARE = 4, 0.2
 
@@ -87,10 +85,10 @@ def _last_pages(pages: list[Page]) -> dict[str, int]:
 
 def _lists_divisions(body: list[Block], recurs: Recurs) -> bool:
     """With no title and no dots, the contents are still a page that is mostly parts or chapters which come later."""
-    if not any((number := number_of(block.text[:LONGEST_NUMBER])) and number.is_named for block in body):
+    if not any(NAMED.match(block.text) for block in body):
         return False
     lines = [line for block in body for line in _text(block).split("\n") if any(map(str.isalpha, line))]
-    named = [line for line in lines if (number := number_of(line[:LONGEST_NUMBER])) and number.is_named]
+    named = [line for line in lines if NAMED.match(line)]
     if len(named) < max(FEWEST_DIVISIONS, DIVISIONS_SHARE * len(lines)):
         return False
     return 2 * sum(recurs(_PAGE.sub("", line)) for line in named) >= len(named)

@@ -13,7 +13,7 @@ from pdflake.engine.document.sections.contents import TITLE
 from pdflake.engine.document.sections.headings import Heading, is_centred, same_size
 from pdflake.engine.document.sections.schemes import ARTICLE, NOTE, Number, keys_of
 from pdflake.engine.document.sections.series import link_series
-from pdflake.engine.document.tables.titles import kind_of_line
+from pdflake.engine.document.tables.titles import kind_of_line, may_be_title
 
 # A series is the document's spine if it spans this share of the pages, and there are at least this many.
 SPINE_SHARE, SPINE_PAGES = 0.5, 5
@@ -171,7 +171,7 @@ class _Tree:
 
 def _statement_titles(headings: list[Heading]) -> dict[Heading, str]:
     """The titles, with no number, of the statements that have another near them, and of their notes."""
-    kinds = {heading: kind_of_line(heading.block.text) for heading in headings if not heading.number}
+    kinds = {h: kind_of_line(h.block.text) for h in headings if not h.number and may_be_title(h.block.text)}
     titles = [heading for heading, kind in kinds.items() if kind in ("statement", "notes")]
     runs = {heading for a, b in pairwise(titles) if b.page.number - a.page.number <= RUN_STEP for heading in (a, b)}
     return {heading: kinds[heading] for heading in titles if heading in runs or kinds[heading] == "notes"}

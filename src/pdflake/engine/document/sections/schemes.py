@@ -27,7 +27,7 @@ NAMED_RANKS = {name: rank for rank, names in _NAMES.items() for name in names.sp
 _WORDS = "|".join(sorted(NAMED_RANKS, key=len, reverse=True))
 _TITLE = r"(?=[^\W\d_a-zа-я]|[\"“«《(（]|(?:19|20)\d\d)"
 
-_NAMED = re.compile(
+NAMED = re.compile(
     rf"第\s?(?P<han>{_HAN}|\d{{1,3}})\s?(?P<unit>部分|[章节節篇编部条])"
     rf"|(?P<name>(?i:{_WORDS}))\s*(?:№\s*)?"
     rf"(?P<count>\d{{1,3}}(?:\.\d{{1,2}})?[A-C]?|{_ROMAN}|(?<![A-Za-zА-я])[A-ZА-Я]|{_HAN}|(?i:{'|'.join(_SPELLED)}))"
@@ -77,7 +77,7 @@ class Number(NamedTuple):
 
 @functools.lru_cache(maxsize=4096)
 def number_of(text: str) -> Number | None:
-    if match := _NAMED.match(text):
+    if match := NAMED.match(text):
         return Number(match["unit"] or match["name"].lower(), (_value(match["han"] or match["count"]),), match.end())
     if match := _DOTTED.match(text):
         values = (_value(match[1], roman=False), *map(int, match[2][1:].split(".")))

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pdflake.core.text.marks import TABLE_CAPTION
 from pdflake.core.types import Block, Page, Table
 from pdflake.engine.document.sections.schemes import number_of
-from pdflake.engine.document.tables.titles import STATEMENT_REACH, grouped_lines, kind_of_line
+from pdflake.engine.document.tables.titles import STATEMENT_REACH, grouped_lines, kind_of_line, may_be_title
 from pdflake.engine.tables.wording import NOTE, TICK_BOX, UNIT
 
 # In points: how far from the table, or from the next such block, a caption or a note may stand.
@@ -83,12 +83,14 @@ def _is_numbered_title(text: str, higher: Block | None) -> bool:
 
 
 def _is_statement(block: Block) -> bool:
-    return block.kind == "heading" and kind_of_line(block.text) == "statement"
+    return block.kind == "heading" and may_be_title(block.text) and kind_of_line(block.text) == "statement"
 
 
 def _title_in_corner(table: Table) -> str | None:
     """A statement's title that was read as a part of it."""
-    texts = [" ".join(lines) for cell in table.cells[:2] for lines in grouped_lines(cell.text)]
+    texts = [
+        " ".join(lines) for cell in table.cells[:2] if may_be_title(cell.text) for lines in grouped_lines(cell.text)
+    ]
     return next((text for text in texts if kind_of_line(text) == "statement" and text.count(" ") > 1), None)
 
 

@@ -1,11 +1,15 @@
 """Headers part of the way down a table, such as a second "Year Ended December 31, 2022" or "2020:"."""
 
+import re
 from itertools import groupby
 
 from pdflake.core.types import Cell
 from pdflake.engine.document.tables.titles import is_period
 from pdflake.engine.tables.headers import MAX_HEADER_ROWS, by_row
 from pdflake.engine.tables.wording import UNIT, is_amount, is_figure
+
+# Most amounts, which need no closer look.
+_GROUPED = re.compile(r"[-$( ]*[1-9]\d{0,2}(?:,\d{3})*(?:\.\d+)?\)?")
 
 
 def label_inner_headers(cells: list[Cell]) -> None:
@@ -14,7 +18,7 @@ def label_inner_headers(cells: list[Cell]) -> None:
     between: list[list[Cell]] = []  # the rows since the last amounts
     above: list[Cell] = []
     for row in by_row(cells).values():
-        if not any(cell.col and cell.text and _is_data(cell) for cell in row):
+        if not any(map(_is_data, [cell for cell in reversed(row) if cell.col and cell.text])):
             between.append(row)
             continue
         if above and between:
@@ -29,7 +33,8 @@ def _plain(cell: Cell) -> str:
 
 def _is_data(cell: Cell) -> bool:
     """An amount, or a dash that stands for one."""
-    return is_amount(cell.text) or (is_figure(cell.text) and not any(map(str.isdigit, cell.text)))
+    text = cell.text
+    return bool(_GROUPED.fullmatch(text)) or is_amount(text) or (is_figure(text) and not any(map(str.isdigit, text)))
 
 
 def _header_among(rows: list[list[Cell]], names: set[str], above: list[Cell], below: list[Cell]) -> list[Cell]:

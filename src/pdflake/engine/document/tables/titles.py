@@ -65,7 +65,7 @@ def is_period(text: str) -> bool:
     return not _NO_DATE.search(_PERIOD_WORDS.sub("", _TRAILING.sub("", text)))
 
 
-def _has_hint(text: str) -> bool:
+def may_be_title(text: str) -> bool:
     """A quick test that spares nearly every line the patterns of titles."""
     return bool(_STATEMENT_HINT.search(text.lower()))
 
@@ -74,7 +74,7 @@ def _has_hint(text: str) -> bool:
 def kind_of_line(text: str) -> LineKind:
     if not 0 < len(text) <= LONGEST_LINE:
         return "other"
-    if _has_hint(text) and not text[0].islower():
+    if may_be_title(text) and not text[0].islower():
         bare = _TRAILING.sub("", text)
         if _STATEMENT.fullmatch(bare) or _NOTES.fullmatch(bare):
             return "notes" if _NOTES.fullmatch(bare) else "statement"
@@ -95,7 +95,7 @@ def mark_out_statement_titles(pages: list[Page]) -> None:
         blocks: list[Block] = []
         titles = []
         for block in page.blocks:
-            if not (len(block.text) < LONGEST_BLOCK and block.kind in _MISTAKEN and _has_hint(block.text)):
+            if not (len(block.text) < LONGEST_BLOCK and block.kind in _MISTAKEN and may_be_title(block.text)):
                 blocks.append(block)
                 continue
             parts = _parts(block)
@@ -149,7 +149,7 @@ def _parts(block: Block) -> list[Block]:
 def grouped_lines(text: str) -> list[list[str]]:
     """The lines of a statement's title, which may take two, apart from those before and after it."""
     lines = text.split("\n")
-    if not 1 < len(lines) <= MOST_LINES or not _has_hint(text):
+    if not 1 < len(lines) <= MOST_LINES or not may_be_title(text):
         return [lines]
     kinds = [kind_of_line(line) for line in lines]
     for at in range(len(lines) - 1):
