@@ -23,7 +23,7 @@ ROUNDS = (("gaps", "wraps"), ("columns", "rows", "header", "col_spans", "row_spa
 WEIGHTS = {REAL: 5.0, TAGGED: 1.0}
 # Of one table's decisions of one kind, at most this many are kept, so that long tables do not drown the rest.
 MOST_ROWS = {"gaps": 40, "wraps": 36, "rows": 24, "col_spans": 60, "row_spans": 60}
-TREES = {"gaps": 320, "wraps": 450, "columns": 320, "rows": 450, "header": 160, "col_spans": 320, "row_spans": 280}
+TREES = {"gaps": 320, "wraps": 400, "columns": 320, "rows": 360, "header": 160, "col_spans": 320, "row_spans": 280}
 
 
 class Lessons:
@@ -41,7 +41,7 @@ class Lessons:
 
     def fit(self, model: str, data: str) -> None:
         rows, labels, weights = map(np.concatenate, zip(*self.rows.pop(model), strict=True))
-        arrays = fit_trees(self.names[model], rows, labels * 1, weights=weights, trees=TREES[model], rate=0.16, rsm=0.4)
+        arrays = fit_trees(self.names[model], rows, labels * 1, weights=weights, trees=TREES[model], rate=0.17, rsm=0.3)
         save(f"table_{model}", arrays, data=data)
         log.info("%s: fitted on %d decisions", model, len(rows))
 
