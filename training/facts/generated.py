@@ -37,7 +37,7 @@ def generate(seed: str) -> Labelled:
     front += [style.fill("declares")] * (style.genre == "filing" and style.chance(0.6))
     pages = [[Block("paragraph", text, NOWHERE) for text in front]]
     labelled = Labelled(seed, Document(seed, 0), [])
-    count = style.dice.choice([5, 8, 12, 16, 32]) if style.genre == "filing" else style.dice.choice([1, 1, 2, 2, 3])
+    count = style.dice.choice([5, 8, 12, 16, 32, 32]) if style.genre == "filing" else style.dice.choice([1, 1, 2, 2, 3])
     amounts: dict[object, float] = {}
     statement: Sketch | None = None
     for number, sort in enumerate(

@@ -31,11 +31,15 @@ class HouseStyle:
         self.sign, self.currency = self.pick("currencies")
         self.prints_signs = self.chance({"$": 0.8, "€": 0.2, "£": 0.1}.get(self.sign, 0))
         self.scale = 1 if self.language == "zh" and self.chance(0.65) else self.any_scale()
-        self.size = dice.uniform(7.5, 11.5)  # the digits of its largest amounts, in whole units
+        # A small company's filing is in whole dollars, and never says so.
+        is_small = self.language == "en" and self.genre == "filing" and self.chance(0.2)
+        self.scale = 1 if is_small else self.scale
+        self.size = dice.uniform(8, 11.5)  # the digits of its largest amounts, in whole units
         self.size = max(self.size, len(str(self.scale)) + 2)
-        self.has_standing = self.genre != "plain" and self.chance(0.4 if self.has_cover else 0.15)
+        self.size -= 2 * is_small
+        self.has_standing = self.genre != "plain" and not is_small and self.chance(0.4 if self.has_cover else 0.15)
         self.states_units = dice.choice([0, 0.3, 1] if self.has_standing else [0.4, 0.6, 0.9, 1])
-        self.states_units *= self.genre != "plain"
+        self.states_units *= self.genre != "plain" and not is_small
         self.unit_place = dice.choice(["line"] * 5 + ["corner", "column", "title"])
         self.is_relative = "current" in self.words and self.has_cover and self.chance(0.7)
         self.rounding = dice.choice([0, 0, 1])

@@ -15,6 +15,8 @@ from pdflake.engine.facts.vocabulary import words
 BLOCKS_ABOVE = 7
 # In characters: a longer block is a paragraph, of which only the last sentence leads to the table.
 LONGEST_TITLE = 200
+# In characters: a note this short that has a scale, such as "(a) In billions.", says nothing else.
+LONGEST_BARE_NOTE = 32
 
 SENTENCE_END = re.compile(r"(?<=[a-zа-я\d)]{2}\.) (?=[A-ZА-Я])|(?<=[。；])")
 FULL_STOP = re.compile(r"(?:[a-zа-я\d)]{4}\.|。)$")
@@ -99,7 +101,7 @@ def _own_unit_line(lead: list[str], table: Table) -> str | None:
     """A line with a scale wins over a nearer one that only names the currency."""
     lines = [line for text in lead if (line := unit_line(text))]
     for note in (table.notes or "").split("\n") if not lines and table.notes else ():
-        if words("standing").search(fold(note)) and (line := unit_line(note)):
+        if (len(note) <= LONGEST_BARE_NOTE or words("standing").search(fold(note))) and (line := unit_line(note)):
             lines.append(line)
     return next((line for line in lines if (units := read_units(line)) and units.is_final), lines[0] if lines else None)
 

@@ -13,9 +13,11 @@ from pdflake.core.text.currencies import CODES, SHARED
 from pdflake.core.text.numbers import currency_sign
 from pdflake.core.types import Cell, Document, Table
 from pdflake.engine.facts.context import Surroundings, surroundings
+from pdflake.engine.facts.fiscal_calendar import FiscalCalendar
 from pdflake.engine.facts.hierarchy import set_sections
 from pdflake.engine.facts.lines import Line, Panel, Path, panels_of
 from pdflake.engine.facts.profile import Profile
+from pdflake.engine.facts.reporting import find_calendar
 from pdflake.engine.facts.suffixes import read_suffixed
 from pdflake.engine.facts.sums import Sums, check_panel
 from pdflake.engine.facts.units import Units, unit_line
@@ -67,8 +69,11 @@ class Figures:
                     self._add(Part(table, panel, around), number)
         self.line, self.column, self.part, self.table = np.array(self._places, int).reshape(-1, 4).T
         self.lines = [line for part in self.parts for line in part.lines]
+        panels = [part.panel for part in self.parts]
         leads = (text for part in self.parts for text in part.around.lead)
-        self.calendar = self.profile.calendar([part.panel for part in self.parts], leads) if self.cells else None
+        self.calendar = (
+            find_calendar(document, panels, leads, self.profile.hinted.values()) if self.cells else FiscalCalendar()
+        )
 
         self.values = [cell.value if cell.value is not None else self.suffixed[id(cell)].value for cell in self.cells]
         self.signs = [currency_sign(text) for text in self._texts]

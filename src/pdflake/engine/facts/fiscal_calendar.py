@@ -10,6 +10,8 @@ DAYS_IN_MONTH = 30.44
 WEEKS_DRIFT = 26
 # In days: the same for a year of 52 or 53 weeks.
 YEAR_DRIFT = 8
+# A date that is further off must be printed this often, since any event may fall on the same weekday.
+OFTEN = 2
 # A financial year that ends before this month may be named for either of its calendar years.
 FIRST_NAMING_MONTH = 3
 
@@ -30,6 +32,7 @@ class FiscalCalendar:
     ends: dict[date, int] = field(default_factory=dict)  # the dates that head its figures, and how often each does
     is_weekly: bool = False  # its periods end on a weekday, and not with their month
     year_name: int | None = None  # what it calls its last whole financial year
+    is_day_first: bool | None = None  # in dates such as 9/3/2022
 
     def before(self, end: date, months: int) -> date | None:
         """The end of the period that ended so many months earlier. In weeks, only the document can show that."""
@@ -38,11 +41,13 @@ class FiscalCalendar:
         if is_month_end(end) and not self.is_weekly:
             return month_end(end.year, end.month - months)
         near = end - timedelta(round(months * DAYS_IN_MONTH))
-        return self.nearest(near, WEEKS_DRIFT if months % 12 else YEAR_DRIFT)
+        return self.nearest(near, YEAR_DRIFT) or (self.nearest(near, WEEKS_DRIFT, OFTEN) if months % 12 else None)
 
-    def nearest(self, day: date, reach: int) -> date | None:
-        """The commonest of the document's own dates within so many days."""
-        found = [(count, each) for each, count in self.ends.items() if abs((each - day).days) <= reach]
+    def nearest(self, day: date, reach: int, least: int = 1) -> date | None:
+        """The commonest of the document's own dates within so many days, if it is printed at `least` so often."""
+        found = [
+            (count, each) for each, count in self.ends.items() if abs((each - day).days) <= reach and count >= least
+        ]
         return max(found)[1] if found else None
 
     def opening(self, period: Period) -> date | None:
@@ -59,12 +64,25 @@ class FiscalCalendar:
 
     def year_end(self, year: int, *, is_split: bool = False) -> date | None:
         """Of the financial year with this name. A split one, such as 2023-24, is given by the year in which it ends."""
-        last = self.report.end if self.report.months == 12 else self.opening(self.report)
-        if not last:
+        last = self._last_year_end
+        name = last and (last.year if is_split else self._last_name)
+        return self.before(last, 12 * (name - year)) if last and name else None
+
+    def part_end(self, year: int, month: int) -> date | None:
+        """Of the quarter or half that ends so many months into the financial year with this name."""
+        end, months = self.report
+        if not (end and months and (name := self._last_name)):
             return None
-        name = last.year if is_split or last.month >= FIRST_NAMING_MONTH else None
-        name = name if is_split else self.year_name or name
-        return self.before(last, 12 * (name - year)) if name else None
+        return self.before(end, 12 * (name + (months < 12) - year) + months - month)
+
+    @property
+    def _last_year_end(self) -> date | None:
+        return self.report.end if self.report.months == 12 else self.opening(self.report)
+
+    @property
+    def _last_name(self) -> int | None:
+        last = self._last_year_end
+        return self.year_name or (last.year if last and last.month >= FIRST_NAMING_MONTH else None)
 
     def same_day(self, year: int) -> date | None:
         """The end of the period that stands for the reported one in another year."""

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from pdflake.core.text.dates import YEAR, find_dates, fold, mask_months, month_number, valid_date
+from pdflake.core.text.dates import YEAR, Printed, find_dates, fold, mask_months, month_number, valid_date
 from pdflake.engine.facts.fiscal_calendar import UNKNOWN, YEAR_DRIFT, FiscalCalendar, Period, is_month_end, month_end
 from pdflake.engine.facts.vocabulary import meaning, meanings, words
 
@@ -37,6 +37,14 @@ class Clues(NamedTuple):
     is_split_year: bool = False  # its year is the second of two, as in 2023-24
     is_whole_month: bool = False  # its dates were printed with no day
     is_unclear: bool = False  # it has a date that was not understood
+    printed: tuple[Printed, ...] = ()  # its dates in digits that may have the day or the month first
+
+    def in_order(self, is_day_first: bool | None) -> "Clues":
+        """With the likes of 9/3/2022 read in the order that the document uses, if that is known."""
+        if is_day_first is None or not (self.is_unclear and self.printed):
+            return self
+        dates = (each.certain or (each.day_first if is_day_first else each.month_first) for each in self.printed)
+        return self._replace(dates=tuple(dict.fromkeys(filter(None, dates))), is_unclear=False)
 
     @property
     def names_a_time(self) -> bool:
@@ -80,6 +88,7 @@ def read_clues(text: str) -> Clues:
         is_split_year=bool(n_split),
         is_whole_month=bool(whole_months),
         is_unclear=len(dates) < len(printed) or is_impossible,
+        printed=tuple(printed) if any(each.day_first != each.month_first for each in printed) else (),
     )
 
 
@@ -112,10 +121,15 @@ def _length(own: Clues, around: Sequence[Clues], end: date) -> int | None:
 
 
 def _of_year(year: int, own: Clues, around: Sequence[Clues], calendar: FiscalCalendar) -> Period:
+    is_named = calendar.year_name and own.lengths == (12,) and not (own.days or own.is_split_year or own.part)
+    if is_named and (end := calendar.year_end(year)):
+        return Period(end, 12)
     if not own.part and (end := _day_in(year, own, around)):
         return Period(end, _length(own, around, end))
     is_instant = own.is_instant or own.relative == "closing" or any(clues.is_instant for clues in around[:2])
     part = own.part or next((clues.part for clues in around if clues.part and not is_instant), None)
+    if part and own.relative != "opening" and not own.is_split_year and (end := calendar.part_end(year, part[1])):
+        return Period(end, None if is_instant and not own.part else part[1] - part[0] + 1)
     if not (year_end := _year_end(year, own, part, calendar)):
         return UNKNOWN
     if own.relative == "opening":
@@ -146,6 +160,8 @@ def _year_end(year: int, own: Clues, part: tuple[int, int] | None, calendar: Fis
     if report.end and report.months != 12 and not (part or 12 in own.lengths or own.is_split_year):
         return date(year, 12, 31) if own.is_calendar and year != report.end.year else None
     end = calendar.year_end(year, is_split=own.is_split_year)
+    if part and report.end and not (own.is_calendar or own.is_split_year):
+        return None
     if own.is_split_year:
         return end if end and end.month < 12 else None
     return end or (date(year, 12, 31) if own.is_calendar else None)

@@ -140,20 +140,22 @@ def _scaled(folded: str, usual: str | None) -> Units:
 
 def _subjects(text: str, usual: str | None) -> tuple[set[int], set[int], str | None]:
     """The scales of amounts and of shares, and the unit of the amounts if it is not money."""
-    of_money, of_shares, unit, last = set(), set(), None, 0
+    of_money, of_shares, of_all, unit, last = set(), set(), set(), None, 0
     for start, end, scale in find_scales(text, usual):
         after = CLAUSE.split(text[end : end + SUBJECT_REACH])[0]
         subject = (
             text[start:end] + after if _any_unit().match(mask_currencies(after.strip())) else text[last:end] + after
         )
         is_shares, is_money = words("share_count").search(subject), currencies_in(subject)
-        if is_shares or not is_money:
+        if is_shares:
             of_shares.add(scale)
+        elif not is_money:
+            of_all.add(scale)
         if is_money or not is_shares or words("amount").search(subject):
             of_money.add(scale)
             unit = unit or (None if is_shares else meaning("units", text[start:end] + after))
         last = end + len(after)
-    return of_money, of_shares, None if unit == "percent" else unit
+    return of_money, of_shares or of_all, None if unit == "percent" else unit
 
 
 def _only(values: set[T] | list[T]) -> T | None:

@@ -64,6 +64,7 @@ Number of employees|9,400
         ("(in millions, except share and per share data)", 1),
         ("(In millions, except number of shares, which are reflected in thousands, and per-share amounts)", 1000),
         ("(dollars in millions, shares in thousands)", 1000),
+        ("(net income in millions and shares in thousands)", 1000),
         ("(Dollars and shares in millions, except per share amounts)", 10**6),
         ("(Dollars in millions)", 10**6),  # as no company has 3,981 shares
     ],
@@ -178,3 +179,9 @@ def test_the_label_of_a_right_to_left_table_is_on_the_right():
 def test_a_column_that_sums_to_a_hundred_is_a_percentage():
     table = "|Sales|Share\n---\nNorth|$ 1,210|55.0%\nSouth|660|30.0\nWest|330|15.0\nTotal|$ 2,200|100.0"
     assert [fact.unit for fact in facts_of("(in millions)", table)] == ["USD", "percent"] * 4
+
+
+def test_a_filing_that_states_no_scale_is_in_whole_units():
+    tables = [f"|December 31, 2024\n---\nInventories|$ {n},135,333\nReceivables|{n}87,303" for n in range(1, 10)]
+    document = document_of(["For the fiscal year ended December 31, 2024"], *(["Assets", each] for each in tables * 2))
+    assert {(fact.scale, fact.unit) for table in document.tables for fact in table.facts} == {(1, "USD")}

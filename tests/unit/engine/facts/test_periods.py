@@ -139,6 +139,20 @@ def test_what_falls_due_later_is_dated_at_the_balance_date():
     assert set(periods(fact for fact in found.facts if fact.col)) == {("2024-12-31", None)}
 
 
+def test_dates_in_digits_follow_the_order_that_the_document_shows():
+    table = "|9/9/2023|9/3/2022|{}\n---\nInventories|$ 68.9|$ 85.3|$ 70.2\nTotal assets|179.5|370.5|200.5"
+    assert periods(facts_of(table.format("12/31/2022")))[1] == ("2022-09-03", None)
+    assert periods(facts_of(table.format("31/12/2022")))[1] == ("2022-03-09", None)
+
+
+def test_quarters_and_halves_count_from_the_year_end_that_the_balances_show():
+    balance = "|September 30, 2024|March 31, 2024\n---\nInventories|$ 1,689|$ 1,853"
+    note = "|Second Quarter 2025|Second Quarter 2024|First Half 2025\n---\nSales|$ 430|$ 390|$ 889\nCosts|89|72|150"
+    cover = ["For the quarterly period ended September 30, 2024"]
+    document = document_of(cover, *[["(in millions)", balance]] * 3, ["(in millions)", note])
+    assert periods(document.tables[-1].facts)[:3] == [("2024-09-30", 3), ("2023-09-30", 3), ("2024-09-30", 6)]
+
+
 def test_years_of_weeks_end_on_the_dates_that_the_document_prints():
     balance = "|February 3, 2024|January 28, 2023\n---\nInventories|$ 1,689|$ 1,853\nTotal assets|4,179|4,370"
     income = "|Fiscal 2023|Fiscal 2022\n---\nNet sales|$ 8,637|$ 9,705\nCost of sales|5,753|6,480"

@@ -53,7 +53,7 @@ def options(question: Question, figures: Array) -> Options:
     return Options(figure, value, features | question.of_value(figure, value))
 
 
-def choose(question: Question, predict: Predictor) -> Choice:
+def choose(question: Question, predict: Predictor, least: float = LEAST_PROBABILITY) -> Choice:
     examples, alike = distinct(question.sources | question.context)
     value, chance = np.zeros(len(alike), int), np.ones(len(alike))
     found = options(question, examples)
@@ -61,7 +61,7 @@ def choose(question: Question, predict: Predictor) -> Choice:
         each = predict(question.model, found.features)
         # Two values cannot both be right.
         each = each / np.maximum(np.bincount(found.figure, each)[found.figure], 1)
-        best = each >= LEAST_PROBABILITY
+        best = each > least
         value[found.figure[best]], chance[found.figure[best]] = found.value[best], each[best]
     return Choice(value[examples][alike], chance[examples][alike])
 

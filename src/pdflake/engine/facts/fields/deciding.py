@@ -40,7 +40,7 @@ def decide(figures: Figures, witnesses: Witnesses, predict: Predictor) -> Fields
     end = choose(ends, predict)
     end = settled(end, ends.sources["nearest"], given.has_period & (ends.sources["nearest"] > 0))
     lengths = dating.length_question(end.value)
-    months = choose(lengths, predict)
+    months = choose(lengths, predict, 0.5)  # a null length reads as a balance, so it is no safer than the likelier one
     months = settled(months, lengths.sources["nearest"], given.has_period & (lengths.sources["nearest"] != 0))
     signs = {name: ends.context[name] * (end.value > 0) for name in DOUBTFUL_DATING}
     for name in ("nearest", "report", "column_vote"):

@@ -62,6 +62,8 @@ class OfPart(NamedTuple):
 
 def kind_features(figures: Figures, stated: StatedUnits, witnesses: Witnesses) -> Columns:
     features = _of_words(figures) | _of_numbers(figures, witnesses)
+    for name in ("shares", "per_share"):
+        features[f"summed_with_{name}"] = witnesses.in_sum_with(features[f"row_says_{name}"])
     subjects = [_subject(units) for units in stated.units]
     for place in ("row", "column", "section", "table"):
         features |= one_hot(f"{place}_states", stated.map(place, subjects), SUBJECTS)
@@ -69,7 +71,7 @@ def kind_features(figures: Figures, stated: StatedUnits, witnesses: Witnesses) -
         features |= one_hot(f"{name}_states", nearest([stated.map(place, subjects) for place in places]), SUBJECTS)
     is_money = features["near_states_currency"] | (mean_by(figures.part, figures.is_signed) > 0)
     return features | {
-        "has_report": np.full(len(figures), bool(figures.calendar and figures.calendar.report.end)),
+        "has_report": np.full(len(figures), bool(figures.calendar.report.end)),
         # Where tables of money print their sign, one with none is of something else.
         "tables": np.full(len(figures), min(len(figures.tables), 30)),
         "signs_are_usual": np.full(len(figures), mean_by(figures.table, figures.is_signed).astype(bool).mean() > 0.3),

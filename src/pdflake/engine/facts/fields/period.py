@@ -1,5 +1,7 @@
 """The candidates for the end of each figure's period, as an ordinal, and for its length in months."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from pdflake.core.arrays import Array
@@ -7,7 +9,6 @@ from pdflake.engine.facts.fields.choosing import Question
 from pdflake.engine.facts.fields.kinds import KINDS, nearest
 from pdflake.engine.facts.fields.stated_periods import OPENING, StatedPeriods, on_day
 from pdflake.engine.facts.figures import Columns, Figures, max_by, mean_by, one_hot, spread
-from pdflake.engine.facts.fiscal_calendar import FiscalCalendar
 from pdflake.engine.facts.witnesses import Witnesses
 
 # The length of a balance.
@@ -37,12 +38,12 @@ class Dating:
 
     def __init__(self, figures: Figures, witnesses: Witnesses, kind: Array, features: Columns) -> None:
         self._figures, self._witnesses = figures, witnesses
-        self._calendar = calendar = figures.calendar or FiscalCalendar()
-        parts = [StatedPeriods(part, calendar) for part in figures.parts]
+        self._calendar = calendar = figures.calendar
+        parts = [StatedPeriods(part, before, calendar) for before, part in pairwise([figures.parts[0], *figures.parts])]
         said = spread("table", [part.of_table() for part in parts], figures.part)
         said |= spread("column", [each for part in parts for each in part.of_columns()], figures.column)
         said |= spread("row", [each for part in parts for each in part.of_lines()], figures.line)
-        self._said, self._is_asked = said, said.pop("column_has_none") == 0
+        self._said, self._is_asked = said, said.pop("column_has_none") + said.pop("row_has_none") == 0
         self._report = calendar.report.end.toordinal() if calendar.report.end else 0
         self._day = said.pop("row_day")
         years = [said.pop(name) for name in ("column_year", "row_year")]

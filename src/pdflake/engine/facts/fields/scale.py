@@ -52,7 +52,7 @@ def scale_question(figures: Figures, stated: StatedUnits, witnesses: Witnesses, 
         "usual_share": np.full(len(own), share),
         "tables": np.full(len(own), min(len(figures.tables), 30)),
         "is_signed": mean_by(figures.column, figures.is_signed) > 0,
-        "is_dated": np.full(len(own), bool(figures.calendar and figures.calendar.report.end)),
+        "is_dated": np.full(len(own), bool(figures.calendar.report.end)),
         "has_silent_line": (own == 0)
         & (nearest([stated.map(place, (u.is_final for u in stated.units)) for place in OWN]) > 0),
     }

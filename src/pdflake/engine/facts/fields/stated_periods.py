@@ -21,6 +21,8 @@ from pdflake.engine.facts.vocabulary import words
 DATE_SLACK = 4
 # In characters: a longer label mentions a date, and does not stand for it.
 LONGEST_DATED = 90
+# In characters: the room for a month or a quarter with its year, and nothing else.
+LONGEST_BARE = 20
 OPENING, CLOSING = -1, 1
 EDGES = {"opening": OPENING, "closing": CLOSING, "prior_closing": CLOSING}
 
@@ -83,6 +85,7 @@ class OfLine(NamedTuple):
     stands_for_time: bool = False  # its label is the date or the period, and does not just mention it
     year: int = 0
     says_due: bool = False
+    has_none: bool = False  # it stands for a period that the calendar does not give
     is_rolled: bool = False  # it stands between an opening balance and a closing one
 
 
@@ -99,17 +102,23 @@ PLAIN_LABEL = Label(NO_CLUES, 0, False, False)
 class StatedPeriods:
     """Of one part of a table."""
 
-    def __init__(self, part: Part, calendar: FiscalCalendar) -> None:
+    def __init__(self, part: Part, before: Part, calendar: FiscalCalendar) -> None:
         self._part, self._calendar = part, calendar
         self._titles, self._lead, self._earlier = (
-            [clues for text in texts if (clues := _title_clues(text)) != NO_CLUES]
+            [clues.in_order(calendar.is_day_first) for text in texts if (clues := _title_clues(text)) != NO_CLUES]
             for texts in (part.panel.titles, part.around.lead, part.around.earlier)
         )
-        self._headers = [_header_clues(path) for path in part.paths]
+        self._paths = part.paths
+        # With no header, a table of the same width as the one just before it goes on under that one's.
+        is_next = len(before.columns) == len(part.columns) > 1 and part.table.page_start <= before.table.page_end + 1
+        if is_next and not any(self._paths) and not any(clues.names_a_time for clues in self._lead):
+            self._paths = before.paths
+        self._has_headings = any(not line.figures and _read_label(line.stub).clues.dates for line in part.panel.lines)
+        self._headers = [_header_clues(path).in_order(calendar.is_day_first) for path in self._paths]
         self._words = " ".join([*part.panel.titles, *(part.around.lead or part.around.earlier)]).lower()
         self._is_balance_sheet = words("balance_sheet").search(self._words) is not None
         self._around = [Clues(is_instant=True)] * self._is_balance_sheet + self._titles + self._lead + self._earlier
-        self._shared = _shared([read_clues(" ".join(path)) for path in part.panel.paths.values()])
+        self._shared = _shared([*self._headers, *(read_clues(" ".join(path)) for path in part.panel.paths.values())])
         if not calendar.report.end and (own := self._first(self._titles + self._lead)).end:
             # With no cover to go by, a statement's own date serves.
             is_calendar = any(clues.is_calendar for clues in self._around)
@@ -149,9 +158,10 @@ class StatedPeriods:
         is_listed = len(listed) > 1 and len(periods) % len(listed) == 0 and not any(each.end for each in periods)
         dates = [end for end, _ in groupby(each.end for each in periods if each.end)]
         is_even = 1 < len(dates) < len(periods) and len(periods) % len(dates) == 0
-        for at, (path, clues, period) in enumerate(zip(self._part.paths, self._headers, periods, strict=True)):
+        for at, (path, clues, period) in enumerate(zip(self._paths, self._headers, periods, strict=True)):
             if _has_no_period(path, clues, calendar):
-                yield OfColumn(has_none=True)
+                # With no period among the columns, a change is one that is supposed, at a date that the rows give.
+                yield OfColumn(has_none=not (clues.is_comparison and self._has_headings and not dates))
                 continue
             label = _read_label(" ".join(path))
             year = clues.years[0] if len(clues.years) == 1 and not (clues.dates or clues.is_split_year) else None
@@ -184,8 +194,17 @@ class StatedPeriods:
         found: list[OfLine] = []
         heading, opening = UNKNOWN, None
         plain = OfLine()
+        loose = ""  # the label of the row above, if that has no figures
         for line in self._part.panel.lines:
             label = _read_label(line.stub)
+            if loose and label.clues.years and len((whole := _read_label(f"{loose} {line.stub}")).clues.dates) == 1:
+                label = label if _read_label(loose).clues.dates else whole
+            label = (
+                label._replace(clues=label.clues.in_order(self._calendar.is_day_first))
+                if label.clues.printed
+                else label
+            )
+            loose = "" if line.figures else line.stub
             if line.figures:
                 found.append(plain if label is PLAIN_LABEL else self._of_line(line, label, plain))
             elif label.clues != NO_CLUES and not label.says_due and len(line.stub) <= LONGEST_DATED:
@@ -217,6 +236,7 @@ class StatedPeriods:
             stands_for_time=label.stands_for_time,
             year=clues.years[0] if len(clues.years) == 1 and not clues.dates else 0,
             says_due=label.says_due,
+            has_none=label.stands_for_time and not end and bool(clues.part and clues.years or clues.is_unclear),
         )
 
     def _resolved(self, clues: Clues) -> Period:
@@ -287,6 +307,7 @@ def _read_label(label: str) -> Label:
     dates = find_dates(folded) if DATELIKE.search(folded) else []
     rest = folded[: dates[0].start] + folded[dates[0].end :] if len(dates) == 1 else folded
     is_bare = len(dates) == 1 and (len(rest) <= DATE_SLACK or not any(map(str.isdigit, rest[:-3])))
+    is_bare = is_bare or (bool(clues.is_whole_month or (clues.part and clues.years)) and len(folded) <= LONGEST_BARE)
     is_worded = words("dated_row").match(folded) or words("year_row").fullmatch(folded)
     return Label(clues, edge, len(folded) <= LONGEST_DATED and bool(is_bare or is_worded), says_due)
 
