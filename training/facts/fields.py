@@ -8,7 +8,7 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.engine.facts.fields.choosing import Predictor, Question, distinct, options
-from pdflake.engine.facts.fields.kinds import kind_features
+from pdflake.engine.facts.fields.kinds import MONEY, PERCENT, PRICE, SHARES, kind_features
 from pdflake.engine.facts.fields.period import Dating
 from pdflake.engine.facts.fields.scale import scale_question
 from pdflake.engine.facts.fields.stated_units import StatedUnits
@@ -19,7 +19,9 @@ from training.boosting import fit_trees
 from training.facts.truth import Labelled
 
 # The trees of each model, and their depth.
-SIZES = {"fact_kind": (160, 6), "fact_scale": (240, 6), "fact_end": (260, 6), "fact_length": (200, 6)}
+SIZES = {"fact_kind": (260, 6), "fact_scale": (240, 6), "fact_end": (260, 6), "fact_length": (200, 6)}
+# Prices and shares are a few rows in tables of money, and count this many times so that those do not drown them.
+RARE_KINDS = 2
 # An opening balance may be tagged with the first day of a period, or the day before.
 DAYS_OF_SLACK = 1
 
@@ -54,7 +56,7 @@ def fit_fields(found: dict[str, list[Rows]], without: Iterable[str] = ()) -> Wei
         table, labels, weights = (np.concatenate(each) for each in list(zip(*parts, strict=True))[2:])
         trees, depth = SIZES[model]
         loss = "MultiClass" if model == "fact_kind" else "Logloss"
-        options = {"rate": 0.25 if model == "fact_kind" else 0.16, "l2_leaf_reg": 6, "rsm": 0.4}
+        options = {"rate": 0.22 if model == "fact_kind" else 0.16, "l2_leaf_reg": 6, "rsm": 0.4}
         fitted[model] = fit_trees(
             parts[0].names, table, labels, weights=weights, loss=loss, trees=trees, depth=depth, **options
         )
@@ -84,10 +86,13 @@ def _examples(labelled: Labelled) -> Iterator[tuple[str, Columns, Array, Array]]
     witnesses, stated = Witnesses(figures), StatedUnits(figures)
     features = kind_features(figures, stated, witnesses)
     asked, weights = _thinned(features, kind, known[~figures.is_percent[known]], figures)
+    weights = weights * np.where(np.isin(kind[asked], (PRICE, SHARES)), RARE_KINDS, 1)
     yield "fact_kind", {name: column[asked] for name, column in features.items()}, kind[asked] - 1, weights
 
     # An untagged figure in a tagged table is nearly always a dash among amounts.
-    kind = np.where(kind > 0, kind, np.where(figures.is_percent, 4, np.isin(figures.table, figures.table[known])))
+    kind = np.where(
+        kind > 0, kind, np.where(figures.is_percent, PERCENT, MONEY * np.isin(figures.table, figures.table[known]))
+    )
     yield _of_question(scale_question(figures, stated, witnesses, kind), scale, known, figures)
     dating = Dating(figures, witnesses, kind, features)
     yield _of_question(dating.end_question(), end, known, figures, DAYS_OF_SLACK)

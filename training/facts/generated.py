@@ -188,7 +188,9 @@ class TableWriter:
             return 10 ** dice.uniform(0.3, 1 + len(column.text + self._corner) % 5), 0
         if truth.kind == SHARES:
             return 10 ** dice.uniform(3 if self._are_few else 6.3, 9.6) / self._share_scale, 0
-        amount = 10 ** (self._size - dice.uniform(0, 2.5)) * style.chance(0.93)
+        amount = 10 ** max(
+            self._size - dice.uniform(0, 2.5 + 2 * style.chance(0.15)), len(str(self._scale)) - 1
+        ) * style.chance(0.93)
         amount = (
             self._amounts.setdefault((line.text, truth.end, column.text if column.group else ""), amount)
             if truth.end and not self._sketch.end and len(self._columns) < 3

@@ -68,6 +68,8 @@ def by_period(style: HouseStyle) -> Sketch:
     rows += _total(style)
     if is_flow and style.chance(0.5):
         rows += style.dice.sample(_odd_rows(style), style.dice.randint(1, 4))
+    elif style.chance(0.2):
+        rows.append(Axis(style.pick(style.dice.choice(["neutral", "ratios"])), OTHER, sort="ratio"))
     if is_flow and style.chance(0.3):
         for name in style.dice.sample(["price", "shares", "percent"], style.dice.randint(1, 2)):
             kind = {"price": PRICE, "shares": SHARES, "percent": PERCENT}[name]
@@ -202,6 +204,7 @@ def per_share(style: HouseStyle) -> Sketch:
         rows = [Axis(text, PRICE) for text in style.some("neutral", 3)]
     else:
         rows = [*map(Axis, style.some("flow", 2)), Axis(style.pick("shares"), SHARES), Axis(style.pick("price"), PRICE)]
+        rows[3:3] = [Axis(text, SHARES) for text in style.some("neutral", style.dice.randint(0, 2))]
     return Sketch([style.pick("price_title"), *lead], columns, rows)
 
 
@@ -320,6 +323,12 @@ def _periods(style: HouseStyle, is_flow: bool) -> tuple[list[Axis], list[str]]:
     months, lead = style.months if is_flow else INSTANT, []
     if style.is_relative:
         texts = style.pick("current" if is_flow else "held")
+    elif style.language == "en" and is_flow and style.genre == "filing" and style.months == 6 and style.chance(0.4):
+        # Its year is named for the calendar year in which it ends, or else is not known.
+        last = style.before(-6)
+        texts = [f"First half {last.year - back}" for back in range(2)]
+        if last.month < 3:
+            return [Axis(text) for text in texts], []
     elif style.language == "en" and (is_flow or style.months == 12) and style.chance(0.6):
         texts = [f"{style.year_prefix * is_flow}{end.year - style.year_lag}" for end in ends]
         if style.chance(0.5) and not style.year_lag:

@@ -7,7 +7,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pdflake.core.text.dates import YEAR, Printed, find_dates, fold, mask_months, month_number, valid_date
-from pdflake.engine.facts.fiscal_calendar import UNKNOWN, YEAR_DRIFT, FiscalCalendar, Period, is_month_end, month_end
+from pdflake.engine.facts.fiscal_calendar import (
+    OFTEN,
+    UNKNOWN,
+    YEAR_DRIFT,
+    FiscalCalendar,
+    Period,
+    is_month_end,
+    month_end,
+)
 from pdflake.engine.facts.vocabulary import meaning, meanings, words
 
 WEEKS_IN_QUARTER = 13
@@ -98,7 +106,7 @@ def resolve(own: Clues, around: Sequence[Clues], calendar: FiscalCalendar) -> Pe
         return UNKNOWN
     if own.dates:
         end = own.dates[0]
-        end = (calendar.nearest(end, YEAR_DRIFT) or end) if own.is_whole_month and calendar.is_weekly else end
+        end = (calendar.nearest(end, YEAR_DRIFT, OFTEN) or end) if own.is_whole_month and calendar.is_weekly else end
         return Period(end, _length(own, around, end))
     if own.years:
         return _of_year(own.years[0], own, around, calendar)

@@ -62,8 +62,8 @@ class OfPart(NamedTuple):
 
 def kind_features(figures: Figures, stated: StatedUnits, witnesses: Witnesses) -> Columns:
     features = _of_words(figures) | _of_numbers(figures, witnesses)
-    for name in ("shares", "per_share"):
-        features[f"summed_with_{name}"] = witnesses.in_sum_with(features[f"row_says_{name}"])
+    for name in ("row_says_shares", "row_says_per_share", "row_names_shares"):
+        features[f"summed_with_{name}"] = witnesses.in_sum_with(features[name] > 0)
     subjects = [_subject(units) for units in stated.units]
     for place in ("row", "column", "section", "table"):
         features |= one_hot(f"{place}_states", stated.map(place, subjects), SUBJECTS)
@@ -173,12 +173,28 @@ def _of_words(figures: Figures) -> Columns:
     said = spread("row", [_of_line(line.label, line.sections, line.is_total) for line in figures.lines], figures.line)
     said |= spread("column", [_of_column(path) for part in figures.parts for path in part.paths], figures.column)
     said |= spread("table", [_of_part(part) for part in figures.parts], figures.part)
-    for name in ("row_says", "row_section", "row_outer_section", "column_says", "table_says", "table_lead_says"):
+    # Rows of one kind come in runs, so what the last row to say anything said bears on the rows under it.
+    saying = np.maximum.accumulate(np.where((said["row_says"] > 0) | figures.is_signed, np.arange(len(figures)), 0))
+    said["above_says"] = said["row_says"][saying] * (figures.part[saying] == figures.part)
+    said["nearest_says"] = nearest(
+        [said[name] for name in ("column_says", "row_says", "row_section", "row_outer_section")]
+    )
+    for name in (
+        "above_says",
+        "nearest_says",
+        "row_says",
+        "row_section",
+        "row_outer_section",
+        "column_says",
+        "table_says",
+        "table_lead_says",
+    ):
         said |= one_hot(name, said.pop(name), meanings("kinds"))
     for name in ("row_nature", "row_section_nature", "column_nature", "table_nature"):
         said |= one_hot(name, said.pop(name), meanings("natures"))
     is_named = said["row_nature_flow"] | said["row_nature_stock"] | said["row_nature_held"]
     return said | {
+        "columns_name_shares": np.ceil(2 * mean_by(figures.part, said["column_names_shares"])),
         "rows_name_money": np.round(3 * mean_by(figures.part, is_named)),
         "rows_flow": np.round(4 * mean_by(figures.part, said["row_nature_flow"], is_named)),
         "some_row_is_shares": mean_by(figures.part, said["row_says_shares"]) > 0,
@@ -197,7 +213,7 @@ def _of_numbers(figures: Figures, witnesses: Witnesses) -> Columns:
     for name, group in (("row", figures.line), ("column", figures.column), ("table", figures.part)):
         features[f"{name}_signed"] = np.ceil(2 * mean_by(group, signed))
         features[f"{name}_percent"] = np.ceil(2 * mean_by(group, percent))
-        features[f"{name}_decimals"] = np.round(mean_by(group, decimals, is_some))
+        features[f"{name}_decimals"] = np.floor(mean_by(group, decimals, is_some) + 0.25)
         features[f"{name}_digits"] = np.minimum(max_by(group, digits), 9)
     features["finer_than_column"] = np.where(is_some, decimals - features["column_decimals"], 0)
     alike = figures.column * 8 + np.minimum(decimals, 7)

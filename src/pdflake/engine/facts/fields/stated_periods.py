@@ -236,7 +236,7 @@ class StatedPeriods:
             stands_for_time=label.stands_for_time,
             year=clues.years[0] if len(clues.years) == 1 and not clues.dates else 0,
             says_due=label.says_due,
-            has_none=label.stands_for_time and not end and bool(clues.part and clues.years or clues.is_unclear),
+            has_none=label.stands_for_time and not end and bool((clues.part and clues.years) or clues.is_unclear),
         )
 
     def _resolved(self, clues: Clues) -> Period:
