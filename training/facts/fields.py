@@ -8,11 +8,11 @@ import numpy as np
 
 from pdflake.core.arrays import Array
 from pdflake.engine.facts.fields.choosing import Predictor, Question, distinct, options
-from pdflake.engine.facts.fields.kinds import MONEY, PERCENT, PRICE, SHARES, kind_features
+from pdflake.engine.facts.fields.kinds import MONEY, OTHER, PERCENT, PRICE, SHARES, kind_features
 from pdflake.engine.facts.fields.period import Dating
 from pdflake.engine.facts.fields.scale import scale_question
 from pdflake.engine.facts.fields.stated_units import StatedUnits
-from pdflake.engine.facts.figures import Columns, Figures
+from pdflake.engine.facts.figures import Columns, Figures, mean_by
 from pdflake.engine.facts.witnesses import Witnesses
 from pdflake.engine.models.trees import evaluate, matrix, to_probability
 from training.boosting import fit_trees
@@ -20,7 +20,7 @@ from training.facts.truth import Labelled
 
 # The trees of each model, and their depth.
 SIZES = {"fact_kind": (260, 6), "fact_scale": (240, 6), "fact_end": (260, 6), "fact_length": (200, 6)}
-# Prices and shares are a few rows in tables of money, and count this many times so that those do not drown them.
+# Prices, shares and counts are a few rows in tables of money, and weigh this much so that those do not drown them.
 RARE_KINDS = 2
 # An opening balance may be tagged with the first day of a period, or the day before.
 DAYS_OF_SLACK = 1
@@ -86,7 +86,8 @@ def _examples(labelled: Labelled) -> Iterator[tuple[str, Columns, Array, Array]]
     witnesses, stated = Witnesses(figures), StatedUnits(figures)
     features = kind_features(figures, stated, witnesses)
     asked, weights = _thinned(features, kind, known[~figures.is_percent[known]], figures)
-    weights = weights * np.where(np.isin(kind[asked], (PRICE, SHARES)), RARE_KINDS, 1)
+    is_odd = (kind[asked] == OTHER) & (mean_by(figures.table, kind == MONEY)[asked] > 0)
+    weights = weights * np.where(np.isin(kind[asked], (PRICE, SHARES)) | is_odd, RARE_KINDS, 1)
     yield "fact_kind", {name: column[asked] for name, column in features.items()}, kind[asked] - 1, weights
 
     # An untagged figure in a tagged table is nearly always a dash among amounts.

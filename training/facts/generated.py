@@ -185,7 +185,7 @@ class TableWriter:
         if "ratio" in sort and "count" not in column.sort:
             return 10 ** dice.uniform(-1, 1.8), 2 + 2 * (column.text == style.words["foreign"][2])
         if "count" in sort or (truth.kind == OTHER and "large" not in sort):
-            return 10 ** dice.uniform(0.3, 1 + len(column.text + self._corner) % 5), 0
+            return 10 ** dice.uniform(0.3, 2 + len(column.text + self._corner) % 4), 0
         if truth.kind == SHARES:
             return 10 ** dice.uniform(3 if self._are_few else 6.3, 9.6) / self._share_scale, 0
         amount = 10 ** max(

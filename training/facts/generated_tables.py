@@ -76,6 +76,7 @@ def by_period(style: HouseStyle) -> Sketch:
             rows.append(Axis(style.dice.choice(style.words["sections"][name]), sort="heading"))
             rows += [Axis(f"  {text}", kind, sort="bare") for text in style.some("classes", style.dice.randint(1, 3))]
         rows += style.dice.sample(_odd_rows(style), style.dice.randint(0, 2))
+        rows += [Axis(style.pick("counts"), OTHER, sort="count")] * style.chance(0.6)
     elif is_flow and len(rows) < 8 and style.chance(0.25):
         rows = [_edge(style, "opening"), *rows, _edge(style, "closing")]
     if style.chance(0.15):
