@@ -37,6 +37,16 @@ class Witnesses:
             found[self._member[np.bincount(self._sum, marked[self._member])[self._sum] > 0]] = True
         return found
 
+    def pooled(self, chances: Array) -> Array:
+        """Each figure's row of `chances`, averaged with those of the figures that it is summed with."""
+        if not len(self._member):
+            return chances
+        starts = np.flatnonzero(np.diff(self._sum, prepend=-1))
+        means = np.add.reduceat(chances[self._member], starts) / np.bincount(self._sum)[:, None]
+        pooled = chances.copy()
+        np.add.at(pooled, self._member, 2 * means[self._sum])
+        return np.asarray(pooled / pooled.sum(axis=1, keepdims=True))
+
     def elsewhere(self, stated: Array) -> Array:
         """For each figure, what is stated of the same number in another table. 0 stands for nothing."""
         table, telling = self._figures.table, self.digits >= FEWEST_DIGITS

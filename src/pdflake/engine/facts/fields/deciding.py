@@ -29,7 +29,7 @@ def decide(figures: Figures, witnesses: Witnesses, predict: Predictor) -> Fields
     stated = StatedUnits(figures)
     features = kind_features(figures, stated, witnesses)
     given = Given(figures, stated)
-    kind = given.kind(choose_kinds(figures, stated, features, predict))
+    kind = given.kind(choose_kinds(figures, stated, witnesses, features, predict))
     unit = name_units(figures, stated, kind.value)
     scale = choose(scale_question(figures, stated, witnesses, kind.value), predict)
     scale = with_printed_scales(

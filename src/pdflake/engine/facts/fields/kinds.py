@@ -79,11 +79,15 @@ def kind_features(figures: Figures, stated: StatedUnits, witnesses: Witnesses) -
     }
 
 
-def choose_kinds(figures: Figures, stated: StatedUnits, features: Columns, predict: Predictor) -> Choice:
+def choose_kinds(
+    figures: Figures, stated: StatedUnits, witnesses: Witnesses, features: Columns, predict: Predictor
+) -> Choice:
     """What is printed narrows the candidates: a currency sign to money, and "tonnes" with no sign to all but money."""
     examples, alike = distinct(features)
     each = predict("fact_kind", {name: column[examples] for name, column in features.items()})[alike]
-    each[figures.is_signed, SHARES - 1 :] = 0
+    each[figures.is_percent] = np.arange(1, len(KINDS) + 1) == PERCENT
+    each = witnesses.pooled(each)  # figures that add up are of one kind
+    each[figures.is_signed & ~figures.is_percent, SHARES - 1 :] = 0
     is_stated = features["near_states_shares"] | features["near_states_measure"]
     each[is_stated & (features["table_signed"] == 0), MONEY - 1] = 0
     each /= each.sum(axis=1, keepdims=True)

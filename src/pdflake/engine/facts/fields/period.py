@@ -78,6 +78,8 @@ class Dating:
     def end_question(self) -> Question:
         said, calendar, count = self._said, self._calendar, len(self._figures)
         sources = {name: said[name] for name in ENDS}
+        # Of several dates in a line, the first is a candidate only where the cover says which is the current one.
+        sources["table_lead_first"] = sources["table_lead_first"] * (self._report > 0)
         opening = calendar.opening(calendar.report)
         is_opening = (said["row_edge"] == OPENING) | (said["column_edge"] == OPENING) & (said["column_end"] == 0)
         sources |= {name: said[name] * is_opening for name in OPENINGS}
