@@ -76,7 +76,7 @@ def fit_facts(real: list[Labelled], documents: int = DOCUMENTS, seed: int = 0) -
     for model, weights in (
         fields.fit_fields(found) | {"fact_confidence": _fit_confidence(graded) | {"usual": usual}}
     ).items():
-        save(model, weights)
+        save(model, weights, data=f"{len(real)} tagged filings, {documents} generated documents")
     return folds
 
 
