@@ -49,5 +49,5 @@ def test_the_shipped_models_were_fitted_on_the_features_that_layout_gives(traini
     fit = training("text.fit")
     rows = fit.collect(fit.sketched_pages(6))
     assert {model: found.names for model, found in rows.items()} == {
-        model: load_weights(model)["names"].tolist() for model in fit.OPTIONS
+        model: load_weights(model)["names"].tolist() for model in fit.FORESTS
     }
