@@ -74,6 +74,6 @@ def calls_a_page(set_page, path):
     return pstats.Stats(profile).total_calls / PAGES
 
 
-@pytest.mark.parametrize(("set_page", "budget"), [(report_page, 24_000), (filing_page, 44_000)])
+@pytest.mark.parametrize(("set_page", "budget"), [(report_page, 21_000), (filing_page, 32_000)])
 def test_a_page_stays_within_its_budget_of_calls(set_page, budget, tmp_path):
     assert calls_a_page(set_page, tmp_path / "pages.pdf") < budget
