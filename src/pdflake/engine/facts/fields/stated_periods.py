@@ -158,6 +158,8 @@ class StatedPeriods:
         is_listed = len(listed) > 1 and len(periods) % len(listed) == 0 and not any(each.end for each in periods)
         dates = [end for end, _ in groupby(each.end for each in periods if each.end)]
         is_even = 1 < len(dates) < len(periods) and len(periods) % len(dates) == 0
+        # In an interim report, one year with no other to compare may be a whole year or a part of it.
+        is_lone_year = calendar.report.months != 12 and len({each.years for each in self._headers if each.years}) == 1
         for at, (path, clues, period) in enumerate(zip(self._paths, self._headers, periods, strict=True)):
             if _has_no_period(path, clues, calendar):
                 # With no period among the columns, a change is one that is supposed, at a date that the rows give.
@@ -165,6 +167,7 @@ class StatedPeriods:
                 continue
             label = _read_label(" ".join(path))
             year = clues.years[0] if len(clues.years) == 1 and not (clues.dates or clues.is_split_year) else None
+            year = None if is_lone_year and not period.end else year
             same_day, year_end = (calendar.same_day(year), calendar.year_end(year)) if year else (None, None)
             end = period.end or (year_end if calendar.report.months == 12 else same_day)
             place = listed[at * len(listed) // len(periods)] if is_listed else None
