@@ -30,6 +30,7 @@ def follow(prefect_here, monkeypatch):
     for path in Path("examples").rglob("*"):
         os.utime(path, (1e9, 1e9))  # a schedule leaves a file of the last minute, as in a fresh checkout
     monkeypatch.setenv("PDFLAKE_WORKERS", "1")
+    monkeypatch.setenv("PREFECT_LOGGING_LEVEL", "INFO")  # `serve` would set it for the tests that follow
 
     def run(command):
         program, *args = shlex.split(command, comments=True)
