@@ -30,6 +30,7 @@ def follow(prefect_here, monkeypatch):
     for path in Path("examples").rglob("*"):
         os.utime(path, (1e9, 1e9))  # a schedule leaves a file of the last minute, as in a fresh checkout
     monkeypatch.setenv("PDFLAKE_WORKERS", "1")
+    monkeypatch.setenv("PDFLAKE_SERVE__NAME", "tutorial")  # other tests deploy to the same server
     monkeypatch.setenv("PREFECT_LOGGING_LEVEL", "INFO")  # `serve` would set it for the tests that follow
 
     def run(command):
@@ -101,6 +102,6 @@ def test_the_tutorial(follow, postgres):
         stand_ins = ("postgresql://USER:PASSWORD@localhost/DATABASE", database), ("https://example.org", url)
         printed = follow("docs/tutorial.md", stand_ins)
     assert re.search(r"report\.pdf +\| ok", printed)
-    assert "Serving pdflake-scheduled/nightly" in printed
+    assert "Serving pdflake-scheduled/tutorial" in printed
     [(_, alert)] = posts
     assert alert["message"].startswith("pdflake.sources.empty")
