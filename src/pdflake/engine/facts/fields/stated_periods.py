@@ -153,7 +153,7 @@ class StatedPeriods:
 
     def of_columns(self) -> Iterator[OfColumn]:
         calendar, listed = self._calendar, self._listed()
-        periods = [self._resolved(clues) for clues in self._headers]
+        periods = [_as_opening(self._resolved(clues), calendar) for clues in self._headers]
         left, right = _carried(periods), _carried(periods[::-1])[::-1]
         is_listed = len(listed) > 1 and len(periods) % len(listed) == 0 and not any(each.end for each in periods)
         dates = [end for end, _ in groupby(each.end for each in periods if each.end)]
@@ -263,6 +263,13 @@ class StatedPeriods:
         own = next((each for each in self._around if len(each.dates) + len(each.years) > 1), NO_CLUES)
         years = (resolve(Clues(years=(year,)), self._around, self._calendar).end for year in own.years)
         return [*own.dates, *filter(None, years)]
+
+
+def _as_opening(period: Period, calendar: FiscalCalendar) -> Period:
+    """A column at the first day of the reported period is its opening balance, which is dated the day before."""
+    opening = calendar.opening(calendar.report)
+    is_first_day = opening and period.end and not period.months and (period.end - opening).days == 1
+    return Period(opening) if is_first_day else period
 
 
 def _has_no_period(path: Path, clues: Clues, calendar: FiscalCalendar) -> bool:
