@@ -1,7 +1,7 @@
 """Documents made of text and tables, with no PDF behind them."""
 
 from pdflake.core.types import Block, Box, Cell, Document, Page, Table
-from pdflake.engine.facts.reading import add_facts
+from pdflake.engine.facts.reading import add_facts, read_figures
 
 BOX = Box(0, 0, 1, 1)
 
@@ -35,7 +35,7 @@ def document_of(*pages):
                 document.tables.append(block.table)
                 for cell in block.table.cells:
                     cell.page = number
-    add_facts(document)
+    add_facts(read_figures(document), document.tables)
     return document
 
 

@@ -23,7 +23,7 @@ from pdflake.engine.document.cleaning import clean_pages
 from pdflake.engine.document.tables.joining import finish_tables
 from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.facts.filings.reading import describe_filing
-from pdflake.engine.facts.reading import add_facts
+from pdflake.engine.facts.reading import add_facts, discrepancies, read_figures
 from pdflake.engine.gc_tuning import collecting_seldom
 from pdflake.engine.layout.blocks import find_blocks
 from pdflake.engine.layout.imposition import split_sheet
@@ -207,8 +207,9 @@ def clean(document: Document, settings: Settings) -> None:
     """Everything that needs the whole document."""
     clean_pages(document, settings)
     finish_tables(document)
-    add_facts(document, settings.facts)
-    rate_tables(document, settings)
+    figures = read_figures(document)
+    rate_tables(document, settings, discrepancies(figures))
+    add_facts(figures, document.tables, settings.facts)
     describe_filing(document, settings.concepts)
     tilt_back(document)
 

@@ -76,7 +76,7 @@ def test_every_shipped_model_is_rebuilt_and_says_where_it_came_from(weights, mon
     (tmp_path / "pages").mkdir()  # the line printer also stands in for the typesetter that is left out
     left_out = [replace(page, typesetter=main.LEFT_OUT) for page in pages]
     (tmp_path / "pages" / f"{main.LEFT_OUT}-0.pickle").write_bytes(pickle.dumps(left_out))
-    monkeypatch.setattr(main, "fit_facts", partial(main.fit_facts, documents=12))
+    monkeypatch.setattr(main, "fit_facts", partial(main.fit_facts, documents=40))
     monkeypatch.setattr("training.scans.fit.SCANS", 2)
     forest = catboost.CatBoost
     monkeypatch.setattr(

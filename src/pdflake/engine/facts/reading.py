@@ -29,14 +29,20 @@ UNRATED = Rating()
 Meaning = tuple[Decimal, int | None, str | None, Decimal | None, date | None, int | None]
 
 
-def add_facts(document: Document, settings: FactSettings = DEFAULTS) -> None:
+def read_figures(document: Document) -> Figures:
     """Cell texts come with their line breaks, which keep two stacked numbers from being read as one, and lose them."""
     read_values(document)
     for table in document.tables:
         for cell in table.cells:
             if "\n" in cell.text:
                 cell.text = join_lines(cell.text.split("\n"))
-    describe_tables(document, document.tables, settings)
+    return Figures(document)
+
+
+def discrepancies(figures: Figures) -> dict[int, Decimal | None]:
+    """Of each total that was tested, by the `id` of its cell."""
+    gaps: dict[int, Decimal | None] = {id(each.cell): ZERO for each in figures.sums.held}
+    return gaps | {id(each.cell): _storable((each.cell.value or 0) - each.parts) for each in figures.sums.failed}
 
 
 def refresh_table(document: Document, table: Table, changed: Iterable[Cell], settings: FactSettings = DEFAULTS) -> None:
@@ -54,18 +60,21 @@ def describe_tables(
     document: Document, tables: Iterable[Table], settings: FactSettings = DEFAULTS, predict: Predictor = probability
 ) -> None:
     """Set `unit` and `facts` on tables that have their values. The document's other tables are witnesses."""
-    wanted = {id(table): table for table in tables}
-    if not wanted:
-        return
-    figures = Figures(document)
+    add_facts(Figures(document), tables, settings, predict)
+
+
+def add_facts(
+    figures: Figures, tables: Iterable[Table], settings: FactSettings = DEFAULTS, predict: Predictor = probability
+) -> None:
+    """The same, from figures that have been read. Their tables must be rated, since a number inherits their risk."""
+    wanted = set(map(id, tables))
     read: dict[int, tuple[Meaning, Rating]] = {}  # by the `id` of the cell
     if figures.cells:
         witnesses = Witnesses(figures)
         fields = decide(figures, witnesses, predict)
         ratings = rate(figures, witnesses, fields, predict, settings)
         read = dict(zip(figures.index, zip(_meanings(figures, fields), ratings, strict=True), strict=True))
-    gaps: dict[int, Decimal | None] = {id(each.cell): ZERO for each in figures.sums.held}
-    gaps |= {id(each.cell): _storable((each.cell.value or 0) - each.parts) for each in figures.sums.failed}
+    gaps = discrepancies(figures)
     parts: defaultdict[int, list[Part]] = defaultdict(list)
     for part in figures.parts:
         parts[id(part.table)].append(part)

@@ -4,7 +4,8 @@ Each is a weighted sum of the same evidence, calibrated on real pages.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
 
 from pdflake.core.calibration import from_log_odds, least_confidence, log_odds
 from pdflake.core.settings import Settings
@@ -57,12 +58,18 @@ def _of_any(grid: Grid) -> dict[str, float]:
     }
 
 
-def evidence_of_whole(document: Document) -> Iterator[tuple[Table, dict[str, float]]]:
-    """What shows only once a table has its values, and the document's other tables are known."""
+def evidence_of_whole(
+    document: Document, gaps: Mapping[int, Decimal | None] | None = None
+) -> Iterator[tuple[Table, dict[str, float]]]:
+    """What shows only once a table has its values, and the document's other tables are known.
+
+    `gaps` has each tested total's discrepancy by the `id` of its cell, for tables that have no facts yet.
+    """
     ruled = sum(table.method == "rules" for table in document.tables)
     is_habit = ruled >= max(HABIT_TABLES, HABIT_SHARE * len(document.tables))
     for table in document.tables:
-        sums = [fact.discrepancy == 0 for fact in table.facts if fact.discrepancy is not None]
+        found = (gaps.get(id(cell)) for cell in table.cells) if gaps else (fact.discrepancy for fact in table.facts)
+        sums = [gap == 0 for gap in found if gap is not None]
         evidence = {"sums_hold": any(sums) and all(sums), "sums_fail": not all(sums)}
         evidence["habit"] = is_habit and table.method == "rules"
         yield table, {name: float(holds) for name, holds in evidence.items()}
@@ -81,9 +88,9 @@ def rate_part(grid: Grid, evidence: dict[str, float]) -> tuple[float, float]:
     return confidence, from_log_odds(_weighed("table_risk", evidence))
 
 
-def rate_tables(document: Document, settings: Settings) -> None:
+def rate_tables(document: Document, settings: Settings, gaps: Mapping[int, Decimal | None] | None = None) -> None:
     slope, shift = settings.tables.calibration
-    for table, evidence in evidence_of_whole(document):
+    for table, evidence in evidence_of_whole(document, gaps):
         odds = log_odds(table.confidence) + _weighed("table_confidence", evidence)
         table.base_confidence = round(from_log_odds(odds), 3)
         table.confidence = round(from_log_odds(slope * odds + shift), 3)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pdflake.core.text.numbers import parse_number
 from pdflake.core.types import Block, Box, Cell, Document, Page, Table
 from pdflake.engine.document.tables.joining import finish_tables
-from pdflake.engine.facts.reading import add_facts
+from pdflake.engine.facts.reading import add_facts, read_figures
 
 
 def finished(*tables, prose=""):
@@ -24,7 +24,7 @@ def finished(*tables, prose=""):
         blocks.append(Block("table", "", Box(0, 300, 500, 400), table=Table(cells, "rules", 1.0)))
     document = Document("0" * 64, 1, pages=[Page(1, 595, 842, blocks=blocks)])
     finish_tables(document)
-    add_facts(document)
+    add_facts(read_figures(document), document.tables)
     return document
 
 

@@ -35,7 +35,7 @@ def uncertified(table: Table) -> Table:
         return table
     confidence = UNKNOWN_CONFIDENCE if table.base_confidence in (None, 1) else table.base_confidence
     assert confidence is not None
-    return replace(table, confidence=confidence, risk=1 - confidence)
+    return replace(table, confidence=confidence)  # the edit's own check flags it
 
 
 def fact_of(table: Table, cell: Cell) -> Fact | None:
