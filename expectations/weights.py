@@ -1,7 +1,8 @@
 """How far each warning goes towards sending its document to review.
 
 A doubtful table in a long report is marked, and the rest of the report can be used. So a warning about one table or
-one place on a page weighs by the share of the document's text that it covers. Any other is enough by itself.
+one place on a page weighs by the share of the document's text that it covers. Any other is enough by itself, and so is
+one about a primary statement, unless it only doubts a grid whose numbers bear one another out.
 
 Most scans are forms and receipts, whose labels and answers can be gridded in many ways with nothing lost. So on a scan
 a doubt about a grid is marked, but weighs only where the table is one of numbers.
@@ -22,6 +23,7 @@ LOCAL_CHECKS = (
 )
 
 FEWEST_NUMBERS = 20  # in a scanned table of numbers; a receipt has fewer
+VERIFIED = 0.7  # the share of a sound statement's numbers that have a witness; counts of shares and ratios have none
 
 WEIGHTS = f"""
 WITH local AS (
@@ -32,6 +34,9 @@ WITH local AS (
     SELECT number FROM local ANTI JOIN numeric USING (doc_id, table_id)
         SEMI JOIN (FROM pages WHERE starts_with(method, 'ocr')) USING (doc_id, page)
     WHERE table_id NOTNULL OR "check" = 'likely_table'
+), verified AS (
+    SELECT doc_id, table_id, true AS is_verified FROM facts GROUP BY ALL
+    HAVING count(verified_by) FILTER (NOT flagged) >= {VERIFIED} * count(*)
 ), covered AS (
     SELECT number, sum(length(text)) AS characters FROM local JOIN cells USING (doc_id, table_id) GROUP BY ALL
     UNION ALL
@@ -42,10 +47,11 @@ WITH local AS (
 ), whole AS (
     SELECT doc_id, greatest(sum(char_count), 1) AS total FROM pages GROUP BY ALL
 )
-SELECT CASE WHEN severity = 'info' THEN 0 WHEN number NOT IN (SELECT number FROM local) OR statement NOTNULL THEN 1
+SELECT CASE WHEN severity = 'info' THEN 0 WHEN number NOT IN (SELECT number FROM local) THEN 1
+    WHEN statement NOTNULL AND ("check" <> 'table_confidence' OR is_verified IS NULL) THEN 1
     ELSE least((coalesce(characters, 0) + 1) / total / greatest($share, 1e-12), 1) END::DOUBLE AS weight
 FROM checks LEFT JOIN (FROM covered ANTI JOIN harmless USING (number)) USING (number)
-    LEFT JOIN whole USING (doc_id)
+    LEFT JOIN whole USING (doc_id) LEFT JOIN verified USING (doc_id, table_id)
     LEFT JOIN (SELECT DISTINCT doc_id, table_id, statement FROM tables) USING (doc_id, table_id)
 ORDER BY number
 """
@@ -56,7 +62,7 @@ def weighed(checks: pa.Table, tables: Mapping[str, pa.Table], settings: CheckSet
     if not checks.num_rows:
         return checks
     db = connect()
-    for name in ("pages", "blocks", "tables", "cells"):
+    for name in ("pages", "blocks", "tables", "cells", "facts"):
         db.register(name, tables[name])
     db.register("checks", checks.append_column("number", pa.array(range(len(checks)))))
     weights = db.execute(WEIGHTS, {"names": LOCAL_CHECKS, "share": settings.max_flagged_share}).fetchnumpy()["weight"]
