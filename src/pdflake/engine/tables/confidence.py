@@ -18,6 +18,13 @@ from pdflake.engine.tables.grid import Grid
 
 # A document that rules this many of its tables, and this share of them, draws every border that it means.
 HABIT_TABLES, HABIT_SHARE = 5, 0.8
+# Words that were left as text are flagged if their best grid has this expected F1.
+LIKELY_TABLE = 0.25
+
+
+def is_likely_table(passed_over: ScoredGrid) -> bool:
+    """One row or one column reads as well without its grid."""
+    return passed_over.score >= LIKELY_TABLE and passed_over.grid.n_rows > 1 < passed_over.grid.n_cols
 
 
 def evidence_of_plain(grid: Grid, exact: float) -> dict[str, float]:

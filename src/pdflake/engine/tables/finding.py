@@ -9,11 +9,10 @@ from pdflake.engine.evidence import PageEvidence
 from pdflake.engine.tables.borderless.text import LEADER
 from pdflake.engine.tables.candidates import ScoredGrid
 from pdflake.engine.tables.choosing import PLAINLY_RULED, Choice, choose_tables, plainly_ruled, pool_of
-from pdflake.engine.tables.confidence import evidence_of_chosen, evidence_of_plain, rate_part
+from pdflake.engine.tables.confidence import evidence_of_chosen, evidence_of_plain, is_likely_table, rate_part
 from pdflake.engine.tables.doubts import Doubt, crowded_cells, doubts_about, undecoded
 from pdflake.engine.tables.grid import Grid, Part, to_part
 from pdflake.engine.tables.headers import count_header_rows, is_styled
-from pdflake.engine.tables.overlooked import overlooked
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.proposers import from_rules, plumber_grids
 from pdflake.engine.tables.typed_rules import TYPED_LINE, with_typed_rules
@@ -39,9 +38,9 @@ def find_tables(
     choice = choose_tables(page, evidence)
     parts += _parts(choice, page, evidence.number)
     if findings is not None:
-        for word, box in overlooked(choice, page):
-            message = f"the text from “{word.text}” on may be a table"
-            findings.append(Finding("likely_table", "warning", message, evidence.number, box=view.box(box)))
+        for grid in (other.grid for other in choice.passed_over() if is_likely_table(other)):
+            message = f"the text from “{grid.words[0].text}” on may be a table"
+            findings.append(Finding("likely_table", "warning", message, evidence.number, box=view.box(grid.box)))
     return list(parts), page.rest() if page.drawing is drawing else _outside(drawing.words, parts)
 
 

@@ -225,24 +225,15 @@ def test_a_wrapped_chinese_label_keeps_its_row_whole():
     assert t.rows_of(t.only_table(document))[1:] == [["北方化肥有限公司", "0.31% 0.62%"]]
 
 
-def test_a_column_of_ruled_rows_that_stays_text_is_flagged():
+def test_a_column_of_ruled_rows_that_stays_text_loses_nothing_and_is_not_flagged():
     document, page = t.new_page()
     for row, name in enumerate(["Timber", "Grain", "Salt", "Wool"]):
         t.put(page, 205, 214 + 20 * row, name)
     for row in range(5):
         t.rule(page, 200, 200 + 20 * row, 260, 200 + 20 * row)
-    (finding,) = t.read(document).pages[0].findings
-    assert (finding.check, finding.box) == ("likely_table", pytest.approx((200, 200, 260, 280), abs=1))
-
-
-def test_ruled_rows_at_the_foot_of_a_page_are_not_flagged():
-    document, page = t.new_page()
-    top = page.rect.height - 60
-    for row, name in enumerate(["The harbour handbook", "For pilots only", "Third edition"]):
-        t.put(page, 205, top + 11 + 14 * row, name)
-    for row in range(4):
-        t.rule(page, 200, top + 14 * row, 360, top + 14 * row)
-    assert t.read(document).pages[0].findings == []
+    page = t.read(document).pages[0]
+    assert " ".join(block.text for block in page.blocks).split() == ["Timber", "Grain", "Salt", "Wool"]
+    assert not page.findings
 
 
 def test_a_table_that_has_lost_a_character_says_where():
