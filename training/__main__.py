@@ -34,6 +34,9 @@ def make_pages(args: argparse.Namespace) -> None:
         log.info("%s: %d pages", typesetter, generate(args.work, typesetter, documents, args.seed))
     sketches = (sketch_pages(f"{args.seed}-{number}", SKETCHED[number % 3]) for number in range(SKETCHES))
     (args.work / "sketch.pickle").write_bytes(pickle.dumps([page for page in chain(*sketches) if not page.tables]))
+
+
+def label_real_pages(args: argparse.Namespace) -> None:
     for folder in sorted(args.real.iterdir()):
         if pages := [*labelled_pages(folder), *tagged_pages(folder)]:
             (args.work / f"real-{folder.name}.pickle").write_bytes(pickle.dumps(pages))
@@ -82,6 +85,7 @@ def fit_numbers(args: argparse.Namespace) -> None:
 
 STEPS = {
     "pages": make_pages,
+    "real": label_real_pages,
     "regions": fit_regions,
     "grids": fit_grids,
     "scorer": fit_scorer,

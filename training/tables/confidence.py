@@ -19,7 +19,7 @@ from training.boosting import save
 from training.folds import out_of_fold
 from training.tables.metrics import HARMED, TextCell, f1, key, neighbour_pairs
 from training.tables.real_pages import read_grids, read_groups
-from training.tables.tagged import is_placed, read_tags
+from training.tables.tagged import is_layout, is_placed, read_tags, untabled_pages
 
 FOLDS = 10
 # Each weight is held towards its prior with this strength. The priors are what holds on generated pages.
@@ -59,11 +59,14 @@ def graded_tables(folder: Path) -> Iterator[Graded]:
         yield from [Graded(folder.name, path.stem, {}, 0.0, True)] * (len(truths) - len(matched))
     for path in sorted((folder / "tags").glob("*.parquet")):
         tags = read_tags(path)
-        for number, table, evidence in _read(folder / "pdfs" / f"{path.stem}.pdf", sorted(tags)):
+        pdf = folder / "pdfs" / f"{path.stem}.pdf"
+        for number, table, evidence in _read(pdf, sorted({*tags, *untabled_pages(pdf)})):
             cells = [cell for cell in table.cells if cell.page == number]
-            if own := [tag for tag in tags[number] if any(cell.box.holds(tag.box) for cell in cells)]:
+            if own := [tag for tag in tags.get(number, ()) if any(cell.box.holds(tag.box) for cell in cells)]:
                 harmed = not all(is_placed(tag, cells) for tag in own)
                 yield Graded(folder.name, path.stem.split("_")[0], evidence, None, harmed)
+            elif is_layout(cells, number):
+                yield Graded(folder.name, path.stem.split("_")[0], evidence, None, False)
 
 
 def _words(cells: list[TextCell]) -> Counter[str]:

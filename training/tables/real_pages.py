@@ -68,7 +68,7 @@ def labelled_pages(folder: Path) -> Iterator[LabelledPage]:
         page = read_pages(folder / "pdfs" / f"{path.stem}.pdf", groups.get(path.stem, ""))[0]
         taken: set[int] = set()
         grids = [(_without_spacers(cells), header) for cells, header in read_grids(path)]
-        tables = [_trace(*grid, page.drawing.words, taken) for grid in grids if grid[0] and not is_contents(grid[0])]
+        tables = [_trace(*grid, page.drawing.words, taken) for grid in grids if grid[0] and not _is_contents(grid[0])]
         page.tables = [table for table in tables if table]
         if len(page.tables) == len(tables):
             yield page
@@ -91,7 +91,7 @@ def _tracks(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return [(int(np.searchsorted(needed, first)), int(np.searchsorted(needed, stop))) for first, stop in spans]
 
 
-def is_contents(cells: list[TextCell]) -> bool:
+def _is_contents(cells: list[TextCell]) -> bool:
     """Files tag their contents pages as tables, which pdflake does not take them for."""
     last = max(cell.col for cell in cells)
     pages = [int(cell.text) for cell in cells if cell.col == last and cell.text.strip().isdecimal()]

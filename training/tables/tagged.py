@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow.parquet as pq
+import pymupdf
 
 from pdflake.core.arrays import Array
 from pdflake.core.frame import Frame
@@ -24,18 +25,19 @@ from pdflake.engine.tables.borderless.reading import Reading
 from pdflake.engine.tables.borderless.text import Text
 from pdflake.engine.tables.finding import find_tables
 from pdflake.engine.tables.grid import to_part
+from pdflake.engine.tables.wording import SIGNATURE
 from training.pages import LabelledCell, LabelledPage, LabelledTable
 from training.tables.examples import TAGGED, Example
-from training.tables.metrics import TextCell, letters
-from training.tables.real_pages import TextFinder, is_contents, read_pages
+from training.tables.metrics import letters
+from training.tables.real_pages import TextFinder, read_pages
 
 # A filing's cover and contents are on this many of its first pages.
 FRONT_PAGES = 3
-SIGNATURE = "/s/"
 # The one table on the cover of the SEC's forms.
 SECURITIES = "titleofeachclass"
 # In characters: a label may differ from its tag's by a footnote's mark.
 MARK = 3
+_CONTENTS = re.compile(r"(?i)(item|part|note) +[\dI]|signatures?$|exhibits?$|(condensed )?consolidated (bal|stat)")
 _FOOTNOTE = re.compile(r"(?<=[\d)%])\s*\(\w\)$")
 
 
@@ -126,12 +128,19 @@ def _box(table: Table) -> Box:
     return Box.around(cell.box for cell in table.cells)
 
 
-def _is_layout(table: Table, number: int) -> bool:
-    """Whether it is a cover, a contents page or a signature block."""
-    texts = [TextCell(cell.row, cell.col, 1, 1, cell.text) for cell in table.cells if cell.text]
-    if number == 1:
-        return not any(letters(cell.text).startswith(SECURITIES) for cell in texts[:3])
-    return any(SIGNATURE in cell.text for cell in texts) or (number <= FRONT_PAGES and is_contents(texts))
+def is_layout(cells: list[Cell], number: int) -> bool:
+    """Whether a table on a filing's page is only its cover, a piece of its contents or a signature block."""
+    texts = [cell.text for cell in cells if cell.text]
+    if any(letters(text).startswith(SECURITIES) for text in texts[:3]):
+        return False
+    is_contents = number <= FRONT_PAGES and any(map(_CONTENTS.match, texts))
+    return number == 1 or is_contents or any(SIGNATURE in text for text in texts)
+
+
+def untabled_pages(path: Path) -> list[int]:
+    """The pages that hold a filing's cover, its contents and its signatures."""
+    with pymupdf.open(path) as pdf:
+        return [number for number, page in enumerate(pdf, 1) if number <= FRONT_PAGES or SIGNATURE in page.get_text()]
 
 
 def label_page(page: LabelledPage, number: int, tags: list[Tag]) -> bool:
@@ -139,7 +148,7 @@ def label_page(page: LabelledPage, number: int, tags: list[Tag]) -> bool:
     found, _ = find_tables(page.drawing, PageEvidence(None, number, Frame(page.width, page.height), Settings()))
     (text, graphics), index = Example(page).seen, {id(word): at for at, word in enumerate(page.drawing.words)}
     tags, page.typesetter = tags if number > 1 else [], TAGGED
-    boxes = [_box(table) for table in found if not _is_layout(table, number)]
+    boxes = [_box(table) for table in found if tags or not is_layout(table.cells, number)]
     for table in {tag.table for tag in tags}:
         own = [tag.box for tag in tags if tag.table == table]
         hosts = [box for box in boxes if any(map(box.holds, own))]
@@ -162,11 +171,9 @@ def label_page(page: LabelledPage, number: int, tags: list[Tag]) -> bool:
 
 def tagged_pages(folder: Path) -> Iterator[LabelledPage]:
     for path in sorted((folder / "tags").glob("*.parquet")):
-        tags = read_tags(path)
-        for number, page in enumerate(read_pages(folder / "pdfs" / f"{path.stem}.pdf", path.stem.split("_")[0]), 1):
-            is_signed = any(word.text.startswith(SIGNATURE) for word in page.drawing.words)
-            if (number in tags or number <= FRONT_PAGES or is_signed) and label_page(
-                page, number, tags.get(number, [])
-            ):
+        tags, pdf = read_tags(path), folder / "pdfs" / f"{path.stem}.pdf"
+        wanted = {*tags, *untabled_pages(pdf)}
+        for number, page in enumerate(read_pages(pdf, path.stem.split("_")[0]), 1):
+            if number in wanted and label_page(page, number, tags.get(number, [])):
                 page.name = f"{path.stem}:{number}"
                 yield page

@@ -1,19 +1,20 @@
 """Changes made to a typeset page, which give kinds of table that the typesetters are not asked for."""
 
 import random
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
 from pdflake.core.text.lines import group_lines
-from pdflake.core.types import Box, Rule, Word
-from pdflake.engine.tables.wording import BULLET
+from pdflake.core.types import Box, Drawing, Rule, Word
+from pdflake.engine.tables.wording import BULLET, is_amount
 from training.pages import LabelledCell, LabelledPage, LabelledTable
 
 
 def vary(page: LabelledPage, rng: random.Random) -> None:
     changes = {_justify: 0.12, _tab_bullets: 0.5, _underline_cells: 0.05, _open_sides: 0.15, _unbox_header: 0.06}
-    changes |= {_strip: 0.1, _blank_body: 0.03, _decorate: 0.18}
+    changes |= {_strip: 0.1, _list_amounts: 0.035, _blank_body: 0.03, _decorate: 0.18}
     count = sum(len(table.cells) for table in page.tables)
     for table in page.tables:
         for change, chance in changes.items():
@@ -21,6 +22,8 @@ def vary(page: LabelledPage, rng: random.Random) -> None:
                 change(page, table, rng)
     if count > sum(len(table.cells) for table in page.tables):
         _drop_loose_words(page)
+    if page.tables and rng.random() < 0.06:
+        _fill_page(page, rng.choice(page.tables), rng)
     if rng.random() < 0.08:
         _underline_blocks(page)
     if rng.random() < (0.7 if page.typesetter == "sketch" else 0.15):
@@ -108,16 +111,60 @@ def _unbox_header(page: LabelledPage, table: LabelledTable, _: random.Random) ->
     page.drawing.fills = [fill for fill in page.drawing.fills if not top < (fill.box.y0 + fill.box.y1) / 2 < bottom]
 
 
-def _strip(page: LabelledPage, table: LabelledTable, rng: random.Random) -> None:
-    """No rules or shading at all, and often only a few rows."""
+def _unrule(page: LabelledPage, table: LabelledTable) -> bool:
+    """Takes its rules and shading away, unless white text would vanish with them."""
     box, drawing = _box(page, table.cells).grown(9), page.drawing
     if any(drawing.words[index].color == 0xFFFFFF for cell in table.cells for index in cell.words):
-        return
+        return False
     drawing.rules = [rule for rule in drawing.rules if not box.holds(rule.box)]
     drawing.fills = [fill for fill in drawing.fills if not box.holds(fill.box)]
+    return True
+
+
+def _strip(page: LabelledPage, table: LabelledTable, rng: random.Random) -> None:
+    """No rules or shading at all, and often only a few rows."""
     stop = table.header_rows + rng.choice([2, 3, 4, 5, 99, 99])
-    if all(cell.row >= stop or cell.row + cell.row_span <= stop for cell in table.cells):
-        table.cells = [cell for cell in table.cells if cell.row < stop]
+    if _unrule(page, table) and all(cell.row >= stop or cell.row + cell.row_span <= stop for cell in table.cells):
+        table.cells = [cell for cell in table.cells if cell.row < stop] or table.cells
+
+
+def _list_amounts(page: LabelledPage, table: LabelledTable, _: random.Random) -> None:
+    """Labels and one column of amounts, with no header and no rules, as in a letter."""
+    last, words = max(cell.col for cell in table.cells), page.drawing.words
+    body = [cell for cell in table.cells if cell.row >= table.header_rows and cell.col_span == cell.row_span == 1]
+    amounts = {cell.row for cell in body if cell.col == last and is_amount(words[cell.words[-1]].text)}
+    rows = amounts & {cell.row for cell in body if not cell.col}
+    if last and len(rows) > 2 and max(rows) - min(rows) < len(rows) + 2 and _unrule(page, table):
+        kept = [cell for cell in body if cell.row in rows and cell.col in (0, last)]
+        table.cells = [replace(cell, row=cell.row - min(rows), col=min(cell.col, 1)) for cell in kept]
+        table.header_rows = 0
+
+
+def _fill_page(page: LabelledPage, table: LabelledTable, rng: random.Random) -> None:
+    """A printout: one table in plain type and nothing else, its rows close together, often down the whole page."""
+    old, rows = page.drawing.words, defaultdict(list)
+    for cell in table.cells:
+        rows[cell.row].append(cell)
+    header = [rows[row] for row in sorted(rows) if row < table.header_rows]
+    body = [rows[row] for row in sorted(rows) if row >= table.header_rows]
+    is_simple = all(cell.row_span == 1 and not old[cell.words[0]].angle for cell in table.cells)
+    if not is_simple or len(body) < 3 or max(map(len, body)) < 2:
+        return
+    body = (body + rng.choices(body, k=80))[: rng.choice([3, 5, 8, 20, 80, 80])]
+    words, cells, y, space = list[Word](), [], rng.uniform(40, 150), rng.choice([0, 0.1, 0.2, 0.4, 0.7])
+    is_plain = rng.random() < 0.6
+    for row, own in enumerate(header + body):
+        box = _box(page, own)
+        if row > len(header) + 2 and y + box.height > page.height - 40:
+            break
+        for cell in own:
+            cells.append(replace(cell, row=row, words=list(range(len(words), len(words) + len(cell.words)))))
+            for word in (old[index] for index in cell.words):
+                moved = Box(word.box.x0, word.box.y0 + y - box.y0, word.box.x1, word.box.y1 + y - box.y0)
+                words.append(replace(word, box=moved, bold=word.bold and not is_plain, color=0))
+        y += box.height + space * words[-1].size
+    page.drawing, page.blocks = Drawing(words=words), []
+    page.tables = [LabelledTable(cells, len(header), table.style)]
 
 
 def _blank_body(page: LabelledPage, table: LabelledTable, _: random.Random) -> None:

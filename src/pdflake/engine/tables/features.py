@@ -10,7 +10,7 @@ from pdflake.engine.tables.grid import PADDING, Grid, Slot, is_wrapped_number, r
 from pdflake.engine.tables.page_words import PageWords
 from pdflake.engine.tables.ruled.rules import SNAP
 from pdflake.engine.tables.traits import CURRENCY_SIGNS, TRAIT, trait_table, traits_of
-from pdflake.engine.tables.wording import is_figure
+from pdflake.engine.tables.wording import SIGNATURE, is_figure
 
 # In font sizes: a gap this wide parts two phrases, and how far from a grid its surroundings are looked at.
 PHRASE_GAP = 0.85
@@ -97,6 +97,8 @@ def _contents(grid: Grid, filled: list[Slot]) -> dict[str, float]:
         "mixed_columns": sum(min(sum(own), len(own) - sum(own)) for own in columns) / len(filled),
         "words_a_cell": len(grid.words) / len(filled),
         "lone_signs": sum(slot.words[-1].text in CURRENCY_SIGNS for slot in filled) / len(filled),
+        "signatures": sum(slot.words[0].text.startswith(SIGNATURE) for slot in worded),
+        "tick_boxes": sum(slot.words[-1].text in "☐☒☑" for slot in worded) / len(filled),
         "rising": len(numbers) / len(ends) if len(numbers) > 2 and numbers == sorted(numbers) else 0,
         **{
             f"{name}_share": shares[TRAIT[name]]

@@ -23,6 +23,7 @@ ENUMERATOR = re.compile(
     r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\]|（\d+）"
 )
 DATE = re.compile(r"\(?\d{1,2}([./-])\d{1,2}\1(?:19|20)?\d\d\)?")
+SIGNATURE = "/s/"  # before a name, in place of its signature
 TICK_BOX = re.compile(r"[□√☑☐✓\uf052\uf0a3]\s?\w")
 YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W{0,2}")
 # Looser than a number: anything that stands where a figure would, such as "<0.01", "12.5a", "3-5" or "n/a".
