@@ -24,6 +24,32 @@ from pdflake.cli.main import main
 faults.in_worker.extract = faults.extract
 sys.exit(main())
 """
+OWN_FLOW = """
+import sys
+import httpx
+from prefect import flow, get_client
+from pdflake.flows import ingest
+
+@flow
+def nightly():
+    print(ingest(sys.argv[1], lake=sys.argv[2], workers=1).documents["ok"])
+    url, origin = f"{get_client(sync_client=True).api_url}logs/filter", {"Origin": "https://elsewhere.invalid"}
+    print(httpx.post(url, trust_env=False, timeout=60).status_code)
+    answer = httpx.options(url, headers=origin | {"Access-Control-Request-Method": "POST"}, trust_env=False, timeout=60)
+    print(answer.headers.get("access-control-allow-origin"))
+
+if __name__ == "__main__":
+    nightly()
+"""
+
+
+def copy_database(prefect_server, home):
+    """That saves building another."""
+    with (
+        contextlib.closing(sqlite3.connect(f"{prefect_server.env['PREFECT_HOME']}/prefect.db")) as built,
+        contextlib.closing(sqlite3.connect(home / "prefect.db")) as copy,
+    ):
+        built.backup(copy)
 
 
 def alive(processes):
@@ -35,11 +61,7 @@ def alive(processes):
 
 
 def test_ctrl_c_ends_the_flow_its_workers_and_its_server(prefect_server, inbox, lake, tmp_path):
-    with (  # the session's database saves building another
-        contextlib.closing(sqlite3.connect(f"{prefect_server.env['PREFECT_HOME']}/prefect.db")) as built,
-        contextlib.closing(sqlite3.connect(tmp_path / "prefect.db")) as copy,
-    ):
-        built.backup(copy)
+    copy_database(prefect_server, tmp_path)
     text_pdf(inbox / "hang.pdf", "Alpha")
     options = {
         "env": os.environ | {"PREFECT_HOME": str(tmp_path)},
@@ -91,6 +113,20 @@ def test_the_server_wants_a_login_and_lets_no_other_origin_in(prefect_server):
         HTTP.options(url, headers=origin | {"Access-Control-Request-Method": "POST"}),
     ):
         assert "access-control-allow-origin" not in answer.headers
+
+
+def test_so_does_the_one_that_prefect_starts_for_a_users_flow(prefect_server, inbox, lake, tmp_path):
+    copy_database(prefect_server, tmp_path)
+    text_pdf(inbox / "a.pdf", "Alpha")
+    env = os.environ | {
+        "PREFECT_HOME": str(tmp_path),
+        "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "240",
+        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    }
+    with python("-c", OWN_FLOW, inbox, lake, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        out, err = (stream.decode() for stream in run.communicate(timeout=400))
+    assert out.split() == ["1", "401", "None"], err
+    assert "Unauthorized" not in err
 
 
 def test_a_command_finds_the_login_of_serve_and_otherwise_asks_for_one(prefect_server, tmp_path):

@@ -83,7 +83,7 @@ def prefect_session(say: Callable[[str], None]) -> Iterator[None]:
     """Use the configured server, or else a temporary one. Enter this before importing a flow."""
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
     notice = "Starting a temporary Prefect server; --direct runs without one."
-    with _session([0], TEMPORARY, lambda _: server_login.new_login(), lambda *_: say(notice)):
+    with _session([0], TEMPORARY, lambda _: server_login.PROCESS_LOGIN, lambda *_: say(notice)):
         yield
 
 
@@ -117,8 +117,10 @@ def _session(
         return
     settings.home.mkdir(parents=True, exist_ok=True)
     with FileLock(settings.home / "pdflake.lock"):  # two first runs at once would both build the database
-        chosen = settings.server.api.auth_string
-        login = chosen.get_secret_value() if chosen else make_login(settings.home)
+        secret = settings.server.api.auth_string
+        chosen = secret.get_secret_value() if secret else None
+        chosen = None if chosen == server_login.PROCESS_LOGIN else chosen
+        login = chosen or make_login(settings.home)
         server = LocalServer(_free_port(ports), variables, login)
         # Prefect sends task states and logs in the background, and the last of them as the process exits.
         atexit.register(server.stop)

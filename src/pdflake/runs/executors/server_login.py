@@ -1,4 +1,4 @@
-"""The login of a Prefect server that pdflake starts, whose API serves logs and can set a worker's command."""
+"""The login of a local Prefect server, whose API serves logs and can set a worker's command."""
 
 import secrets
 import tempfile
@@ -10,6 +10,10 @@ FILE_NAME = "pdflake-login"  # in PREFECT_HOME
 def new_login() -> str:
     """As Prefect wants one: a user and a password, in one text."""
     return f"pdflake:{secrets.token_urlsafe(24)}"
+
+
+# For a temporary server, which ends with this process.
+PROCESS_LOGIN = new_login()
 
 
 def stored_login(home: Path) -> str | None:
