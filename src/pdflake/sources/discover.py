@@ -196,7 +196,7 @@ def _folder(key: str) -> str:
 
 
 def _keep_apart(sources: list[Source]) -> None:
-    """Where URLs differ only in their user or signature, that may be what names the file."""
+    """Where URLs of one run differ only in a signature that expires, even that may be what names the file."""
     alike = defaultdict(list)
     for source in sources:
         if source.private_url:

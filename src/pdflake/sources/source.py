@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from pdflake.sources.web.urls import public_url, url_file_name
+from pdflake.sources.web.urls import public_url, source_url, url_file_name
 
 
 @dataclass(slots=True)
@@ -50,8 +50,7 @@ class Source:
 
     @classmethod
     def web(cls, url: str) -> "Source":
-        public = public_url(url)
-        return cls(public, url_file_name(public), private_url=url)
+        return cls(source_url(url), url_file_name(public_url(url)), private_url=url)
 
 
 def spelled(name: str) -> str:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pyarrow as pa
 import pymupdf
+import pytest
 from PIL import Image
 from support import scans
 from support.arrivals import email, image, outlook, pdf, seven_zipped, tarred, winmail, zipped
-from support.lakes import by_name, cli, ingest, require, rows
+from support.lakes import by_name, cli, holders, ingest, require, rows
 from support.web import reply, serving
 
 import pdflake
@@ -121,6 +122,17 @@ def test_urls_that_differ_in_a_key_replace_the_one_row_that_they_shared(lake):
     sources = [row["source"] for row in rows(lake, "documents")]
     assert len(sources) == 3
     assert all("?key=" in source and "hunter" not in source for source in sources)
+
+
+@pytest.mark.parametrize("url", ["{0}:hunter0@{1}/a.pdf", "{1}/a.pdf?sig={0}", "{1}/a.pdf?api_key={0}"])
+def test_other_documents_under_another_login_are_kept_from_run_to_run(lake, url):
+    first = pdf("One")
+    bodies = [first, pdf("Two"), first]
+    with serving({"/a.pdf": lambda h: reply(h, bodies.pop(0))}) as site:
+        for login in "hunter1", "hunter2", "hunter3":
+            assert ingest("http://" + url.format(login, site.url.removeprefix("http://")), lake)["exit"] == 0
+    assert (texts(lake), len(rows(lake, "documents"))) == (["One", "Two"], 2)
+    assert holders(lake, "hunter") == set()
 
 
 def test_a_tiff_is_read_as_scanned_pages(tmp_path):

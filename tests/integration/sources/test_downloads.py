@@ -2,6 +2,7 @@ import gzip
 import logging
 import os
 import pickle
+import re
 import socket
 import socketserver
 import threading
@@ -110,7 +111,7 @@ def test_the_cache_is_checked_against_the_server_and_outlives_it():
         lambda h: reply(h, status=404),
     )
     with serving({"/a.pdf": route}) as site:
-        assert [get(f"{site.url}/a.pdf?sig={n}") for n in range(4)] == [PDF, PDF, PDF + b"new", PDF + b"new"]
+        assert [get(f"{site.url}/a.pdf?sv=1&sig={n}") for n in range(4)] == [PDF, PDF, PDF + b"new", PDF + b"new"]
         assert get(f"{site.url}/a.pdf", refresh="never") == PDF + b"new"
     assert [headers["If-None-Match"] for _, headers, _ in site.requests] == [None, '"1"', '"1"', '"2"']
 
@@ -143,7 +144,9 @@ def test_secrets_reach_the_server_and_nothing_else(caplog):
 )
 def test_the_public_form_of_a_url(url, public, name):
     source = Source.web(url)
-    assert (source.key, source.name) == (public, name)
+    assert (public_url(url), source.name) == (public, name)
+    assert re.sub(r".auth=~~\w{16}$", "", source.key) == public
+    assert Source.web(source.key).key == source.key
 
 
 def test_a_token_that_may_name_the_file_keeps_files_apart():
@@ -210,7 +213,7 @@ def test_urls_that_differ_only_in_a_key_or_token_are_different_files():
         found, _ = keys(f"{name}=hunter2", f"{name}=hunter3", f"{name}=hunter2")
         assert len(found) == 2
         assert "hunter" not in str(found)
-    for name in ("key", "token", "sig=1&key", "jwt", "access_token", "auth"):
+    for name in ("key", "token", "sig=1&key", "jwt", "access_token", "auth", "sig", "api_key"):
         assert keys(f"{name}=hunter2")[0] != keys(f"{name}=hunter3")[0]
 
 
@@ -221,10 +224,12 @@ def test_two_users_of_one_url_are_kept_apart_with_no_trace_of_a_password():
 
     assert len(found := sources("ann:one", "bob:two")) == 2
     assert found == sources("ann:three", "bob:four")
-    assert sources("ann:one", "ann:two") == ["https://h.test/a.pdf"]
+    assert found == sources("ann:one", "ann:two") + sources("bob:two")
 
 
-@pytest.mark.parametrize("query", ["X-Amz-Security-Token={}", "Expires={0}&Signature={0}", "auth_key={}"])
+@pytest.mark.parametrize(
+    "query", ["X-Amz-Security-Token={}", "Expires={0}&Signature={0}", "auth_key={}", "sv=1&sig={}"]
+)
 def test_a_url_that_is_signed_afresh_stays_one_source(query):
     assert keys(query.format(1))[0] == keys(query.format(2))[0] == ["https://h.test/a.pdf"]
 

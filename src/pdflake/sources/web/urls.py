@@ -8,7 +8,7 @@ WEB = re.compile(r"https?://", re.IGNORECASE)
 URL = re.compile(r"\b[a-z][a-z0-9+.-]{0,20}://[^\s\"<>]+", re.IGNORECASE)
 # People leave / and # unescaped in passwords, so credentials run to the @ unless what follows the colon is a port.
 PARTS = re.compile(r"([^:]+://)(?:[^/?#]*@|[^/?#:\[]*:(?!\d*(?:[/?#]|$))[^@]*@)?([^?#]*)(?:\?([^#]*))?")
-# Parameters that sign a URL or log in. They change from day to day, and do not say which file is meant.
+# Parameters that sign a URL or log in. They are never stored.
 SIGNING = re.compile(
     r"x-(amz|goog|oss|cos)-.*|q-(ak|sign.*|key-time|header-list|url-param-list)|.*(signature|secret|passw(or)?d).*"
     r"|.*(credential|access_?(key|id)|api[_-]?key|security-token).*|sig|sign|hmac|pwd|auth_key"
@@ -18,6 +18,8 @@ SIGNING = re.compile(
 PASSWORD = re.compile(r".*(secret|passw(or)?d).*|pwd")
 # What else an Azure shared access signature is made of.
 AZURE = re.compile(r"s(v|s|rt|p|e|t|pr|r|ip|i|k[a-z]+)")
+# A signature that comes with one of these is often made afresh, for the file that the rest of the URL names.
+EXPIRING = re.compile(r"x-(amz|goog|oss|cos)-.*|q-(sign|key)-time|expires|policy|se|sv|auth_key")
 # Parameters that are a secret on one site and a file's name on another.
 DOUBTFUL = re.compile(r".*(token|key|ticket|session(_?id)?|auth)|pass|jwt|authorization")
 
@@ -32,6 +34,12 @@ def public_url(url: str) -> str:
         return url
     place, pairs, _ = parts
     return _join(place, [_hashed(name, pair) if DOUBTFUL.fullmatch(name) else pair for name, pair in pairs])
+
+
+def source_url(url: str) -> str:
+    """What the lake calls a URL. A user or a lasting key may decide which file a server gives, so its hash is kept."""
+    parts = _split(url)
+    return public_url(url) if parts and any(EXPIRING.fullmatch(name) for name, _ in parts[2]) else distinct_url(url)
 
 
 def distinct_url(url: str) -> str:
