@@ -204,26 +204,20 @@ class World(Model):
         barred = {self.files[row["doc_id"]] for row in self._plain("forgotten", "doc_id")}
         erased = {each.content for each in barred} - self.barred
         assert file.content in erased
-        assert all(self._shared_a_place(content, erased) for content in erased - {file.content})
+        members = {member.kind for each in barred if each.content in erased for member in each.members}
+        assert all(self._shared_a_place(content, erased) for content in erased - members - {file.content})
         assert {content for content in erased & live if content not in self._only_inside(erased)} <= {file.content}
         self.barred |= erased
         self.held = {place: each for place, each in self.held.items() if each.content not in erased}
-        if file.kind in TONNES:
+        assert members <= self.barred | {each.kind for each in self._readable()}
+        for kind in erased & TONNES.keys():
             for path in filter(Path.is_file, (self.root / "lake").rglob("*")):
                 text = (
                     repr(pq.ParquetFile(path).read().to_pydict())
                     if path.suffix == ".parquet"
                     else repr(path.read_bytes())
                 )
-                assert file.kind not in text, path
-        # A member is erased with its zip but not barred. Its history is left only if another version has it.
-        members = {member.kind for each in barred if each.content in erased for member in each.members}
-        for kind in sorted(members & self.reviewed - self.barred - {each.kind for each in self._readable()}):
-            for contents in self.rejected, self.corrected:
-                contents.discard(kind)
-            others = {self.files[row["doc_id"]] for row in self._plain("versions", "doc_id")}
-            if other := min((each for each in others if each.kind == kind), default=None):
-                self._forget(other)
+                assert kind not in text, path
 
     def _review_changes(self, before):
         """A file is flagged when, and only when, it has replaced one that was reviewed. A reviewer then decides."""

@@ -108,6 +108,35 @@ def test_a_member_of_an_archive_stays_out_and_a_shared_one_outlives_its_parent(i
     assert holders(lake, SECRET)
 
 
+def test_what_was_erased_with_an_archive_stays_out_however_that_is_packed_again(inbox, lake, tmp_path):
+    private, terms = text_pdf(tmp_path / "private.pdf", SECRET).read_bytes(), text_pdf(inbox / "terms.pdf", "Terms")
+
+    def pack(name, members):
+        with zipfile.ZipFile(inbox / name, "w") as archive:
+            for member, content in members.items():
+                archive.writestr(member, content)
+
+    (inbox / "pruned.pdf").write_bytes(private)
+    pack("pack.zip", {"private.pdf": private, "terms.pdf": terms.read_bytes() + b"\n"})
+    ingest(inbox, lake, "--workers", "1")
+    (inbox / "pruned.pdf").unlink()
+    ingest(inbox, lake, "--prune")
+    [packed] = [row["doc_id"] for row in rows(lake, "documents") if row["file_name"] == "pack.zip"]
+    assert cli("forget", "pack.zip", "--lake", lake, "--yes")[0] == 0
+    assert holders(lake, SECRET) == set()
+
+    pack("pack.zip", {"renamed.pdf": private})
+    pack("other.zip", {"saved.pdf": private + b"\n", "new.pdf": text_pdf(tmp_path / "new.pdf", "New").read_bytes()})
+    terms.write_bytes(terms.read_bytes() + b"\n\n")  # it was never erased, though its twin in the archive was
+    ingest(inbox, lake, "--workers", "1")
+    assert holders(lake, SECRET) == set()
+    assert sorted(row["text"].split()[0] for row in rows(lake, "pages")) == ["New", "Terms"]
+
+    assert cli("forget", packed, "--undo", "--lake", lake)[0] == 0
+    ingest(inbox, lake, "--workers", "1")
+    assert {"renamed.pdf", "saved.pdf"} <= by_name(lake).keys()
+
+
 @pytest.mark.parametrize("name", ["none.pdf", "x" * 3000, "cargo.toml", "0" * 64], ids=["short", "long", "file", "id"])
 def test_a_name_that_matches_nothing_erases_nothing(tmp_path, name):
     lake = unpack(tmp_path, "lake", "cargo.toml")

@@ -28,9 +28,9 @@ MOST_CANDIDATES_NAMED = 5
 
 @dataclass
 class Erasure:
-    # The documents that were asked for and their other versions, which no run may read again. Each with the one asked.
+    # What no run may read again: the documents asked for, their attachments and versions. Each with the one asked.
     barred: dict[str, str] = field(default_factory=dict)
-    doc_ids: set[str] = field(default_factory=set)  # those, and what is attached to them and to nothing else
+    doc_ids: set[str] = field(default_factory=set)  # those, and attachments that failed or have a twin that stays
     names: list[Record] = field(default_factory=list)  # the rows that go, each with its `table`
     # Where the files went that once had one of these names and other text. They are documents in their own right.
     spared: set[str] = field(default_factory=set)
@@ -92,9 +92,14 @@ class _Names:
             found += (parents := [c for c in children if (c["parent_id"], c["source"].rpartition("!/")[0]) in places])
         return found
 
+    def alike(self, doc_id: str) -> list[Record]:
+        """The names of these bytes, and of those with the same text."""
+        own = self.having("doc_id", [doc_id])
+        twins = self.having("content_hash", (row["content_hash"] for row in own))
+        return self.having("doc_id", [doc_id, *(row["doc_id"] for row in twins)])
+
     def _later_names(self, name: Record) -> set[str]:
-        others = self.having("doc_id", [name["doc_id"]])
-        others += self.having("content_hash", [row["content_hash"] for row in others])
+        others = self.alike(name["doc_id"])
         return {row["source"] for row in others if row["left_at"] > name["left_at"] or row["left_at"] == NEVER}
 
 
@@ -109,12 +114,27 @@ def plan_erasure(lake: Lake, asked: Sequence[str]) -> Erasure:
         erasure.spared |= spared
     own = names.having("doc_id", erasure.barred) + unread
     own += [row for row in names.having("source", (r["source"] for r in own)) if not _was_read(row)]
-    erasure.names = list({id(row): row for row in own + names.attached(own)}.values())
-    sources, inside = erasure.sources, {row["doc_id"] for row in erasure.names} - {None}
-    elsewhere = {row["doc_id"] for row in names.having("doc_id", inside) if row["source"] not in sources}
-    erasure.doc_ids = erasure.barred.keys() | (inside - elsewhere)
-    erasure.spared -= sources
+    _add_attachments(erasure, own, names)
+    erasure.spared -= erasure.sources
     return erasure
+
+
+def _add_attachments(erasure: Erasure, own: list[Record], names: _Names) -> None:
+    """Those that the lake has from nowhere else are barred too, or a container saved anew would restore them."""
+    going = {id(row): row for row in own + names.attached(own)}
+    groups: dict[str, str] = dict(erasure.barred)
+    for member in [row for row in going.values() if row["doc_id"]]:  # parents come first
+        doc_id = member["doc_id"]
+        group = groups.setdefault(doc_id, groups.get(member["parent_id"]) or doc_id)
+        alike = names.alike(doc_id)
+        staying = {row["doc_id"] for row in alike if row["left_at"] == NEVER and id(row) not in going}
+        erasure.doc_ids |= {doc_id} - staying
+        if _was_read(member) and not staying:
+            going |= {id(row): row for row in alike}
+            for row in alike:
+                erasure.barred.setdefault(row["doc_id"], group)
+    erasure.names = list(going.values())
+    erasure.doc_ids |= erasure.barred.keys()
 
 
 def matching(name: str, rows: Sequence[Record]) -> list[Record]:
