@@ -123,8 +123,9 @@ def _doc_id(path: Path, size: int, modified: int) -> str:
 
 def _unpack(path: Path, folder: Path, settings: Settings) -> None:
     from pdflake.runs.ingest.in_worker import unpack
+    from pdflake.sources.containers.budget import Budget
 
-    unpack(path, folder, settings)
+    unpack(path, folder, Budget(settings.limits, path.stat().st_size), settings)
 
 
 def _import_drawing() -> None:

@@ -1,4 +1,5 @@
 import pymupdf
+import pytest
 from support.lakes import by_name, ingest, rows
 from support.pdfs import text_pdf
 
@@ -34,3 +35,21 @@ def test_attached_pdfs_follow_their_parent_to_the_stated_depth(inbox, lake, tmp_
     (inbox / "cover.pdf").unlink()
     ingest(inbox, lake, "--prune")
     assert list(by_name(lake)) == ["other.pdf"]
+
+
+@pytest.mark.parametrize(("limit", "low", "high"), [("archive_files", 7, 12), ("archive_mb", 2, 4)])
+def test_pdfs_nested_in_pdfs_share_one_budget(inbox, lake, tmp_path, monkeypatch, limit, low, high):
+    leaf = portfolio(tmp_path / "leaf.pdf", "Leaf", {}) + b"\n" * 400_000
+    middle = portfolio(tmp_path / "middle.pdf", "Middle", {f"leaf-{n}.pdf": leaf for n in range(3)})
+    portfolio(inbox / "top.pdf", "Top", {f"middle-{n}.pdf": middle for n in range(3)})
+    (inbox / "other.pdf").write_bytes(middle)
+
+    def read(value):
+        monkeypatch.setenv(f"PDFLAKE_LIMITS__{limit.upper()}", str(value))
+        ingest(inbox, lake, "--workers", "1")
+        found = rows(lake, "documents")
+        leaves = [row for row in found if row["file_name"].startswith("leaf") and row["status"] != "failed"]
+        return len(leaves), [f"limits.{limit}" in row["error"] for row in found if row["status"] == "failed"]
+
+    assert read(low) == read(low) == (3 + 3, [True, True])
+    assert read(high) == (3 + 9, [])

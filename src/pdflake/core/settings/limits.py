@@ -21,7 +21,7 @@ class LimitSettings(Section):
     attachment_depth: int = Field(default=8, ge=0)  # each forwarding of an e-mail adds 1
     """Of files inside files; deeper ones are not read. A PDF in a zip in an e-mail is at 2."""
     archive_files: int = Field(default=50_000, ge=1)
-    """Of an archive or e-mail, with all that is nested in it."""
+    """Of an archive, e-mail or PDF, with all that is nested in it."""
     archive_mb: int = Field(default=8192, ge=1)
     """Of the same, unpacked."""
     archive_ratio: int = Field(default=200, ge=1)  # PDFs reach 10, and uncompressed scans 100

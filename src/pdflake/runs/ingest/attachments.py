@@ -7,7 +7,7 @@ import contextlib
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pdflake.core.errors import DocumentError
@@ -19,6 +19,7 @@ from pdflake.runs.executors.jobs import Job, run_jobs
 from pdflake.runs.ingest import in_worker
 from pdflake.runs.plan import identify
 from pdflake.runs.run import RunContext
+from pdflake.sources.containers.budget import Budget, PastLimitError
 from pdflake.sources.containers.reading import Unpacked
 from pdflake.sources.discover import preferring_cache
 from pdflake.sources.source import Source
@@ -31,6 +32,7 @@ UNPACK_SECONDS_A_BYTE = 1e-6  # an encrypted zip is the slowest, at about 2 MB a
 GROUP_BYTES = 1 << 30
 # Characters of a name inside an archive. Its end is kept, which says most.
 LONGEST_NAME = 400
+PAST_LIMIT = "limit"  # what a parent needs whose attachments were refused
 
 
 def generations(
@@ -39,6 +41,7 @@ def generations(
     sources: list[Source],
     is_due: Callable[[Record], bool],
     depth: int | None = None,
+    budgets: dict[str, Budget] | None = None,
 ) -> Iterator[list[Source]]:
     """`sources`, then what is attached to them, and so on. Ingest each list before asking for the next."""
     depth = run.settings.limits.attachment_depth if depth is None else depth
@@ -46,11 +49,11 @@ def generations(
     containers = catalog.records.containers()
     if not (sources := [source for source in sources if source.key in containers]):
         return
-    family = _Family.of(run, catalog, is_due)
+    family = _Family.of(run, catalog, is_due, {} if budgets is None else budgets)
     folder = run.scratch / f"attachments-{depth}"
     for parents in _groups(catalog, [source for source in sources if not family.is_whole(source.key, depth)]):
         if children := _unpack(family, parents, folder, is_deepest=depth == 1):
-            yield from generations(run, catalog, children, is_due, depth - 1)
+            yield from generations(run, catalog, children, is_due, depth - 1, family.budgets)
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -69,16 +72,35 @@ class _Family:
     catalog: SourceIndex
     children: dict[str, list[Record]]
     is_due: Callable[[Record], bool]
+    budgets: dict[str, Budget]  # by outermost source
 
     @classmethod
-    def of(cls, run: RunContext, catalog: SourceIndex, is_due: Callable[[Record], bool]) -> "_Family":
+    def of(
+        cls, run: RunContext, catalog: SourceIndex, is_due: Callable[[Record], bool], budgets: dict[str, Budget]
+    ) -> "_Family":
         children = defaultdict(list)
         for child in catalog.records.children():
             children[_parent(child["source"])].append(child)
-        return cls(run, catalog, children, is_due)
+        return cls(run, catalog, children, is_due, budgets)
 
     def current(self, parent: Record) -> list[Record]:
         return [child for child in self.children[parent["source"]] if child["parent_id"] == parent["doc_id"]]
+
+    def budget(self, record: Record) -> Budget:
+        """That of the outermost file, which starts with what earlier runs unpacked from it."""
+        while record["parent_id"]:
+            record = self.catalog.records[_parent(record["source"])]
+        if record["source"] not in self.budgets:
+            held = list(self.descendants(record))
+            self.budgets[record["source"]] = Budget(
+                self.run.settings.limits, record["size"] or 0, len(held), _size(held)
+            )
+        return self.budgets[record["source"]]
+
+    def descendants(self, parent: Record) -> Iterator[Record]:
+        for child in self.current(parent):
+            yield child
+            yield from self.descendants(child)
 
     def is_whole(self, source: str, depth: int) -> bool:
         """Whether everything attached to the file, down to `depth`, is in the lake and up to date."""
@@ -112,12 +134,10 @@ def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest:
     run, catalog, records = family.run, family.catalog, family.catalog.records
     fetched = identify(parents, run.work_dir, preferring_cache(run.settings))
     items = [item for item in fetched if not item.error and item.doc_id == records[item.source.key]["doc_id"]]
-    jobs = [
-        Job(item, in_worker.unpack, (item.path, folder / str(index), run.settings),
-            UNPACK_SECONDS + (item.size or 0) * UNPACK_SECONDS_A_BYTE)
-        for index, item in enumerate(items)
-    ]  # fmt: skip
-    found = {item.source.key: files for item, files in run_jobs(jobs, run.settings)}
+    found: dict[str, list[Unpacked]] = {}
+    # No more at once than there are workers, since each may unpack all that is left of a budget that they share.
+    for start in range(0, len(items), run.settings.workers):
+        found |= _within_budget(family, items[start : start + run.settings.workers], folder / str(start))
     children: list[Source] = []
     misnamed: set[str] = set()
     for item in items:
@@ -133,6 +153,38 @@ def _unpack(family: _Family, parents: list[Source], folder: Path, *, is_deepest:
     if misnamed:
         run.commit(catalog.forget(misnamed))
     return children
+
+
+def _within_budget(family: _Family, items: list[Item], folder: Path) -> dict[str, list[Unpacked]]:
+    """What each holds, by source. One that takes its outermost file past a limit gets an `error` instead."""
+    settings, jobs, found = family.run.settings, [], {}
+    for index, item in enumerate(items):
+        record = family.catalog.records[item.source.key]
+        budget, held = family.budget(record), family.current(record)
+        with _refusing(item):
+            budget.spend(files=record["attachments"] - len(held), size=-_size(held))
+            seconds = UNPACK_SECONDS + (item.size or 0) * UNPACK_SECONDS_A_BYTE
+            jobs.append(
+                Job(item, in_worker.unpack, (item.path, folder / str(index), replace(budget), settings), seconds)
+            )
+    for item, files in run_jobs(jobs, settings):
+        with _refusing(item):
+            size = sum(content.stat().st_size for _, content in files if isinstance(content, Path))
+            family.budget(family.catalog.records[item.source.key]).spend(size=size)
+            found[item.source.key] = files
+    return found
+
+
+@contextlib.contextmanager
+def _refusing(item: Item) -> Iterator[None]:
+    try:
+        yield
+    except PastLimitError as error:
+        item.error, item.needs = f"with all that is nested in the outermost file, {error}", PAST_LIMIT
+
+
+def _size(records: list[Record]) -> int:
+    return sum(record["size"] or 0 for record in records)
 
 
 def _child(parent: Item, number: int, file: Unpacked, *, is_deepest: bool = False) -> Attached:
@@ -155,10 +207,12 @@ def _is_container(content: Path | DocumentError) -> bool:
 
 
 def _unread(parent: Item, count: int, held: set[str]) -> list[Attached]:
-    """Failures in place of the children that the lake lacks."""
-    error = DocumentError(f"it cannot be unpacked: {parent.error}", needs="retry")
+    """Failures in place of the children that the lake lacks. Past a limit, one stands for them all."""
+    is_refused = parent.needs == PAST_LIMIT
+    error = DocumentError(f"it cannot be unpacked: {parent.error}", needs=None if is_refused else "retry")
     numbers = {source.rpartition(INSIDE)[2].partition("/")[0] for source in held if not source.endswith("/(unread)")}
-    return [_child(parent, number, ("(unread)", error)) for number in range(1, count + 1) if str(number) not in numbers]
+    lacking = [number for number in range(1, count + 1) if str(number) not in numbers]
+    return [_child(parent, number, ("(unread)", error)) for number in (lacking[:1] if is_refused else lacking)]
 
 
 def _parent(source: str) -> str:

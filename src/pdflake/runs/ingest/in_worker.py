@@ -16,6 +16,7 @@ from pdflake.engine.pdf.file.attachments import read_attached
 from pdflake.engine.pdf.metadata import read_metadata
 from pdflake.runs.executors.scratch import load, save
 from pdflake.sources.containers import reading
+from pdflake.sources.containers.budget import Budget, PastLimitError
 
 # The file whose next slice is likely to come, left open with its page tree and fonts loaded.
 _kept: dict[Path, Pdf] = {}
@@ -77,17 +78,18 @@ def clean(
         return document_record(document), content_tables(document, run_id)
 
 
-def unpack(path: Path, folder: Path, settings: Settings) -> list[reading.Unpacked]:
-    """Write what is attached to the file, or packed in it, into `folder`."""
+def unpack(path: Path, folder: Path, budget: Budget, settings: Settings) -> list[reading.Unpacked]:
+    """Write what is attached to the file, or packed in it, into `folder`. A PDF's stop at the first past `budget`."""
     folder.mkdir(parents=True, exist_ok=True)
     if file_type(path) in CONTAINERS:
         return reading.unpack(path, folder, settings)
     files: list[reading.Unpacked] = []
-    with pipeline.open_pdf(path, settings) as pdf:
+    with pipeline.open_pdf(path, settings) as pdf, contextlib.suppress(PastLimitError):
         for number, (name, content) in enumerate(read_attached(pdf, settings.limits.file_mb)):
             if isinstance(content, bytes):
                 (folder / str(number)).write_bytes(content)
             files.append((name, folder / str(number) if isinstance(content, bytes) else content))
+            budget.spend(size=len(content) if isinstance(content, bytes) else 0)
     return files
 
 

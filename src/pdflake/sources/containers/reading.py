@@ -4,7 +4,7 @@ import contextlib
 import errno
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -22,46 +22,16 @@ from pdflake.core.settings import Settings
 from pdflake.core.settings.limits import LimitSettings
 from pdflake.core.types import Document
 from pdflake.sources.containers.archives import read_compressed, read_tar, read_zip
+from pdflake.sources.containers.budget import Budget, PastLimitError
 from pdflake.sources.containers.members import Container, Member
 from pdflake.sources.containers.roles import Role, role_of
-
-# Whatever its ratio, an archive may unpack to this many bytes: a few blank, uncompressed scans shrink a thousandfold.
-ALWAYS_ALLOWED = 256 << 20
 
 Unpacked = tuple[str, Path | DocumentError]  # a member's name, and where its bytes are or why they are not
 
 
-class _PastLimitError(DocumentError):
-    pass
-
-
-@dataclass
-class _Budget:
-    """What one file has unpacked to so far, with all that is nested in it."""
-
-    limits: LimitSettings
-    packed: int
-    files: int = 0
-    unpacked: int = 0
-
-    @property
-    def most_bytes(self) -> int:
-        """Past this, a member is refused for one reason or another."""
-        return min(self.limits.file_mb << 20, max(ALWAYS_ALLOWED, self.limits.archive_ratio * self.packed))
-
-    def spend(self, *, files: int = 0, size: int = 0) -> None:
-        self.files, self.unpacked, limits = self.files + files, self.unpacked + size, self.limits
-        if self.files > limits.archive_files:
-            raise _PastLimitError(f"it holds over {limits.archive_files:,} files (limits.archive_files)")
-        if self.unpacked > limits.archive_mb << 20:
-            raise _PastLimitError(f"it unpacks to over {limits.archive_mb:,} MB (limits.archive_mb)")
-        if self.unpacked > max(ALWAYS_ALLOWED, limits.archive_ratio * self.packed):
-            raise _PastLimitError(f"it unpacks to over {limits.archive_ratio:,} times its size (limits.archive_ratio)")
-
-
 def survey(path: Path, doc_id: str, settings: Settings) -> Document:
     """The container's facts and the names of the members to read. One that is past a limit is refused whole."""
-    budget = _Budget(settings.limits, path.stat().st_size)
+    budget = Budget(settings.limits, path.stat().st_size)
     with path.open("rb") as file, _opened(file, budget, settings) as (kind, container):
         roles = _count(container, budget, settings.limits.attachment_depth, settings)
     wanted = [name for name, role in roles if role is Role.READ]
@@ -75,7 +45,7 @@ def survey(path: Path, doc_id: str, settings: Settings) -> Document:
 def unpack(path: Path, folder: Path, settings: Settings) -> list[Unpacked]:
     """Write the members that `survey` named into `folder`, under numbers."""
     found: list[Unpacked] = []
-    budget = _Budget(settings.limits, path.stat().st_size)
+    budget = Budget(settings.limits, path.stat().st_size)
     with path.open("rb") as file, _opened(file, budget, settings) as (_, container):
         for member in (member for member, role in _members(container, budget, settings) if role is Role.READ):
             target = folder / str(len(found))
@@ -90,7 +60,7 @@ def unpack(path: Path, folder: Path, settings: Settings) -> list[Unpacked]:
 
 
 @contextlib.contextmanager
-def _opened(file: IO[bytes], budget: _Budget, settings: Settings) -> Iterator[tuple[str, Container]]:
+def _opened(file: IO[bytes], budget: Budget, settings: Settings) -> Iterator[tuple[str, Container]]:
     file.seek(0)
     kind = checked_type(file.read(HEADER_WINDOW))
     file.seek(0)
@@ -141,7 +111,7 @@ def _explained(what: str) -> Iterator[None]:
         raise DocumentError(f"{what} is damaged or cut short: {error}") from None
 
 
-def _members(container: Container, budget: _Budget, settings: Settings) -> Iterator[tuple[Member, Role]]:
+def _members(container: Container, budget: Budget, settings: Settings) -> Iterator[tuple[Member, Role]]:
     """Each is charged to the budget before it is unpacked. An envelope gives way to what it holds."""
     replace(budget).spend(size=container.solid_bytes)
     for member in container.members:
@@ -157,21 +127,21 @@ def _members(container: Container, budget: _Budget, settings: Settings) -> Itera
             yield member, role
 
 
-def _enclosed(envelope: Member, outer: Container, budget: _Budget, settings: Settings) -> list[tuple[Member, Role]]:
+def _enclosed(envelope: Member, outer: Container, budget: Budget, settings: Settings) -> list[tuple[Member, Role]]:
     try:
         with _inside(envelope, budget, settings) as inner:
             name = unwrapped_name(envelope.name)
             inner.members = [replace(member, name=member.name or name) for member in inner.members]
             found = list(_members(inner, budget, settings))
     except DocumentError as error:
-        if isinstance(error, _PastLimitError) or error.needs == "retry":
+        if isinstance(error, PastLimitError) or error.needs == "retry":
             raise
         return [(envelope, Role.UNOPENED)]
     outer.findings += inner.findings
     return found or [(envelope, Role.OTHER)]
 
 
-def _count(container: Container, budget: _Budget, depth: int, settings: Settings) -> list[tuple[str, Role]]:
+def _count(container: Container, budget: Budget, depth: int, settings: Settings) -> list[tuple[str, Role]]:
     """Each member's name and role. What is nested in it is charged too."""
     roles = []
     for member, role in _members(container, budget, settings):
@@ -181,18 +151,18 @@ def _count(container: Container, budget: _Budget, depth: int, settings: Settings
     return roles
 
 
-def _count_inside(member: Member, budget: _Budget, depth: int, settings: Settings) -> None:
+def _count_inside(member: Member, budget: Budget, depth: int, settings: Settings) -> None:
     try:
         with _inside(member, budget, settings) as inner:
             _count(inner, budget, depth, settings)
-    except _PastLimitError:
+    except PastLimitError:
         raise
     except DocumentError:
         pass  # it is a PDF, or fails by itself when its turn comes
 
 
 @contextlib.contextmanager
-def _inside(member: Member, budget: _Budget, settings: Settings) -> Iterator[Container]:
+def _inside(member: Member, budget: Budget, settings: Settings) -> Iterator[Container]:
     with tempfile.TemporaryFile() as file:
         _copy(member, file, settings.limits)
         with _opened(file, budget, settings) as (_, inner):
