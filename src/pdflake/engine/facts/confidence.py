@@ -72,7 +72,7 @@ def rate(
     # What the model doubts beyond the choices is the grid.
     causes = np.array([text, *chances.values(), np.sqrt(meaning)]).argmin(axis=0)
     doubts = list(DOUBTS.values())
-    verified = witnesses.is_summed + 2 * features["repeated"]
+    verified = (witnesses.is_summed & ~witnesses.fails_sum) + 2 * features["repeated"]
     return [
         Rating(chance, is_flagged, doubts[cause] if is_flagged else None, WITNESSES[witness])
         for chance, is_flagged, cause, witness in zip(
@@ -98,14 +98,12 @@ def confidence_features(figures: Figures, witnesses: Witnesses, fields: Fields) 
     repeated = witnesses.repeats(fields.kind.value, fields.scale.value, fields.end.value, fields.months.value)
     repeated &= (fields.scale.value > 0) & (fields.end.value > 0)
     disputed = witnesses.repeats() & ~repeated & (witnesses.digits > 3)
-    failed = np.zeros(len(figures), bool)
-    failed[[figures.index[id(each.cell)] for each in figures.sums.failed]] = True
     features |= {
         "summed": witnesses.is_summed,
         "repeated": repeated,
         "disputed": disputed,
         "column_disputed": np.round(4 * (mean_by(figures.column, disputed) - mean_by(figures.column, repeated))),
-        "sum_fails": mean_by(figures.column, failed) > 0,
+        "sum_fails": mean_by(figures.column, witnesses.fails_sum) > 0,
         "is_merged": np.array([cell.col_span > 1 or cell.row_span > 1 for cell in figures.cells]),
     }
     features |= spread("row", [each for part in figures.parts for each in _of_lines(part)], figures.line)

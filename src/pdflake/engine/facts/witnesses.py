@@ -23,6 +23,8 @@ class Witnesses:
         self._member = np.array([index for each in members for index in each], int)
         self._sum = np.repeat(np.arange(len(members)), list(map(len, members)))
         self.is_summed = self.in_sum_with(np.ones(len(figures), bool))
+        self.fails_sum = np.zeros(len(figures), bool)
+        self.fails_sum[[figures.index[id(each.cell)] for each in figures.sums.failed]] = True
         self.is_total = np.zeros(len(figures), bool)
         self.is_total[[each[0] for each in members]] = True
         self.is_summed_across = np.zeros(len(figures), bool)

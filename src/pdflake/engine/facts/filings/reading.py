@@ -36,12 +36,13 @@ def describe_filing(document: Document, concepts: Concepts) -> None:
             table.statement, table.scope = each.kind, each.scope
     statements = [read_statement(each, concepts) for each in found]
     checked = list(identities(statements, [table for table, title in titled if title.is_summary and found]))
-    held = {_place(*cited) for identity in checked if not identity.discrepancy for cited in identity.facts}
+    failed = [identity for identity in checked if identity.discrepancy]
+    # A figure that fails its sum, or another identity, is confirmed by none.
+    held = {_place(table, fact) for identity in checked for table, fact in identity.facts if not fact.discrepancy}
+    held -= {_place(*cited) for identity in failed for cited in identity.facts}
     for table in document.tables if cover or found else ():
         table.facts = [_witnessed(fact, _place(table, fact) in held) for fact in table.facts]
-    document.financials = _financials(
-        [*statements, *from_cash_flows(statements)], held, [identity for identity in checked if identity.discrepancy]
-    )
+    document.financials = _financials([*statements, *from_cash_flows(statements)], held, failed)
     document.filing = _with_period(cover, document.financials) if cover and (found or is_official(cover)) else None
 
 

@@ -172,6 +172,15 @@ def test_an_identity_that_fails_flags_its_figures(damage, check, concept, gap):
     [figure] = [figure for figure in filing_of(*ten_k(**damage)).financials if figure.failed_check]
     assert (figure.failed_check, figure.concept, figure.period_end.year) == (check, concept, 2024)
     assert (figure.flagged, figure.discrepancy) == (True, gap * 10**6)
+    assert "identity" not in (figure.verified_by or "")
+
+
+def test_a_total_that_fails_its_sum_is_confirmed_by_no_other_sum_or_identity():
+    document = filing_of(*ten_k(balance=BALANCE.replace("2,900", "2,100")))
+    [total] = [fact for fact in document.tables[3].facts if fact.discrepancy]
+    figures = [figure for figure in document.financials if figure.concept == "total_liabilities"]
+    assert (total.row_label, total.verified_by) == ("Total liabilities", None)
+    assert [figure.verified_by for figure in figures] == [None, "sum,identity"]
 
 
 def test_a_figure_inherits_its_facts_doubt_and_one_with_no_scale_is_left_out():
