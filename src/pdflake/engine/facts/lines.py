@@ -207,3 +207,14 @@ def _add_header(panel: Panel, cells: list[Cell], n_cols: int) -> None:
             panel.titles.append(cell.text)
         for col in range(cell.col, cell.col + cell.col_span) if not is_title else ():
             panel.paths[col] = (*panel.paths.get(col, ()), cell.text)
+    _share_day(panel.paths)
+
+
+def _share_day(paths: dict[int, Path]) -> None:
+    """A "June 30," over a row of years is meant for them all, even where it is printed over only one."""
+    years = {col: path for col, path in paths.items() if path and BARE_YEAR.fullmatch(path[-1])}
+    headings = [path[:-1] for path in years.values() if path[1:]]
+    if len(headings) == 1 and len({path[-1] for path in years.values()}) == len(years):
+        clues = read_clues(" ".join(headings[0]))
+        if clues.days and not clues.names_a_time and set(clues.lengths) <= {12}:
+            paths |= {col: (*headings[0], path[-1]) for col, path in years.items()}

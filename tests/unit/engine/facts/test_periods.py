@@ -160,3 +160,13 @@ def test_years_of_weeks_end_on_the_dates_that_the_document_prints():
     cover = ["For the fiscal year ended February 3, 2024"]
     document = document_of(cover, ["(in millions)", balance], ["(in millions)", income])
     assert periods(document.tables[1].facts)[:2] == [("2024-02-03", 12), ("2023-01-28", 12)]
+
+
+@pytest.mark.parametrize(
+    ("above", "shared"),
+    [("|June 30,", True), ("June 30,|", True), ("|Year ended June 30,", True), ("|Six months ended June 30,", False)],
+)
+def test_a_day_that_is_printed_over_one_year_is_meant_for_those_beside_it(above, shared):
+    facts = facts_of(f"|{above}\n|2024|2023\n---\nCash|820|910\nDebt|290|315")[:2]
+    assert all("June 30" in fact.column_path for fact in facts) == shared
+    assert not shared or [end for end, _ in periods(facts)] == ["2024-06-30", "2023-06-30"]
