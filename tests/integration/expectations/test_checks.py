@@ -45,10 +45,28 @@ def flag_numbers(document):
 
 
 def flag_revenue(document):
-    place = ("t", 2, 1, 1, "income", "Sales", 1, "its scale may be wrong", None)
+    """Below a figure that is less in doubt."""
     document.financials = [
-        Financial("consolidated", "revenue", date(2024, 12, 31), 12, Decimal(10), "USD", 0.4, True, *place)
+        figure("other_income", "Fees", 1, 0.8, "its unit may be wrong"),
+        figure("revenue", "Sales", 2, 0.4, "its scale may be wrong"),
     ]
+
+
+def unbalance(document):
+    """The figure that answers for the identity is not the first of its figures."""
+    doubt, failure = (
+        "assets are not liabilities plus equity",
+        {"failed_check": "balance_sheet_balances", "discrepancy": Decimal(3)},
+    )
+    document.financials = [
+        figure("equity", "Equity", 1, 1, doubt),
+        figure("total_assets", "Assets", 2, 1, doubt)._replace(**failure),
+    ]
+
+
+def figure(concept, label, row, confidence, doubt):
+    place = ("t", 2, row, 1, "income", label, 1, doubt, None)
+    return Financial("consolidated", concept, date(2024, 12, 31), 12, Decimal(10), "USD", confidence, True, *place)
 
 
 def add_table(rows, **fields):
@@ -85,6 +103,7 @@ def undecode(document):
 FAULTS = {
     "doubtful numbers": (flag_numbers, ["flagged_numbers"], None, "30% of the document's numbers"),
     "doubtful revenue": (flag_revenue, ["flagged_financials"], 2, "'Sales' for 2024-12-31 is in doubt: its scale"),
+    "unbalanced": (unbalance, ["balance_sheet_balances"], 2, "3.00"),
     "lost page": (lambda d: d.pages.pop(), ["pages_stored", "page_sequence"], None, "declares 5 pages, but 4"),
     "untriaged page": (page_two(kind=None), ["pages_stored"], None, "4 were triaged and 5 stored"),
     "repeated page": (page_two(number=3), ["page_sequence"], None, "missing, repeated"),

@@ -114,5 +114,7 @@ def test_a_correction_reaches_the_figure_and_its_identity_and_keeps_the_users_co
 
     figure = financials(lake, "--concept", "total_liabilities")[-1]
     assert (figure["amount"], figure["flagged"]) == ("3000000", True)
-    assert {"check": "balance_sheet_balances"} in rows(lake, "checks", '"check"')
+    checks = {row["check"]: row for row in rows(lake, "checks")}
+    assert checks["balance_sheet_balances"]["x0"] > 300  # at its figure, right of the labels
+    assert "flagged_financials" not in checks
     assert financials(lake, "--concept", "api_token")[-1]["period_end"] == "2024-12-31"
