@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _concepts(lake: "Lake", typed: list[str]) -> list[str]:
     from pdflake.core.settings.concepts import as_name
-    from pdflake.engine.facts.filings.vocabulary import built_in_concepts
+    from pdflake.engine.document.vocabulary import built_in_concepts
 
     names = [as_name(name) for each in typed for name in each.split(",") if name.strip()]
     known = set(built_in_concepts())

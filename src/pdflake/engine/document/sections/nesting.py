@@ -13,7 +13,8 @@ from pdflake.engine.document.sections.contents import TITLE
 from pdflake.engine.document.sections.headings import Heading, is_centred, same_size
 from pdflake.engine.document.sections.schemes import ARTICLE, NOTE, Number, keys_of
 from pdflake.engine.document.sections.series import link_series
-from pdflake.engine.document.tables.titles import kind_of_line, may_be_title
+from pdflake.engine.document.tables.titles import kind_of_line
+from pdflake.engine.document.vocabulary import may_be_title
 
 # A series is the document's spine if it spans this share of the pages, and there are at least this many.
 SPINE_SHARE, SPINE_PAGES = 0.5, 5

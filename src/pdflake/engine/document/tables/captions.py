@@ -6,7 +6,8 @@ from itertools import zip_longest
 from pdflake.core.text.marks import TABLE_CAPTION
 from pdflake.core.types import Block, Page, Table
 from pdflake.engine.document.sections.schemes import number_of
-from pdflake.engine.document.tables.titles import STATEMENT_REACH, grouped_lines, kind_of_line, may_be_title
+from pdflake.engine.document.tables.titles import STATEMENT_REACH, grouped_lines, kind_of_line
+from pdflake.engine.document.vocabulary import may_be_title
 from pdflake.engine.tables.wording import NOTE, TICK_BOX, UNIT
 
 # In points: how far from the table, or from the next such block, a caption or a note may stand.

@@ -8,6 +8,7 @@ from itertools import groupby, product
 from typing import Literal
 
 from pdflake.core.types import Block, BlockKind, Box, Page
+from pdflake.engine.document.vocabulary import may_be_title, wording
 from pdflake.engine.tables.wording import TICK_BOX, UNIT
 
 LineKind = Literal["statement", "notes", "company", "qualifier", "other"]
@@ -23,22 +24,12 @@ STATEMENT_REACH = 110.0
 TOP, NOTES_STEP = 0.18, 20
 
 _MISTAKEN = ("heading", "paragraph", "list_item", "header")
-_SUBJECT = r"(?:income|earnings|loss|operations|cash|equity|financial (?:position|condition)|changes|results|profit)"
-_STATEMENT = re.compile(
-    rf"(?!.*\b(?:notes?|see|in|on|to|of|from|following|our)\b.*\b(?:statements?|sheets?)\b)(?:\S+ ){{0,9}}?"
-    rf"(?:statements? of (?:\S+ ){{0,3}}?\(?{_SUBJECT}\b[^.:]{{0,70}}"
-    r"(?<!location)(?<!classification)(?<!item)(?<!items)|balance sheets?|profit (?:and|&) loss account"
-    rf"|\(?{_SUBJECT}\)?(?: flows?)? statements?)(?: (?:as of|as at|at|for the) .*)?"
-    r"|.{0,14}(?:资产负债|資產負債|利润|损益|損益|现金流量|現金流量|权益变动|權益變動|[综綜]合收益)表"
-    r"|(?:\w+ ){0,3}(?:бухгалтерский баланс|отч[её]т об? (?:финансов|прибыл|движении д|изменени|совокупн).*)"
-    r"(?: на .*)?",
-    re.IGNORECASE,
-)
+# Of a sentence or a list, and not of a title or its number.
+_PUNCTUATION = re.compile(r"[.:：]$|[。；;]|\D{4}、")
 _NOTES = re.compile(
     r"(?i)notes to (?:the )?(?:[\w()]+ ){0,4}(?:financial statements|accounts)|(?:合并)?财务报表附注"
     r"|(?:примечания|пояснения) к (?:\w+ ){1,5}отч[её]тности"
 )
-_STATEMENT_HINT = re.compile("statement|sheet|account|表|баланс|отч[её]т")
 _TRAILING = re.compile(r"(?i)(?:[\s,–—-]*(?:[(（][^()（）]*[)）]|unaudited|continued))+$")
 _COMPANY = re.compile(
     r"(?i)(?:[^\s:]+ ){1,7}(?:inc|incorporated|corp|corporation|co|company|companies|plc|ltd|limited|llc|l\.?p|ag|gmbh"
@@ -65,23 +56,27 @@ def is_period(text: str) -> bool:
     return not _NO_DATE.search(_PERIOD_WORDS.sub("", _TRAILING.sub("", text)))
 
 
-def may_be_title(text: str) -> bool:
-    """A quick test that spares nearly every line the patterns of titles."""
-    return bool(_STATEMENT_HINT.search(text.lower()))
-
-
 @functools.lru_cache(maxsize=4096)  # headings, captions and sections each ask
 def kind_of_line(text: str) -> LineKind:
     if not 0 < len(text) <= LONGEST_LINE:
         return "other"
     if may_be_title(text) and not text[0].islower():
         bare = _TRAILING.sub("", text)
-        if _STATEMENT.fullmatch(bare) or _NOTES.fullmatch(bare):
-            return "notes" if _NOTES.fullmatch(bare) else "statement"
+        if _NOTES.fullmatch(bare):
+            return "notes"
+        if _is_statement_title(bare):
+            return "statement"
     is_unit = (unit := UNIT.search(text)) and unit.end() == len(text) and (not unit.start() or "单位" in unit[0])
     if is_unit or _QUALIFIER.fullmatch(text) or TICK_BOX.match(text) or is_period(text):
         return "qualifier"
     return "company" if _COMPANY.fullmatch(text) and not _NOT_COMPANY.search(text) else "other"
+
+
+def _is_statement_title(text: str) -> bool:
+    line = wording(text)
+    return bool(line.statement()) and not (
+        line.has("no_title") or line.has("beyond_title") or _PUNCTUATION.search(text)
+    )
 
 
 def mark_out_statement_titles(pages: list[Page]) -> None:

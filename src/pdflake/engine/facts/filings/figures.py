@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from pdflake.core.settings.concepts import Concepts, ConceptSettings
 from pdflake.core.types import Statement
+from pdflake.engine.document.vocabulary import Concept, built_in_concepts, wording
 from pdflake.engine.facts.filings.balance import balance_lines
 from pdflake.engine.facts.filings.cash_flow import cash_flow_lines
 from pdflake.engine.facts.filings.income import PROFITS, income_lines, money_lines, opening_profit, tax_sign
 from pdflake.engine.facts.filings.lines import Line, best_lines, have_same_values
 from pdflake.engine.facts.filings.statements import FoundStatement
-from pdflake.engine.facts.filings.vocabulary import Concept, built_in_concepts, wording
 
 BY_POSITION = {"income": income_lines, "balance": balance_lines, "cash_flow": cash_flow_lines}
 # A label that says only "loss" may head figures that are printed with no sign.

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pdflake.core.types import Fact, Scope, Table
-from pdflake.engine.facts.filings.vocabulary import Wording, built_in_concepts, wording
+from pdflake.engine.document.vocabulary import Wording, built_in_concepts, wording
 
 PATH_JOINER = " > "
 LINE_CODE = re.compile(r"[1-6]\d{3}")

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from pdflake.core.settings.concepts import Concepts
 from pdflake.core.types import Document, Fact, Filing, Financial, Table
+from pdflake.engine.document.vocabulary import built_in_concepts
 from pdflake.engine.facts.filings.cover import is_official, read_cover
 from pdflake.engine.facts.filings.figures import ReadStatement, from_cash_flows, read_statement
 from pdflake.engine.facts.filings.identities import Identity, identities
 from pdflake.engine.facts.filings.statements import find_statements
 from pdflake.engine.facts.filings.titles import titled_tables
-from pdflake.engine.facts.filings.vocabulary import built_in_concepts
 
 WITNESS = "identity"
 PER_SHARE = ("eps_basic", "eps_diluted")

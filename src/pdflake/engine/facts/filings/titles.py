@@ -6,18 +6,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pdflake.core.types import FURNITURE, Block, Document, Scope, Statement, Table
-from pdflake.engine.facts.filings.vocabulary import Wording, wording
+from pdflake.engine.document.vocabulary import Wording, may_be_title, wording
 
-# In order of precedence: a "statement of operations and comprehensive income" is the income statement.
-STATEMENTS: tuple[Statement, ...] = ("cash_flow", "income", "comprehensive_income", "equity", "balance")
 # A statement's title, company, date, unit line and "unaudited" take at most this many blocks. A Russian form, more.
 BLOCKS_ABOVE, BLOCKS_ABOVE_FORM = 7, 40
 # In characters: a longer block is a paragraph.
 LONGEST_TITLE = 300
 # A statement has at least this many numbers.
 FEWEST_FACTS = 4
-# In every statement's title. A document with no cover and none of these over a table is looked at no further.
-HINT = re.compile(r"statement|balance shee|loss account|[债債润潤益量动動况況]表|отч[её]т|баланс", re.I)
 SUMMARY_HINT = re.compile(r"financial|summary|figures|主要|摘要|概要|показатели", re.I)
 # An analyst's estimates are laid out like statements, under years such as 2025E.
 FORECAST = re.compile(r"\d\d[EF]\b")
@@ -37,7 +33,7 @@ class Title(NamedTuple):
 def titled_tables(document: Document, *, has_cover: bool) -> list[tuple[Table, Title]]:
     """Each table of figures once, in reading order. Empty if nothing suggests that the document has statements."""
     tables = list(_with_lines(document))
-    if not (has_cover or any(HINT.search(line) for _, lines, running in tables for line in (*lines, *running))):
+    if not (has_cover or any(may_be_title(line) for _, lines, running in tables for line in (*lines, *running))):
         return []
     return [
         (table, Title(is_derived=True) if any(map(FORECAST.search, _own_lines(table))) else _title(lines, running))
@@ -46,7 +42,7 @@ def titled_tables(document: Document, *, has_cover: bool) -> list[tuple[Table, T
 
 
 def title_in(line: str) -> Title:
-    return _title([line], []) if HINT.search(line) else Title()
+    return _title([line], []) if may_be_title(line) else Title()
 
 
 def _with_lines(document: Document) -> Iterator[tuple[Table, list[str], list[str]]]:
@@ -90,12 +86,12 @@ def _title(lines: list[str], running: list[str]) -> Title:
     hinted = [
         wording(PARTED_LETTER.sub("", line))
         for line in (*lines, *running)
-        if len(line) <= LONGEST_TITLE and (HINT.search(line) or SUMMARY_HINT.search(line))
+        if len(line) <= LONGEST_TITLE and (may_be_title(line) or SUMMARY_HINT.search(line))
     ]
     for line in hinted:
         if line.has("summary"):
             return Title(is_derived=True, is_summary=True)
-        if statement := next((each for each in STATEMENTS if line.is_title_of(each)), None):
+        if statement := line.statement():
             return Title(statement, _scope(line, [wording(each) for each in lines]), line.has("no_title"))
     return Title()
 

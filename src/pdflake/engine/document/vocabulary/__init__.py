@@ -1,4 +1,4 @@
-"""The concepts, and each language's words for them, from the TOML files beside this one. en.toml explains the keys."""
+"""Each language's words for statements and concepts, from the TOML files here. en.toml explains the keys."""
 
 import re
 import tomllib
@@ -9,6 +9,10 @@ from typing import Any, NamedTuple
 from pdflake.core.text.dates import fold
 from pdflake.core.types import Statement
 
+# In order of precedence: a "statement of operations and comprehensive income" is the income statement.
+STATEMENTS: tuple[Statement, ...] = ("cash_flow", "income", "comprehensive_income", "equity", "balance")
+# In the title of every statement and of the notes, in lower case.
+TITLE_HINT = re.compile(r"statement|balance shee|loss account|accounts\b|[债債润潤益量动動况況报]表|отч[её]т|баланс")
 MACRO = re.compile(r"\{([a-z_]+)\}")
 CHINESE, CYRILLIC = re.compile("[\u4e00-\u9fff]"), re.compile("[а-яА-Я]")
 # The last may have been cut off by the end of a page.
@@ -91,13 +95,20 @@ class Wording(NamedTuple):
     def has(self, words: str) -> bool:
         return bool(self.text and (pattern := self.language.pattern("words", words)) and pattern.search(self.text))
 
-    def is_title_of(self, statement: str) -> bool:
-        return bool((pattern := self.language.pattern("titles", statement)) and pattern.search(self.text))
+    def statement(self) -> Statement | None:
+        """The one that it names, whether or not it is that one's title."""
+        patterns = ((each, self.language.pattern("titles", each)) for each in STATEMENTS)
+        return next((each for each, pattern in patterns if pattern and pattern.search(self.text)), None)
 
     def rank_as(self, concept: str) -> int | None:
         """Which of the concept's labels this is, from 0 for the best."""
         found = (pattern := self.language.pattern("labels", concept)) and pattern.fullmatch(self.text)
         return int((found.lastgroup or "")[1:]) if found else None
+
+
+def may_be_title(text: str) -> bool:
+    """A quick test that spares nearly every line the patterns of titles."""
+    return bool(TITLE_HINT.search(text.lower()))
 
 
 @lru_cache(maxsize=4096)
