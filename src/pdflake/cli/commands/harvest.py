@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 def _try(recipe: "Recipe", sources: list["Source"], settings: "Settings", as_json: bool) -> int:
     from pdflake.cli.harvest_output import show_trial, trial_record
     from pdflake.cli.terminal import show_json
-    from pdflake.runs.harvest.trials import try_recipe
+    from pdflake.runs.harvest.writing.trials import try_recipe
 
     if len(sources) > MOST_TRIED:
         raise UsageError(f"--try takes up to {MOST_TRIED} files, and the sources name {len(sources):,}")

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _draft(args: argparse.Namespace) -> str:
-    from pdflake.runs.harvest.trials import draft
+    from pdflake.runs.harvest.writing.trials import draft
     from pdflake.sources.discover import discover
 
     settings = options.settings_from(args)

@@ -9,7 +9,7 @@ from pdflake.core.settings import Settings
 from pdflake.core.types import Document, Finding, Page, Table
 from pdflake.engine import pipeline
 from pdflake.engine.tables.confidence import is_doubtful
-from pdflake.runs.harvest.fields import FieldValues, read_fields
+from pdflake.runs.harvest.fields.reading import FieldValues, read_fields
 from pdflake.runs.harvest.outcome import MisfitError, Outcome
 from pdflake.runs.harvest.pages.reading import Pages, SlowPagesError
 from pdflake.runs.harvest.pages.search import Locator, Place

@@ -10,9 +10,9 @@ from support.pdfs import EXAMPLES
 from support.reports import RECIPE, Report, harvested, recipe, values
 
 from pdflake.core.settings import parse_settings
-from pdflake.runs.harvest.drafting import draft_recipe
 from pdflake.runs.harvest.recipe import bundled, load_recipe, parse_recipe
 from pdflake.runs.harvest.wording import Wordings, squash
+from pdflake.runs.harvest.writing.drafting import draft_recipe
 
 EXPECTATION = '[[expectations]]\ntype = "expect_column_values_to_be_between"\n'
 

@@ -10,8 +10,8 @@ from support.reports import PROSE, Report, harvested, recipe, values
 import pdflake
 from pdflake.core.settings import parse_settings
 from pdflake.lake.rows import content_tables
-from pdflake.runs.harvest.drafting import draft_recipe
 from pdflake.runs.harvest.recipe import load_recipe
+from pdflake.runs.harvest.writing.drafting import draft_recipe
 
 ROWS = [
     ["", "Note", "Three Months Ended June 30,", "<", "Change"],

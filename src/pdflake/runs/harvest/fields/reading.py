@@ -15,7 +15,7 @@ from pdflake.core.types import Document
 from pdflake.engine.facts.currencies import currencies_in
 from pdflake.engine.facts.profile import Profile
 from pdflake.engine.facts.values import AGREEMENT, Usage
-from pdflake.runs.harvest.labels import Candidate, LabelSearch
+from pdflake.runs.harvest.fields.labels import Candidate, LabelSearch
 from pdflake.runs.harvest.outcome import Kind
 from pdflake.runs.harvest.pages.reading import Pages
 from pdflake.runs.harvest.recipe import Field, Recipe

@@ -6,11 +6,11 @@ from pathlib import Path
 from pdflake.core.errors import DocumentError
 from pdflake.core.settings import Settings
 from pdflake.runs.executors.jobs import Job, run_jobs
-from pdflake.runs.harvest.drafting import PAGES_AROUND, draft_recipe
 from pdflake.runs.harvest.expectations import judge_outcomes
 from pdflake.runs.harvest.outcome import Outcome
 from pdflake.runs.harvest.recipe import Recipe
 from pdflake.runs.harvest.stages import HarvestItem, find_quickly, find_slowly
+from pdflake.runs.harvest.writing.drafting import PAGES_AROUND, draft_recipe
 from pdflake.runs.ingest.stages import OCR_SECONDS_A_PAGE
 from pdflake.runs.plan import identify
 from pdflake.sources.source import Source

@@ -1,0 +1,1 @@
+"""The values that a document has once, each found by its label."""

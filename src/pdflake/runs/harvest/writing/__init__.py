@@ -1,0 +1,1 @@
+"""Writing a recipe: a first draft, and trials of it."""
