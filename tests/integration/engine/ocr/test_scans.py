@@ -72,10 +72,14 @@ def test_white_text_on_a_dark_band_is_read(tmp_path):
     assert squeezed(read(scanned(source), tmp_path).text) == squeezed(ENGLISH)
 
 
-def test_a_huge_page_is_read_within_the_pixel_cap(tmp_path):
+@pytest.mark.parametrize("cap", [600_000, 40_000_000])
+def test_a_huge_page_is_read_within_the_pixel_cap(tmp_path, monkeypatch, cap):
+    sizes, straighten = [], ink.straighten
+    monkeypatch.setattr(ink, "straighten", lambda pixels, skew: sizes.append(pixels.size) or straighten(pixels, skew))
     source = new_page(9900, 4500)
     source.show_pdf_page(source.rect, scanned(typed(ENGLISH)).parent)
-    assert squeezed(read(source, tmp_path, limits={"pixels": 600_000}).text) == squeezed(ENGLISH)
+    assert squeezed(read(source, tmp_path, limits={"pixels": cap}).text) == squeezed(ENGLISH)
+    assert max(sizes) <= 1.01 * cap  # each side is rounded
 
 
 def test_skew_is_measured_at_any_small_angle():

@@ -1,5 +1,6 @@
 """From the picture of a page, or of a part of one, to its words and rules."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -32,6 +33,7 @@ DASH, BULLET = 1 / 6, (0.2, 0.45)  # their heights, in line heights
 TOUCHING = 0.17  # line heights from the ink to the middle of a rule that may have taken some of it
 # A coarser scan is enlarged to this many pixels a point (200 dpi), unless it has this many pixels already.
 LEAST_SCALE, SMALL_PICTURE = 200 / 72, 4_000_000
+MOST_ZOOM = 4.0  # no print is legible below 50 dpi, so a coarser picture is one of large letters
 SMALLEST_PRINT = 0.2  # line heights
 LONG = 4  # heights; a strip this long is text, so failing to read it is a loss
 
@@ -72,7 +74,7 @@ def read_picture(
 
 
 def scan_lines(pixels: Pixels, region: Box, scale: float, scanned: bool, layer: list[Word], settings: Settings) -> Scan:
-    zoom = max(min(LEAST_SCALE, settings.dpi / 72) / scale, 1.0) if pixels.size < SMALL_PICTURE else 1.0
+    zoom = _zoom(pixels.size, scale, settings)
     pixels, scale = ink.deepened(ink.shrink(pixels, zoom) if zoom > 1 else pixels), scale * zoom
     skew = ink.find_skew(pixels) if scanned else 0.0
     scan, border = ink.straighten(pixels, skew)
@@ -96,6 +98,12 @@ def scan_lines(pixels: Pixels, region: Box, scale: float, scanned: bool, layer: 
     hidden = [replace(word, box=view.to_picture(word.box)) for word in layer]
     reading, lines, leaders = _read_upright(pixels, scan, strips, hidden, choice.reader)
     return Scan(view, zoom, replace(reading, skew=skew), lines, leaders)
+
+
+def _zoom(size: int, scale: float, settings: Settings) -> float:
+    """By how much a picture of `size` pixels is enlarged."""
+    wanted = min(LEAST_SCALE, settings.dpi / 72) / scale if size < SMALL_PICTURE else 1.0
+    return max(min(wanted, MOST_ZOOM, math.sqrt(settings.limits.pixels / size)), 1.0)
 
 
 def _read_upright(
