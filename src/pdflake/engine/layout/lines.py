@@ -133,7 +133,6 @@ class _Phrase:
     middle: float
     size: float
     left: "_Phrase | None"
-    next: "_Phrase | None" = None
     follows: bool = False
 
 
@@ -148,17 +147,18 @@ def find_lines(words: Sequence[Word]) -> list[Line]:
     for phrase in by_height:
         for strip in strips_of(phrase.x0 - width / 2, phrase.x1 + width / 2, width):
             strips[strip].append(phrase)
+    after: dict[_Phrase, _Phrase] = {}  # a link back from `left` would leave the page's words to the collector
     for phrase in phrases:
         left = phrase.left
-        if left and not left.next and _is_space(left, phrase, strips[int(phrase.x0 // width)]):
-            left.next, phrase.follows = phrase, True
+        if left and left not in after and _is_space(left, phrase, strips[int(phrase.x0 // width)]):
+            after[left], phrase.follows = phrase, True
     lines = []
     for first in by_height:
         if not first.follows:
-            row, link = first.words, first.next
+            row, link = first.words, after.get(first)
             while link:
                 row += link.words
-                link = link.next
+                link = after.get(link)
             lines.append(make_line(row))
     return _with_drop_capitals(lines)
 

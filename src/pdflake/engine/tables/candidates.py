@@ -37,6 +37,9 @@ MOST_WORDS = 12_000
 MOST_STEPS = 5000
 LEFT_OUT = ("left_out_left", "left_out_right", "left_out_above", "left_out_below")
 
+# For some candidates, the most that any of them are worth together, and which those are.
+Solved = dict[frozenset[int], tuple[float, list[int]]]
+
 
 @dataclass(eq=False)
 class ScoredGrid:
@@ -170,25 +173,26 @@ def best_set(candidates: list[ScoredGrid]) -> list[ScoredGrid]:
     """The candidates, no two with a word in common, that are worth the most together."""
     ranked = sorted(candidates, key=lambda candidate: -candidate.worth)
     clashes = [{j for j, b in enumerate(ranked) if not a.members.isdisjoint(b.members)} for a in ranked]
-    known: dict[frozenset[int], tuple[float, list[int]]] = {frozenset(): (0.0, [])}
-
-    def best(free: frozenset[int]) -> tuple[float, list[int]]:
-        if free not in known:
-            # Some candidate that clashes with the first is in the best set, or else the first could be added.
-            options = sorted(clashes[min(free)] & free)[: None if len(known) < MOST_STEPS else 1]
-            rests = [(index, *best(free - clashes[index])) for index in options]
-            known[free] = max((ranked[index].worth + worth, [index, *rest]) for index, worth, rest in rests)
-        return known[free]
-
+    worths = [candidate.worth for candidate in ranked]
+    known: Solved = {frozenset(): (0.0, [])}
     chosen: list[int] = []
     left = set(range(len(ranked)))
     while left:
         group = clashes[min(left)]
         while (grown := set().union(*(clashes[index] for index in group))) != group:
             group = grown
-        chosen += best(frozenset(group))[1]
+        chosen += _best(frozenset(group), clashes, worths, known)[1]
         left -= group
     return [ranked[index] for index in chosen]
+
+
+def _best(free: frozenset[int], clashes: list[set[int]], worths: list[float], known: Solved) -> tuple[float, list[int]]:
+    if free not in known:
+        # Some candidate that clashes with the first is in the best set, or else the first could be added.
+        options = sorted(clashes[min(free)] & free)[: None if len(known) < MOST_STEPS else 1]
+        rests = [(index, *_best(free - clashes[index], clashes, worths, known)) for index in options]
+        known[free] = max((worths[index] + worth, [index, *rest]) for index, worth, rest in rests)
+    return known[free]
 
 
 def _region_evidence(table_map: TableMap, box: Box) -> tuple[dict[str, float], float]:
