@@ -31,7 +31,7 @@ def clean_pages(document: Document, settings: Settings) -> None:
     label_letterheads(document.pages)
     label_furniture(document.pages, _body_size(blocks))
     for page in document.pages:
-        page.findings = [finding for finding in page.findings if not _is_about_furniture(finding, page)]
+        page.findings = [finding for finding in page.findings if not _is_explained(finding, page)]
     mark_out_statement_titles(document.pages)
     for before, page in neighbours:
         _link(before, page)
@@ -52,12 +52,12 @@ def _body_size(blocks: list[Block]) -> float:
     return sizes.most_common(1)[0][0]
 
 
-def _is_about_furniture(finding: Finding, page: Page) -> bool:
-    """A title block that has turned out to be a running footer is no missed table."""
+def _is_explained(finding: Finding, page: Page) -> bool:
+    """A title block that has turned out to be a running footer, or the labels of a chart, are no missed table."""
     if finding.check != "likely_table" or not finding.box:
         return False
-    kinds = {block.kind for block in page.blocks if block.text and finding.box.overlap(block.box)}
-    return bool(kinds) and kinds <= FURNITURE
+    blocks = [block for block in page.blocks if finding.box.overlap(block.box)]
+    return sum(len(block.text) * (1 if block.kind in (*FURNITURE, "figure") else -1) for block in blocks) > 0
 
 
 def _link(before: Page, page: Page) -> None:
