@@ -86,7 +86,8 @@ def fit_confidence(rows: Array, right: Array) -> dict[str, float]:
     # Too few pages are wrong to weigh each sign by itself, so they share one weight.
     signs, right = np.stack([rows.sum(axis=1), np.ones(len(rows))], axis=1), right * 1.0
     weight, bias = fit_logistic(signs, right, PRIOR, STRENGTH)
-    save(MODEL, {"weights": np.full(rows.shape[1], weight, np.float32), "bias": np.array(bias, np.float32)})
+    model = {"weights": np.full(rows.shape[1], weight, np.float32), "bias": np.array(bias, np.float32)}
+    save(MODEL, model, data=f"{len(right)} real pages")
     chances = out_of_fold(signs, right, np.arange(len(right)) % FOLDS, PRIOR, STRENGTH)
     return {
         "pages": len(right),

@@ -1,7 +1,7 @@
 """Fitting the models of furniture, figure text, kinds of paragraph and code."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,12 +18,13 @@ from training.generator.sketch import sketch_pages
 from training.pages import LabelledPage, load_pages
 from training.text.examples import UNKNOWN, Examples, examples_of
 from training.text.margins import with_body_in_margin
-from training.text.sparse import sparse_page
+from training.text.sparse import slide_page, sparse_page
 from training.text.teacher import taught_pages
 
 SKETCHES = 1400  # documents, of about two pages
 TUTORIALS = 20  # one sketch in this many is full of code
 SPARSE = 8  # and one in this many comes with a cover or a nearly empty page
+SLIDES = 24  # or with a slide under a long title
 TYPESET = 300  # pages from each typesetter
 HELD_OUT = "libreoffice"
 SCANNED = 0.08  # the share of generated pages that is given OCR's noise
@@ -93,6 +94,8 @@ def sketched_pages(documents: int) -> Iterator[LabelledPage]:
         yield from sketch_pages(f"sketch-{number}", "" if number % TUTORIALS else "tutorial")
         if not number % SPARSE:
             yield sparse_page(f"sparse-{number}")
+        if not number % SLIDES:
+            yield slide_page(f"slide-{number}")
 
 
 def collect(pages: Iterable[LabelledPage]) -> dict[str, Rows]:
@@ -131,7 +134,7 @@ def fit_model(model: str, rows: Rows) -> float:
             options["ignored_features"] = [at for at, name in enumerate(rows.names) if name not in seen]
         forests.append(fit_trees(rows.names, rows.table[~held], rows.labels[~held], weights=weights[~held], **options))
     arrays = forests[0] if len(forests) == 1 else mean_of(forests)
-    save(model, arrays)
+    save(model, arrays, data="rows: " + ", ".join(f"{name} {n}" for name, n in Counter(rows.sources[~held]).items()))
     sums = evaluate(arrays, rows.table[held].T)
     return float(np.mean((sums > 0 if sums.ndim == 1 else sums.argmax(axis=1)) == rows.labels[held]))
 

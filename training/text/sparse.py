@@ -1,8 +1,9 @@
-"""Pages with next to nothing on them, where a line near the edge is the content: covers and last lines."""
+"""Pages with next to nothing on them, where a line near the edge is the content: covers, last lines and slides."""
 
 from pdflake.core.types import Drawing
 from training.generator.dice import Dice
 from training.generator.genres import SHEETS
+from training.generator.measure import wrapped
 from training.generator.overlay import Overlay, Pen
 from training.generator.writer import Writer
 from training.pages import LabelledPage
@@ -28,4 +29,22 @@ def sparse_page(seed: str) -> LabelledPage:
             y += size * dice.uniform(1.2, 3)
     if dice.chance(0.35):
         overlay.write(str(dice.few(1, 200)), width / 2, height - dice.uniform(25, 70), Pen("footer", size), 0.5)
+    return page
+
+
+def slide_page(seed: str) -> LabelledPage:
+    """Its title states its point in a whole sentence."""
+    dice = Dice(seed)
+    writer, width = Writer(dice, dice.weighted({"en": 9, "ru": 1})), dice.pick(720, 960)
+    overlay = Overlay(page := LabelledPage(seed, seed, "sketch", width, 540, Drawing()))
+    size, x, y = dice.pick(11, 12, 14, 16), dice.uniform(30, 80), dice.uniform(25, 60)
+    pen = Pen("heading", round(size * dice.uniform(1.5, 2.3)), dice.chance(0.5))
+    title = writer.label(5, 10) + dice.pick(" ", ", ") + writer.phrase(dice.randint(2, 8))
+    lines = wrapped(title, 0.9 * (width - 2 * x) / pen.size)
+    overlay.write("\n".join(lines), x, y, pen)
+    y += pen.size * (1.2 * len(lines) + dice.uniform(0.8, 3))
+    while y < 400:
+        lines = wrapped(writer.prose(1, 2), 0.9 * (width - 2 * x) / size)
+        overlay.write("\n".join(lines), x, y, Pen("paragraph", size))
+        y += size * (1.2 * len(lines) + dice.uniform(1, 6))
     return page
