@@ -61,7 +61,8 @@ def test_merges_keep_to_their_size_and_the_warehouse_follows(lake, monkeypatch):
         assert 2 < len(writer.lake.parts("pages")) < len(MANY) / 2
         writer.commit(change(writer, n3="New"))
     summary = load_warehouse(str(lake), "duckdb:///a.db")
-    assert summary.written == summary.deleted == {"cells": 1, "documents": 1, "pages": 1, "versions": 1}
+    assert summary.deleted == {"cells": 1, "documents": 1, "pages": 1}
+    assert summary.written == summary.deleted | {"versions": 1}  # the file's earlier version is still on record
     assert texts(writer.lake) == MANY | {"n3": "New"}
 
 
