@@ -14,13 +14,13 @@ from training.pages import LabelledCell, LabelledPage, LabelledTable
 
 def vary(page: LabelledPage, rng: random.Random) -> None:
     changes = {_justify: 0.12, _tab_bullets: 0.5, _underline_cells: 0.05, _open_sides: 0.15, _unbox_header: 0.06}
-    changes |= {_strip: 0.1, _list_amounts: 0.035, _blank_body: 0.03, _decorate: 0.18}
-    count = sum(len(table.cells) for table in page.tables)
+    changes |= {_strip: 0.1, _list_amounts: 0.035, _number_entries: 0.2, _blank_body: 0.03, _decorate: 0.18}
+    count = _words_in_tables(page)
     for table in page.tables:
         for change, chance in changes.items():
             if rng.random() < chance:
                 change(page, table, rng)
-    if count > sum(len(table.cells) for table in page.tables):
+    if count > _words_in_tables(page):
         _drop_loose_words(page)
     if page.tables and rng.random() < 0.06:
         _fill_page(page, rng.choice(page.tables), rng)
@@ -32,6 +32,10 @@ def vary(page: LabelledPage, rng: random.Random) -> None:
         _add_menu(page, rng)
     if rng.random() < 0.1:
         _stamp_margin(page, rng)
+
+
+def _words_in_tables(page: LabelledPage) -> int:
+    return sum(len(cell.words) for table in page.tables for cell in table.cells)
 
 
 def _lines(page: LabelledPage, cell: LabelledCell) -> list[list[Word]]:
@@ -138,6 +142,26 @@ def _list_amounts(page: LabelledPage, table: LabelledTable, _: random.Random) ->
         kept = [cell for cell in body if cell.row in rows and cell.col in (0, last)]
         table.cells = [replace(cell, row=cell.row - min(rows), col=min(cell.col, 1)) for cell in kept]
         table.header_rows = 0
+
+
+def _number_entries(page: LabelledPage, table: LabelledTable, rng: random.Random) -> None:
+    """An index of exhibits: numbers and descriptions, which only their headings tell from a list."""
+    words, last = page.drawing.words, max(cell.col for cell in table.cells)
+    is_simple = all(cell.col_span == cell.row_span == 1 for cell in table.cells)
+    if table.style not in ("words", "passages") or table.header_rows != 1 or not is_simple or not _unrule(page, table):
+        return
+    group, is_linked = rng.randint(3, 99), rng.random() < 0.5
+    for cell in table.cells:
+        if not cell.row:
+            x0, _y0, x1, y1 = _box(page, [cell])
+            page.drawing.rules.append(Rule(True, y1 + 1, x0, x1))
+        elif not cell.col:
+            word, cell.words = words[cell.words[0]], cell.words[:1]
+            word.text = f"{group}.{cell.row}" + rng.choice(["", "", "*", "†"])
+            word.box = word.box._replace(x1=word.box.x0 + len(word.text) * word.size / 2)
+        elif is_linked and cell.col == last:
+            for line in _lines(page, cell):
+                _underline(page, line)
 
 
 def _fill_page(page: LabelledPage, table: LabelledTable, rng: random.Random) -> None:

@@ -128,7 +128,11 @@ class CandidatePool:
             return
         if (found := self.reading_of(box)) and len(found[1]) > 1 and (found[1], source) not in self._proposed:
             self._proposed.add((found[1], source))
-            self.propose_reading(found[0], source, method)
+            reading = found[0]
+            # Rows of sections may cut the one gutter into several, of which none is likely by itself.
+            if len(odds := reading.bordered) > 1 and odds.max() <= 0.5:
+                reading = reading.otherwise("bordered", 1.0 * (odds == odds.max()))
+            self.propose_reading(reading, source, method)
 
     def choose(self) -> list[ScoredGrid]:
         if fresh := [candidate for candidate in self.candidates if candidate.score < 0]:

@@ -197,6 +197,7 @@ def _propose_more(choice: Choice, pool: CandidatePool, evidence: PageEvidence) -
         return
     if doubted() or choice.passed_over():
         proposers.from_network(pool, OTHER_CUTS, sure())
+        proposers.from_network(pool, LIKELIEST, pool.choose())  # what is left of two tables that were taken for one
     for candidate in doubted():
         proposers.from_variations(pool, candidate, VARIATIONS)
         if candidate.evidence["surprise"] - candidate.evidence["spans_surprise"] > SURPRISING:
