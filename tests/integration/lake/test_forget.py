@@ -137,6 +137,18 @@ def test_what_was_erased_with_an_archive_stays_out_however_that_is_packed_again(
     assert {"renamed.pdf", "saved.pdf"} <= by_name(lake).keys()
 
 
+@pytest.mark.parametrize("by_name", [False, True])
+def test_a_harvest_that_lags_does_not_make_a_later_file_an_earlier_version(inbox, lake, tmp_path, by_name):
+    (tmp_path / "cargo.toml").write_text('[columns.cargo]\nheaders = "Cargo"')
+    earlier = hashlib.sha256(table_pdf(inbox / "a.pdf", [["Cargo", "Tonnes"], [SECRET, "1"]]).read_bytes()).hexdigest()
+    ingest(inbox, lake, "--workers", "1"), harvest(lake)
+    text_pdf(inbox / "a.pdf", "Later")
+    ingest(inbox, lake, "--workers", "1")
+    status, out, _ = cli("forget", "a.pdf" if by_name else earlier, "--lake", lake, "--yes")
+    assert (status, holders(lake, SECRET)) == (0, set())
+    assert (bool(holders(lake, "Later")), "Left " in out) == (not by_name, not by_name)
+
+
 @pytest.mark.parametrize("name", ["none.pdf", "x" * 3000, "cargo.toml", "0" * 64], ids=["short", "long", "file", "id"])
 def test_a_name_that_matches_nothing_erases_nothing(tmp_path, name):
     lake = unpack(tmp_path, "lake", "cargo.toml")

@@ -66,8 +66,12 @@ class _Names:
                 self._by[column][row[column]].append(row)
         return [row for value in set(values) if value for row in self._by[column].get(value, ())]
 
-    def versions_of(self, name: Record) -> tuple[set[str], set[str]]:
-        """This document, those with the same text, and those that they replaced. Also `Erasure.spared`."""
+    def versions_of(self, name: Record, named: Collection[str | None]) -> tuple[set[str], set[str]]:
+        """This document, those with the same text, and those that they replaced. Also `Erasure.spared`.
+
+        Where an ingest and a harvest have different files under one name, neither is known to have replaced the other.
+        The other then goes only if its doc_id is `named` too.
+        """
         doc_ids = {name["doc_id"]} - {None}
         while True:
             # The same junk, such as a login page, may have overwritten many files, and makes them no one document.
@@ -78,6 +82,8 @@ class _Names:
                 for other in self.having("source", [row["source"]]):
                     if _was_read(other) and other["doc_id"] not in doc_ids and other["left_at"] <= row["left_at"]:
                         later = self._later_names(other) - sources
+                        if other["left_at"] == NEVER and other["doc_id"] not in named:
+                            later.add(other["source"])
                         spared |= later
                         found |= set() if later else {other["doc_id"]}
             if found <= doc_ids:
@@ -115,7 +121,8 @@ def plan_erasure(lake: Lake, asked: Sequence[str]) -> Erasure:
     own = names.having("doc_id", erasure.barred) + unread
     own += [row for row in names.having("source", (r["source"] for r in own)) if not _was_read(row)]
     _add_attachments(erasure, own, names)
-    erasure.spared -= erasure.sources
+    staying = [row for row in names.having("source", erasure.spared) if row["doc_id"] not in erasure.doc_ids]
+    erasure.spared -= erasure.sources - {row["source"] for row in staying if row["left_at"] == NEVER}
     return erasure
 
 
@@ -223,7 +230,7 @@ def _one_document(name: str, matches: Sequence[Record], names: _Names) -> tuple[
         latest[row["source"]] = row
     found = {row["doc_id"] or row["source"]: row for row in latest.values()}
     for first in found.values():
-        doc_ids, spared = names.versions_of(first)
+        doc_ids, spared = names.versions_of(first, {row["doc_id"] for row in matches})
         if all(row is first or row["doc_id"] in doc_ids for row in found.values()):
             return doc_ids, spared
     listed = sorted(f"{row['source']} ({(row['doc_id'] or 'not read')[:12]})" for row in found.values())
