@@ -54,6 +54,7 @@ def test_paths_in_the_file_start_at_its_folder(tmp_path):
         ("workers = ", "not valid TOML"),
         ('workers = 2\rlake = "C:\\data"', "line 2.*single quotes"),
         ("workers =\xa02", "non-breaking"),
+        ("```toml\nworkers = 2\n```", "take out the lines of ```"),
         ("lake = “lake”", "curly quotes"),
     ],
 )

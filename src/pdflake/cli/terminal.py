@@ -2,12 +2,10 @@
 
 import contextlib
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
-
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from pdflake.runs.executors.logs import CONTROL
 
@@ -17,11 +15,19 @@ ESTIMATE_SECONDS = 1800
 
 def show(text: str = "") -> None:
     """Print text that may come from a PDF, without letting it drive the terminal."""
-    print(CONTROL.sub("\ufffd", text))
+    write(CONTROL.sub("\ufffd", text) + "\n")
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, indent=2, default=str))
+    write(json.dumps(value, indent=2, default=str) + "\n")
+
+
+def write(text: str) -> None:
+    """To standard output, whose reader, such as `head`, may leave early."""
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say(text: str) -> None:
@@ -32,6 +38,9 @@ def say(text: str) -> None:
 @contextlib.contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on standard error, if that is a terminal. Call the result with the files done and the files in all."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
     console = Console(stderr=True)
     columns = TextColumn(label), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("left")
     with Progress(

@@ -5,11 +5,13 @@ import json
 import shutil
 from importlib import resources
 from pathlib import Path
+from subprocess import PIPE
 
 import jsonschema
 import openpyxl
 import pytest
 from support.lakes import cli, ingest, rows
+from support.services import python
 
 FILINGS = Path(__file__).parents[3] / "examples" / "filings"
 
@@ -33,6 +35,12 @@ def financials(lake, *flags):
 def read_csv(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def test_a_reader_that_leaves_early_is_no_error(original):
+    with python("-m", "pdflake", "financials", "--lake", original, stdout=PIPE, stderr=PIPE) as run:
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (b"", 0)
 
 
 def test_the_latest_filing_wins_and_says_what_it_restated(original):

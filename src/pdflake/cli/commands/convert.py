@@ -2,12 +2,12 @@
 
 import argparse
 import io
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdflake.cli import export_options, options
+from pdflake.cli.terminal import write
 from pdflake.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -74,10 +74,7 @@ def _figures(document: "Document", path: Path, folder: Path, settings: "Settings
 
 
 def _print(text: str) -> None:
-    """All four formats are UTF-8, whatever the locale. A reader such as `head` may leave early."""
+    """All four formats are UTF-8, whatever the locale."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    try:
-        print(text, end="", flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    write(text)

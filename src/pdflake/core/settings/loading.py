@@ -17,6 +17,7 @@ DEFAULT_FILE = Path("pdflake.toml")
 PATH_KEYS = ("lake", "password_file", "work_dir", "concepts", "checks.suites", "layout.strategy", "ocr_engine")
 # What a line that TOML refuses may have, and that is hard to see.
 TOML_HINTS = {
+    "^```": "take out the lines of ``` that were copied with it",
     r'"[^"]*\\': "text with a backslash, such as a Windows path, goes in single quotes",
     "^[^\"']*[\xa0\u3000]": "the line has a non-breaking or full-width space; type an ordinary one",
     "[“”‘’«»＝，［］]": "the line has curly quotes or full-width punctuation; type plain ones",
