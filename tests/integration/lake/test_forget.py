@@ -137,6 +137,18 @@ def test_what_was_erased_with_an_archive_stays_out_however_that_is_packed_again(
     assert {"renamed.pdf", "saved.pdf"} <= by_name(lake).keys()
 
 
+def test_a_member_that_is_left_only_in_a_rejected_archive_is_withdrawn(inbox, lake, tmp_path):
+    shared = text_pdf(tmp_path / "a.pdf", "Shared")
+    for name in "rejected", "erased":
+        with zipfile.ZipFile(inbox / f"{name}.zip", "w") as pack:
+            pack.write(shared, f"{name}.pdf")
+    ingest(inbox, lake)
+    assert cli("review", "reject", "rejected.zip", "--lake", lake)[0] == 0
+    assert len(rows(lake, "pages")) == 1
+    assert cli("forget", "erased.zip", "--lake", lake, "--yes")[0] == 0
+    assert (rows(lake, "pages"), by_name(lake)["rejected.pdf"]["status"]) == ([], "quarantined")
+
+
 @pytest.mark.parametrize("by_name", [False, True])
 def test_a_harvest_that_lags_does_not_make_a_later_file_an_earlier_version(inbox, lake, tmp_path, by_name):
     (tmp_path / "cargo.toml").write_text('[columns.cargo]\nheaders = "Cargo"')

@@ -34,7 +34,7 @@ from pdflake.lake.transactions import Change, Writer, writing
 from pdflake.runs.closing import examples_of
 from pdflake.runs.review.carrying import original_id
 from pdflake.runs.review.case import as_corrections
-from pdflake.runs.review.propagation import stored_content_hash
+from pdflake.runs.review.propagation import propagate, stored_content_hash
 from pdflake.runs.run import scratch_folder
 from pdflake.sources.web.download import drop_cached
 
@@ -72,6 +72,7 @@ def forget(names: Sequence[str], settings: Settings, confirmed: Erasure | None =
         _erase_observations(lake, writer)
         _rewrite_data_docs(lake, erasure)
         writer.commit(change)
+        propagate(writer, settings)  # an attachment that stays may now be only in a rejected container
     return ForgetSummary(url, sorted(erasure.doc_ids), sorted(erasure.sources), sorted(erasure.spared))
 
 
