@@ -13,6 +13,8 @@ from pdflake.lake.parts.repair import repair
 from pdflake.lake.transactions import writing
 from pdflake.warehouse.loading import load_warehouse
 
+pytestmark = pytest.mark.usefixtures("one_worker")
+
 SECRET = "Zanzibar"
 SUITE = {
     "name": "quoting",

@@ -3,6 +3,8 @@ import pytest
 from support.lakes import by_name, ingest, rows
 from support.pdfs import text_pdf
 
+pytestmark = pytest.mark.usefixtures("one_worker")
+
 
 def portfolio(path, text, attached):
     document = pymupdf.open(stream=text_pdf(path, text).read_bytes())

@@ -1,14 +1,17 @@
-import subprocess
-import sys
+import contextlib
+import os
+import shutil
+from pathlib import Path
 
 import pandas as pd
-from support import faults, killed
+import pytest
+from support import faults
 from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import text_pdf
 
 from pdflake.lake.schemas import CONTENT
 from pdflake.lake.store import Lake
-from pdflake.lake.transactions import writing
+from pdflake.lake.transactions import Writer, writing
 from pdflake.runs.ingest import in_worker
 
 
@@ -48,7 +51,30 @@ def test_a_second_writer_is_refused(inbox, lake):
     assert "another pdflake run" in err
 
 
-def test_a_kill_at_each_step_of_the_commit_loses_and_doubles_nothing(inbox, lake, tmp_path):
+@contextlib.contextmanager
+def snapshots(lake):
+    """Copies of the lake before each rename or deletion of a batch's commit: what a `kill -9` there would leave."""
+    copies, commit = [], Writer.commit
+
+    def copying(operation):
+        def wrapped(*args, **options):
+            copies.append(Path(shutil.copytree(lake, f"{lake}-{len(copies)}")))
+            return operation(*args, **options)
+
+        return wrapped
+
+    def watched(self, change):
+        with pytest.MonkeyPatch.context() as patch:
+            for name in ("replace", "unlink") if "pages" in change.add else ():
+                patch.setattr(os, name, copying(getattr(os, name)))
+            commit(self, change)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Writer, "commit", watched)
+        yield copies
+
+
+def test_a_kill_at_each_step_of_the_commit_loses_and_doubles_nothing(inbox, lake, tmp_path, one_worker):
     def content(folder):
         return [rows(folder, table) for table in CONTENT], rows(folder, "documents", "source, doc_id, status")
 
@@ -59,16 +85,17 @@ def test_a_kill_at_each_step_of_the_commit_loses_and_doubles_nothing(inbox, lake
     ingest(inbox, tmp_path / "unbroken")
     after = content(tmp_path / "unbroken")
 
-    steps = int(subprocess.check_output([sys.executable, killed.__file__, lake, inbox]).splitlines()[-1])
-    assert steps >= 8
-    for step in range(1, steps + 1):
-        folder = tmp_path / f"lake-{step}"
-        assert not pd.read_parquet(folder / "pages").duplicated(["doc_id", "page"]).any()
+    with snapshots(lake) as left:
+        ingest(inbox, lake)
+    assert len(left) >= 8
+    for step, folder in enumerate(left, 1):
+        shutil.rmtree(lake), folder.rename(lake)
+        assert not pd.read_parquet(lake / "pages").duplicated(["doc_id", "page"]).any()
         if step % 2:
-            Lake.open(str(folder))
-            assert content(folder) in (before, after)
-        ingest(inbox, folder)
-        assert content(folder) == after
+            Lake.open(str(lake))
+            assert content(lake) in (before, after)
+        ingest(inbox, lake)
+        assert content(lake) == after
 
 
 def test_a_workers_log_records_reach_the_terminal_with_their_stage_and_document(inbox, lake, monkeypatch):

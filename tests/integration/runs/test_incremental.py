@@ -6,6 +6,8 @@ import pytest
 from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import text_pdf
 
+pytestmark = pytest.mark.usefixtures("one_worker")
+
 
 def first_words(lake):
     return sorted(row["text"].split()[0] for row in rows(lake, "pages"))

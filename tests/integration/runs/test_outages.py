@@ -12,6 +12,8 @@ from support.pdfs import text_pdf
 from support.reports import RECIPE, cargo
 from support.web import reply, serving
 
+pytestmark = pytest.mark.usefixtures("one_worker")
+
 NAMES = ["Alpha", "Beta", "Gamma", "Delta"]
 
 

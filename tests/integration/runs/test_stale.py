@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 from support import faults
 from support.lakes import by_name, cli, ingest, rows
 from support.pdfs import text_pdf
@@ -12,6 +13,8 @@ from pdflake.lake.store import Lake
 from pdflake.runs import plan
 from pdflake.runs.ingest import in_worker
 from pdflake.runs.stale import count_stale
+
+pytestmark = pytest.mark.usefixtures("one_worker")
 
 
 def stale(lake, **settings):

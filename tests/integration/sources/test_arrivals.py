@@ -15,6 +15,8 @@ from support.web import reply, serving
 import pdflake
 from pdflake.lake.transactions import Change, writing
 
+pytestmark = pytest.mark.usefixtures("one_worker")
+
 
 def test_an_inbox_of_archives_and_mail(inbox, lake, monkeypatch):
     monkeypatch.setenv("PDFLAKE_LIMITS__ATTACHMENT_DEPTH", "2")

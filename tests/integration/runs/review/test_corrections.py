@@ -17,6 +17,8 @@ from pdflake.runs.ingest import pipeline as ingest_run
 from pdflake.runs.review.actions import Request, ReviewActions, StaleError
 from pdflake.runs.review.committing import commit_actions_if_free
 
+pytestmark = pytest.mark.usefixtures("one_worker")
+
 ROWS = [["Cargo", "Tons"], ["Grain", "10"], ["Coal", "30"], ["Total", "90"]]
 RECIPE = """
 [columns.cargo]
