@@ -25,6 +25,7 @@ SORTS = {
     sorts.maturities: (1, 0), sorts.foreign_currency: (0.8, 0), sorts.counts: (4, 3), sorts.shareholders: (1.2, 0),
     sorts.by_blocks: (1.5, 0), sorts.vintages: (0.8, 0), sorts.acquisition: (0.7, 0),
     sorts.schedule: (0.6, 0), sorts.per_share: (1, 0), sorts.unsettled_period: (1, 0), sorts.bill: (0, 2),
+    sorts.lost_header: (1.5, 0),
 }  # fmt: skip
 
 
@@ -122,9 +123,15 @@ class TableWriter:
         cells, row = [], 0
         if any(column.group for column in self._columns):
             cells.append(Cell(page, 0, 0, "", NOWHERE, role="header"))
+            is_span_missed = self._style.chance(0.1)  # a centred heading is then read over one column alone
             for group, members in groupby(self._columns, lambda column: column.group):
-                start = cells[-1].col + cells[-1].col_span
-                cells.append(Cell(page, 0, start, group, NOWHERE, col_span=len(list(members)), role="header"))
+                start, count = cells[-1].col + cells[-1].col_span, len(list(members))
+                texts = [group * (at == (count - 1) // 2) for at in range(count)] if is_span_missed else [group]
+                span = count // len(texts)
+                cells += [
+                    Cell(page, 0, col, text, NOWHERE, col_span=span, role="header")
+                    for col, text in enumerate(texts, start)
+                ]
             row = 1
         texts = [self._corner, *(column.text for column in self._columns)]
         cells += [Cell(page, row, col, text, NOWHERE, role="header") for col, text in enumerate(texts)]

@@ -52,6 +52,11 @@ def by_period(style: HouseStyle) -> Sketch:
             for each in columns
             for part in parts
         ]
+    elif style.chance(0.12):  # a share of the total, which names no period, follows each period's amounts
+        share = _percent_column(style)
+        columns = [own for each in columns for own in (each, share._replace(end=each.end, months=each.months))]
+    elif style.chance(0.08):  # one rate for the present stands after all the periods
+        columns.append(columns[0]._replace(text=style.pick("rates"), kind=PERCENT))
     elif style.chance(0.25):
         is_percent = style.chance(0.7)
         text = style.pick("change_percent" if is_percent else "change")
@@ -201,6 +206,11 @@ def per_share(style: HouseStyle) -> Sketch:
     if "price_title" not in style.words:
         return by_period(style)
     columns, lead = _periods(style, True)
+    if style.chance(0.2):
+        title, group = style.fill("as_of", title=style.pick("price_title")), style.pick("price")
+        kinds = {style.pick("flow"): 0, style.pick("shares"): SHARES, style.pick("price"): PRICE}
+        columns = [Axis(text, kind, group=group) for text, kind in kinds.items()]
+        return Sketch([title], columns, [*map(Axis, style.some("classes", 3))], end=style.end, months=INSTANT)
     if style.chance(0.3):
         rows = [Axis(text, PRICE) for text in style.some("neutral", 3)]
     else:
@@ -220,6 +230,19 @@ def unsettled_period(style: HouseStyle) -> Sketch:
         style.date(ends[0]), " and ".join(map(style.date, ends))
     )
     return Sketch([lead], [Axis(style.pick("amount"))], rows, end=style.dice.choice([*ends, None]), months=INSTANT)
+
+
+def lost_header(style: HouseStyle) -> Sketch:
+    """Two periods whose header was left outside the table. The lines above may hold any part of it."""
+    sketch = by_period(style)
+    texts = list(dict.fromkeys(column.group or column.text for column in sketch.columns if column.end))
+    if len(texts) < 2:
+        return sketch
+    sketch.lead += style.dice.choice([[], texts, texts[:1], texts[1:]])
+    sketch.columns = [
+        Axis(column.text * bool(column.group), column.kind, sort=column.sort) for column in sketch.columns if column.end
+    ]
+    return sketch
 
 
 def undated(style: HouseStyle) -> Sketch:

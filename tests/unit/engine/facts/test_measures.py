@@ -18,6 +18,7 @@ def measures(facts):
         ("(in thousands of Canadian dollars)", 1000, "CAD"), ("£m", 10**6, "GBP"), ("€ million", 10**6, "EUR"),
         ("RMB’000", 1000, "CNY"), ("HK$ million", 10**6, "HKD"), ("(₹ in crore)", 10**7, "INR"), ("TEUR", 1000, "EUR"),
         ("(Rs. in lakhs)", 10**5, "INR"), ("($000s)", 1000, "USD"), ("in Mio. EUR", 10**6, "EUR"),
+        ("(Shares in millions, per-share amounts in dollars)", None, "USD"),
         ("(Millions of yen)", 10**6, "JPY"), ("(in thousands of tonnes)", 1000, "tonnes"),
         ("Sales were as follows (in millions):", 10**6, None), ("Statement of cash flows, in thousands", 1000, None),
         ("单位：元", 1, "CNY"), ("单位：万元 币种：人民币", 10**4, "CNY"), ("人民币百万元", 10**6, "CNY"),

@@ -170,3 +170,28 @@ def test_a_day_that_is_printed_over_one_year_is_meant_for_those_beside_it(above,
     facts = facts_of(f"|{above}\n|2024|2023\n---\nCash|820|910\nDebt|290|315")[:2]
     assert all("June 30" in fact.column_path for fact in facts) == shared
     assert not shared or [end for end, _ in periods(facts)] == ["2024-06-30", "2023-06-30"]
+
+
+COVER = ["FORM 10-Q", "For the quarterly period ended June 30, 2024"]
+
+
+@pytest.mark.parametrize("above", [[], ["Six Months Ended June 30, 2023"]])
+def test_columns_that_have_lost_their_header_do_not_share_a_date(above):
+    rows = "Net sales|$ 5,076|$ 9,963\nCosts|3,814|3,513\nOther income|688|644"
+    facts = document_of(COVER, [*above, "(in millions)", rows]).tables[0].facts
+    assert len(facts) == 6 and not any(fact.period_end and not fact.flagged for fact in facts)
+
+
+def test_a_share_of_the_total_has_the_period_of_the_amount_before_it():
+    table = (
+        "|本期发生额|占比|上期发生额|占比\n---\n工资|1,200.50|60.00%|900.25|45.00%\n折旧|800.33|40.00%|1,100.31|55.00%"
+    )
+    facts = document_of(["2023年年度报告"], ["单位：元", table]).tables[0].facts
+    assert periods(facts[:4]) == [("2023-12-31", 12)] * 2 + [("2022-12-31", 12)] * 2
+
+
+def test_a_table_that_dates_its_rows_does_not_borrow_the_header_before_it():
+    first = "|June 30, 2024|December 31, 2023\n---\nSwaps|$ 410|$ 377\nFutures|52|61"
+    second = "Three Months Ended June 30, 2024|<|<\nSwaps|$ 58|$ 6\nFutures|17|8"
+    facts = document_of(COVER, ["(in millions)", first, second]).tables[1].facts
+    assert len(facts) == 4 and {end for end, _ in periods(facts)} <= {"2024-06-30", None}

@@ -11,7 +11,7 @@ from pdflake.engine.facts.figures import Columns
 
 # A field is null unless its best value is at least this likely. Below the threshold for flags, so that a person can
 # confirm a likely value, and need not find it.
-LEAST_PROBABILITY = 0.6
+LEAST_PROBABILITY = 0.7
 
 # A model's name and its features, to a probability for each row.
 Predictor = Callable[[str, Columns], Array]

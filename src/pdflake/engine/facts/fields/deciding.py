@@ -13,7 +13,10 @@ from pdflake.engine.facts.fields.stated_units import StatedUnits
 from pdflake.engine.facts.figures import Columns, Figures
 from pdflake.engine.facts.witnesses import Witnesses
 
-DOUBTFUL_DATING = ("table_says_due", "table_says_event", "column_says_due", "columns_dated", "rows_dated", "row_edge")
+DOUBTFUL_DATING = (
+    *("table_says_due", "table_says_event", "column_says_due", "column_has_twin"),
+    *("columns_dated", "rows_dated", "row_edge"),
+)
 
 
 class Fields(NamedTuple):

@@ -51,6 +51,7 @@ class OfColumn(NamedTuple):
     is_comparison: bool
     is_headed: bool
     names_shares: bool
+    says_itself: bool  # in its lowest header cell, and not in one that it shares
 
 
 class OfPart(NamedTuple):
@@ -265,7 +266,8 @@ def _of_column(path: Path) -> OfColumn:
     clues, kind = read_clues(whole), kind_of_column(path) or (kind_of_label(path[-1]) if path else None)
     is_amounts = words("amount").search(fold(whole)) is not None
     numbers = _number("kinds", kind), _number("natures", nature_of(path[-1]) if path else None)
-    return OfColumn(*numbers, is_amounts, clues.names_a_time, clues.is_comparison, bool(path), _names_shares(whole))
+    worded = is_amounts, clues.names_a_time, clues.is_comparison, bool(path), _names_shares(whole)
+    return OfColumn(*numbers, *worded, bool(path and kind_of_label(path[-1])))
 
 
 def _of_part(part: Part) -> OfPart:

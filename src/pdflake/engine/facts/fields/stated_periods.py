@@ -3,6 +3,7 @@
 A date is given as its ordinal, and 0 stands for nothing.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import lru_cache
@@ -68,6 +69,8 @@ class OfColumn(NamedTuple):
     is_relative: bool = False
     says_due: bool = False
     has_none: bool = False
+    is_headed: bool = False
+    has_twin: bool = False  # another column has the same header or none, so what tells them apart was not read
 
 
 class OfLine(NamedTuple):
@@ -109,11 +112,12 @@ class StatedPeriods:
             for texts in (part.panel.titles, part.around.lead, part.around.earlier)
         )
         self._paths = part.paths
+        self._has_headings = any(not line.figures and _read_label(line.stub).clues.dates for line in part.panel.lines)
         # With no header, a table of the same width as the one just before it goes on under that one's.
         is_next = len(before.columns) == len(part.columns) > 1 and part.table.page_start <= before.table.page_end + 1
-        if is_next and not any(self._paths) and not any(clues.names_a_time for clues in self._lead):
+        is_dated = self._has_headings or any(clues.names_a_time for clues in self._lead)
+        if is_next and not any(self._paths) and not is_dated:
             self._paths = before.paths
-        self._has_headings = any(not line.figures and _read_label(line.stub).clues.dates for line in part.panel.lines)
         self._headers = [_header_clues(path).in_order(calendar.is_day_first) for path in self._paths]
         self._words = " ".join([*part.panel.titles, *(part.around.lead or part.around.earlier)]).lower()
         self._is_balance_sheet = words("balance_sheet").search(self._words) is not None
@@ -160,6 +164,7 @@ class StatedPeriods:
         is_even = 1 < len(dates) < len(periods) and len(periods) % len(dates) == 0
         # In an interim report, one year with no other to compare may be a whole year or a part of it.
         is_lone_year = calendar.report.months != 12 and len({each.years for each in self._headers if each.years}) == 1
+        alike = Counter(self._paths)
         for at, (path, clues, period) in enumerate(zip(self._paths, self._headers, periods, strict=True)):
             if _has_no_period(path, clues, calendar):
                 # With no period among the columns, a change is one that is supposed, at a date that the rows give.
@@ -191,6 +196,8 @@ class StatedPeriods:
                 year=clues.years[0] if len(clues.years) == 1 and not clues.dates else 0,
                 is_relative=bool(clues.relative),
                 says_due=label.says_due,
+                is_headed=bool(path),
+                has_twin=alike[path] > 1,
             )
 
     def of_lines(self) -> list[OfLine]:
