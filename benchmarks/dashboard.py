@@ -111,6 +111,7 @@ def steps(page: Page, url: str) -> dict[str, Callable[[], Any]]:
         page.get_by_label("Corrected text").fill("1")
         page.keyboard.press("Enter")
 
+    tables = page.get_by_role("tab", name="Tables 1", exact=True)
     return {
         "first view: the overview": lambda: page.goto(url),
         "trends": tab("Trends"),
@@ -126,7 +127,7 @@ def steps(page: Page, url: str) -> dict[str, Callable[[], Any]]:
         "the next flag": drawn(lambda: page.keyboard.press("j")),
         "a verdict, until it is confirmed": saved(lambda: page.keyboard.press("a"), "You accepted"),
         "the next document": drawn(lambda: (page.keyboard.press("j"), page.wait_for_url(lambda at: "flag=" not in at))),
-        "the next page": drawn(lambda: (page.keyboard.press("]"), page.get_by_role("tab", name="Tables 1").click())),
+        "the next page": drawn(lambda: (page.keyboard.press("]"), tables.click())),
         "a correction, until it is confirmed": saved(correct, "You edited"),
     }
 
