@@ -25,7 +25,7 @@ SORTS = {
     sorts.maturities: (1, 0), sorts.foreign_currency: (0.8, 0), sorts.counts: (4, 3), sorts.shareholders: (1.2, 0),
     sorts.by_blocks: (1.5, 0), sorts.vintages: (0.8, 0), sorts.acquisition: (0.7, 0),
     sorts.schedule: (0.6, 0), sorts.per_share: (1, 0), sorts.unsettled_period: (1, 0), sorts.bill: (0, 2),
-    sorts.lost_header: (1.5, 0),
+    sorts.lost_header: (1.5, 0), sorts.measurements: (0.3, 4),
 }  # fmt: skip
 
 
@@ -189,6 +189,10 @@ class TableWriter:
             if column.kind == PRICE:
                 return 10 ** dice.uniform(1, 2.7), 2 * (len(self._sketch.rows) % 3 > 0)
             return dice.uniform(0.05, 12) * style.chance(0.9), 4 if len(self._sketch.rows) == 3 else 2
+        if "score" in sort:
+            return dice.uniform(15, 99), 1 + len(self._sketch.rows) % 2
+        if "fraction" in sort:
+            return dice.random(), 2 + len(self._sketch.rows) % 3
         if "ratio" in sort and "count" not in column.sort:
             return 10 ** dice.uniform(-1, 1.8), 2 + 2 * (column.text == style.words["foreign"][2])
         if "count" in sort or (truth.kind == OTHER and "large" not in sort):

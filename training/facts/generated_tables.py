@@ -317,6 +317,23 @@ def counts(style: HouseStyle) -> Sketch:
     return Sketch(lead, columns, [Axis(text, sort=sort) for text in rows] + _total(style)[: sort == "count"], OTHER)
 
 
+def measurements(style: HouseStyle) -> Sketch:
+    """A study's results: no money and no period, under stacked headers, in rows that may be named by a number."""
+    dice, looks = style.dice, ["score", "score", "fraction", "ratio", "count"]
+    usual = dice.choice(looks)
+    names = style.some("readings", dice.randint(1, 5))
+    sorts = [usual if style.chance(0.7) else dice.choice(looks) for _ in names]
+    groups = style.some(dice.choice(["trials", "neutral"]), dice.randint(2, 3)) if style.chance(0.5) else [""]
+    columns = [Axis(name, group=group, sort=sort) for group in groups for name, sort in zip(names, sorts, strict=True)]
+    columns += [_percent_column(style)] * style.chance(0.15)
+    label = dice.choice(["{trial} {number}", "{trial}-{letter}", "{trial}", "{number}", "0.{number}"])
+    rows = [
+        Axis(label.format(trial=style.pick("trials"), number=number + 1, letter=chr(ord("A") + number)))
+        for number in range(dice.randint(2, 12))
+    ]
+    return Sketch([style.pick("neutral_title")] * style.chance(0.7), columns, rows, OTHER, corner=style.pick("trials"))
+
+
 def shareholders(style: HouseStyle) -> Sketch:
     is_stated = style.language == "zh" and style.chance(0.7)
     names = style.some("neutral" if is_stated and style.chance(0.5) else "shares", 2)

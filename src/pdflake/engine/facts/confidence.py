@@ -8,7 +8,7 @@ import numpy as np
 from pdflake.core.arrays import Array
 from pdflake.core.calibration import EDGE, least_confidence, sigmoid
 from pdflake.core.settings.facts import FactSettings
-from pdflake.engine.facts.fields.choosing import Choice, Predictor, distinct
+from pdflake.engine.facts.fields.choosing import Predictor, distinct
 from pdflake.engine.facts.fields.deciding import Fields
 from pdflake.engine.facts.figures import Columns, Figures, Part, mean_by, spread
 from pdflake.engine.facts.lines import Line
@@ -59,7 +59,7 @@ def rate(
     features = confidence_features(figures, witnesses, fields)
     examples, alike = distinct(features)
     meaning = predict("fact_confidence", {name: column[examples] for name, column in features.items()})[alike]
-    chances = {name: choice.probability for name, choice in _choices(fields).items()}
+    chances = _chances(fields)
     text = np.array([cell.text_confidence for cell in figures.cells])
     text = np.where(
         witnesses.is_summed & (text > UNDECODED), 1, text * FAILED_SUM ** (features["sum_fails"] & (text < 1))
@@ -87,11 +87,12 @@ def flag_threshold(settings: FactSettings) -> float:
 
 
 def confidence_features(figures: Figures, witnesses: Witnesses, fields: Fields) -> Columns:
-    choices = _choices(fields)
-    features = {f"doubt_{name}": _doubt(choice.probability) for name, choice in choices.items()}
-    whole = np.prod([choice.probability for choice in choices.values()], axis=0)
+    chances = _chances(fields)
+    features = {f"doubt_{name}": _doubt(chance) for name, chance in chances.items()}
+    whole = np.prod(list(chances.values()), axis=0)
     is_open = (fields.end.value == 0) | (fields.kind.value == 0)
     features |= {"doubt": _doubt(whole), "has_end": fields.end.value > 0, "has_kind": fields.kind.value > 0}
+    features["has_unit"] = _has_unit(fields)
     for name, group in (("row", figures.line), ("column", figures.column), ("table", figures.part)):
         features[f"{name}_doubt"] = _doubt(mean_by(group, whole))
         features[f"{name}_open"] = np.ceil(3 * mean_by(group, is_open)) * ~is_open
@@ -112,8 +113,15 @@ def confidence_features(figures: Figures, witnesses: Witnesses, fields: Fields) 
     return features | fields.signs_of_doubt
 
 
-def _choices(fields: Fields) -> dict[str, Choice]:
-    return {"unit": fields.kind, "scale": fields.scale, "end": fields.end, "months": fields.months}
+def _chances(fields: Fields) -> Columns:
+    """That each field is right. A unit that is not given cannot be wrong."""
+    unit = np.where(_has_unit(fields), fields.kind.probability, 1)
+    chosen = {"scale": fields.scale, "end": fields.end, "months": fields.months}
+    return {"unit": unit} | {name: choice.probability for name, choice in chosen.items()}
+
+
+def _has_unit(fields: Fields) -> Array:
+    return np.array([unit is not None for unit in fields.unit])
 
 
 def _doubt(probability: Array) -> Array:
