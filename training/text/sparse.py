@@ -21,7 +21,12 @@ def sparse_page(seed: str) -> LabelledPage:
             pen = Pen("heading", round(dice.uniform(15, 32)), dice.chance(0.6))
             overlay.write(text, x, y, pen, align)
             y += pen.size * dice.uniform(1.5, 6)
-        overlay.write(writer.date() * dice.chance(0.6), x, y + 20, Pen("paragraph", size), align)
+        reference = f"{writer.label(1, 2)} {writer.identifier()}"
+        for text in (writer.date(), writer.person(), reference, "\n".join(writer.address())):
+            own = dice.pick(size, round(size * dice.uniform(1, 1.5)))
+            if y < height - 200 and dice.chance(0.5):
+                overlay.write(text, x, y := y + dice.uniform(10, 90), Pen("paragraph", own), align)
+                y += own * (1.5 + 1.2 * text.count("\n"))
     else:
         for _ in range(dice.few(1, 4)):
             text = dice.pick(writer.label(1, 8), writer.label(3, 10) + writer.stop, writer.identifier())
