@@ -27,7 +27,9 @@ STRENGTH = 6.0
 PRIORS = {"exact": 0.6, "plain_exact": 0.6, "sums_hold": 0.5, "sums_fail": -0.7, "agreed": 0.3, "undecoded": -2.0}
 # Single pages cannot show a document's habit, so its weight stays as it is set here.
 PRIORS["habit"] = 0.8
-RISK_PRIORS = {"harm": 0.7, "plain_exact": -0.6, "sums_hold": -0.5, "sums_fail": 0.5, "undecoded": 2.0, "habit": -0.8}
+# So few tables are harmed that the risk is better out of fold with only this evidence.
+RISK_PRIORS = {"surprise": 0.5, "rival_differs": 0.5, "open_sections": 0.5, "plain_exact": -0.6, "undecoded": 2.0}
+RISK_PRIORS |= {"sums_hold": -0.7, "sums_fail": 0.5, "habit": -0.8}
 FREE = ("bias", "plain")
 
 
@@ -88,7 +90,7 @@ def _read(path: Path, numbers: list[int]) -> Iterator[tuple[int, Table, dict[str
 
 def _fit(graded: list[Graded], labels: Iterable[bool], priors: dict[str, float]) -> tuple[dict[str, Array], Array]:
     """The model, and each table's probability by a fit that did not see its group."""
-    names = sorted({*priors, *(name for table in graded for name in table.evidence)})
+    names = sorted({*priors, *FREE})
     evidence = np.array([[table.evidence.get(name, 0) for name in names] for table in graded])
     truth, prior = np.array(list(labels)) * 1.0, np.array([priors.get(name, 0) for name in names])
     strength = np.array([0.3 if name in FREE else STRENGTH for name in names])
@@ -107,7 +109,7 @@ def fit_confidence(graded: list[Graded], plot: Path) -> str:
 
     graded = [table for table in graded if table.evidence and table.f1 is not None]
     right = np.array([table.f1 == 1 for table in graded])
-    model, confidence = _fit(graded, right, PRIORS)
+    model, confidence = _fit(graded, right, {name: 0.0 for table in graded for name in table.evidence} | PRIORS)
     # The confidences of a mix of tables in which each set has an equal share.
     folders, steps = np.array([table.folder for table in graded]), np.linspace(0, 1, 100)
     usual = np.sort(np.concatenate([np.quantile(confidence[folders == name], steps) for name in set(folders)]))
@@ -144,5 +146,5 @@ def fit_risk(graded: list[Graded]) -> str:
             f"{name} {(risk[own] > limit).mean():.3f}, {(risk[own & harmed] > limit).sum()} of {(own & harmed).sum()}"
             for name, own in sets.items()
         )
-        for limit in (0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.3)
+        for limit in (0.05, 0.06, 0.07, 0.08, 0.1, 0.12, 0.2)
     )

@@ -61,7 +61,7 @@ class Thresholds(Section):
     """The share of cells that go on from the cell beside them."""
     stray_text: Amount = 3  # a footnote mark may fall between cells
     """Characters inside a table that are in no cell."""
-    table_risk: Share = 0.12
+    table_risk: Share = 0.08  # flags about one table in seven
     """The risk above which a table fails `table_confidence`."""
     table_confidence: Share | None = None
     """The table's risk, at most `table_risk`; or its confidence, if this or `table_accuracy` is set."""

@@ -1,6 +1,6 @@
 """A table's confidence, that its grid is exactly right, and its risk, that content is lost or stands in a wrong place.
 
-Each is a weighted sum of the same evidence, calibrated on real pages.
+Each is a weighted sum of evidence, calibrated on real pages.
 """
 
 import math
@@ -12,12 +12,13 @@ from pdflake.core.settings import Settings
 from pdflake.core.settings.checks import CheckSettings
 from pdflake.core.types import Document, Table
 from pdflake.engine.models.store import load_weights
-from pdflake.engine.models.trees import probability
 from pdflake.engine.tables.candidates import ScoredGrid
 from pdflake.engine.tables.grid import Grid
 
 # A document that rules this many of its tables, and this share of them, draws every border that it means.
 HABIT_TABLES, HABIT_SHARE = 5, 0.8
+# A grid is compared with this many of its best rivals.
+RIVALS = 3
 # Words that were left as text are flagged if their best grid has this expected F1.
 LIKELY_TABLE = 0.25
 
@@ -37,8 +38,10 @@ def evidence_of_chosen(chosen: ScoredGrid, rivals: list[ScoredGrid]) -> dict[str
     return {
         "exact": log_odds(chosen.exact),
         "score": log_odds(chosen.score),
-        "harm": log_odds(float(probability("table_harm", seen)[0])),
         "runner_up": max((rival.exact for rival in rivals), default=0.0),
+        "rival_differs": 5 * max((r.score * (1 - chosen.grid.agreement(r.grid)) for r in rivals[:RIVALS]), default=0),
+        # Whether a row with one cell heads the rows under it decides where all their cells stand.
+        "open_sections": 5 * seen["lone_rows"] * min(seen["spans_surprise"], 1),
         "agreed": float(chosen.is_agreed),
         "surprise": math.log(seen["surprise"] + 0.02),
         "span_surprise": math.log(seen["spans_surprise"] + 0.02),
