@@ -35,7 +35,7 @@ RARE_SYMBOLS = '!"#$&*<=>?@[\\]^`{}~'
 SPACE, OTHER, UNDECODED, SYMBOL, HAN, LATIN_LETTER, CYRILLIC_LETTER, OTHER_LETTER = range(8)
 PLANE = 0x10000
 # Characters counted at once, to bound memory.
-CHUNK = 1 << 20
+CHUNK = 1 << 17
 
 
 def count_letters(texts: Sequence[str]) -> pd.DataFrame:

@@ -24,7 +24,7 @@ from training.text.fit import fit_text
 log = logging.getLogger("training")
 
 # Documents from each typesetter. Each has a little under two pages.
-DOCUMENTS = {"latex": 1380, "chromium": 1440, "typst": 420, "monospace": 180, LEFT_OUT: 60}
+DOCUMENTS = {"latex": 1380, "chromium": 2280, "typst": 420, "monospace": 180, LEFT_OUT: 60}
 # Hard negatives, placed with no typesetter. A sketch only keeps room for its tables, so pages with one are left out.
 SKETCHES, SKETCHED = 200, ("magazine", "magazine", "brochure")
 

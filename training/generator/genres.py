@@ -71,7 +71,7 @@ GENRES = {
     "tutorial": Genre((1,), 0.0, _OFFICE, {p.code: 40}),
     "printout": Genre((1,), 0.55, _OFFICE | {"ledger": 3, "invoice": 3, "paper": 2}, _TEXT),
 }
-OFFICE_GENRES = {"journal": 30, "filing": 20, "report": 21, "manual": 6, "research": 5, "invoice": 8, "form": 3}
+OFFICE_GENRES = {"journal": 30, "filing": 20, "report": 21, "manual": 6, "research": 5, "invoice": 11, "form": 3}
 OFFICE_GENRES |= {"brochure": 5, "slides": 2, "paper": 2, "annual": 14, "front": 4}
 TEXT_GENRES = {"journal": 14, "filing": 12, "report": 20, "manual": 12, "research": 4, "invoice": 3, "form": 4}
 TEXT_GENRES |= {"brochure": 24, "slides": 7, "paper": 3}
@@ -166,7 +166,9 @@ class _Composer:
         dice, family = self.dice, self.dice.weighted(self.genre.families)
         if self.document.language == "zh" and family in ("office", "government", "statement") and dice.chance(0.7):
             family = "chinese"
-        paired = {"forecast": 0.6, "paper": 0.12}.get(family, 0.04) * (self.document.genre != "printout")
+        paired = {"forecast": 0.6, "paper": 0.12, "office": 0.12}.get(family, 0.05) * (
+            self.document.genre != "printout"
+        )
         if width > 380 and dice.chance(paired):
             return [p.beside(width, 2, dice.uniform(10, 30), lambda each: p.table(self.theme, each, family, room - 45))]
         if (

@@ -93,6 +93,7 @@ class _StatementBody:
         self.single = Line(dice.pick(0.5, 0.75, 1), trimmed=True) if dice.chance(0.92) else None
         self.case, self.noted = dice.pick("sentence", "sentence", "sentence", "title"), dice.pick(0, 0, 0.1, 0.4)
         self.signs_all = dice.chance(0.1)
+        self.tab = "\xa0" * dice.randint(2, 7) * dice.chance(0.12)  # after the number or letter that starts each label
 
     def write(self, count: int) -> None:
         dice, table = self.writer.dice, self.table
@@ -101,14 +102,22 @@ class _StatementBody:
         colon = dice.pick("", self.writer.colon, self.writer.colon)
         while len(table.rows) < end:
             depth = dice.pick(0, 1, 1, 1, 2) if sectioned else 0
+            if sectioned and "total" in table.rows and dice.chance(0.15):  # a line with no amount, that heads nothing
+                table.add_section(f"{self.writer.title(2, 4, self.case)} ({self.writer.label(1, 1)} 9)", spanning=False)
             for level in range(depth):
-                cell = table.add_section(self.writer.title(1, self.longest, case) + colon, spanning=spanning)
+                number = f"({len(table.row_groups) + 1})" if level else dice.pick("I.", "II.", "A.", "1.")
+                title = self._numbered(number, self.writer.title(1, self.longest, case))
+                cell = table.add_section(title + colon, spanning=spanning)
                 cell.bold, cell.indent = bold and not level, level * self.step
-            for _ in range(min(count, dice.few(1, 9))):
-                self._row("body", self._label(), depth, signed=self.signs_all or "body" not in table.rows)
+            for at in range(min(count, dice.few(1, 9))):
+                label = self._numbered(f"({chr(ord('a') + at)})", self._label())
+                self._row("body", label, depth, signed=self.signs_all or "body" not in table.rows)
             last = len(table.rows) + 1 >= end
             if dice.chance(0.75):
                 self._total(dice.pick(0, depth, depth + 1), final=last or dice.chance(0.2))
+
+    def _numbered(self, number: str, label: str) -> str:
+        return number + self.tab + label if self.tab else label
 
     def _label(self) -> str:
         writer, dice = self.writer, self.writer.dice

@@ -211,7 +211,7 @@ def _shade(dice: Dice, table: Table, ruling: str) -> None:
 def _dress_statement(dice: Dice, table: Table) -> None:
     table.gutter = dice.uniform(0.15, 0.6) if len(table.columns) > 8 else dice.uniform(0.3, 1.6)
     table.pad_x = dice.uniform(0.05, 0.2)
-    table.pad_y = dice.pick(0, 0.05, 0.1, 0.15, 0.25)
+    table.pad_y = dice.pick(0, 0.05, 0.1, 0.15, 0.25, dice.uniform(0.15, 0.6))
     shade, phase = dice.pick(0xCCEEFF, 0xCCEEFF, dice.pale(), None, None), dice.pick(0, 0, 0, 1)
     other, hang, bold = dice.pick(None, WHITE), dice.pick(0, 0.7, 1, 1), dice.chance(0.75)
     under = Line(dice.pick(0.5, 1), trimmed=dice.chance(0.8)) if dice.chance(0.93) else None
@@ -229,10 +229,21 @@ def _dress_statement(dice: Dice, table: Table) -> None:
         else:
             cell.align, cell.hang = ("center" if cell.col_span > 1 else "right", 0) if cell.col else ("left", hang)
             cell.fill = shade and (shade if (cell.row - table.header_rows) % 2 == phase else other)
+    if not shade and dice.chance(0.35):  # this year's column stands out
+        _highlight(table, table.columns.index("number"), dice.pale(), bold=dice.chance(0.6))
+    if dice.chance(0.08):
+        for cell in (cell for cell in table.cells if table.rows[cell.row] == "total"):
+            cell.align = "right"
     if dice.chance(0.08):
         _across(table, range(table.header_rows + 1, len(table.rows) + 1), Line(0.3, color=0x999999))
     if dice.chance(0.08):
         _across(table, [0, table.header_rows, len(table.rows)], Line(0.75))
         _down(table, [0, len(table.columns)], Line(0.75))
     if dice.chance(0.45):
-        table.space_above = dict.fromkeys(table.row_groups, dice.uniform(0.4, 1.3))
+        table.space_above = dict.fromkeys(table.row_groups, dice.uniform(0.4, dice.pick(1.3, 1.3, 2)))
+
+
+def _highlight(table: Table, col: int, fill: int, *, bold: bool) -> None:
+    for cell in table.cells:
+        if cell.col == col and cell.col_span == 1 and cell.fill is None:
+            cell.fill, cell.bold = fill, cell.bold or bold
