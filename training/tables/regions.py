@@ -17,7 +17,7 @@ from training.tables.examples import REAL, Example, described
 log = logging.getLogger(__name__)
 
 WIDTH = 56
-EPOCHS = 12
+EPOCHS = 24
 # Phrases in one step of the optimiser.
 BATCH = 900
 # A real page whose whole grids are known is shown this many times in an epoch.
