@@ -152,7 +152,7 @@ def label_page(page: LabelledPage, number: int, tags: list[Tag]) -> bool:
     for table in {tag.table for tag in tags}:
         own = [tag.box for tag in tags if tag.table == table]
         hosts = [box for box in boxes if any(map(box.holds, own))]
-        if not all(any(host.holds(box) for host in hosts) for box in own):
+        if not any(all(map(host.holds, own)) for host in hosts):  # one table, though it was found in pieces
             boxes = [box for box in boxes if box not in hosts] + [Box.around(own + hosts)] * bool(hosts)
     left = set(tags)
     for box in boxes:
