@@ -1,4 +1,5 @@
 import csv
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -95,10 +96,9 @@ def test_parquet():
 def test_paths_start_at_the_manifest_and_a_url_stands_in_for_a_blank_one(inbox):
     (inbox / "list.csv").write_text("path,url\nsub\\a.pdf,https://h.test/a.pdf\n,https://u:p@h.test/b.pdf\n")
     sources = discover([inbox / "list.csv"], parse_settings({}))
-    assert [(source.key, source.extra) for source in sources] == [
-        (f"{inbox}/sub/a.pdf", {}),
-        ("https://h.test/b.pdf", {}),
-    ]
+    assert [source.extra for source in sources] == [{}, {}]
+    assert sources[0].key == f"{inbox}/sub/a.pdf"
+    assert re.fullmatch(r"https://h\.test/b\.pdf\?auth=~~[0-9a-f]{16}", sources[1].key)
 
 
 @pytest.mark.parametrize(
