@@ -11,6 +11,7 @@ from pathlib import Path
 from pdflake.core.settings import Settings
 from training.facts.fit import fit_facts, read_tagged
 from training.generator.__main__ import generate
+from training.generator.contents import contents_page
 from training.generator.sketch import sketch_pages
 from training.pages import load_pages
 from training.scans.fit import fit_scans
@@ -33,7 +34,9 @@ def make_pages(args: argparse.Namespace) -> None:
     for typesetter, documents in DOCUMENTS.items():
         log.info("%s: %d pages", typesetter, generate(args.work, typesetter, documents, args.seed))
     sketches = (sketch_pages(f"{args.seed}-{number}", SKETCHED[number % 3]) for number in range(SKETCHES))
-    (args.work / "sketch.pickle").write_bytes(pickle.dumps([page for page in chain(*sketches) if not page.tables]))
+    pages = [page for page in chain(*sketches) if not page.tables]
+    pages += [contents_page(f"{args.seed}-contents-{number}") for number in range(SKETCHES)]
+    (args.work / "sketch.pickle").write_bytes(pickle.dumps(pages))
 
 
 def label_real_pages(args: argparse.Namespace) -> None:
@@ -106,6 +109,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("docs/images/reliability.svg"))
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    args.work.mkdir(parents=True, exist_ok=True)
     gc.set_threshold(1_000_000)  # the pages are millions of objects that live to the end
     for step, run in STEPS.items():
         if step in args.steps:

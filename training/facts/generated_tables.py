@@ -254,6 +254,8 @@ def undated(style: HouseStyle) -> Sketch:
         end = style.before(12 * style.chance(0.3))
         title = f"{title} {style.flow_header(end)}" if is_flow else style.fill("as_of", end, title=title)
     columns = [Axis(text) for text in style.some("flow" if is_flow else "amount", style.dice.randint(1, 3))]
+    if style.chance(0.25):  # by segment or region, so that no header speaks of money
+        columns = [Axis(text) for text in style.some("neutral", style.dice.randint(2, 4))]
     if style.is_relative and end == style.end and style.chance(0.3):
         columns[0] = Axis(style.pick("current" if is_flow else "held")[0])
     columns += [_percent_column(style)] * style.chance(0.4) + [

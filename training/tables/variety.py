@@ -9,6 +9,7 @@ from statistics import median
 from pdflake.core.text.lines import group_lines
 from pdflake.core.types import Box, Drawing, Rule, Word
 from pdflake.engine.tables.wording import BULLET, is_amount
+from training.generator.overlay import Overlay, Pen
 from training.pages import LabelledCell, LabelledPage, LabelledTable
 
 
@@ -189,6 +190,18 @@ def _fill_page(page: LabelledPage, table: LabelledTable, rng: random.Random) -> 
         y += box.height + space * words[-1].size
     page.drawing, page.blocks = Drawing(words=words), []
     page.tables = [LabelledTable(cells, len(header), table.style)]
+    if rng.random() < 0.45:
+        _add_running_head(page, space, rng)
+
+
+def _add_running_head(page: LabelledPage, space: float, rng: random.Random) -> None:
+    """A title and a page number close over the page's one table, whose rows are `space` ems apart."""
+    words, overlay = page.drawing.words, Overlay(page)
+    box, pen = Box.around(word.box for word in words), Pen("header", words[0].size * rng.choice([0.85, 1, 1]))
+    names = [word.text for word in words if word.text.isalpha()] or ["Report"]
+    if (top := box.y0 - words[0].size * (1 + space + rng.uniform(0.7, 3))) > 15:
+        overlay.write(" ".join(rng.choices(names, k=rng.randint(1, 3))).capitalize(), box.x0, top, pen)
+        overlay.write(str(rng.randint(2, 200)), rng.choice([box.x1, max(box.x1, page.width - box.x0)]), top, pen, 1)
 
 
 def _blank_body(page: LabelledPage, table: LabelledTable, _: random.Random) -> None:

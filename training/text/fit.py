@@ -18,12 +18,12 @@ from training.generator.sketch import sketch_pages
 from training.pages import LabelledPage, load_pages
 from training.text.examples import UNKNOWN, Examples, examples_of
 from training.text.margins import with_body_in_margin
-from training.text.sparse import slide_page, sparse_page
+from training.text.sparse import short_page, slide_page, sparse_page
 from training.text.teacher import taught_pages
 
 SKETCHES = 1400  # documents, of about two pages
 TUTORIALS = 20  # one sketch in this many is full of code
-SPARSE = 8  # and one in this many comes with a cover or a nearly empty page
+SPARSE = 8  # and one in this many comes with a cover or a nearly empty page, and with a short one
 SLIDES = 24  # or with a slide under a long title
 TYPESET = 300  # pages from each typesetter
 HELD_OUT = "libreoffice"
@@ -94,6 +94,7 @@ def sketched_pages(documents: int) -> Iterator[LabelledPage]:
         yield from sketch_pages(f"sketch-{number}", "" if number % TUTORIALS else "tutorial")
         if not number % SPARSE:
             yield sparse_page(f"sparse-{number}")
+            yield short_page(f"short-{number}")
         if not number % SLIDES:
             yield slide_page(f"slide-{number}")
 

@@ -37,6 +37,26 @@ def sparse_page(seed: str) -> LabelledPage:
     return page
 
 
+def short_page(seed: str) -> LabelledPage:
+    """A paragraph or two, under a company's name or a heading, and perhaps with small print at the foot."""
+    dice = Dice(seed)
+    writer, (width, height) = Writer(dice, dice.weighted({"en": 8, "zh": 1, "ru": 1})), dice.choice(SHEETS)
+    overlay = Overlay(page := LabelledPage(seed, seed, "sketch", width, height, Drawing()))
+    size, x, y = dice.pick(9, 10, 11, 12), dice.uniform(40, 90), dice.uniform(40, 115)
+    if kind := dice.pick("header", "header", "heading", ""):
+        pen = Pen(kind, round(size * dice.uniform(1.1, 1.9)), dice.chance(0.7))
+        overlay.write(writer.company() if kind == "header" else writer.title(1, 5), x, y, pen)
+    y += size * dice.uniform(3, 7)
+    for _ in range(dice.randint(1, 3)):
+        lines = wrapped(writer.prose(2, 5), dice.uniform(0.8, 0.95) * (width - 2 * x) / size)
+        overlay.write("\n".join(lines), x, y, Pen("paragraph", size))
+        y += size * (1.2 * len(lines) + 1)
+    if dice.chance(0.5):
+        text = dice.pick(writer.phrase(dice.randint(1, 3)), writer.title(1, 4), writer.identifier())
+        overlay.write(text, x, height - dice.uniform(35, 100), Pen("footer", size * dice.uniform(0.7, 0.9)))
+    return page
+
+
 def slide_page(seed: str) -> LabelledPage:
     """Its title states its point in a whole sentence."""
     dice = Dice(seed)
