@@ -38,7 +38,7 @@ def sparse_page(seed: str) -> LabelledPage:
 
 
 def short_page(seed: str) -> LabelledPage:
-    """A paragraph or two, under a company's name or a heading, and perhaps with small print at the foot."""
+    """A paragraph or two, under a company's name or a heading, and perhaps a footer or the rest of a footnote."""
     dice = Dice(seed)
     writer, (width, height) = Writer(dice, dice.weighted({"en": 8, "zh": 1, "ru": 1})), dice.choice(SHEETS)
     overlay = Overlay(page := LabelledPage(seed, seed, "sketch", width, height, Drawing()))
@@ -54,6 +54,10 @@ def short_page(seed: str) -> LabelledPage:
     if dice.chance(0.5):
         text = dice.pick(writer.phrase(dice.randint(1, 3)), writer.title(1, 4), writer.identifier())
         overlay.write(text, x, height - dice.uniform(35, 100), Pen("footer", size * dice.uniform(0.7, 0.9)))
+    elif dice.chance(0.5):
+        pen, top = Pen("footnote", size * dice.uniform(0.7, 0.9)), height - dice.uniform(100, 180)
+        overlay.line(x, top - 4, x + dice.pick(72, 100, 144), top - 4)
+        overlay.write("\n".join(wrapped(writer.prose(1, 2), 0.9 * (width - 2 * x) / pen.size)), x, top, pen)
     return page
 
 
