@@ -1,6 +1,7 @@
 """Fitting the models that judge whole grids: the gate for plainly ruled tables, and the scorer of candidates."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from pdflake.engine.tables.typed_rules import with_typed_rules
 from training.boosting import fit_trees, save, stack
 from training.tables.examples import REAL, Example, described
 from training.tables.metrics import Pairs, TextCell, f1, neighbour_pairs
+from training.tables.ruled_pages import ruled_variants
 
 # A real page counts as this many generated ones.
 REAL_WEIGHT = 3.0
@@ -81,11 +83,11 @@ def _fit(rows: list[Row], data: str, labels: dict[str, Callable[[Array], Array]]
 
 
 def fit_gate(examples: list[Example]) -> None:
-    rows = [row for example in examples for row in _ruled_rows(example)]
+    rows = [row for example in chain(examples, ruled_variants(examples)) for row in _ruled_rows(example)]
     _fit(rows, described(examples), {"table_ruled": lambda f1: f1 == 1}, GATE_TREES)
 
 
 def fit_scorer(examples: list[Example]) -> None:
-    rows = [row for example in examples for row in _candidate_rows(example)]
+    rows = [row for example in chain(examples, ruled_variants(examples)) for row in _candidate_rows(example)]
     labels = {"table_score": lambda f1: f1, "table_exact": lambda f1: f1 == 1}
     _fit(rows, described(examples), labels, SCORER_TREES)
