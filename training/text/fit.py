@@ -21,7 +21,7 @@ from training.text.margins import with_body_in_margin
 from training.text.sparse import short_page, slide_page, sparse_page
 from training.text.teacher import taught_pages
 
-SKETCHES = 1400  # documents, of about two pages
+SKETCHES = 2800  # documents, of about two pages
 TUTORIALS = 20  # one sketch in this many is full of code
 SPARSE = 8  # and one in this many comes with a cover or a nearly empty page, and with a short one
 SLIDES = 24  # or with a slide under a long title

@@ -45,6 +45,7 @@ def short_page(seed: str) -> LabelledPage:
     size, x, y = dice.pick(9, 10, 11, 12), dice.uniform(40, 90), dice.uniform(40, 115)
     if kind := dice.pick("header", "header", "heading", ""):
         pen = Pen(kind, round(size * dice.uniform(1.1, 1.9)), dice.chance(0.7))
+        y = y if kind == "header" else dice.uniform(70, 130)  # a heading keeps below the margin
         overlay.write(writer.company() if kind == "header" else writer.title(1, 5), x, y, pen)
     y += size * dice.uniform(3, 7)
     for _ in range(dice.randint(1, 3)):
