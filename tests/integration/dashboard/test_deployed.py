@@ -79,7 +79,7 @@ def test_a_table_that_was_missed_on_a_scan_is_boxed(page, tmp_path):
     require("tesseract")
     printed = scans.new_page(420, 200)
     scans.write(printed, [scans.ENGLISH[0], "Grain exports", "Coal exports", scans.ENGLISH[1]])
-    scans.write(printed, ["4100", "2750"], left=118, top=58)
+    scans.write(printed, ["rose", "fell"], left=118, top=58)
     scans.saved(scans.scanned(printed), tmp_path / "in" / "scan.pdf")
     ingest(tmp_path / "in", lake := tmp_path / "lake")
     [before] = rows(lake, "pages", "text, method")
@@ -93,7 +93,7 @@ def test_a_table_that_was_missed_on_a_scan_is_boxed(page, tmp_path):
             step()
         expect(page.get_by_role("progressbar", name="Reading the box")).to_be_attached()
         confirmed(page, "boxed a table")
-        expect(page.locator("table.grid td")).to_have_text(["Grain exports", "4100", "Coal exports", "2750"])
+        expect(page.locator("table.grid td")).to_have_text(["Grain exports", "rose", "Coal exports", "fell"])
     assert sorted(rows(lake, "pages")[0]["text"].split()) == sorted(before["text"].split())
     assert (rows(lake, "documents")[0]["status"], rows(lake, "tables")[0]["confidence"] < 1) == ("review", True)
 

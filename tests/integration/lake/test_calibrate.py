@@ -65,13 +65,13 @@ def test_grades_of_numbers_calibrate_numbers_alone(lake):
     [
         ({"table_accuracy": 0.5}, []),
         ({}, [0.3]),
-        ({"table_accuracy": 0.99}, [0.3, 0.9]),
+        ({"table_accuracy": 0.99}, [0.3, 0.93]),
         ({"table_accuracy": 0.99, "thresholds": {"table_confidence": 0.2}}, []),
     ],
 )
 def test_a_flag_follows_the_accuracy_wanted_and_says_where_and_why(settings, flagged):
     document = sound_document("report")
-    for page, confidence in enumerate((0.3, 0.9), 1):
+    for page, confidence in enumerate((0.3, 0.93), 1):
         rows = [["Cargo", "Tonnes", "Value"], ["Grain", "10", "4"], ["Coal", "30", "7"]]
         block = table_block(rows, page, confidence=confidence, doubt="columns 2 and 3 may be one")
         block.table.cells[4].confidence = block.table.cells[5].confidence = confidence
