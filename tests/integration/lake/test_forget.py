@@ -163,6 +163,17 @@ def test_a_harvest_that_lags_does_not_make_a_later_file_an_earlier_version(inbox
     assert (bool(holders(lake, "Later")), "Left " in out) == (not by_name, not by_name)
 
 
+def test_a_copy_saved_again_that_only_a_harvest_has_read_is_forgotten_too(inbox, lake, tmp_path):
+    (tmp_path / "cargo.toml").write_text('[columns.cargo]\nheaders = "Cargo"')
+    data = table_pdf(inbox / "a.pdf", [["Cargo", "Tonnes"], [SECRET, "1"]]).read_bytes()
+    ingest(inbox, lake, "--workers", "1")
+    (inbox / "a.pdf").write_bytes(data + b"\n")
+    harvest(lake)
+    assert cli("forget", hashlib.sha256(data).hexdigest(), "--lake", lake, "--yes")[0] == 0
+    harvest(lake)
+    assert holders(lake, SECRET) == set()
+
+
 @pytest.mark.parametrize("name", ["none.pdf", "x" * 3000, "cargo.toml", "0" * 64], ids=["short", "long", "file", "id"])
 def test_a_name_that_matches_nothing_erases_nothing(tmp_path, name):
     lake = unpack(tmp_path, "lake", "cargo.toml")

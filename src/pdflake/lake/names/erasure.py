@@ -70,7 +70,8 @@ class _Names:
         """This document, those with the same text, and those that they replaced. Also `Erasure.spared`.
 
         Where an ingest and a harvest have different files under one name, neither is known to have replaced the other.
-        The other then goes only if its doc_id is `named` too.
+        The ingest's then goes only if its doc_id is `named` too. The harvest's goes in any case: its text was never
+        read whole, so it may be this document saved again.
         """
         doc_ids = {name["doc_id"]} - {None}
         while True:
@@ -82,7 +83,7 @@ class _Names:
                 for other in self.having("source", [row["source"]]):
                     if _was_read(other) and other["doc_id"] not in doc_ids and other["left_at"] <= row["left_at"]:
                         later = self._later_names(other) - sources
-                        if other["left_at"] == NEVER and other["doc_id"] not in named:
+                        if other["table"] == "documents" and other["doc_id"] not in named:
                             later.add(other["source"])
                         spared |= later
                         found |= set() if later else {other["doc_id"]}
