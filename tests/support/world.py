@@ -209,7 +209,10 @@ class World(Model):
         assert {content for content in erased & live if content not in self._only_inside(erased)} <= {file.content}
         self.barred |= erased
         self.held = {place: each for place, each in self.held.items() if each.content not in erased}
-        assert members <= self.barred | {each.kind for each in self._readable()}
+        # A member stays if the lake has it from elsewhere, though only a harvest may still know that place.
+        rows = [row for row in self._plain("harvests", "doc_id", "parent_id") if row["doc_id"]]
+        elsewhere = {self.files[row["doc_id"]] for row in rows if self.files.get(row["parent_id"]) not in barred}
+        assert members <= self.barred | {each.kind for each in self._readable() | elsewhere}
         for kind in erased & TONNES.keys():
             for path in filter(Path.is_file, (self.root / "lake").rglob("*")):
                 text = (
