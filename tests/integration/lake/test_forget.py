@@ -174,6 +174,19 @@ def test_a_copy_saved_again_that_only_a_harvest_has_read_is_forgotten_too(inbox,
     assert holders(lake, SECRET) == set()
 
 
+def test_a_member_that_only_a_harvest_has_from_elsewhere_leaves_no_pages(inbox, lake, tmp_path):
+    (tmp_path / "cargo.toml").write_text('[columns.cargo]\nheaders = "Cargo"')
+    member = table_pdf(tmp_path / "member.pdf", [["Cargo", "Tonnes"], ["Grain", "1"]])
+    with zipfile.ZipFile(inbox / "pack.zip", "w") as pack:
+        pack.write(member, "member.pdf")
+    ingest(inbox, lake, "--workers", "1")
+    member.rename(inbox / "copy.pdf")
+    harvest(lake)
+    assert cli("forget", "pack.zip", "--lake", lake, "--yes")[0] == 0
+    assert rows(lake, "documents") == rows(lake, "pages") == rows(lake, "cells") == []
+    assert rows(lake, "cargo", "file_name") == [{"file_name": "copy.pdf"}]
+
+
 @pytest.mark.parametrize("name", ["none.pdf", "x" * 3000, "cargo.toml", "0" * 64], ids=["short", "long", "file", "id"])
 def test_a_name_that_matches_nothing_erases_nothing(tmp_path, name):
     lake = unpack(tmp_path, "lake", "cargo.toml")

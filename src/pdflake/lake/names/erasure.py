@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from pdflake.core.errors import UsageError
 from pdflake.lake import pending
-from pdflake.lake.names.catalog import Record
+from pdflake.lake.names.catalog import OWNED, Record
 from pdflake.lake.names.versions import NAME_COLUMNS, NEVER, VERSIONS
 from pdflake.lake.parts.commits import Change, Writer
 from pdflake.lake.parts.repair import ASIDE
@@ -176,10 +176,15 @@ def erasing_change(writer: Writer, erasure: Erasure, content_hashes: Mapping[str
     for table in writer.tables():
         if "doc_id" in (SCHEMAS.get(table) or lake.stored_schema(writer.parts(table)[0])).names:
             change.remove[table] = "doc_id", erasure.doc_ids
-    # An attachment that is also elsewhere loses only its name here.
-    change.remove["documents"] = "source", {row["source"] for row in erasure.rows_of("documents")}
+    # An attachment that is also elsewhere loses only its name here, and its content if only a harvest has it there.
+    sources = {row["source"] for row in erasure.rows_of("documents")}
+    change.remove["documents"] = "source", sources
+    unnamed = {row["doc_id"] for row in erasure.rows_of("documents") if row["doc_id"]}
+    named = lake.read("documents", ["doc_id", "source"], doc_id=unnamed).to_pylist()
+    unnamed -= {row["doc_id"] for row in named if row["source"] not in sources}
+    change.remove |= dict.fromkeys(OWNED, ("doc_id", erasure.doc_ids | unnamed))
     failed = lake.read("failures", ["source"], doc_id=erasure.doc_ids)["source"].to_pylist()
-    change.remove["failures"] = "source", {*failed, *(row["source"] for row in erasure.rows_of("documents"))}
+    change.remove["failures"] = "source", {*failed, *sources}
     change.remove["harvests"] = "key", {row["key"] for row in erasure.rows_of("harvests")}
     for recipe in {row["recipe"] for row in erasure.rows_of("harvests")}:
         sources = {row["source"] for row in erasure.rows_of("harvests") if row["recipe"] == recipe}
