@@ -147,8 +147,10 @@ def test_financials_are_loaded_corrected_rejected_and_forgotten_like_any_table(i
     assert (loaded(lake, "financials"), rows(lake, "quarantine/financials", columns)) == ([], corrected)
     review(lake, "undo", filing.name)
     assert loaded(lake, "financials", columns) == corrected
+    traces = "Northquay", "Decimal('7654", "7,654"  # the bare digits may also be in a time or an id
+    assert all(holders(lake, trace) for trace in traces)
     assert cli("forget", filing.name, "--lake", lake, "--yes")[0] == 0
-    assert (loaded(lake, "financials"), holders(lake, "Northquay", "7654", "7,654")) == ([], set())
+    assert (loaded(lake, "financials"), holders(lake, *traces)) == ([], set())
 
 
 def test_a_harvest_reads_what_is_packed_and_rejecting_the_container_withdraws_it(inbox, lake, tmp_path):
